@@ -1,0 +1,41 @@
+package io.floe.sandbox;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.net.URI;
+import java.util.UUID;
+import org.testcontainers.DockerClientFactory;
+import org.testcontainers.clickhouse.ClickHouseContainer;
+
+/** ClickHouse's official image, through Testcontainers. */
+final class ContainerClickHouse implements ClickHouseServer {
+  private final ClickHouseContainer container =
+      new ClickHouseContainer("clickhouse/clickhouse-server:26.7") {
+        @Override
+        protected void waitUntilContainerStarted() {
+          // The HTTP check is enough; the inherited one needs a registered JDBC driver.
+          getWaitStrategy().waitUntilReady(this);
+        }
+      }.withUsername("loader").withPassword(UUID.randomUUID().toString());
+
+  ContainerClickHouse() {
+    container.start();
+  }
+
+  static boolean isPossible() {
+    boolean configured =
+        System.getenv("DOCKER_HOST") != null || Files.exists(Path.of("/var/run/docker.sock"));
+    return configured && DockerClientFactory.instance().isDockerAvailable();
+  }
+
+  @Override
+  public ClickHouseEndpoint endpoint() {
+    return new ClickHouseEndpoint(
+        URI.create(container.getHttpUrl()), container.getUsername(), container.getPassword());
+  }
+
+  @Override
+  public void close() {
+    container.stop();
+  }
+}

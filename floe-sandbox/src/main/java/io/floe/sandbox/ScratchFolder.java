@@ -1,0 +1,20 @@
+package io.floe.sandbox;
+
+import java.nio.file.Files;
+import java.io.IOException;
+import com.google.common.io.MoreFiles;
+import java.nio.file.Path;
+import com.google.common.io.RecursiveDeleteOption;
+/** A temporary folder that is removed with all it holds. */
+public record ScratchFolder(Path path) implements AutoCloseable {
+  public static ScratchFolder create(String purpose) throws IOException {
+    return new ScratchFolder(Files.createTempDirectory("floe-" + purpose + "-"));
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (Files.exists(path)) {
+      MoreFiles.deleteRecursively(path, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+  }
+}
