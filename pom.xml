@@ -23,6 +23,7 @@
     <calcite.version>1.42.0</calcite.version>
     <arrow.version>19.0.0</arrow.version>
     <clickhouse.version>0.11.2</clickhouse.version>
+    <sqlline.version>1.12.0</sqlline.version>
     <slf4j.version>2.0.17</slf4j.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
   </properties>
@@ -86,7 +87,7 @@
       <dependency>
         <groupId>sqlline</groupId>
         <artifactId>sqlline</artifactId>
-        <version>1.12.0</version>
+        <version>${sqlline.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -1,11 +1,12 @@
 package io.floe.sandbox;
 
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+
 /** A ClickHouse server's HTTP address and a login, with a client that shares no driver code. */
 public record ClickHouseEndpoint(URI url, String user, String password) {
   private static final HttpClient HTTP =

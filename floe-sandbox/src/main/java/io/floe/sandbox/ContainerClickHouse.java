@@ -1,14 +1,14 @@
 package io.floe.sandbox;
 
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.net.URI;
 import java.util.UUID;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.clickhouse.ClickHouseContainer;
 
 /** ClickHouse's official image, through Testcontainers. */
-final class ContainerClickHouse implements ClickHouseServer {
+final class ContainerClickHouse implements RunningClickHouse {
   private final ClickHouseContainer container =
       new ClickHouseContainer("clickhouse/clickhouse-server:26.7") {
         @Override

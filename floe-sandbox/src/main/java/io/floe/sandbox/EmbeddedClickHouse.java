@@ -1,23 +1,25 @@
 package io.floe.sandbox;
 
-import java.time.Duration;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Splitter;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.File;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.time.Instant;
+import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import com.google.common.base.Splitter;
-import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.UUID;
-import com.google.common.util.concurrent.Uninterruptibles;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNullElse;
+
 /**
  * ClickHouse's own embedded build, chDB, serving HTTP from a child JVM. It has no Replicated
  * tables, async inserts, HTTPS or {@code CREATE USER}.
  */
-public final class EmbeddedClickHouse implements ClickHouseServer {
+public final class EmbeddedClickHouse implements RunningClickHouse {
   private static final Duration STARTUP_LIMIT = Duration.ofSeconds(60);
   private static final String CONFIG =
       """
@@ -106,7 +108,8 @@ public final class EmbeddedClickHouse implements ClickHouseServer {
 
   private static Process launch(Path library, Path folder, int port) throws IOException {
     String classPath =
-        Splitter.on(File.pathSeparator).splitToStream(System.getProperty("java.class.path"))
+        Splitter.on(File.pathSeparator)
+            .splitToStream(System.getProperty("java.class.path"))
             .map(entry -> new File(entry).getAbsolutePath())
             .collect(joining(File.pathSeparator));
     Process process =

@@ -2,6 +2,7 @@ package io.floe.sandbox;
 
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
+
 /** The child JVM of {@link EmbeddedClickHouse}. */
 public final class EngineProcess {
   private EngineProcess() {}

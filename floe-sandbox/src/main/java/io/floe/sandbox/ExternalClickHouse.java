@@ -1,12 +1,15 @@
 package io.floe.sandbox;
 
-import java.net.URI;
 import static java.util.Objects.requireNonNullElse;
+
+import java.net.URI;
+
 /** A server that someone else runs, given as {@code http://user:password@host:port}. */
-record ExternalClickHouse(ClickHouseEndpoint endpoint) implements ClickHouseServer {
+record ExternalClickHouse(ClickHouseEndpoint endpoint) implements RunningClickHouse {
   static ExternalClickHouse at(URI url) {
     String[] login = requireNonNullElse(url.getUserInfo(), "default").split(":", 2);
-    URI address = URI.create(url.getScheme() + "://" + url.getRawAuthority().replaceFirst(".*@", ""));
+    URI address =
+        URI.create(url.getScheme() + "://" + url.getRawAuthority().replaceFirst(".*@", ""));
     return new ExternalClickHouse(
         new ClickHouseEndpoint(address, login[0], login.length > 1 ? login[1] : ""));
   }

@@ -3,6 +3,7 @@ package io.floe.sandbox;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+
 /** The only address that the sandbox's servers listen on. */
 public final class Loopback {
   public static final String HOST = "127.0.0.1";

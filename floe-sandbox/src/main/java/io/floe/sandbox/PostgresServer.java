@@ -1,17 +1,18 @@
 package io.floe.sandbox;
 
-import java.util.ArrayList;
 import java.io.Closeable;
-import java.util.Comparator;
+import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
-import java.io.IOException;
+import java.nio.file.Path;
+import java.nio.file.attribute.UserPrincipal;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import java.util.UUID;
-import java.nio.file.attribute.UserPrincipal;
+import java.util.stream.Stream;
+
 /**
  * A PostgreSQL cluster of its own. Its time zone and collation are not the neutral ones, so that
  * code which depends on them fails its tests.
@@ -31,7 +32,8 @@ public final class PostgresServer implements Closeable {
 
   /** Returns once the server answers. */
   public static PostgresServer start() throws IOException {
-    PostgresServer server = new PostgresServer(ScratchFolder.create("postgres"), Loopback.freePort());
+    PostgresServer server =
+        new PostgresServer(ScratchFolder.create("postgres"), Loopback.freePort());
     try {
       server.initialize();
       return server;
@@ -58,8 +60,14 @@ public final class PostgresServer implements Closeable {
   /** Runs a script through psql, and returns its rows with "|" between the values. */
   public String sql(String database, String script) throws IOException {
     ProcessBuilder psql =
-        new ProcessBuilder(program("psql"), "-XqAt", "--set=ON_ERROR_STOP=1", "--host=" + Loopback.HOST,
-            "--port=" + port, "--username=" + USER, database);
+        new ProcessBuilder(
+            program("psql"),
+            "-XqAt",
+            "--set=ON_ERROR_STOP=1",
+            "--host=" + Loopback.HOST,
+            "--port=" + port,
+            "--username=" + USER,
+            database);
     psql.environment()
         .putAll(Map.of("PGPASSWORD", password, "PGCLIENTENCODING", "UTF8", "PGTZ", "UTC"));
     return Programs.run(psql, script);
@@ -78,15 +86,26 @@ public final class PostgresServer implements Closeable {
     Path passwordFile = Files.writeString(folder.path().resolve("password"), password);
     if (ROOT) {
       UserPrincipal owner =
-          FileSystems.getDefault().getUserPrincipalLookupService().lookupPrincipalByName("postgres");
+          FileSystems.getDefault()
+              .getUserPrincipalLookupService()
+              .lookupPrincipalByName("postgres");
       Files.setOwner(folder.path(), owner);
       Files.setOwner(passwordFile, owner);
     }
-    runAsOwner("initdb", "--pgdata=data", "--username=" + USER, "--auth=scram-sha-256",
-        "--pwfile=password", "--encoding=UTF8", "--locale=C", "--locale-provider=icu",
-        "--icu-locale=en-US", "--no-sync");
+    runAsOwner(
+        "initdb",
+        "--pgdata=data",
+        "--username=" + USER,
+        "--auth=scram-sha-256",
+        "--pwfile=password",
+        "--encoding=UTF8",
+        "--locale=C",
+        "--locale-provider=icu",
+        "--icu-locale=en-US",
+        "--no-sync");
     String options =
-        "-p %s -h %s -k '' -c fsync=off -c timezone=America/New_York".formatted(port, Loopback.HOST);
+        "-p %s -h %s -k '' -c fsync=off -c timezone=America/New_York"
+            .formatted(port, Loopback.HOST);
     runAsOwner("pg_ctl", "--pgdata=data", "--wait", "--log=log", "--options=" + options, "start");
   }
 

@@ -1,10 +1,12 @@
 package io.floe.sandbox;
 
-import java.util.concurrent.CompletableFuture;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.util.concurrent.CompletableFuture;
+
 /** Runs the databases' own command-line programs. */
 final class Programs {
   private Programs() {}

@@ -1,10 +1,11 @@
 package io.floe.sandbox;
 
-import java.nio.file.Files;
-import java.io.IOException;
 import com.google.common.io.MoreFiles;
-import java.nio.file.Path;
 import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
 /** A temporary folder that is removed with all it holds. */
 public record ScratchFolder(Path path) implements AutoCloseable {
   public static ScratchFolder create(String purpose) throws IOException {

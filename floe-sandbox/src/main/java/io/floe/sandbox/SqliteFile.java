@@ -2,6 +2,7 @@ package io.floe.sandbox;
 
 import java.io.IOException;
 import java.nio.file.Path;
+
 /** An SQLite database, filled through SQLite's own shell. */
 public record SqliteFile(Path path) {
   public String connectionString() {

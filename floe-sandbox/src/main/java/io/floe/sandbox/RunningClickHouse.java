@@ -3,8 +3,9 @@ package io.floe.sandbox;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
+
 /** A running ClickHouse, and the duty to stop it if it was started here. */
-public interface ClickHouseServer extends Closeable {
+public interface RunningClickHouse extends Closeable {
   /** A login that may do everything. */
   ClickHouseEndpoint endpoint();
 
@@ -12,11 +13,13 @@ public interface ClickHouseServer extends Closeable {
    * The server for tests: the one at {@code FLOE_TEST_CLICKHOUSE_URL}, else a container where a
    * Docker engine runs, else the embedded engine.
    */
-  static ClickHouseServer forTests() throws IOException {
+  static RunningClickHouse forTests() throws IOException {
     String url = System.getenv("FLOE_TEST_CLICKHOUSE_URL");
     if (url != null && !url.isBlank()) {
       return ExternalClickHouse.at(URI.create(url));
     }
-    return ContainerClickHouse.isPossible() ? new ContainerClickHouse() : EmbeddedClickHouse.start();
+    return ContainerClickHouse.isPossible()
+        ? new ContainerClickHouse()
+        : EmbeddedClickHouse.start();
   }
 }

@@ -1,0 +1,53 @@
+package io.floe.batch;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.FieldVector;
+
+/** Owns the vectors of a batch until it is finished, so that a failure frees them. */
+public final class BatchBuilder implements AutoCloseable {
+  private final List<FieldVector> vectors = new ArrayList<>();
+
+  /** Starts with an empty vector for each carrier. */
+  public static BatchBuilder of(List<Carrier> carriers, BufferAllocator allocator) {
+    BatchBuilder builder = new BatchBuilder();
+    for (Carrier carrier : carriers) {
+      // Small, since Arrow's default would cost a wide table megabytes for a single row.
+      builder.add(carrier.newVector(allocator)).setInitialCapacity(64);
+    }
+    return builder;
+  }
+
+  public <V extends FieldVector> V add(V vector) {
+    vectors.add(vector);
+    return vector;
+  }
+
+  public FieldVector vector(int column) {
+    return vectors.get(column);
+  }
+
+  /** Adds the listed rows of a vector. They are shared, not copied, if they are all its rows. */
+  public void addRows(FieldVector source, RowSelection rows) {
+    FieldVector copy = add(source.getField().createVector(source.getAllocator()));
+    if (rows.count() == source.getValueCount()) {
+      source.makeTransferPair(copy).splitAndTransfer(0, rows.count());
+    } else {
+      rows.copy(source, copy);
+    }
+  }
+
+  /** A row that was never set is NULL. */
+  public Batch finish(int rows) {
+    vectors.forEach(vector -> vector.setValueCount(rows));
+    Batch batch = new Batch(List.copyOf(vectors), rows);
+    vectors.clear();
+    return batch;
+  }
+
+  @Override
+  public void close() {
+    vectors.forEach(FieldVector::close);
+  }
+}

@@ -1,0 +1,156 @@
+package io.floe.batch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.stream.LongStream;
+import org.apache.arrow.memory.ArrowBuf;
+
+/**
+ * One value, in a holder that is reused from row to row so that no object is made per value.
+ * Readers fill it, casts change it in place, and writers store it.
+ */
+public final class Cell {
+  public static final long DAY_SECONDS = 86_400;
+  private static final long[] POWERS =
+      LongStream.iterate(1, power -> power * 10).limit(19).toArray();
+
+  /** Which fields hold the value. */
+  public enum Form {
+    NULL,
+    /** {@link #number} is 0 or 1. */
+    BOOLEAN,
+    /** An integer or decimal: {@link #number} unscaled, with {@link #scale}. */
+    EXACT,
+    /** One that is too long for that: {@link #decimal}. */
+    WIDE,
+    /** {@link #real} holds a float exactly. */
+    FLOAT32,
+    FLOAT64,
+    TEXT,
+    BINARY,
+    /** {@link #number} is the epoch day. */
+    DATE,
+    /** {@link #number} is the epoch second, with {@link #nanos}. */
+    TIMESTAMP
+  }
+
+  private Form form = Form.NULL;
+  private long number;
+  private int scale;
+  private int nanos;
+  private double real;
+  private BigDecimal wide = BigDecimal.ZERO;
+  private byte[] bytes = new byte[64];
+  private int length;
+
+  /** Ten to a power from 0 to 18. */
+  public static long tenTo(int power) {
+    return POWERS[power];
+  }
+
+  public Form form() {
+    return form;
+  }
+
+  public long number() {
+    return number;
+  }
+
+  public int scale() {
+    return scale;
+  }
+
+  public int nanos() {
+    return nanos;
+  }
+
+  public double real() {
+    return real;
+  }
+
+  /** The cell's own array, of which {@link #length} bytes count. */
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  public int length() {
+    return length;
+  }
+
+  public BigDecimal decimal() {
+    return form == Form.WIDE ? wide : BigDecimal.valueOf(number, scale);
+  }
+
+  public LocalDateTime timestamp() {
+    return LocalDateTime.ofEpochSecond(number, nanos, ZoneOffset.UTC);
+  }
+
+  public void setNull() {
+    form = Form.NULL;
+  }
+
+  public void setBoolean(boolean value) {
+    set(Form.BOOLEAN, value ? 1 : 0);
+  }
+
+  /** The scale is from 0 to 18. */
+  public void setExact(long unscaled, int digits) {
+    set(Form.EXACT, unscaled);
+    scale = digits;
+  }
+
+  public void setDecimal(BigDecimal value) {
+    if (value.scale() >= 0
+        && value.scale() < POWERS.length
+        && value.unscaledValue().bitLength() < Long.SIZE) {
+      setExact(value.unscaledValue().longValue(), value.scale());
+    } else {
+      form = Form.WIDE;
+      wide = value;
+    }
+  }
+
+  public void setFloat32(float value) {
+    form = Form.FLOAT32;
+    real = value;
+  }
+
+  public void setFloat64(double value) {
+    form = Form.FLOAT64;
+    real = value;
+  }
+
+  public void setDate(long epochDay) {
+    set(Form.DATE, epochDay);
+  }
+
+  public void setTimestamp(long epochSecond, int nanoOfSecond) {
+    set(Form.TIMESTAMP, epochSecond);
+    nanos = nanoOfSecond;
+  }
+
+  public void setText(String text) {
+    form = Form.TEXT;
+    bytes = text.getBytes(UTF_8);
+    length = bytes.length;
+  }
+
+  /** Copies text or a binary value out of a vector. */
+  public void setBytes(Form as, ArrowBuf data, long start, int count) {
+    if (bytes.length < count) {
+      bytes = new byte[Math.max(count, 2 * bytes.length)];
+    }
+    data.getBytes(start, bytes, 0, count);
+    form = as;
+    length = count;
+  }
+
+  private void set(Form as, long value) {
+    form = as;
+    number = value;
+    scale = 0;
+  }
+}

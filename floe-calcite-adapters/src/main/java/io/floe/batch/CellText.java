@@ -1,0 +1,42 @@
+package io.floe.batch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Utf8;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/** Prints values. The text of a value reads back as the same value. */
+public final class CellText {
+  private CellText() {}
+
+  /** Bytes that are not text are shown in hex, after {@code \x}. */
+  public static @Nullable String of(Cell cell) {
+    return switch (cell.form()) {
+      case NULL -> null;
+      case BOOLEAN -> String.valueOf(cell.number() != 0);
+      case EXACT, WIDE -> cell.decimal().toPlainString();
+      case FLOAT32, FLOAT64 -> NumberText.shortest(cell);
+      case TEXT -> isUtf8(cell) ? new String(cell.bytes(), 0, cell.length(), UTF_8) : hex(cell);
+      case BINARY -> hex(cell);
+      case DATE -> LocalDate.ofEpochDay(cell.number()).toString();
+      case TIMESTAMP -> of(cell.timestamp());
+    };
+  }
+
+  /** Such as {@code 2024-01-31 10:00:00.5}. */
+  public static String of(LocalDateTime timestamp) {
+    return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(timestamp).replace('T', ' ');
+  }
+
+  public static boolean isUtf8(Cell cell) {
+    return Utf8.isWellFormed(cell.bytes(), 0, cell.length());
+  }
+
+  private static String hex(Cell cell) {
+    return "\\x" + HexFormat.of().formatHex(cell.bytes(), 0, cell.length());
+  }
+}

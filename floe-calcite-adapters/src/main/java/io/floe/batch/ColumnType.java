@@ -1,0 +1,86 @@
+package io.floe.batch;
+
+import java.time.LocalDate;
+
+/**
+ * What a column's values mean, and which of them it can hold.
+ *
+ * @param precision bits for an integer or a float; digits for a decimal, where 0 is any number
+ * @param scale digits after the point, of a decimal or of a timestamp's seconds
+ * @param min the least integer, epoch day or epoch second
+ * @param max the greatest; for an unsigned 64-bit integer, as far as a long goes
+ */
+public record ColumnType(Kind kind, int precision, int scale, long min, long max) {
+  public static final ColumnType BOOLEAN = new ColumnType(Kind.BOOLEAN, 0, 0, 0, 1);
+  public static final ColumnType FLOAT32 = new ColumnType(Kind.FLOAT, 32, 0, 0, 0);
+  public static final ColumnType FLOAT64 = new ColumnType(Kind.FLOAT, 64, 0, 0, 0);
+  public static final ColumnType ANY_DECIMAL = decimal(0, 0);
+  public static final ColumnType TEXT = new ColumnType(Kind.TEXT, 0, 0, 0, 0);
+  public static final ColumnType BINARY = new ColumnType(Kind.BINARY, 0, 0, 0, 0);
+  public static final ColumnType DATE = date(LocalDate.of(1, 1, 1), LocalDate.of(9999, 12, 31));
+
+  /** A family of types. Every timestamp is in UTC. */
+  public enum Kind {
+    BOOLEAN,
+    INTEGER,
+    FLOAT,
+    DECIMAL,
+    TEXT,
+    BINARY,
+    DATE,
+    TIMESTAMP
+  }
+
+  public static ColumnType signed(int bits) {
+    return new ColumnType(Kind.INTEGER, bits, 0, -1L << (bits - 1), ~(-1L << (bits - 1)));
+  }
+
+  public static ColumnType unsigned(int bits) {
+    return new ColumnType(Kind.INTEGER, bits, 0, 0, bits == 64 ? Long.MAX_VALUE : (1L << bits) - 1);
+  }
+
+  public static ColumnType decimal(int precision, int scale) {
+    return new ColumnType(Kind.DECIMAL, precision, scale, 0, 0);
+  }
+
+  public static ColumnType date(LocalDate first, LocalDate last) {
+    return new ColumnType(Kind.DATE, 0, 0, first.toEpochDay(), last.toEpochDay());
+  }
+
+  /** In the years 1 to 9999. */
+  public static ColumnType timestamp(int digits) {
+    return new ColumnType(
+        Kind.TIMESTAMP,
+        0,
+        digits,
+        DATE.min * Cell.DAY_SECONDS,
+        (DATE.max + 1) * Cell.DAY_SECONDS - 1);
+  }
+
+  /** This type, narrowed to a range. */
+  public ColumnType within(long least, long greatest) {
+    return new ColumnType(kind, precision, scale, Math.max(min, least), Math.min(max, greatest));
+  }
+
+  public boolean holds(long value) {
+    return value >= min && value <= max;
+  }
+
+  public boolean isUnsigned64() {
+    return kind == Kind.INTEGER && precision == 64 && min == 0;
+  }
+
+  public boolean isBytes() {
+    return kind == Kind.TEXT || kind == Kind.BINARY;
+  }
+
+  /** In SQL's words, for messages. */
+  @Override
+  public String toString() {
+    return switch (kind) {
+      case INTEGER -> (min == 0 ? "unsigned " : "") + precision + "-bit INTEGER";
+      case DECIMAL -> precision == 0 ? "DECIMAL" : "DECIMAL(" + precision + ", " + scale + ")";
+      default -> kind.name();
+    };
+  }
+}

@@ -1,0 +1,82 @@
+package io.floe.batch;
+
+import com.google.common.base.Throwables;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.OutOfMemoryException;
+import org.apache.arrow.memory.RootAllocator;
+
+/** What one running statement shares among its stages: its memory budget and its cancellation. */
+public final class Execution implements AutoCloseable {
+  private static final long MOST_BATCH_BYTES = 16 << 20;
+
+  /** Enough for the queues, a batch in each stage, and Arrow's rounding to powers of two. */
+  private static final int BATCHES_PER_BUDGET = 64;
+
+  private final Cancellation cancellation;
+  private final BufferAllocator allocator;
+  private final int batchRows;
+  private final AtomicLong heapBytes = new AtomicLong();
+
+  public Execution(Cancellation cancellation, long memoryLimit, int batchRows) {
+    this.cancellation = cancellation;
+    this.allocator = new RootAllocator(memoryLimit);
+    this.batchRows = batchRows;
+  }
+
+  public Cancellation cancellation() {
+    return cancellation;
+  }
+
+  public BufferAllocator allocator() {
+    return allocator;
+  }
+
+  /** A batch ends at this many rows. */
+  public int batchRows() {
+    return batchRows;
+  }
+
+  /** A batch ends with the row that takes it past this many bytes. */
+  public long batchBytes() {
+    return Math.min(MOST_BATCH_BYTES, allocator.getLimit() / BATCHES_PER_BUDGET);
+  }
+
+  /** Charges rows that a local operator keeps on the heap, of which it may have half. */
+  public void chargeHeap(long bytes) {
+    long held = heapBytes.addAndGet(bytes);
+    if (held > Runtime.getRuntime().maxMemory() / 2) {
+      throw new FloeException(
+          ErrorCode.MEMORY_LIMIT,
+          "A local sort, join or grouping needs more than half of the JVM's heap, which caps floe.memory_limit",
+          "Filter or limit the rows, do this step in a view of the source, or raise -Xmx");
+    }
+    if (held + allocator.getAllocatedMemory() > allocator.getLimit()) {
+      throw overLimit();
+    }
+  }
+
+  /** Puts any failure of a stage into the driver's terms. */
+  public FloeException explain(Throwable thrown) {
+    boolean outOfBudget =
+        Throwables.getCausalChain(thrown).stream().anyMatch(OutOfMemoryException.class::isInstance);
+    return cancellation.explain(outOfBudget ? overLimit() : FloeException.from(thrown));
+  }
+
+  /** Throws if a buffer was leaked. */
+  @Override
+  public void close() {
+    allocator.close();
+  }
+
+  private FloeException overLimit() {
+    return new FloeException(
+        ErrorCode.MEMORY_LIMIT,
+        "The statement's batches, keys and local operators need more than floe.memory_limit, which is "
+            + (allocator.getLimit() >> 20)
+            + " MiB",
+        "Raise it with SET floe.memory_limit, or read fewer rows");
+  }
+}

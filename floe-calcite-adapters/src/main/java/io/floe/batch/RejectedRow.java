@@ -1,0 +1,14 @@
+package io.floe.batch;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row that the gate kept out.
+ *
+ * @param index its place in the query's result, from 0
+ * @param values the fed columns by their target names, as the query gave them
+ */
+public record RejectedRow(
+    long index, List<Violation> errors, Map<String, @Nullable String> values) {}

@@ -1,0 +1,65 @@
+package io.floe.batch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a batch as Java objects, for result sets and local operators. A load's own path never comes
+ * here.
+ */
+public final class RowReader {
+  private final List<Column> columns;
+  private final List<CellReader> readers = new ArrayList<>();
+  private final Cell cell = new Cell();
+
+  public RowReader(List<Column> columns, Batch batch) {
+    this.columns = columns;
+    for (int column = 0; column < columns.size(); column++) {
+      readers.add(new CellReader(columns.get(column).type(), batch.vectors().get(column)));
+    }
+  }
+
+  /**
+   * Gives a Boolean, Long, BigDecimal, Float, Double, String, byte[], LocalDate or LocalDateTime,
+   * and throws for a value that the column's type cannot express.
+   */
+  public @Nullable Object get(int row, int index) {
+    Column column = columns.get(index);
+    if (!readers.get(index).read(row, cell)
+        || (cell.form() == Cell.Form.TEXT && !CellText.isUtf8(cell))) {
+      throw new FloeException(
+          ErrorCode.INEXPRESSIBLE_VALUE,
+          "The column %s holds a value that is not a valid %s"
+              .formatted(column.name(), column.type()),
+          "Correct it in the source, or leave the column out. An INSERT that copies the column as it is treats such a value as a cast_error");
+    }
+    return switch (cell.form()) {
+      case NULL -> null;
+      case BOOLEAN -> cell.number() != 0;
+      case EXACT, WIDE ->
+          column.type().kind() == ColumnType.Kind.INTEGER
+              ? (Object) cell.number()
+              : decimal(column.type());
+      case FLOAT32 -> (float) cell.real();
+      case FLOAT64 -> cell.real();
+      case TEXT -> new String(cell.bytes(), 0, cell.length(), UTF_8);
+      case BINARY -> Arrays.copyOf(cell.bytes(), cell.length());
+      case DATE -> LocalDate.ofEpochDay(cell.number());
+      case TIMESTAMP -> cell.timestamp();
+    };
+  }
+
+  /** At the column's scale, unless the value has more digits: SQLite enforces none. */
+  private BigDecimal decimal(ColumnType type) {
+    BigDecimal value = cell.decimal();
+    return value.scale() < type.scale() ? value.setScale(type.scale()) : value;
+  }
+}

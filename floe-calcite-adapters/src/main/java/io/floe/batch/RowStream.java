@@ -1,0 +1,112 @@
+package io.floe.batch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Utf8;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.Float8Vector;
+import org.apache.arrow.vector.VarBinaryVector;
+import org.jspecify.annotations.Nullable;
+
+/** Packs rows of Java objects, as {@link RowReader} gives them, into batches. */
+public final class RowStream implements BatchStream {
+  private final List<Carrier> carriers;
+  private final Iterator<@Nullable Object[]> rows;
+  private final Runnable closer;
+  private final Execution execution;
+
+  public RowStream(
+      List<Column> columns,
+      Iterator<@Nullable Object[]> rows,
+      Runnable closer,
+      Execution execution) {
+    this.carriers = carriers(columns);
+    this.rows = rows;
+    this.closer = closer;
+    this.execution = execution;
+  }
+
+  public static List<Carrier> carriers(List<Column> columns) {
+    return columns.stream()
+        .map(
+            column ->
+                switch (column.type().kind()) {
+                  case BOOLEAN, INTEGER, DATE -> Carrier.LONG;
+                  case FLOAT -> Carrier.DOUBLE;
+                  case DECIMAL, TEXT, BINARY, TIMESTAMP -> Carrier.BYTES;
+                })
+        .toList();
+  }
+
+  /** Stores one value in the vector of its carrier, and returns its size. */
+  public static int store(@Nullable Object value, FieldVector vector, int row) {
+    if (value == null) {
+      return Long.BYTES;
+    }
+    if (vector instanceof BigIntVector longs) {
+      longs.setSafe(row, toLong(value));
+    } else if (vector instanceof Float8Vector doubles) {
+      doubles.setSafe(row, ((Number) value).doubleValue());
+    } else {
+      byte[] bytes = value instanceof byte[] binary ? binary : toBytes(value);
+      ((VarBinaryVector) vector).setSafe(row, bytes);
+      return Integer.BYTES + bytes.length;
+    }
+    return Long.BYTES;
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    try (BatchBuilder batch = BatchBuilder.of(carriers, execution.allocator())) {
+      int count = 0;
+      long bytes = 0;
+      while (count < execution.batchRows() && bytes < execution.batchBytes() && rows.hasNext()) {
+        execution.cancellation().check();
+        @Nullable Object[] row = rows.next();
+        for (int column = 0; column < carriers.size(); column++) {
+          bytes += store(row[column], batch.vector(column), count);
+        }
+        count++;
+      }
+      execution.cancellation().check();
+      return count == 0 ? null : batch.finish(count);
+    }
+  }
+
+  @Override
+  public void close() {
+    closer.run();
+  }
+
+  private static long toLong(Object value) {
+    if (value instanceof Boolean flag) {
+      return flag ? 1 : 0;
+    }
+    return value instanceof LocalDate date ? date.toEpochDay() : ((Number) value).longValue();
+  }
+
+  private static byte[] toBytes(Object value) {
+    if (value instanceof LocalDateTime timestamp) {
+      return CellText.of(timestamp).getBytes(UTF_8);
+    }
+    String text = value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
+    try {
+      // String.getBytes would turn half of a surrogate pair into a question mark.
+      Utf8.encodedLength(text);
+    } catch (IllegalArgumentException e) {
+      throw new FloeException(
+          ErrorCode.EXPRESSION_FAILED,
+          "A text value holds half of a character, such as an emoji that was cut in two",
+          "Do not cut text inside a character");
+    }
+    return text.getBytes(UTF_8);
+  }
+}

@@ -1,0 +1,127 @@
+package io.floe.batch;
+
+import java.math.BigInteger;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.BaseFixedWidthVector;
+import org.apache.arrow.vector.BitVectorHelper;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VarBinaryVector;
+import org.apache.arrow.vector.types.DateUnit;
+import org.apache.arrow.vector.types.FloatingPointPrecision;
+import org.apache.arrow.vector.types.TimeUnit;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.FieldType;
+
+/**
+ * The Arrow vectors that hold a target's exact types, so that ClickHouse has nothing to cast: it
+ * would wrap, clamp or cut a misfit without an error.
+ */
+public final class TargetVectors {
+  private static final int DECIMAL128_DIGITS = 38;
+
+  private TargetVectors() {}
+
+  /** Stores a cell that has been cast to the vector's type. */
+  @FunctionalInterface
+  public interface Store {
+    void put(int row, Cell cell);
+  }
+
+  public static Field field(Column column) {
+    return new Field(
+        column.name(), new FieldType(column.nullable(), arrowType(column.type()), null), null);
+  }
+
+  /** Makes room for that many rows, all NULL until they are stored. */
+  public static Store allocate(ColumnType type, FieldVector vector, int rows) {
+    vector.setInitialCapacity(rows);
+    vector.allocateNew();
+    if (vector instanceof VarBinaryVector bytes) {
+      return (row, cell) -> bytes.setSafe(row, cell.bytes(), 0, cell.length());
+    }
+    Store value = fixedWidth(type, (BaseFixedWidthVector) vector);
+    ArrowBuf validity = vector.getValidityBuffer();
+    return (row, cell) -> {
+      BitVectorHelper.setBit(validity, row);
+      value.put(row, cell);
+    };
+  }
+
+  private static ArrowType arrowType(ColumnType type) {
+    return switch (type.kind()) {
+      // A byte of 0 or 1, as ClickHouse stores it, keeps every vector addressable by row.
+      case BOOLEAN -> new ArrowType.Int(8, false);
+      case INTEGER -> new ArrowType.Int(type.precision(), type.min() < 0);
+      case FLOAT ->
+          new ArrowType.FloatingPoint(
+              type.precision() == Float.SIZE
+                  ? FloatingPointPrecision.SINGLE
+                  : FloatingPointPrecision.DOUBLE);
+      case DECIMAL ->
+          new ArrowType.Decimal(
+              type.precision(), type.scale(), type.precision() > DECIMAL128_DIGITS ? 256 : 128);
+      case TEXT, BINARY -> new ArrowType.Binary();
+      case DATE -> new ArrowType.Date(DateUnit.DAY);
+      case TIMESTAMP ->
+          switch (tickDigits(type)) {
+            case 0 -> new ArrowType.Timestamp(TimeUnit.SECOND, "UTC");
+            case 3 -> new ArrowType.Timestamp(TimeUnit.MILLISECOND, "UTC");
+            case 6 -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, "UTC");
+            case 9 -> new ArrowType.Timestamp(TimeUnit.NANOSECOND, "UTC");
+            default -> new ArrowType.Decimal(DECIMAL128_DIGITS, type.scale(), 128);
+          };
+    };
+  }
+
+  /** Arrow's next finer unit. Nanoseconds end in 2262, so 7 and 8 digits go as decimal seconds. */
+  private static int tickDigits(ColumnType type) {
+    return type.scale() > 6 ? type.scale() : (type.scale() + 2) / 3 * 3;
+  }
+
+  private static Store fixedWidth(ColumnType type, BaseFixedWidthVector vector) {
+    ArrowBuf data = vector.getDataBuffer();
+    int width = vector.getTypeWidth();
+    return switch (type.kind()) {
+      case FLOAT ->
+          width == Float.BYTES
+              ? (row, cell) -> data.setFloat(row * 4L, (float) cell.real())
+              : (row, cell) -> data.setDouble(row * 8L, cell.real());
+      case TIMESTAMP -> {
+        long perSecond = Cell.tenTo(tickDigits(type));
+        long nanosPerTick = Cell.tenTo(9 - tickDigits(type));
+        yield (row, cell) ->
+            putLong(data, row, width, cell.number() * perSecond + cell.nanos() / nanosPerTick);
+      }
+      default ->
+          (row, cell) -> {
+            if (cell.form() == Cell.Form.WIDE) {
+              putWide(data, row, width, cell.decimal().unscaledValue());
+            } else {
+              putLong(data, row, width, cell.number());
+            }
+          };
+    };
+  }
+
+  private static void putLong(ArrowBuf data, int row, int width, long value) {
+    long start = (long) row * width;
+    switch (width) {
+      case 1 -> data.setByte(start, (byte) value);
+      case 2 -> data.setShort(start, (short) value);
+      case 4 -> data.setInt(start, (int) value);
+      default -> {
+        data.setLong(start, value);
+        for (int word = Long.BYTES; word < width; word += Long.BYTES) {
+          data.setLong(start + word, value >> 63);
+        }
+      }
+    }
+  }
+
+  private static void putWide(ArrowBuf data, int row, int width, BigInteger value) {
+    for (int word = 0; word < width; word += Long.BYTES) {
+      data.setLong((long) row * width + word, value.shiftRight(word * Byte.SIZE).longValue());
+    }
+  }
+}

@@ -1,0 +1,36 @@
+package io.floe.config;
+
+import java.util.Locale;
+import java.util.Optional;
+
+/** A column type of Floe's contracts. */
+public enum DeclaredType {
+  STRING,
+  BOOLEAN,
+  INT8,
+  INT16,
+  INT32,
+  INT64,
+  UINT8,
+  UINT16,
+  UINT32,
+  UINT64,
+  FLOAT32,
+  FLOAT64,
+  DECIMAL,
+  DATE,
+  DATETIME;
+
+  /** Knows Floe's aliases, and ignores case, dashes and underscores. */
+  static Optional<DeclaredType> parse(String name) {
+    String word = name.strip().toLowerCase(Locale.ROOT).replaceAll("[-_]", "");
+    return switch (word) {
+      case "str", "text" -> Optional.of(STRING);
+      case "bool" -> Optional.of(BOOLEAN);
+      case "int", "integer", "long" -> Optional.of(INT64);
+      case "float", "double", "number" -> Optional.of(FLOAT64);
+      case "timestamp" -> Optional.of(DATETIME);
+      default -> Words.parse(DeclaredType.class, word);
+    };
+  }
+}

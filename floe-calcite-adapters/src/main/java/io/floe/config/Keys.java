@@ -1,0 +1,40 @@
+package io.floe.config;
+
+import io.floe.error.Spelling;
+import java.util.List;
+
+/**
+ * The keys that one mapping may have, and those that are refused by name.
+ *
+ * @param unbuilt part of the contract, but not done by this version
+ * @param foreign Floe's keys for files and storages, for which this driver has no use
+ */
+record Keys(List<String> valid, List<String> unbuilt, List<String> foreign) {
+  static Keys of(String... valid) {
+    return new Keys(List.of(valid), List.of(), List.of());
+  }
+
+  Keys withUnbuilt(String... keys) {
+    return new Keys(valid, List.of(keys), foreign);
+  }
+
+  Keys withForeign(String... keys) {
+    return new Keys(valid, unbuilt, List.of(keys));
+  }
+
+  void check(String key, YamlValue value) {
+    if (unbuilt.contains(key)) {
+      throw value.unsupported(key, "Remove it");
+    }
+    if (foreign.contains(key)) {
+      throw value.unsupported(
+          "Floe's key " + key, "This driver loads databases and has no use for it: remove it");
+    }
+    if (key.equals("settings") && !valid.contains(key)) {
+      throw value.invalid("settings apply to ClickHouse only", "Move them into a clickhouse block");
+    }
+    if (!valid.contains(key)) {
+      throw value.invalid("unknown key " + key, Spelling.suggest(key, valid));
+    }
+  }
+}

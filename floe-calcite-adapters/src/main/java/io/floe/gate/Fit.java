@@ -1,0 +1,13 @@
+package io.floe.gate;
+
+/** How a value took a cast. */
+enum Fit {
+  EXACT,
+  /** One of the two allowed losses: digits of a second, or Float64 into Float32. */
+  ROUNDED,
+  FAILED;
+
+  static Fit exactIf(boolean fits) {
+    return fits ? EXACT : FAILED;
+  }
+}

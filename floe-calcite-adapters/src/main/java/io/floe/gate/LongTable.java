@@ -1,0 +1,73 @@
+package io.floe.gate;
+
+import java.util.function.LongUnaryOperator;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.BufferAllocator;
+
+/**
+ * A growing array of longs in Arrow memory, so that keys count against the budget, not the heap.
+ */
+final class LongTable implements AutoCloseable {
+  private final BufferAllocator allocator;
+  private ArrowBuf data;
+
+  LongTable(BufferAllocator allocator) {
+    this.allocator = allocator;
+    this.data = allocator.getEmpty();
+  }
+
+  /** Spreads a key's bits, so that neighbouring keys do not crowd a hash table. */
+  static long scramble(long key) {
+    long mixed = (key ^ (key >>> 32)) * 0x9E3779B97F4A7C15L;
+    mixed = (mixed ^ (mixed >>> 29)) * 0xBF58476D1CE4E5B9L;
+    return mixed ^ (mixed >>> 32);
+  }
+
+  long capacity() {
+    return data.capacity() / Long.BYTES;
+  }
+
+  long get(long index) {
+    return data.getLong(index * Long.BYTES);
+  }
+
+  void set(long index, long value) {
+    data.setLong(index * Long.BYTES, value);
+  }
+
+  /** Doubles the table, keeping every value in its place. */
+  void extend() {
+    try (ArrowBuf old = swapForLarger()) {
+      data.setBytes(0, old, 0, old.capacity());
+    }
+  }
+
+  /** Doubles a hash table with linear probing, in which zero is an empty slot. */
+  void rehash(LongUnaryOperator hash) {
+    try (ArrowBuf old = swapForLarger()) {
+      long mask = capacity() - 1;
+      for (long at = 0; at < old.capacity(); at += Long.BYTES) {
+        long value = old.getLong(at);
+        if (value != 0) {
+          long slot = hash.applyAsLong(value) & mask;
+          while (get(slot) != 0) {
+            slot = (slot + 1) & mask;
+          }
+          set(slot, value);
+        }
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    data.close();
+  }
+
+  private ArrowBuf swapForLarger() {
+    ArrowBuf old = data;
+    data = allocator.buffer(Math.max(1024, 2 * old.capacity()));
+    data.setZero(0, data.capacity());
+    return old;
+  }
+}

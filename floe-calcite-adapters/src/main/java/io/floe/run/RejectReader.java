@@ -1,0 +1,66 @@
+package io.floe.run;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.google.common.collect.AbstractIterator;
+import com.google.common.io.ByteStreams;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Streams one run's rejects from disk. */
+public final class RejectReader extends AbstractIterator<StoredReject> implements AutoCloseable {
+  private static final ObjectReader LINE = StoredJson.MAPPER.readerFor(StoredReject.class);
+
+  private final Path file;
+  private final BufferedReader lines;
+
+  RejectReader(Path file) {
+    this.file = file;
+    try {
+      // As Latin-1, since a line that is still being written may end inside a character.
+      this.lines =
+          new BufferedReader(
+              new InputStreamReader(
+                  ByteStreams.limit(Files.newInputStream(file), Files.size(file)), ISO_8859_1));
+    } catch (IOException e) {
+      throw RunStore.failure("read", file, e);
+    }
+  }
+
+  @Override
+  protected @Nullable StoredReject computeNext() {
+    try {
+      String line = lines.readLine();
+      return line == null ? endOfData() : parse(line);
+    } catch (IOException e) {
+      throw RunStore.failure("read", file, e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      lines.close();
+    } catch (IOException e) {
+      throw RunStore.failure("read", file, e);
+    }
+  }
+
+  private @Nullable StoredReject parse(String line) throws IOException {
+    try {
+      return LINE.readValue(line.getBytes(ISO_8859_1));
+    } catch (JacksonException e) {
+      // Only the last line may be unfinished: its writer is still running, or was killed.
+      if (lines.readLine() != null) {
+        throw e;
+      }
+      return endOfData();
+    }
+  }
+}

@@ -1,0 +1,20 @@
+package io.floe.run;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import io.floe.config.Words;
+
+/** How a run stands or ended. */
+public enum Status {
+  RUNNING,
+  FAILED,
+  ABORTED,
+  REJECTED,
+  SUCCESS_WITH_WARNINGS,
+  SUCCESS;
+
+  @JsonValue
+  @Override
+  public String toString() {
+    return Words.of(this);
+  }
+}

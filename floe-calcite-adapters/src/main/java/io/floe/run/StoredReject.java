@@ -1,0 +1,22 @@
+package io.floe.run;
+
+import io.floe.batch.Violation;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One line of {@code rejected.jsonl}, whose format version is that of the record beside it. */
+public record StoredReject(
+    long rowIndex,
+    Instant rejectedAt,
+    List<Violation> errors,
+    Map<String, @Nullable String> rowData) {
+  public String errorsJson() {
+    return StoredJson.MAPPER.valueToTree(errors).toString();
+  }
+
+  public String rowDataJson() {
+    return StoredJson.MAPPER.valueToTree(rowData).toString();
+  }
+}

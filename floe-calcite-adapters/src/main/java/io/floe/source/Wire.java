@@ -1,0 +1,24 @@
+package io.floe.source;
+
+import io.floe.batch.Carrier;
+import java.util.List;
+
+/** How a selected value is asked for from the database's driver. */
+public enum Wire {
+  LONG(Carrier.LONG),
+  DOUBLE(Carrier.DOUBLE),
+  /** Text that is known to be ASCII, such as a number or a date. */
+  ASCII(Carrier.BYTES),
+  TEXT(Carrier.BYTES),
+  BINARY(Carrier.BYTES);
+
+  private final Carrier carrier;
+
+  Wire(Carrier carrier) {
+    this.carrier = carrier;
+  }
+
+  public static List<Carrier> carriers(List<Wire> wires) {
+    return wires.stream().map(wire -> wire.carrier).toList();
+  }
+}

@@ -1,0 +1,180 @@
+package io.floe.source.jdbc;
+
+import com.clickhouse.client.api.query.QuerySettings;
+import com.clickhouse.jdbc.ConnectionImpl;
+import com.clickhouse.jdbc.StatementImpl;
+import io.floe.batch.Cleanup;
+import io.floe.batch.Column;
+import io.floe.batch.ColumnType;
+import io.floe.config.ConnectionConfig;
+import io.floe.error.FloeException;
+import io.floe.error.Redactor;
+import io.floe.source.SourceColumn;
+import io.floe.source.SourceQuery;
+import io.floe.source.Wire;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+
+/** ClickHouse through clickhouse-jdbc. No server session is used: settings go with each request. */
+public final class ClickHouseProfile extends ClickHouseDialect implements JdbcProfile {
+  public static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+  public static final Duration SILENCE_TIMEOUT = Duration.ofMinutes(5);
+
+  private final ConnectionConfig.ClickHouse config;
+  private final ClickHouseErrors errors;
+
+  public ClickHouseProfile(ConnectionConfig.ClickHouse config, Redactor redactor) {
+    this.config = config;
+    this.errors = new ClickHouseErrors(config, redactor);
+  }
+
+  /** Returns once the server has answered, so that one which hangs fails within seconds. */
+  @Override
+  public ConnectionImpl connect() {
+    try (Cleanup opening = new Cleanup()) {
+      ConnectionImpl connection =
+          opening.own(new ConnectionImpl("jdbc:clickhouse:" + config.url() + "/", properties()));
+      QuerySettings quick = new QuerySettings();
+      quick.setNetworkTimeout(CONNECT_TIMEOUT.toMillis(), ChronoUnit.MILLIS);
+      connection.getClient().queryAll("SELECT 1", quick);
+      opening.handOver();
+      return connection;
+    } catch (SQLException | RuntimeException e) {
+      throw errors.ofConnect(e);
+    }
+  }
+
+  @Override
+  public Statement statement(Connection connection, Map<String, String> settings)
+      throws SQLException {
+    StatementImpl statement = connection.createStatement().unwrap(StatementImpl.class);
+    statement.setEscapeProcessing(false);
+    statement.getLocalSettings().setQueryId("floe-" + UUID.randomUUID());
+    settings.forEach(statement.getLocalSettings()::serverSetting);
+    return statement;
+  }
+
+  @Override
+  public void kill(Statement statement, Connection other) throws SQLException {
+    try (Statement kill = other.createStatement()) {
+      kill.execute(
+          "KILL QUERY WHERE query_id = "
+              + text(((StatementImpl) statement).getLocalSettings().getQueryId())
+              + " ASYNC");
+    }
+  }
+
+  @Override
+  public FloeException explain(Throwable failure) {
+    return errors.of(failure, UnaryOperator.identity());
+  }
+
+  public ClickHouseErrors errors() {
+    return errors;
+  }
+
+  @Override
+  public SourceQuery defaultSchema() {
+    return SourceQuery.ofText("SELECT currentDatabase()", 1);
+  }
+
+  @Override
+  public SourceQuery schemas() {
+    return SourceQuery.ofText("SELECT name FROM system.databases", 1);
+  }
+
+  @Override
+  public SourceQuery tables(String schema) {
+    return SourceQuery.ofText(
+        "SELECT name, if(endsWith(engine, 'View'), 'view', 'table') FROM system.tables WHERE database = "
+            + text(schema),
+        2);
+  }
+
+  @Override
+  public SourceQuery columns(String schema, String table) {
+    return SourceQuery.ofText(
+        "SELECT name, type FROM system.columns WHERE database = %s AND table = %s AND default_kind != 'EPHEMERAL' ORDER BY position"
+            .formatted(text(schema), text(table)),
+        2);
+  }
+
+  @Override
+  public SourceColumn column(List<String> row) {
+    String name = identifier(row.get(0));
+    String declared = ClickHouseTypes.unwrapped(row.get(1));
+    Optional<Column> exact = ClickHouseTypes.column(row.get(0), row.get(1));
+    if (exact.isEmpty()) {
+      // toString would drop a FixedString's last zero bytes. Variant and Dynamic hold NULL
+      // unwrapped.
+      String selection =
+          declared.startsWith("FixedString")
+              ? name
+              : "if(isNull(%1$s), NULL, toString(%1$s))".formatted(name);
+      ColumnType type =
+          declared.matches("U?Int(128|256)") ? ColumnType.decimal(78, 0) : ColumnType.TEXT;
+      return new SourceColumn(new Column(row.get(0), type, true), selection, Wire.BINARY, false);
+    }
+    Column column = exact.get();
+    if (column.type().isUnsigned64()) {
+      return new SourceColumn(
+          new Column(column.name(), ColumnType.decimal(20, 0), column.nullable()),
+          "toString(" + name + ")",
+          Wire.ASCII,
+          true);
+    }
+    // Days and ticks are read as numbers, which no time zone can shift.
+    return switch (column.type().kind()) {
+      case TIMESTAMP ->
+          new SourceColumn(
+              column,
+              (declared.startsWith("DateTime64") ? "reinterpretAsInt64(" : "toInt64(") + name + ")",
+              Wire.LONG,
+              true);
+      // SQL has no unsigned types, so the next wider signed one stands in.
+      case INTEGER ->
+          new SourceColumn(
+              new Column(
+                  column.name(),
+                  ColumnType.signed(column.type().precision() * (column.type().min() < 0 ? 1 : 2)),
+                  column.nullable()),
+              "toInt64(" + name + ")",
+              Wire.LONG,
+              true);
+      case BOOLEAN, DATE -> new SourceColumn(column, "toInt64(" + name + ")", Wire.LONG, true);
+      case FLOAT -> new SourceColumn(column, "toFloat64(" + name + ")", Wire.DOUBLE, false);
+      case DECIMAL -> new SourceColumn(column, "toString(" + name + ")", Wire.ASCII, true);
+      case TEXT, BINARY -> new SourceColumn(column, name, Wire.BINARY, true);
+    };
+  }
+
+  private Properties properties() {
+    Properties properties = new Properties();
+    properties.put("user", config.login().user());
+    properties.put("password", config.login().password());
+    properties.put("database", config.database());
+    properties.put("client_name", "floe-jdbc");
+    // By default the client sends a failed insert four times, without a word.
+    properties.put("retry", "0");
+    properties.put("compress", "false");
+    properties.put("binary_string_support", "true");
+    properties.put("connection_timeout", String.valueOf(CONNECT_TIMEOUT.toMillis()));
+    properties.put("socket_timeout", String.valueOf(SILENCE_TIMEOUT.toMillis()));
+    // Below the server's own, so that no request goes into a socket which it is closing.
+    properties.put("http_keep_alive_timeout", "2000");
+    // With these two given, the client sends no query of its own, which would have no short
+    // timeout.
+    properties.put("server_time_zone", "UTC");
+    properties.put("server_version", "26.7");
+    return properties;
+  }
+}

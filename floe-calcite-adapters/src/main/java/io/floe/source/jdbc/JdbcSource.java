@@ -1,0 +1,58 @@
+package io.floe.source.jdbc;
+
+import io.floe.batch.BatchStream;
+import io.floe.batch.Execution;
+import io.floe.source.Dialect;
+import io.floe.source.SourceCatalog;
+import io.floe.source.SourceQuery;
+import io.floe.source.Spare;
+import io.floe.source.SqlSource;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+import org.slf4j.LoggerFactory;
+
+/** A database behind a JDBC driver. */
+public final class JdbcSource extends SqlSource {
+  private final JdbcProfile profile;
+  private final Spare<Connection> spare = new Spare<>(JdbcSource::discard);
+
+  public JdbcSource(JdbcProfile profile, Optional<String> schema) {
+    super(schema);
+    this.profile = profile;
+  }
+
+  @Override
+  public Dialect dialect() {
+    return profile;
+  }
+
+  @Override
+  public BatchStream read(SourceQuery query, Map<String, String> settings, Execution execution) {
+    execution.cancellation().check();
+    Connection connection = spare.take().orElseGet(profile::connect);
+    JdbcStream stream = new JdbcStream(profile, connection, spare, query.wires(), execution);
+    stream.execute(query.sql(), settings);
+    return stream;
+  }
+
+  @Override
+  public void close() {
+    spare.close();
+  }
+
+  @Override
+  protected SourceCatalog catalog() {
+    return profile;
+  }
+
+  private static void discard(Connection connection) {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      LoggerFactory.getLogger(JdbcSource.class)
+          .debug("A discarded connection failed to close with {}", e.getSQLState());
+    }
+  }
+}

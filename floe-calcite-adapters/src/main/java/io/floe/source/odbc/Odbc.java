@@ -1,0 +1,158 @@
+package io.floe.source.odbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.sun.jna.Native;
+import com.sun.jna.Platform;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import java.nio.ByteBuffer;
+import java.nio.ShortBuffer;
+import java.nio.charset.StandardCharsets;
+
+/**
+ * The driver manager's functions, mapped directly. Handles, addresses and SQLLEN are all 64 bits.
+ * Only what JNA 5.9 has is used, since sqlline puts that version first on the class path.
+ */
+@SuppressWarnings("IdentifierName") // The C functions' own names.
+final class Odbc {
+  static final short SUCCESS = 0;
+  static final short SUCCESS_WITH_INFO = 1;
+  static final short NO_DATA = 100;
+
+  static final short HANDLE_ENV = 1;
+  static final short HANDLE_DBC = 2;
+  static final short HANDLE_STMT = 3;
+
+  static final short C_CHAR = 1;
+  static final short C_DOUBLE = 8;
+  static final short C_BINARY = -2;
+  static final short C_WCHAR = -8;
+  static final short C_SBIGINT = -25;
+
+  static final long NULL_DATA = -1;
+  static final long NO_TOTAL = -4;
+
+  private static boolean loaded;
+
+  private Odbc() {}
+
+  /** Loads the library on first use, so that a machine without it can still reach ClickHouse. */
+  static synchronized void load() {
+    if (loaded) {
+      return;
+    }
+    try {
+      if (Native.POINTER_SIZE != Long.BYTES) {
+        throw FloeException.unsupported(
+            "ODBC from a 32-bit JVM", "Use a 64-bit JVM and 64-bit drivers");
+      }
+      Native.register(
+          Odbc.class, Platform.isWindows() ? "odbc32" : Platform.isMac() ? "odbc" : "libodbc.so.2");
+      loaded = true;
+    } catch (UnsatisfiedLinkError | NoClassDefFoundError e) {
+      throw new FloeException(
+          ErrorCode.NO_DRIVER_MANAGER,
+          "The ODBC driver manager could not be loaded: "
+              + String.valueOf(e.getMessage()).lines().limit(2).collect(joining(" ")),
+          "Install unixODBC: apt install unixodbc, dnf install unixODBC or brew install unixodbc");
+    }
+  }
+
+  /** Text for a wide call, with its terminator. */
+  static short[] wide(String text) {
+    short[] units = new short[text.length() + 1];
+    ShortBuffer.wrap(units)
+        .put(ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_16BE)).asShortBuffer());
+    return units;
+  }
+
+  /** Text for a narrow call, with its terminator. */
+  static byte[] narrow(String text) {
+    return (text + '\0').getBytes(UTF_8);
+  }
+
+  static native short SQLAllocHandle(short type, long parent, long[] handle);
+
+  static native short SQLFreeHandle(short type, long handle);
+
+  static native short SQLGetDiagRec(
+      short type,
+      long handle,
+      short record,
+      byte[] state,
+      int[] nativeError,
+      byte[] message,
+      short capacity,
+      short[] length);
+
+  static native short SQLGetDiagRecW(
+      short type,
+      long handle,
+      short record,
+      short[] state,
+      int[] nativeError,
+      short[] message,
+      short capacity,
+      short[] length);
+
+  static native short SQLSetEnvAttr(long environment, int attribute, long value, int length);
+
+  static native short SQLDrivers(
+      long environment,
+      short direction,
+      byte[] name,
+      short capacity,
+      short[] length,
+      long attributes,
+      short attributesCapacity,
+      long attributesLength);
+
+  static native short SQLSetConnectAttr(long connection, int attribute, long value, int length);
+
+  static native short SQLDriverConnect(
+      long connection,
+      long window,
+      byte[] in,
+      short inLength,
+      long out,
+      short outCapacity,
+      long outLength,
+      short completion);
+
+  static native short SQLDriverConnectW(
+      long connection,
+      long window,
+      short[] in,
+      short inLength,
+      long out,
+      short outCapacity,
+      long outLength,
+      short completion);
+
+  static native short SQLGetInfo(
+      long connection, short type, byte[] value, short capacity, short[] length);
+
+  static native short SQLDisconnect(long connection);
+
+  static native short SQLSetStmtAttr(long statement, int attribute, long value, int length);
+
+  static native short SQLSetCursorName(long statement, byte[] name, short length);
+
+  static native short SQLExecDirect(long statement, byte[] sql, int length);
+
+  static native short SQLExecDirectW(long statement, short[] sql, int length);
+
+  static native short SQLBindCol(
+      long statement, short column, short type, long values, long width, long indicators);
+
+  static native short SQLFetch(long statement);
+
+  static native short SQLSetPos(long statement, long row, short operation, short lock);
+
+  static native short SQLGetData(
+      long statement, short column, short type, long value, long capacity, long indicator);
+
+  static native short SQLCancel(long statement);
+}

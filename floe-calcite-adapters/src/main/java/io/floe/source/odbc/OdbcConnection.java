@@ -1,0 +1,105 @@
+package io.floe.source.odbc;
+
+import com.sun.jna.Native;
+import io.floe.batch.Cleanup;
+import io.floe.config.ConnectionString;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One connection with its own environment. It outlives its statements. */
+final class OdbcConnection implements AutoCloseable {
+  private static final int ATTR_ODBC_VERSION = 200;
+  private static final int ATTR_LOGIN_TIMEOUT = 103;
+  private static final int LOGIN_SECONDS = 10;
+  private static final short DBMS_NAME = 17;
+  private static final short NULL_TERMINATED = -3;
+  private static final short NO_PROMPT = 0;
+  private static final short FETCH_NEXT = 1;
+
+  private final Cleanup handles;
+  private final Handle environment;
+  private final Handle connection;
+  private final boolean wide;
+  private final OdbcErrors errors;
+
+  /** Connects. With {@code wide}, text goes to the driver as UTF-16, else as UTF-8. */
+  OdbcConnection(ConnectionString string, boolean wide, OdbcErrors errors) {
+    Odbc.load();
+    this.wide = wide;
+    this.errors = errors;
+    try (Cleanup opening = new Cleanup()) {
+      environment = opening.own(new Handle(Odbc.HANDLE_ENV, 0));
+      Odbc.SQLSetEnvAttr(environment.value(), ATTR_ODBC_VERSION, 3, 0);
+      connection = opening.own(new Handle(Odbc.HANDLE_DBC, environment.value()));
+      Odbc.SQLSetConnectAttr(connection.value(), ATTR_LOGIN_TIMEOUT, LOGIN_SECONDS, 0);
+      short result =
+          wide
+              ? Odbc.SQLDriverConnectW(
+                  connection.value(),
+                  0,
+                  Odbc.wide(string.reveal()),
+                  NULL_TERMINATED,
+                  0,
+                  (short) 0,
+                  0,
+                  NO_PROMPT)
+              : Odbc.SQLDriverConnect(
+                  connection.value(),
+                  0,
+                  Odbc.narrow(string.reveal()),
+                  NULL_TERMINATED,
+                  0,
+                  (short) 0,
+                  0,
+                  NO_PROMPT);
+      if (!Handle.succeeded(result)) {
+        throw errors.ofConnect(connection.diagnose(wide), this::registeredDrivers);
+      }
+      opening.own(() -> Odbc.SQLDisconnect(connection.value()));
+      handles = opening.handOver();
+    }
+  }
+
+  String databaseProduct() {
+    byte[] name = new byte[256];
+    if (!Handle.succeeded(
+        Odbc.SQLGetInfo(connection.value(), DBMS_NAME, name, (short) name.length, new short[1]))) {
+      throw errors.ofCall("SQLGetInfo", connection.diagnose(wide));
+    }
+    return Native.toString(name, "UTF-8");
+  }
+
+  OdbcStatement newStatement() {
+    return new OdbcStatement(new Handle(Odbc.HANDLE_STMT, connection.value()), wide, errors);
+  }
+
+  /** Runs a quick statement of the driver's own, and ignores its rows. */
+  void execute(String sql) {
+    try (OdbcStatement statement = newStatement()) {
+      statement.execute(sql);
+    }
+  }
+
+  @Override
+  public void close() {
+    handles.close();
+  }
+
+  private List<String> registeredDrivers() {
+    List<String> drivers = new ArrayList<>();
+    byte[] name = new byte[256];
+    while (Handle.succeeded(
+        Odbc.SQLDrivers(
+            environment.value(),
+            FETCH_NEXT,
+            name,
+            (short) name.length,
+            new short[1],
+            0,
+            (short) 0,
+            0))) {
+      drivers.add(Native.toString(name, "UTF-8"));
+    }
+    return drivers;
+  }
+}

@@ -1,0 +1,112 @@
+package io.floe.source.odbc;
+
+import io.floe.error.FloeException;
+import org.apache.arrow.memory.ArrowBuf;
+
+/** A forward-only statement whose every call is checked. Columns and rows count from 0. */
+final class OdbcStatement implements AutoCloseable {
+  private static final int ATTR_NOSCAN = 2;
+  private static final int ATTR_CURSOR_TYPE = 6;
+  private static final int ATTR_ROW_STATUS_PTR = 25;
+  private static final int ATTR_ROWS_FETCHED_PTR = 26;
+  private static final int ATTR_ROW_ARRAY_SIZE = 27;
+  private static final short NULL_TERMINATED = -3;
+
+  private final Handle handle;
+  private final boolean wide;
+  private final OdbcErrors errors;
+
+  OdbcStatement(Handle handle, boolean wide, OdbcErrors errors) {
+    this.handle = handle;
+    this.wide = wide;
+    this.errors = errors;
+  }
+
+  void nameCursor(String name) {
+    check(
+        "SQLSetCursorName",
+        Odbc.SQLSetCursorName(handle.value(), Odbc.narrow(name), NULL_TERMINATED));
+  }
+
+  void execute(String sql) {
+    set(ATTR_CURSOR_TYPE, 0);
+    // Braces in the SQL are the user's text, not ODBC escapes.
+    Odbc.SQLSetStmtAttr(handle.value(), ATTR_NOSCAN, 1, 0);
+    short result =
+        wide
+            ? Odbc.SQLExecDirectW(handle.value(), Odbc.wide(sql), NULL_TERMINATED)
+            : Odbc.SQLExecDirect(handle.value(), Odbc.narrow(sql), NULL_TERMINATED);
+    if (result != Odbc.NO_DATA) {
+      check("SQLExecDirect", result);
+    }
+  }
+
+  /** Has each fetch fill that many rows, and write their number and statuses to the buffers. */
+  void setBlock(int rows, ArrowBuf fetched, ArrowBuf statuses) {
+    set(ATTR_ROW_ARRAY_SIZE, rows);
+    set(ATTR_ROWS_FETCHED_PTR, fetched.memoryAddress());
+    set(ATTR_ROW_STATUS_PTR, statuses.memoryAddress());
+  }
+
+  void bind(int column, short type, ArrowBuf values, int width, ArrowBuf indicators) {
+    check(
+        "SQLBindCol",
+        Odbc.SQLBindCol(
+            handle.value(),
+            (short) (column + 1),
+            type,
+            values.memoryAddress(),
+            width,
+            indicators.memoryAddress()));
+  }
+
+  /** Returns false at the end. A failure is final: drivers follow it with a false end. */
+  boolean fetch() {
+    short result = Odbc.SQLFetch(handle.value());
+    if (result != Odbc.NO_DATA) {
+      check("SQLFetch", result);
+    }
+    return result != Odbc.NO_DATA;
+  }
+
+  /** Picks the row of the block that {@link #getData} reads. */
+  void position(int row) {
+    check("SQLSetPos", Odbc.SQLSetPos(handle.value(), row + 1L, (short) 0, (short) 0));
+  }
+
+  void getData(int column, short type, long address, long capacity, ArrowBuf indicator) {
+    check(
+        "SQLGetData",
+        Odbc.SQLGetData(
+            handle.value(),
+            (short) (column + 1),
+            type,
+            address,
+            capacity,
+            indicator.memoryAddress()));
+  }
+
+  FloeException failure(String call) {
+    return errors.ofCall(call, handle.diagnose(wide));
+  }
+
+  /** May be called from any thread. */
+  void cancel() {
+    handle.cancel();
+  }
+
+  @Override
+  public void close() {
+    handle.close();
+  }
+
+  private void set(int attribute, long value) {
+    check("SQLSetStmtAttr", Odbc.SQLSetStmtAttr(handle.value(), attribute, value, 0));
+  }
+
+  private void check(String call, short result) {
+    if (!Handle.succeeded(result)) {
+      throw failure(call);
+    }
+  }
+}

@@ -1,0 +1,77 @@
+package io.floe.source.odbc;
+
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.BufferAllocator;
+
+/** Reads a value of any length through SQLGetData, into one buffer that grows as needed. */
+final class WholeValues implements AutoCloseable {
+  static final int NULL = -1;
+  private static final long MOST_BYTES = 64 << 20;
+
+  private final OdbcStatement statement;
+  private final BufferAllocator allocator;
+  private final ArrowBuf indicator;
+  private ArrowBuf buffer;
+
+  WholeValues(OdbcStatement statement, BufferAllocator allocator) {
+    this.statement = statement;
+    this.allocator = allocator;
+    this.indicator = allocator.buffer(Long.BYTES);
+    this.buffer = allocator.getEmpty();
+  }
+
+  static int terminatorOf(short type) {
+    return type == Odbc.C_WCHAR ? 2 : type == Odbc.C_CHAR ? 1 : 0;
+  }
+
+  /** Holds the last value read. */
+  ArrowBuf buffer() {
+    return buffer;
+  }
+
+  /** Returns the value's length in bytes, or {@link #NULL}. */
+  int read(int column, short type) {
+    int terminator = terminatorOf(type);
+    // UTF-16 and SQLite's hex take up to two bytes for each byte of the value.
+    long most = 2 * MOST_BYTES + Long.BYTES;
+    long filled = 0;
+    long needed = 4096;
+    while (needed <= most) {
+      grow(needed, filled);
+      long room = buffer.capacity() - filled;
+      statement.getData(column, type, buffer.memoryAddress() + filled, room, indicator);
+      long remaining = indicator.getLong(0);
+      if (remaining == Odbc.NULL_DATA) {
+        return NULL;
+      }
+      if (remaining >= 0 && remaining <= room - terminator) {
+        return (int) (filled + remaining);
+      }
+      needed = remaining == Odbc.NO_TOTAL ? 2 * buffer.capacity() : filled + remaining + terminator;
+      filled += room - terminator;
+    }
+    throw new FloeException(
+        ErrorCode.TOO_LARGE,
+        "A value in column "
+            + (column + 1)
+            + " of the source's query is longer than the limit of 64 MB",
+        "Leave that column or row out, or shorten the value in a view of the source");
+  }
+
+  @Override
+  public void close() {
+    indicator.close();
+    buffer.close();
+  }
+
+  private void grow(long needed, long filled) {
+    if (buffer.capacity() < needed) {
+      ArrowBuf larger = allocator.buffer(needed + needed % 2);
+      larger.setBytes(0, buffer, 0, filled);
+      buffer.close();
+      buffer = larger;
+    }
+  }
+}

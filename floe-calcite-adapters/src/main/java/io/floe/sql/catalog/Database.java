@@ -1,0 +1,74 @@
+package io.floe.sql.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import io.floe.batch.Cancellation;
+import io.floe.batch.Cleanup;
+import io.floe.clickhouse.ClickHouseServer;
+import io.floe.config.ConnectionConfig;
+import io.floe.config.Options;
+import io.floe.error.Redactor;
+import io.floe.source.Source;
+import io.floe.source.jdbc.ClickHouseProfile;
+import io.floe.source.jdbc.JdbcSource;
+import io.floe.source.odbc.OdbcSource;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One configured connection. Nothing is opened until it is used. */
+public final class Database implements AutoCloseable {
+  private final ConnectionConfig config;
+  private final @Nullable Source source;
+  private final @Nullable ClickHouseServer server;
+
+  public Database(ConnectionConfig config, Redactor redactor) {
+    this.config = config;
+    if (config instanceof ConnectionConfig.ClickHouse clickHouse) {
+      ClickHouseProfile profile = new ClickHouseProfile(clickHouse, redactor);
+      source = new JdbcSource(profile, Optional.of(clickHouse.database()));
+      server = new ClickHouseServer(clickHouse, profile);
+    } else {
+      source = config instanceof ConnectionConfig.Odbc odbc ? new OdbcSource(odbc, redactor) : null;
+      server = null;
+    }
+  }
+
+  public String name() {
+    return config.name();
+  }
+
+  public Source source() {
+    if (config instanceof ConnectionConfig.Unresolved unresolved) {
+      throw unresolved.reason().after("The connection " + name() + " cannot be used");
+    }
+    return requireNonNull(source);
+  }
+
+  /** Absent for a source that can only be read. */
+  public Optional<ClickHouseServer> server() {
+    return Optional.ofNullable(server);
+  }
+
+  /**
+   * The connection's own ClickHouse settings under the given ones, which the server has accepted.
+   */
+  public Map<String, String> settings(Options later, Cancellation cancellation) {
+    if (server == null) {
+      return Map.of();
+    }
+    Map<String, String> settings =
+        server.config().settings().overriddenBy(later).clickHouseSettings();
+    server.checkSettings(settings, cancellation);
+    return settings;
+  }
+
+  @Override
+  public void close() {
+    try (Cleanup cleanup = new Cleanup()) {
+      Stream.of(source, server).filter(Objects::nonNull).forEach(cleanup::own);
+    }
+  }
+}

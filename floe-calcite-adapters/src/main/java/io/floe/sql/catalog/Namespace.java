@@ -1,0 +1,40 @@
+package io.floe.sql.catalog;
+
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import io.floe.error.Spelling;
+import io.floe.source.TableEntry;
+import java.util.List;
+import java.util.Optional;
+
+/** One schema of the virtual database, as one statement or metadata call sees it. */
+public interface Namespace {
+  /** For messages. */
+  String label();
+
+  List<TableEntry> tables();
+
+  /** Takes a table's exact name. */
+  Relation relation(String table);
+
+  /** Another schema or database of the same connection. */
+  Optional<Namespace> sibling(String name);
+
+  /** The table's exact name. */
+  default Optional<String> find(String table) {
+    return Spelling.resolve(table, tableNames());
+  }
+
+  default FloeException notFound(String table) {
+    return new FloeException(
+        ErrorCode.TABLE_NOT_FOUND,
+        "There is no table or view " + table + " in " + label(),
+        tables().isEmpty()
+            ? "It shows no tables at all: check its name, and the user's grants"
+            : Spelling.suggest(table, tableNames()));
+  }
+
+  private List<String> tableNames() {
+    return tables().stream().map(TableEntry::name).sorted().toList();
+  }
+}

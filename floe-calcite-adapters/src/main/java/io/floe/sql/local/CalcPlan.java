@@ -1,0 +1,37 @@
+package io.floe.sql.local;
+
+import io.floe.batch.BatchStream;
+import io.floe.batch.Column;
+import io.floe.batch.Execution;
+import io.floe.sql.catalog.Plan;
+import io.floe.sql.catalog.Scan;
+import io.floe.sql.type.SqlTypes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * A filter and expressions over one scan, a batch at a time. A column that is only passed on stays
+ * in its vector, so it keeps its speed, and a bad value in it still reaches the gate.
+ */
+record CalcPlan(Scan scan, Optional<RexNode> condition, List<RexNode> outputs, RelDataType rowType)
+    implements Plan {
+  @Override
+  public List<Column> columns() {
+    List<Column> columns = new ArrayList<>(SqlTypes.columnsOf(rowType));
+    for (int i = 0; i < outputs.size(); i++) {
+      if (outputs.get(i) instanceof RexInputRef passed) {
+        columns.set(i, scan.relation().columns().get(passed.getIndex()));
+      }
+    }
+    return columns;
+  }
+
+  @Override
+  public BatchStream open(Execution execution) {
+    return new CalcStream(this, execution);
+  }
+}

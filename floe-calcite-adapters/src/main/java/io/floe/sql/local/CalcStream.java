@@ -1,0 +1,135 @@
+package io.floe.sql.local;
+
+import static java.util.Objects.requireNonNull;
+
+import io.floe.batch.Batch;
+import io.floe.batch.BatchBuilder;
+import io.floe.batch.BatchStream;
+import io.floe.batch.Carrier;
+import io.floe.batch.Execution;
+import io.floe.batch.RowSelection;
+import io.floe.batch.RowStream;
+import io.floe.sql.catalog.Scan;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/** The batches of a {@link CalcPlan}. */
+final class CalcStream implements BatchStream {
+  private final CalcPlan plan;
+  private final Execution execution;
+  private final List<RexNode> computed;
+  private final List<Carrier> carriers = new ArrayList<>();
+  private final Program program;
+  private final BatchStream input;
+  private @Nullable Batch current;
+
+  CalcStream(CalcPlan plan, Execution execution) {
+    this.plan = plan;
+    this.execution = execution;
+    this.computed =
+        plan.outputs().stream().filter(output -> !(output instanceof RexInputRef)).toList();
+    List<Carrier> all = RowStream.carriers(plan.columns());
+    IntStream.range(0, all.size())
+        .filter(i -> !(plan.outputs().get(i) instanceof RexInputRef))
+        .forEach(i -> carriers.add(all.get(i)));
+    this.program = compile();
+    this.input = plan.scan().relation().open(execution);
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    while (true) {
+      try (Batch batch = input.next()) {
+        if (batch == null) {
+          return null;
+        }
+        Batch result = evaluate(batch);
+        if (result != null) {
+          return result;
+        }
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    input.close();
+  }
+
+  /** For each row that passes the filter, the program gives the computed values, then its index. */
+  private Program compile() {
+    Scan scan = plan.scan();
+    RexBuilder builder = scan.getCluster().getRexBuilder();
+    ExactExpressions exact = new ExactExpressions(builder);
+    int width = scan.getRowType().getFieldCount();
+    RelDataType indexed =
+        builder
+            .getTypeFactory()
+            .builder()
+            .addAll(new LocalCalls(builder).carried(scan.getRowType()).getFieldList())
+            .add("index", SqlTypeName.INTEGER)
+            .uniquify()
+            .build();
+    ImmutableBitSet read = RelOptUtil.InputFinder.bits(computed, plan.condition().orElse(null));
+    RelNode rows =
+        new LocalScan(
+            scan.getCluster(),
+            indexed,
+            () -> LocalScan.rowsOf(requireNonNull(current), scan, read, width + 1));
+    List<RexNode> outputs = new ArrayList<>(exact.apply(computed));
+    outputs.add(builder.makeInputRef(rows, width));
+    return new Program(
+        Operators.calc(
+            rows,
+            outputs,
+            plan.condition().map(condition -> condition.accept(exact)).orElse(null)));
+  }
+
+  private @Nullable Batch evaluate(Batch batch) {
+    current = batch;
+    BitSet kept = new BitSet();
+    try (BatchBuilder values = BatchBuilder.of(carriers, execution.allocator())) {
+      int count = 0;
+      for (Iterator<@Nullable Object[]> rows = program.run(); rows.hasNext(); count++) {
+        execution.cancellation().check();
+        @Nullable Object[] row = rows.next();
+        for (int i = 0; i < computed.size(); i++) {
+          RowStream.store(
+              LocalValues.fromLocal(row[i], computed.get(i).getType()), values.vector(i), count);
+        }
+        kept.set((Integer) requireNonNull(row[computed.size()]));
+      }
+      try (Batch results = values.finish(count)) {
+        return count == 0 ? null : assemble(batch, new RowSelection(kept), results);
+      }
+    }
+  }
+
+  private Batch assemble(Batch batch, RowSelection kept, Batch results) {
+    Iterator<FieldVector> next = results.vectors().iterator();
+    try (BatchBuilder output = new BatchBuilder()) {
+      for (RexNode column : plan.outputs()) {
+        // A computed vector has just the kept rows, so it is shared whole.
+        output.addRows(
+            column instanceof RexInputRef passed
+                ? batch.vectors().get(passed.getIndex())
+                : next.next(),
+            kept);
+      }
+      return output.finish(kept.count());
+    }
+  }
+}

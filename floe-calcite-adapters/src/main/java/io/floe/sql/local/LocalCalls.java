@@ -1,0 +1,83 @@
+package io.floe.sql.local;
+
+import static java.util.Objects.requireNonNull;
+
+import io.floe.sql.type.SqlTypes;
+import java.math.BigDecimal;
+import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.schema.impl.ScalarFunctionImpl;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.ReturnTypes;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
+
+/** Builds calls of {@link LocalFunctions}. */
+record LocalCalls(RexBuilder builder) {
+  /** Enough for the seconds of the year 9999. */
+  private static final int SECONDS_DIGITS = 12;
+
+  RexNode call(String function, RelDataType type, RexNode... operands) {
+    SqlOperator operator =
+        new SqlUserDefinedFunction(
+            new SqlIdentifier(function, SqlParserPos.ZERO),
+            SqlKind.OTHER_FUNCTION,
+            ReturnTypes.explicit(type),
+            null,
+            null,
+            requireNonNull(ScalarFunctionImpl.create(LocalFunctions.class, function)));
+    return builder.makeCall(type, operator, List.of(operands));
+  }
+
+  /**
+   * The type in which local operators carry a value or a row: every timestamp is decimal seconds.
+   */
+  RelDataType carried(RelDataType type) {
+    RelDataTypeFactory types = builder.getTypeFactory();
+    if (type.isStruct()) {
+      return types.createStructType(
+          type.getFieldList().stream().map(field -> carried(field.getType())).toList(),
+          type.getFieldNames());
+    }
+    return SqlTypes.isTimestamp(type)
+        ? like(
+            type,
+            types.createSqlType(
+                SqlTypeName.DECIMAL,
+                SECONDS_DIGITS + LocalFunctions.NANO_DIGITS,
+                LocalFunctions.NANO_DIGITS))
+        : type;
+  }
+
+  /** The second type, as nullable as the first. */
+  RelDataType like(RelDataType model, RelDataType type) {
+    return builder.getTypeFactory().createTypeWithNullability(type, model.isNullable());
+  }
+
+  RexNode orderKey(RexNode text) {
+    return call("orderKey", varchar(text.getType()), text);
+  }
+
+  RelDataType varchar(RelDataType model) {
+    return like(model, builder.getTypeFactory().createSqlType(SqlTypeName.VARCHAR));
+  }
+
+  RexNode asDecimal(RexNode number) {
+    RelDataType type = number.getType();
+    return SqlTypeUtil.isDecimal(type)
+        ? number
+        : builder.makeAbstractCast(
+            like(type, builder.getTypeFactory().createSqlType(SqlTypeName.DECIMAL)), number, false);
+  }
+
+  RexNode integer(int value) {
+    return builder.makeExactLiteral(BigDecimal.valueOf(value));
+  }
+}

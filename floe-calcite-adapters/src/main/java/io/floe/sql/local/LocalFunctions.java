@@ -1,0 +1,118 @@
+package io.floe.sql.local;
+
+import io.floe.batch.Cell;
+import io.floe.batch.CellText;
+import io.floe.batch.TemporalText;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import org.apache.calcite.linq4j.function.Strict;
+
+/**
+ * What generated code calls. Calcite holds a timestamp as milliseconds, so here one is carried as
+ * decimal seconds with nine places, and becomes milliseconds only where nothing is lost.
+ */
+public final class LocalFunctions {
+  static final int NANO_DIGITS = 9;
+
+  private LocalFunctions() {}
+
+  @Strict
+  public static BigDecimal fromMillis(long millis) {
+    return BigDecimal.valueOf(millis, 3).setScale(NANO_DIGITS);
+  }
+
+  /** For a function that ignores the rest anyway, such as EXTRACT(YEAR ...). */
+  @Strict
+  public static long floorMillis(BigDecimal seconds) {
+    return seconds.setScale(3, RoundingMode.FLOOR).unscaledValue().longValueExact();
+  }
+
+  @Strict
+  public static long exactMillis(BigDecimal seconds) {
+    if (seconds.stripTrailingZeros().scale() > 3) {
+      throw new FloeException(
+          ErrorCode.EXPRESSION_FAILED,
+          "An expression would lose a timestamp's digits beyond the millisecond",
+          "CAST the timestamp to TIMESTAMP(3) first, or compute the expression in a view of the source");
+    }
+    return floorMillis(seconds);
+  }
+
+  /** Gives a shifted timestamp back the digits that the shift left out. */
+  @Strict
+  public static BigDecimal restore(long shiftedMillis, BigDecimal original) {
+    return fromMillis(shiftedMillis - floorMillis(original)).add(original);
+  }
+
+  @Strict
+  public static BigDecimal truncate(BigDecimal seconds, int digits) {
+    return seconds.setScale(digits, RoundingMode.FLOOR).setScale(NANO_DIGITS);
+  }
+
+  @Strict
+  public static BigDecimal parse(String text) {
+    Cell cell = new Cell();
+    cell.setText(text);
+    if (!TemporalText.parse(cell)) {
+      throw new FloeException(
+          ErrorCode.EXPRESSION_FAILED,
+          "A text is not a timestamp",
+          "Write it as 2024-01-31 10:00:00");
+    }
+    return seconds(cell.timestamp());
+  }
+
+  @Strict
+  public static String format(BigDecimal seconds) {
+    return CellText.of(timestamp(seconds));
+  }
+
+  /** Calcite's own division keeps 16 digits, whatever the type. */
+  @Strict
+  public static BigDecimal divide(BigDecimal dividend, BigDecimal divisor, int scale) {
+    return dividend.divide(divisor, scale, RoundingMode.HALF_UP);
+  }
+
+  /** Moves surrogates above the other characters, so that Java's order is that of code points. */
+  @Strict
+  public static String orderKey(String text) {
+    return rotateUpperCharacters(text, 0x2000);
+  }
+
+  @Strict
+  public static String fromOrderKey(String key) {
+    return rotateUpperCharacters(key, 0x800);
+  }
+
+  static BigDecimal seconds(LocalDateTime timestamp) {
+    return BigDecimal.valueOf(timestamp.toEpochSecond(ZoneOffset.UTC))
+        .add(BigDecimal.valueOf(timestamp.getNano(), NANO_DIGITS));
+  }
+
+  static LocalDateTime timestamp(BigDecimal seconds) {
+    BigDecimal whole = seconds.setScale(0, RoundingMode.FLOOR);
+    return LocalDateTime.ofEpochSecond(
+        whole.longValueExact(),
+        seconds.subtract(whole).movePointRight(NANO_DIGITS).intValueExact(),
+        ZoneOffset.UTC);
+  }
+
+  private static String rotateUpperCharacters(String text, int distance) {
+    char[] units = text.toCharArray();
+    int span = Character.MAX_VALUE + 1 - Character.MIN_SURROGATE;
+    boolean changed = false;
+    for (int i = 0; i < units.length; i++) {
+      if (units[i] >= Character.MIN_SURROGATE) {
+        units[i] =
+            (char)
+                (Character.MIN_SURROGATE + (units[i] - Character.MIN_SURROGATE + distance) % span);
+        changed = true;
+      }
+    }
+    return changed ? new String(units) : text;
+  }
+}

@@ -1,0 +1,61 @@
+package io.floe.sql.local;
+
+import static java.util.Objects.requireNonNull;
+
+import io.floe.sql.type.SqlTypes;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import org.apache.calcite.avatica.util.ByteString;
+import org.apache.calcite.rel.type.RelDataType;
+import org.jspecify.annotations.Nullable;
+
+/** Converts between a batch's Java values and those that generated code works with. */
+final class LocalValues {
+  private LocalValues() {}
+
+  static @Nullable Object toLocal(@Nullable Object value, RelDataType type) {
+    if (value == null) {
+      return null;
+    }
+    return switch (type.getSqlTypeName()) {
+      case TINYINT -> (Object) ((Long) value).byteValue();
+      case SMALLINT -> (Object) ((Long) value).shortValue();
+      case INTEGER -> (Object) ((Long) value).intValue();
+      case DECIMAL -> normalized((BigDecimal) value, type);
+      case VARBINARY -> new ByteString((byte[]) value);
+      case DATE -> (Object) Math.toIntExact(((LocalDate) value).toEpochDay());
+      case TIMESTAMP -> LocalFunctions.seconds((LocalDateTime) value);
+      default -> value;
+    };
+  }
+
+  static @Nullable Object fromLocal(@Nullable Object value, RelDataType type) {
+    if (value == null) {
+      return null;
+    }
+    return switch (type.getSqlTypeName()) {
+      case DECIMAL ->
+          SqlTypes.isAnyDecimal(type) && value instanceof BigDecimal number
+              ? number.stripTrailingZeros()
+              : value;
+      case BINARY, VARBINARY -> ((ByteString) value).getBytes();
+      case TIMESTAMP -> LocalFunctions.timestamp((BigDecimal) value);
+      default -> value;
+    };
+  }
+
+  /** Generated code gives a row of one column as the bare value. */
+  static @Nullable Object[] asArray(@Nullable Object row, int width) {
+    return width == 1 && !(row instanceof Object[])
+        ? new @Nullable Object[] {row}
+        : (Object[]) requireNonNull(row);
+  }
+
+  /** Grouping and joining use equals, by which 1.5 is not 1.50. */
+  private static BigDecimal normalized(BigDecimal value, RelDataType type) {
+    return value.scale() == type.getScale()
+        ? value
+        : value.setScale(Math.max(type.getScale(), value.stripTrailingZeros().scale()));
+  }
+}

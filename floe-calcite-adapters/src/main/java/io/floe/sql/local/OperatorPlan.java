@@ -1,0 +1,40 @@
+package io.floe.sql.local;
+
+import com.google.common.collect.Iterators;
+import io.floe.batch.BatchStream;
+import io.floe.batch.Cleanup;
+import io.floe.batch.Column;
+import io.floe.batch.Execution;
+import io.floe.batch.RowStream;
+import io.floe.sql.catalog.Plan;
+import io.floe.sql.type.SqlTypes;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.jspecify.annotations.Nullable;
+
+/** Runs any operators, on rows of Java objects. */
+record OperatorPlan(RelNode root) implements Plan {
+  @Override
+  public List<Column> columns() {
+    return SqlTypes.columnsOf(root.getRowType());
+  }
+
+  @Override
+  public BatchStream open(Execution execution) {
+    Cleanup scans = new Cleanup();
+    Program program =
+        new Program(
+            new Operators(root.getCluster().getRexBuilder(), execution, scans).convert(root));
+    List<RelDataTypeField> fields = root.getRowType().getFieldList();
+    Iterator<@Nullable Object[]> rows =
+        Iterators.transform(
+            program.run(),
+            row ->
+                fields.stream()
+                    .map(field -> LocalValues.fromLocal(row[field.getIndex()], field.getType()))
+                    .toArray());
+    return new RowStream(columns(), rows, scans::close, execution);
+  }
+}

@@ -1,0 +1,263 @@
+package io.floe.sql.local;
+
+import com.google.common.collect.ImmutableList;
+import io.floe.batch.Cleanup;
+import io.floe.batch.Execution;
+import io.floe.error.FloeException;
+import io.floe.sql.catalog.Scan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.calcite.adapter.enumerable.EnumerableCalc;
+import org.apache.calcite.adapter.enumerable.EnumerableLimit;
+import org.apache.calcite.adapter.enumerable.EnumerableLimitSort;
+import org.apache.calcite.adapter.enumerable.EnumerableRules;
+import org.apache.calcite.adapter.enumerable.EnumerableSort;
+import org.apache.calcite.adapter.enumerable.EnumerableValues;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.logical.LogicalCorrelate;
+import org.apache.calcite.rel.logical.LogicalJoin;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexProgram;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/** Turns logical operators into Calcite's executable ones, from the leaves up. */
+final class Operators {
+  /** Up to this many rows, a sort with a limit keeps only those. */
+  private static final long MOST_TOP_ROWS = 50_000;
+
+  private final RexBuilder builder;
+  private final ExactExpressions exact;
+  private final LocalCalls calls;
+  private final Execution execution;
+  private final Cleanup scans;
+
+  /** Every scan that the operators open is given to the last argument. */
+  Operators(RexBuilder builder, Execution execution, Cleanup scans) {
+    this.builder = builder;
+    this.exact = new ExactExpressions(builder);
+    this.calls = new LocalCalls(builder);
+    this.execution = execution;
+    this.scans = scans;
+  }
+
+  /** A projection under an optional filter, of expressions that have been rewritten. */
+  static RelNode calc(RelNode input, List<? extends RexNode> outputs, @Nullable RexNode condition) {
+    return EnumerableCalc.create(
+        input,
+        RexProgram.create(
+            input.getRowType(),
+            outputs,
+            condition,
+            (List<String>) null,
+            input.getCluster().getRexBuilder()));
+  }
+
+  RelNode convert(RelNode rel) {
+    List<RelNode> inputs = rel.getInputs().stream().map(this::convert).toList();
+    if (rel instanceof Scan scan) {
+      return new LocalScan(
+          rel.getCluster(),
+          calls.carried(rel.getRowType()),
+          () -> scans.own(new ScanRows(scan, execution)));
+    }
+    if (rel instanceof Values values) {
+      return values(values);
+    }
+    if (rel instanceof Project project) {
+      return calc(inputs.get(0), exact.apply(project.getProjects()), null);
+    }
+    if (rel instanceof Filter filter) {
+      return calc(inputs.get(0), columnsOf(inputs.get(0)), filter.getCondition().accept(exact));
+    }
+    if (rel instanceof Sort sort) {
+      return sort(sort, inputs.get(0));
+    }
+    if (rel instanceof Aggregate aggregate) {
+      return aggregate(aggregate, inputs.get(0));
+    }
+    if (rel instanceof LogicalJoin join) {
+      return by(
+          EnumerableRules.ENUMERABLE_JOIN_RULE,
+          join.copy(
+              join.getTraitSet(),
+              join.getCondition().accept(exact),
+              inputs.get(0),
+              held(inputs.get(1)),
+              join.getJoinType(),
+              false));
+    }
+    if (rel instanceof LogicalCorrelate) {
+      return by(EnumerableRules.ENUMERABLE_CORRELATE_RULE, rel.copy(rel.getTraitSet(), inputs));
+    }
+    if (rel instanceof SetOp set) {
+      return setOperation(set, inputs);
+    }
+    throw FloeException.unsupported(
+        "The operator " + rel.getRelTypeName().replace("Logical", ""),
+        "Compute it in a view of the source");
+  }
+
+  private RelNode values(Values values) {
+    ImmutableList<ImmutableList<RexLiteral>> tuples =
+        values.getTuples().stream()
+            .map(
+                tuple ->
+                    tuple.stream()
+                        .map(literal -> (RexLiteral) literal.accept(exact))
+                        .collect(ImmutableList.toImmutableList()))
+            .collect(ImmutableList.toImmutableList());
+    return EnumerableValues.create(values.getCluster(), calls.carried(values.getRowType()), tuples);
+  }
+
+  private RelNode setOperation(SetOp set, List<RelNode> inputs) {
+    boolean streams = set.kind == SqlKind.UNION && set.all;
+    // Calcite takes every input's rows to have the first one's form, which the meter ensures.
+    List<RelNode> alike =
+        inputs.stream()
+            .map(
+                input ->
+                    streams
+                        ? new Meter(input, Optional.of(ImmutableBitSet.of()), execution)
+                        : held(input))
+            .toList();
+    return by(
+        switch (set.kind) {
+          case UNION -> EnumerableRules.ENUMERABLE_UNION_RULE;
+          case INTERSECT -> EnumerableRules.ENUMERABLE_INTERSECT_RULE;
+          default -> EnumerableRules.ENUMERABLE_MINUS_RULE;
+        },
+        set.copy(set.getTraitSet(), alike, set.all));
+  }
+
+  private RelNode sort(Sort sort, RelNode input) {
+    if (sort.getCollation().getFieldCollations().isEmpty()) {
+      return EnumerableLimit.create(input, sort.offset, sort.fetch);
+    }
+    List<RexNode> columns = columnsOf(input);
+    List<RelFieldCollation> keys = new ArrayList<>();
+    for (RelFieldCollation key : sort.getCollation().getFieldCollations()) {
+      RexNode column = columns.get(key.getFieldIndex());
+      keys.add(
+          SqlTypeUtil.isCharacter(column.getType())
+              ? key.withFieldIndex(append(columns, calls.orderKey(column)))
+              : key);
+    }
+    RelNode keyed = calc(input, columns, null);
+    boolean few =
+        sort.fetch != null
+            && Stream.of(sort.offset, sort.fetch)
+                .filter(Objects::nonNull)
+                .allMatch(rows -> RexLiteral.numberValue(rows).longValue() <= MOST_TOP_ROWS);
+    RelNode sorted =
+        few
+            ? EnumerableLimitSort.create(keyed, RelCollations.of(keys), sort.offset, sort.fetch)
+            : EnumerableLimit.create(
+                EnumerableSort.create(held(keyed), RelCollations.of(keys), null, null),
+                sort.offset,
+                sort.fetch);
+    return calc(sorted, columnsOf(sorted).subList(0, input.getRowType().getFieldCount()), null);
+  }
+
+  private RelNode aggregate(Aggregate aggregate, RelNode input) {
+    List<RexNode> columns = columnsOf(input);
+    List<AggregateCall> rewritten =
+        aggregate.getAggCallList().stream().map(call -> aggregateCall(call, columns)).toList();
+    RelNode grouped =
+        by(
+            EnumerableRules.ENUMERABLE_AGGREGATE_RULE,
+            LogicalAggregate.create(
+                new Meter(
+                    calc(input, columns, null), Optional.of(aggregate.getGroupSet()), execution),
+                List.of(),
+                aggregate.getGroupSet(),
+                aggregate.getGroupSets(),
+                rewritten));
+    List<RexNode> outputs = columnsOf(grouped);
+    for (int call = 0; call < rewritten.size(); call++) {
+      int output = aggregate.getGroupCount() + call;
+      if (ordersText(rewritten.get(call))) {
+        outputs.set(
+            output, calls.call("fromOrderKey", outputs.get(output).getType(), outputs.get(output)));
+      }
+    }
+    return calc(grouped, outputs, null);
+  }
+
+  /** Adds to the columns the argument that the call needs in place of its own. */
+  private AggregateCall aggregateCall(AggregateCall call, List<RexNode> columns) {
+    if (!call.getCollation().getFieldCollations().isEmpty()) {
+      throw FloeException.unsupported(
+          "An ordered " + call.getAggregation().getName(), "Compute it in a view of the source");
+    }
+    SqlKind kind = call.getAggregation().getKind();
+    List<Integer> arguments = call.getArgList();
+    RelDataType type = calls.carried(call.getType());
+    if (ordersText(call)) {
+      arguments = List.of(append(columns, calls.orderKey(columns.get(arguments.get(0)))));
+      type = calls.varchar(type);
+    } else if ((kind == SqlKind.SUM || kind == SqlKind.SUM0) && SqlTypeUtil.isDecimal(type)) {
+      arguments = List.of(append(columns, calls.asDecimal(columns.get(arguments.get(0)))));
+    }
+    return AggregateCall.create(
+        call.getParserPosition(),
+        call.getAggregation(),
+        call.isDistinct(),
+        call.isApproximate(),
+        call.ignoreNulls(),
+        call.rexList,
+        arguments,
+        call.filterArg,
+        call.distinctKeys,
+        call.getCollation(),
+        type,
+        call.getName());
+  }
+
+  private static boolean ordersText(AggregateCall call) {
+    SqlKind kind = call.getAggregation().getKind();
+    return (kind == SqlKind.MIN || kind == SqlKind.MAX) && SqlTypeUtil.isCharacter(call.getType());
+  }
+
+  private RelNode held(RelNode input) {
+    return new Meter(input, Optional.empty(), execution);
+  }
+
+  private List<RexNode> columnsOf(RelNode rel) {
+    return new ArrayList<>(builder.identityProjects(rel.getRowType()));
+  }
+
+  private static int append(List<RexNode> columns, RexNode column) {
+    columns.add(column);
+    return columns.size() - 1;
+  }
+
+  private static RelNode by(RelOptRule rule, RelNode rel) {
+    RelNode converted = ((org.apache.calcite.rel.convert.ConverterRule) rule).convert(rel);
+    if (converted == null) {
+      throw FloeException.unsupported(
+          "This form of " + rel.getRelTypeName().replace("Logical", ""),
+          "Compute it in a view of the source");
+    }
+    return converted;
+  }
+}

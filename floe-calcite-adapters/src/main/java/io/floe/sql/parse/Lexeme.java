@@ -1,0 +1,74 @@
+package io.floe.sql.parse;
+
+import com.google.common.base.CharMatcher;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.parser.SqlAbstractParserImpl;
+import org.apache.calcite.sql.parser.babel.SqlBabelParserImpl;
+import org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants;
+import org.apache.calcite.sql.parser.babel.Token;
+import org.apache.calcite.sql.parser.babel.TokenMgrError;
+
+/** A token by Calcite's own lexer, so that strings and comments are never taken for syntax. */
+record Lexeme(String text, int start) {
+  /** Stands before the first token and after the last. */
+  static final Lexeme NONE = new Lexeme("", 0);
+
+  static List<Lexeme> of(String sql) {
+    SqlBabelParserImpl lexer = new SqlBabelParserImpl(new StringReader(sql));
+    lexer.setTabSize(1);
+    lexer.switchTo(SqlAbstractParserImpl.LexicalState.DQID);
+    int[] lineStarts =
+        IntStream.concat(
+                IntStream.of(0),
+                Pattern.compile("\r\n|[\r\n]").matcher(sql).results().mapToInt(MatchResult::end))
+            .toArray();
+    List<Lexeme> lexemes = new ArrayList<>();
+    try {
+      for (Token token = lexer.getNextToken();
+          token.kind != SqlBabelParserImplConstants.EOF;
+          token = lexer.getNextToken()) {
+        lexemes.add(
+            new Lexeme(token.image, lineStarts[token.beginLine - 1] + token.beginColumn - 1));
+      }
+    } catch (TokenMgrError e) {
+      throw CommandParser.syntaxError(String.valueOf(e.getMessage()));
+    }
+    return lexemes;
+  }
+
+  static Lexeme at(List<Lexeme> lexemes, int index) {
+    return index >= 0 && index < lexemes.size() ? lexemes.get(index) : NONE;
+  }
+
+  int end() {
+    return start + text.length();
+  }
+
+  boolean is(String... words) {
+    return Arrays.stream(words).anyMatch(text::equalsIgnoreCase);
+  }
+
+  boolean isString() {
+    return text.length() > 1 && text.startsWith("'");
+  }
+
+  boolean isWord() {
+    return !text.isEmpty()
+        && CharMatcher.inRange('A', 'z').and(CharMatcher.noneOf("[\\]^`")).matchesAllOf(text);
+  }
+
+  /** Without its single or double quotes. */
+  String unquoted() {
+    if (text.length() < 2 || !(isString() || text.startsWith("\""))) {
+      return text;
+    }
+    String quote = text.substring(0, 1);
+    return text.substring(1, text.length() - 1).replace(quote + quote, quote);
+  }
+}

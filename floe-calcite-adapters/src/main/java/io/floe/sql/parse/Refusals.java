@@ -1,0 +1,96 @@
+package io.floe.sql.parse;
+
+import io.floe.error.FloeException;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** Refuses by name the syntax that the parser would only stumble over, or would read inexactly. */
+final class Refusals {
+  private static final Pattern BEYOND_MILLISECONDS = Pattern.compile("\\.\\d{3}0*+[1-9]");
+
+  private Refusals() {}
+
+  static void check(List<Lexeme> lexemes) {
+    Lexeme first = lexemes.get(0);
+    String verb = first.text().toUpperCase(Locale.ROOT);
+    if (first.is(
+        "UPDATE",
+        "DELETE",
+        "MERGE",
+        "UPSERT",
+        "TRUNCATE",
+        "CREATE",
+        "ALTER",
+        "DROP",
+        "RENAME",
+        "GRANT",
+        "REVOKE",
+        "OPTIMIZE")) {
+      throw FloeException.unsupported(
+          verb,
+          "Sources are read-only, and ClickHouse tables take INSERT. Run this in the database's own client");
+    }
+    if (first.is("BEGIN", "START", "COMMIT", "ROLLBACK")) {
+      throw FloeException.unsupported(verb, "Every statement commits by itself");
+    }
+    if (first.is("SHOW", "DESCRIBE", "DESC", "USE")) {
+      throw FloeException.unsupported(
+          verb, "Use your client's schema browser, such as !tables and !columns in sqlline");
+    }
+    if (first.is("CALL", "{")) {
+      throw FloeException.unsupported(
+          "CALL", "Load with INSERT INTO <connection>.<table> SELECT ...");
+    }
+    for (int i = 1; i < lexemes.size(); i++) {
+      checkAt(lexemes, i, first.is("INSERT"));
+    }
+  }
+
+  private static void checkAt(List<Lexeme> lexemes, int index, boolean insert) {
+    Lexeme before = lexemes.get(index - 1);
+    Lexeme lexeme = lexemes.get(index);
+    Lexeme after = Lexeme.at(lexemes, index + 1);
+    if (lexeme.is(";")) {
+      throw FloeException.unsupported(
+          "More than one statement in a call", "Run them one at a time");
+    }
+    if (before.is("INSERT") && lexeme.is("OVERWRITE")) {
+      throw FloeException.unsupported("INSERT OVERWRITE", "Use INSERT INTO, which appends");
+    }
+    if (insert
+        && lexeme.is("BY")
+        && after.is("NAME")
+        && !before.is("ORDER", "GROUP", "PARTITION")) {
+      throw FloeException.unsupported("BY NAME", "List the columns after the table's name");
+    }
+    if (lexeme.is("SETTINGS") && isAssignment(lexemes, index + 1) && !before.is(".")) {
+      throw FloeException.unsupported(
+          "SETTINGS on a statement", "Use SET clickhouse.<setting> = <value> before it");
+    }
+    if (before.is("(")
+        && lexeme.is("floe")
+        && after.is(".")
+        && Lexeme.at(lexemes, index + 2).is("native_query")) {
+      throw FloeException.unsupported(
+          "floe.native_query", "Create a view in the source, and select from that");
+    }
+    boolean fineUnit =
+        before.is("(")
+            && lexeme.is("MICROSECOND", "NANOSECOND", "SQL_TSI_MICROSECOND", "SQL_TSI_FRAC_SECOND")
+            && after.is(",");
+    if (fineUnit
+        || (before.is("INTERVAL", "TIME") && BEYOND_MILLISECONDS.matcher(lexeme.text()).find())) {
+      throw FloeException.unsupported(
+          "An interval or time of day finer than a millisecond",
+          "Use whole milliseconds, or compute it in a view of the source");
+    }
+  }
+
+  private static boolean isAssignment(List<Lexeme> lexemes, int index) {
+    return !Lexeme.at(lexemes, index).is("=", ".", ",", "AND", "OR", "WHERE", "ON")
+        && (Lexeme.at(lexemes, index + 1).is("=")
+            || (Lexeme.at(lexemes, index).is("floe", "clickhouse")
+                && Lexeme.at(lexemes, index + 1).is(".")));
+  }
+}

@@ -1,0 +1,63 @@
+package io.floe.sql.plan;
+
+import java.util.List;
+import org.apache.calcite.plan.Contexts;
+import org.apache.calcite.plan.RelOptCostImpl;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.rules.CoreRules;
+import org.apache.calcite.sql2rel.RelDecorrelator;
+import org.apache.calcite.sql2rel.RelFieldTrimmer;
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.tools.RelBuilderFactory;
+
+/** Moves filters, column choices and limits as close to the sources as gives the same answer. */
+final class Optimizer {
+  /**
+   * Calcite's simplifier assumes that no float is NaN, and evaluates timestamps in milliseconds.
+   */
+  static final RelBuilderFactory BUILDERS =
+      RelBuilder.proto(Contexts.of(RelBuilder.Config.DEFAULT.withSimplify(false)));
+
+  private Optimizer() {}
+
+  static RelNode optimize(RelNode query, boolean pushdown) {
+    RelBuilder builder = BUILDERS.create(query.getCluster(), null);
+    RelNode rel =
+        apply(
+            query,
+            CoreRules.FILTER_SUB_QUERY_TO_CORRELATE,
+            CoreRules.PROJECT_SUB_QUERY_TO_CORRELATE,
+            CoreRules.JOIN_SUB_QUERY_TO_CORRELATE);
+    rel = RelDecorrelator.decorrelateQuery(rel, builder);
+    rel = apply(rel, CoreRules.AGGREGATE_REDUCE_FUNCTIONS);
+    rel = apply(rel, CoreRules.AGGREGATE_EXPAND_DISTINCT_AGGREGATES);
+    rel =
+        apply(
+            rel,
+            CoreRules.FILTER_INTO_JOIN,
+            CoreRules.JOIN_CONDITION_PUSH,
+            CoreRules.FILTER_PROJECT_TRANSPOSE);
+    if (pushdown) {
+      rel = apply(rel, Pushdown.FILTER);
+    }
+    rel = new RelFieldTrimmer(null, builder).trim(rel);
+    rel = apply(rel, Pushdown.COLUMNS, CoreRules.PROJECT_REMOVE);
+    return pushdown ? apply(rel, Pushdown.LIMIT, Pushdown.LIMIT_UNDER_PROJECT) : rel;
+  }
+
+  /** Applies the rules until none matches. */
+  static RelNode apply(RelNode rel, RelOptRule... rules) {
+    HepPlanner planner =
+        new HepPlanner(
+            HepProgram.builder().addRuleCollection(List.of(rules)).build(),
+            null,
+            true,
+            null,
+            RelOptCostImpl.FACTORY);
+    planner.setRoot(rel);
+    return planner.findBestExp();
+  }
+}

@@ -1,0 +1,46 @@
+package io.floe.sql.type;
+
+import io.floe.batch.ColumnType;
+import java.util.Optional;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.implicit.TypeCoercionImpl;
+import org.jspecify.annotations.Nullable;
+
+/** Widens both sides of a comparison. By default, text would be rounded to the column's type. */
+public final class ExactCoercion extends TypeCoercionImpl {
+  private final SqlTypes types;
+
+  public ExactCoercion(SqlTypes types, SqlValidator validator) {
+    super(types, validator);
+    this.types = types;
+  }
+
+  @Override
+  public @Nullable RelDataType commonTypeForBinaryComparison(
+      @Nullable RelDataType left, @Nullable RelDataType right) {
+    if (left == null || right == null) {
+      return null;
+    }
+    return wider(left, right)
+        .or(() -> wider(right, left))
+        .map(
+            type ->
+                types.createTypeWithNullability(
+                    types.typeOf(type), left.isNullable() || right.isNullable()))
+        .orElseGet(() -> super.commonTypeForBinaryComparison(left, right));
+  }
+
+  private static Optional<ColumnType> wider(RelDataType one, RelDataType other) {
+    if (SqlTypes.isTimestamp(one)
+        && (SqlTypes.isTimestamp(other)
+            || SqlTypeUtil.isDate(other)
+            || SqlTypeUtil.isCharacter(other))) {
+      return Optional.of(ColumnType.timestamp(9));
+    }
+    return SqlTypeUtil.isExactNumeric(one) && SqlTypeUtil.isCharacter(other)
+        ? Optional.of(ColumnType.ANY_DECIMAL)
+        : Optional.empty();
+  }
+}

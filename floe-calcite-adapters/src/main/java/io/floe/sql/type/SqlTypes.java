@@ -1,0 +1,99 @@
+package io.floe.sql.type;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.floe.batch.Column;
+import io.floe.batch.ColumnType;
+import io.floe.error.FloeException;
+import java.nio.charset.Charset;
+import java.util.List;
+import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.sql.type.SqlTypeName;
+
+/** The type factory, and the way between its types and a column's. */
+public final class SqlTypes extends JavaTypeFactoryImpl {
+  /** Calcite has no decimal without a scale, so one of at least this scale stands for it. */
+  private static final int ANY_SCALE = 100;
+
+  public SqlTypes() {
+    super(new ExactTypeSystem());
+  }
+
+  /** The default is Latin-1, which refuses most literals of the world. */
+  @Override
+  public Charset getDefaultCharset() {
+    return UTF_8;
+  }
+
+  public RelDataType rowOf(List<Column> columns) {
+    Builder row = builder();
+    columns.forEach(
+        column -> row.add(column.name(), typeOf(column.type())).nullable(column.nullable()));
+    return row.build();
+  }
+
+  public RelDataType typeOf(ColumnType type) {
+    return switch (type.kind()) {
+      case BOOLEAN -> createSqlType(SqlTypeName.BOOLEAN);
+      case INTEGER ->
+          createSqlType(
+              switch (type.precision()) {
+                case 8 -> SqlTypeName.TINYINT;
+                case 16 -> SqlTypeName.SMALLINT;
+                case 32 -> SqlTypeName.INTEGER;
+                default -> SqlTypeName.BIGINT;
+              });
+      case FLOAT ->
+          createSqlType(type.precision() == Float.SIZE ? SqlTypeName.REAL : SqlTypeName.DOUBLE);
+      case DECIMAL ->
+          type.precision() == 0
+              ? createSqlType(SqlTypeName.DECIMAL, 3 * ANY_SCALE, ANY_SCALE)
+              : createSqlType(SqlTypeName.DECIMAL, type.precision(), type.scale());
+      case TEXT -> createSqlType(SqlTypeName.VARCHAR);
+      case BINARY -> createSqlType(SqlTypeName.VARBINARY);
+      case DATE -> createSqlType(SqlTypeName.DATE);
+      case TIMESTAMP -> createSqlType(SqlTypeName.TIMESTAMP, type.scale());
+    };
+  }
+
+  public static List<Column> columnsOf(RelDataType row) {
+    return row.getFieldList().stream()
+        .map(field -> new Column(field.getName(), columnType(field), field.getType().isNullable()))
+        .toList();
+  }
+
+  public static boolean isAnyDecimal(RelDataType type) {
+    return type.getSqlTypeName() == SqlTypeName.DECIMAL && type.getScale() >= ANY_SCALE;
+  }
+
+  public static boolean isTimestamp(RelDataType type) {
+    return type.getSqlTypeName() == SqlTypeName.TIMESTAMP;
+  }
+
+  private static ColumnType columnType(RelDataTypeField field) {
+    RelDataType type = field.getType();
+    return switch (type.getSqlTypeName()) {
+      case BOOLEAN -> ColumnType.BOOLEAN;
+      case TINYINT -> ColumnType.signed(8);
+      case SMALLINT -> ColumnType.signed(16);
+      case INTEGER -> ColumnType.signed(32);
+      case BIGINT -> ColumnType.signed(64);
+      case REAL -> ColumnType.FLOAT32;
+      case FLOAT, DOUBLE -> ColumnType.FLOAT64;
+      case DECIMAL ->
+          isAnyDecimal(type)
+              ? ColumnType.ANY_DECIMAL
+              : ColumnType.decimal(type.getPrecision(), type.getScale());
+      case CHAR, VARCHAR, NULL -> ColumnType.TEXT;
+      case BINARY, VARBINARY -> ColumnType.BINARY;
+      case DATE -> ColumnType.DATE;
+      case TIMESTAMP -> ColumnType.timestamp(type.getPrecision());
+      default ->
+          throw FloeException.unsupported(
+              "The type " + type.getSqlTypeName() + " of the result column " + field.getName(),
+              "CAST it to VARCHAR");
+    };
+  }
+}

@@ -1,0 +1,127 @@
+package io.floe.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLClientInfoException;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The boundary between a caller and one JDBC object. Whatever is thrown behind it, by the engine or
+ * by Avatica, leaves as an SQLException with an SQLState and a FLOE code; every JDBC object that is
+ * returned is guarded in turn.
+ */
+final class Guard implements InvocationHandler {
+  private static final List<Class<?>> GUARDED =
+      List.of(
+          Connection.class,
+          PreparedStatement.class,
+          Statement.class,
+          ResultSet.class,
+          ResultSetMetaData.class,
+          DatabaseMetaData.class);
+
+  private final Object target;
+  private final Object view;
+
+  /** An object that keeps its guard, so that it is always seen as the same object. */
+  interface Owner {
+    Guard guard();
+  }
+
+  Guard(Object target) {
+    this.target = target;
+    Class<?>[] types =
+        GUARDED.stream().filter(type -> type.isInstance(target)).toArray(Class<?>[]::new);
+    this.view = Proxy.newProxyInstance(Guard.class.getClassLoader(), types, this);
+  }
+
+  <T> T view(Class<T> type) {
+    return type.cast(view);
+  }
+
+  @Override
+  public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments)
+      throws SQLException {
+    if (method.getDeclaringClass() == Object.class) {
+      return switch (method.getName()) {
+        case "equals" -> proxy == requireNonNull(arguments)[0];
+        case "hashCode" -> System.identityHashCode(proxy);
+        default -> target.getClass().getSimpleName();
+      };
+    }
+    if (method.getDeclaringClass() == java.sql.Wrapper.class) {
+      return unwrap(method, (Class<?>) requireNonNull(arguments)[0]);
+    }
+    try {
+      Object result = method.invoke(target, arguments);
+      if (result == null
+          || !method.getReturnType().isInterface()
+          || !GUARDED.contains(method.getReturnType())) {
+        return result;
+      }
+      return (result instanceof Owner owner ? owner.guard() : new Guard(result)).view;
+    } catch (InvocationTargetException e) {
+      throw translate(requireNonNull(e.getCause()), method);
+    } catch (IllegalAccessException e) {
+      throw translate(e, method);
+    }
+  }
+
+  private Object unwrap(Method method, Class<?> type) throws SQLException {
+    if (method.getReturnType() == boolean.class) {
+      return type.isInstance(view);
+    }
+    if (!type.isInstance(view)) {
+      throw new FloeException(
+              ErrorCode.JDBC_MISUSE,
+              "This object wraps no " + type.getName(),
+              "Ask isWrapperFor first")
+          .toSqlException();
+    }
+    return view;
+  }
+
+  private static SQLException translate(Throwable thrown, Method method) {
+    String call = method.getDeclaringClass().getSimpleName() + "." + method.getName();
+
+    if (thrown instanceof SQLClientInfoException) {
+      // The method may throw no other class.
+      SQLException refusal =
+          FloeException.unsupported(call, "Use SET clickhouse.log_comment").toSqlException();
+      return new SQLClientInfoException(
+          refusal.getMessage(), refusal.getSQLState(), refusal.getErrorCode(), Map.of());
+    }
+    return FloeException.within(thrown).orElseGet(() -> explain(thrown, call)).toSqlException();
+  }
+
+  private static FloeException explain(Throwable thrown, String call) {
+    if (thrown instanceof SQLFeatureNotSupportedException
+        || thrown instanceof UnsupportedOperationException) {
+      return FloeException.unsupported(
+          call, "Results are read forward once, and only INSERT writes");
+    }
+    if (thrown instanceof SQLException || thrown instanceof IndexOutOfBoundsException) {
+      return new FloeException(
+          ErrorCode.JDBC_MISUSE,
+          call + " failed: " + thrown.getMessage(),
+          "Check the call's arguments and its order");
+    }
+    return FloeException.from(thrown);
+  }
+}

@@ -1,0 +1,165 @@
+package io.floe.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Preconditions;
+import com.google.common.collect.ImmutableMap;
+import io.floe.batch.Cell;
+import io.floe.batch.CellText;
+import io.floe.batch.NumberText;
+import io.floe.batch.TemporalText;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.sql.Date;
+import java.sql.Timestamp;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.temporal.TemporalAccessor;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+
+/**
+ * Converts between the engine's values and the classes that a caller uses, exactly or not at all.
+ */
+final class JavaValues {
+  private static final Map<Class<?>, Function<Object, Object>> CONVERSIONS =
+      ImmutableMap.<Class<?>, Function<Object, Object>>builder()
+          .put(String.class, JavaValues::toText)
+          .put(Boolean.class, JavaValues::toBoolean)
+          .put(Byte.class, value -> toDecimal(value).byteValueExact())
+          .put(Short.class, value -> toDecimal(value).shortValueExact())
+          .put(Integer.class, value -> toDecimal(value).intValueExact())
+          .put(Long.class, value -> toDecimal(value).longValueExact())
+          .put(BigInteger.class, value -> toDecimal(value).toBigIntegerExact())
+          .put(BigDecimal.class, JavaValues::toDecimal)
+          // Asking for a float is asking for the nearest one.
+          .put(
+              Float.class,
+              value ->
+                  value instanceof Number number
+                      ? number.floatValue()
+                      : toDecimal(value).floatValue())
+          .put(
+              Double.class,
+              value ->
+                  value instanceof Number number
+                      ? number.doubleValue()
+                      : toDecimal(value).doubleValue())
+          .put(byte[].class, value -> ((String) value).getBytes(UTF_8))
+          .put(UUID.class, value -> UUID.fromString((String) value))
+          .put(LocalDate.class, value -> toTimestamp(value).toLocalDate())
+          .put(
+              LocalTime.class,
+              value ->
+                  value instanceof String text
+                      ? LocalTime.parse(text)
+                      : ((LocalDateTime) value).toLocalTime())
+          .put(LocalDateTime.class, JavaValues::toTimestamp)
+          .put(Instant.class, value -> toTimestamp(value).toInstant(ZoneOffset.UTC))
+          .put(OffsetDateTime.class, value -> toTimestamp(value).atOffset(ZoneOffset.UTC))
+          .put(ZonedDateTime.class, value -> toTimestamp(value).atZone(ZoneOffset.UTC))
+          .put(Date.class, value -> Date.valueOf(toTimestamp(value).toLocalDate()))
+          .put(Timestamp.class, value -> Timestamp.valueOf(toTimestamp(value)))
+          .buildOrThrow();
+
+  private JavaValues() {}
+
+  /** The last argument names the column, for an error. */
+  static <T> T convert(Object value, Class<T> wanted, String column) {
+    Class<T> type = com.google.common.primitives.Primitives.wrap(wanted);
+    try {
+      return type.cast(
+          type.isInstance(value)
+              ? value
+              : CONVERSIONS.getOrDefault(type, Function.identity()).apply(value));
+    } catch (ArithmeticException
+        | ClassCastException
+        | DateTimeException
+        | IllegalArgumentException e) {
+      throw new FloeException(
+          ErrorCode.CANNOT_CONVERT,
+          "A value of the column %s has no equal %s".formatted(column, type.getSimpleName()),
+          "Use getObject, or the getter of the column's own type");
+    }
+  }
+
+  static Object toParameter(Object value) {
+    if (value instanceof Timestamp timestamp) {
+      return timestamp.toLocalDateTime();
+    }
+    if (value instanceof Date date) {
+      return date.toLocalDate();
+    }
+    if (value instanceof Instant
+        || value instanceof OffsetDateTime
+        || value instanceof ZonedDateTime) {
+      return LocalDateTime.ofInstant(Instant.from((TemporalAccessor) value), ZoneOffset.UTC);
+    }
+    if (value instanceof String || value instanceof Character || value instanceof UUID) {
+      return value.toString();
+    }
+    if (value instanceof byte[] bytes) {
+      return bytes.clone();
+    }
+    if (value instanceof Boolean
+        || value instanceof Number
+        || value instanceof LocalDate
+        || value instanceof LocalDateTime) {
+      return value;
+    }
+    throw FloeException.unsupported("A parameter of " + value.getClass(), "Pass it as text");
+  }
+
+  private static String toText(Object value) {
+    if (value instanceof LocalDateTime timestamp) {
+      return CellText.of(timestamp);
+    }
+    if (value instanceof byte[] bytes) {
+      return "\\x" + HexFormat.of().formatHex(bytes);
+    }
+    return value instanceof BigDecimal number ? number.toPlainString() : value.toString();
+  }
+
+  private static boolean toBoolean(Object value) {
+    Cell cell = cellOf(value instanceof Number ? toDecimal(value).stripTrailingZeros() : value);
+    Preconditions.checkArgument(NumberText.parseBoolean(cell));
+    return cell.number() != 0;
+  }
+
+  private static BigDecimal toDecimal(Object value) {
+    if (value instanceof Boolean flag) {
+      return flag ? BigDecimal.ONE : BigDecimal.ZERO;
+    }
+    if (value instanceof Long number) {
+      return BigDecimal.valueOf(number);
+    }
+    Cell cell = cellOf(value);
+    Preconditions.checkArgument(NumberText.parseDecimal(cell));
+    return cell.decimal();
+  }
+
+  private static LocalDateTime toTimestamp(Object value) {
+    if (value instanceof LocalDateTime timestamp) {
+      return timestamp;
+    }
+    Cell cell = cellOf(value);
+    Preconditions.checkArgument(TemporalText.parse(cell));
+    return cell.timestamp();
+  }
+
+  private static Cell cellOf(Object value) {
+    Cell cell = new Cell();
+    cell.setText(toText(value));
+    return cell;
+  }
+}

@@ -1,0 +1,74 @@
+package io.floe.jdbc;
+
+import io.floe.batch.Column;
+import io.floe.batch.ColumnType;
+import java.math.BigDecimal;
+import java.sql.Date;
+import java.sql.JDBCType;
+import java.sql.ResultSetMetaData;
+import java.sql.Timestamp;
+import org.apache.calcite.avatica.ColumnMetaData;
+
+/**
+ * How JDBC describes a column's type.
+ *
+ * @param objectClass of what getObject returns
+ * @param size digits or characters, and 0 where there is no bound
+ */
+record JdbcType(JDBCType type, Class<?> objectClass, int size, int scale) {
+  static JdbcType of(ColumnType type) {
+    return switch (type.kind()) {
+      case BOOLEAN -> new JdbcType(JDBCType.BOOLEAN, Boolean.class, 1, 0);
+      case INTEGER ->
+          switch (type.precision()) {
+            case 8 -> new JdbcType(JDBCType.TINYINT, Integer.class, 3, 0);
+            case 16 -> new JdbcType(JDBCType.SMALLINT, Integer.class, 5, 0);
+            case 32 -> new JdbcType(JDBCType.INTEGER, Integer.class, 10, 0);
+            default -> new JdbcType(JDBCType.BIGINT, Long.class, 19, 0);
+          };
+      case FLOAT ->
+          type.precision() == Float.SIZE
+              ? new JdbcType(JDBCType.REAL, Float.class, 9, 0)
+              : new JdbcType(JDBCType.DOUBLE, Double.class, 17, 0);
+      case DECIMAL ->
+          new JdbcType(JDBCType.DECIMAL, BigDecimal.class, type.precision(), type.scale());
+      case TEXT -> new JdbcType(JDBCType.VARCHAR, String.class, 0, 0);
+      case BINARY -> new JdbcType(JDBCType.VARBINARY, byte[].class, 0, 0);
+      case DATE -> new JdbcType(JDBCType.DATE, Date.class, 10, 0);
+      case TIMESTAMP ->
+          new JdbcType(
+              JDBCType.TIMESTAMP,
+              Timestamp.class,
+              type.scale() == 0 ? 19 : 20 + type.scale(),
+              type.scale());
+    };
+  }
+
+  static ColumnMetaData describe(int index, Column column) {
+    JdbcType jdbc = of(column.type());
+    boolean isNumber = Number.class.isAssignableFrom(jdbc.objectClass);
+    int displaySize = jdbc.size == 0 ? 255 : Math.max(5, jdbc.size + (isNumber ? 2 : 0));
+    return new ColumnMetaData(
+        index,
+        /* autoIncrement= */ false,
+        /* caseSensitive= */ jdbc.type == JDBCType.VARCHAR,
+        /* searchable= */ true,
+        /* currency= */ false,
+        column.nullable() ? ResultSetMetaData.columnNullable : ResultSetMetaData.columnNoNulls,
+        /* signed= */ isNumber,
+        displaySize,
+        column.name(),
+        column.name(),
+        /* schemaName= */ "",
+        jdbc.size,
+        jdbc.scale,
+        /* tableName= */ "",
+        /* catalogName= */ "",
+        ColumnMetaData.scalar(
+            jdbc.type.getVendorTypeNumber(), jdbc.type.getName(), ColumnMetaData.Rep.OBJECT),
+        /* readOnly= */ true,
+        /* writable= */ false,
+        /* definitelyWritable= */ false,
+        jdbc.objectClass.getName());
+  }
+}

@@ -1,0 +1,103 @@
+package io.floe.jdbc;
+
+import java.io.InputStream;
+import java.io.Reader;
+import java.math.BigDecimal;
+import java.net.URL;
+import java.sql.Array;
+import java.sql.Blob;
+import java.sql.Clob;
+import java.sql.NClob;
+import java.sql.Ref;
+import java.sql.SQLXML;
+import java.sql.Struct;
+import java.util.Map;
+import org.apache.calcite.avatica.util.Cursor;
+
+/** The getters for types that the driver has no column for. */
+interface RefusedGetters extends Cursor.Accessor {
+  @Override
+  default BigDecimal getBigDecimal(int scale) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  default InputStream getAsciiStream() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  default InputStream getUnicodeStream() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  default Reader getNCharacterStream() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  default Object getObject(Map<String, Class<?>> types) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  default Ref getRef() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  default Blob getBlob() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  default Clob getClob() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  default NClob getNClob() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  default Array getArray() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  default Struct getStruct() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  default URL getURL() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  default SQLXML getSQLXML() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  default org.joou.UByte getUByte() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  default org.joou.UShort getUShort() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  default org.joou.UInteger getUInt() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  default org.joou.ULong getULong() {
+    throw new UnsupportedOperationException();
+  }
+}

@@ -1,0 +1,143 @@
+package io.floe.jdbc;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.floe.batch.Column;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.io.Reader;
+import java.io.StringReader;
+import java.math.BigDecimal;
+import java.sql.Date;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.temporal.ChronoField;
+import java.util.Calendar;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The getters of one column. Those that are not here refuse, by way of {@link RefusedGetters}. */
+final class ValueAccessor implements RefusedGetters {
+  private final Column column;
+  private final Class<?> objectClass;
+  private final Supplier<@Nullable Object> current;
+
+  ValueAccessor(Column column, Supplier<@Nullable Object> current) {
+    this.column = column;
+    this.objectClass = JdbcType.of(column.type()).objectClass();
+    this.current = current;
+  }
+
+  @Override
+  public <T> @Nullable T getObject(Class<T> type) {
+    Object value = current.get();
+    return value == null ? null : JavaValues.convert(value, type, column.name());
+  }
+
+  @Override
+  public @Nullable Object getObject() {
+    return getObject(objectClass);
+  }
+
+  @Override
+  public boolean wasNull() {
+    return current.get() == null;
+  }
+
+  @Override
+  public boolean getBoolean() {
+    return requireNonNullElse(getObject(Boolean.class), false);
+  }
+
+  @Override
+  public byte getByte() {
+    return requireNonNullElse(getObject(Byte.class), (byte) 0);
+  }
+
+  @Override
+  public short getShort() {
+    return requireNonNullElse(getObject(Short.class), (short) 0);
+  }
+
+  @Override
+  public int getInt() {
+    return requireNonNullElse(getObject(Integer.class), 0);
+  }
+
+  @Override
+  public long getLong() {
+    return requireNonNullElse(getObject(Long.class), 0L);
+  }
+
+  @Override
+  public float getFloat() {
+    return requireNonNullElse(getObject(Float.class), 0f);
+  }
+
+  @Override
+  public double getDouble() {
+    return requireNonNullElse(getObject(Double.class), 0d);
+  }
+
+  @Override
+  public @Nullable String getString() {
+    return getObject(String.class);
+  }
+
+  @Override
+  public @Nullable String getNString() {
+    return getObject(String.class);
+  }
+
+  @Override
+  public @Nullable BigDecimal getBigDecimal() {
+    return getObject(BigDecimal.class);
+  }
+
+  @Override
+  public byte @Nullable [] getBytes() {
+    return getObject(byte[].class);
+  }
+
+  @Override
+  public @Nullable Date getDate(@Nullable Calendar zone) {
+    LocalDate date = getObject(LocalDate.class);
+    return date == null ? null : new Date(Calendars.epochMillis(date.atStartOfDay(), zone));
+  }
+
+  @Override
+  public @Nullable Time getTime(@Nullable Calendar zone) {
+    LocalTime time = getObject(LocalTime.class);
+    return time == null
+        ? null
+        : new Time(
+            Calendars.epochMillis(time.atDate(LocalDate.EPOCH), zone)
+                + time.get(ChronoField.MILLI_OF_SECOND));
+  }
+
+  @Override
+  public @Nullable Timestamp getTimestamp(@Nullable Calendar zone) {
+    LocalDateTime wallClock = getObject(LocalDateTime.class);
+    if (wallClock == null) {
+      return null;
+    }
+    Timestamp timestamp = new Timestamp(Calendars.epochMillis(wallClock, zone));
+    timestamp.setNanos(wallClock.getNano());
+    return timestamp;
+  }
+
+  @Override
+  public @Nullable InputStream getBinaryStream() {
+    byte[] bytes = getBytes();
+    return bytes == null ? null : new ByteArrayInputStream(bytes);
+  }
+
+  @Override
+  public @Nullable Reader getCharacterStream() {
+    String text = getString();
+    return text == null ? null : new StringReader(text);
+  }
+}

@@ -1,0 +1,48 @@
+package io.floe.sandbox.demo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Preconditions;
+import com.google.common.io.Closer;
+import com.google.common.io.Resources;
+import io.floe.sandbox.ClickHouseEndpoint;
+import io.floe.sandbox.EmbeddedClickHouse;
+import io.floe.sandbox.ScratchFolder;
+import io.floe.sandbox.SqliteFile;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Sample orders in SQLite, an empty table in ClickHouse, and the configuration that joins them. */
+final class DemoDatabases implements Closeable {
+  private final Closer resources = Closer.create();
+  private boolean closed;
+
+  /** Returns the configuration's path. What was started is stopped by {@link #close}. */
+  synchronized Path start() throws IOException {
+    Preconditions.checkState(!closed, "stopping");
+    ScratchFolder folder = ScratchFolder.create("demo");
+    resources.register(folder::close);
+    new SqliteFile(folder.path().resolve("shop.sqlite")).sql(resource("orders.sql"));
+    ClickHouseEndpoint clickHouse = resources.register(EmbeddedClickHouse.start()).endpoint();
+    clickHouse.sql("CREATE DATABASE analytics ENGINE = Atomic");
+    clickHouse.sql(resource("events.sql"));
+    // The folder is readable by its owner alone, and the password lives as long as the server.
+    Files.writeString(
+        folder.path().resolve("sandbox.yml"),
+        "url: %s%npassword: %s%n".formatted(clickHouse.url(), clickHouse.password()));
+    return Files.writeString(folder.path().resolve("floe.yml"), resource("floe.yml"));
+  }
+
+  /** Also called at Ctrl-C, when it waits for a start that is under way. */
+  @Override
+  public synchronized void close() throws IOException {
+    closed = true;
+    resources.close();
+  }
+
+  static String resource(String name) throws IOException {
+    return Resources.toString(Resources.getResource(DemoDatabases.class, name), UTF_8);
+  }
+}
