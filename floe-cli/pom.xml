@@ -22,8 +22,8 @@
       <artifactId>sqlline</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.floe</groupId>
-      <artifactId>floe-sandbox</artifactId>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -8,7 +8,6 @@ import java.util.List;
 /** Says which keys the target already holds. */
 @FunctionalInterface
 public interface TargetKeys {
-  TargetKeys NONE = (columns, keys) -> new BitSet();
 
   /** The rows of {@code keys}, none of which has a NULL, that stand in the target. */
   BitSet findAmong(List<Column> columns, Batch keys);

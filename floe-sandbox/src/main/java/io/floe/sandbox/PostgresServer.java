@@ -76,6 +76,14 @@ public final class PostgresServer implements Closeable {
   @Override
   public void close() throws IOException {
     try (folder) {
+      // With Debian's odbcinst.ini, psqlODBC leaves a line here at each disconnect of this JVM.
+      Files.deleteIfExists(
+          Path.of(
+              "/tmp",
+              "psqlodbc_java_"
+                  + System.getProperty("user.name")
+                  + ProcessHandle.current().pid()
+                  + ".log"));
       if (Files.exists(folder.path().resolve("data/postmaster.pid"))) {
         runAsOwner("pg_ctl", "--pgdata=data", "--mode=immediate", "stop");
       }

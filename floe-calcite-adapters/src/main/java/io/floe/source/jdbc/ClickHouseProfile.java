@@ -1,5 +1,7 @@
 package io.floe.source.jdbc;
 
+import com.clickhouse.client.api.ServerException;
+import com.clickhouse.client.api.query.GenericRecord;
 import com.clickhouse.client.api.query.QuerySettings;
 import com.clickhouse.jdbc.ConnectionImpl;
 import com.clickhouse.jdbc.StatementImpl;
@@ -12,7 +14,9 @@ import io.floe.error.Redactor;
 import io.floe.source.SourceColumn;
 import io.floe.source.SourceQuery;
 import io.floe.source.Wire;
+import java.io.IOException;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -29,6 +33,9 @@ public final class ClickHouseProfile extends ClickHouseDialect implements JdbcPr
   public static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
   public static final Duration SILENCE_TIMEOUT = Duration.ofMinutes(5);
 
+  /** Its bytes are control characters, which no error message holds. */
+  private static final long ROW_MARK = 0x0102030405060708L;
+
   private final ConnectionConfig.ClickHouse config;
   private final ClickHouseErrors errors;
 
@@ -43,9 +50,7 @@ public final class ClickHouseProfile extends ClickHouseDialect implements JdbcPr
     try (Cleanup opening = new Cleanup()) {
       ConnectionImpl connection =
           opening.own(new ConnectionImpl("jdbc:clickhouse:" + config.url() + "/", properties()));
-      QuerySettings quick = new QuerySettings();
-      quick.setNetworkTimeout(CONNECT_TIMEOUT.toMillis(), ChronoUnit.MILLIS);
-      connection.getClient().queryAll("SELECT 1", quick);
+      connection.getClient().queryAll("SELECT 1", quickly());
       opening.handOver();
       return connection;
     } catch (SQLException | RuntimeException e) {
@@ -63,14 +68,61 @@ public final class ClickHouseProfile extends ClickHouseDialect implements JdbcPr
     return statement;
   }
 
+  /**
+   * After a 200, ClickHouse writes its error into the result, and the client reads that as rows.
+   */
   @Override
-  public void kill(Statement statement, Connection other) throws SQLException {
-    try (Statement kill = other.createStatement()) {
-      kill.execute(
-          "KILL QUERY WHERE query_id = "
-              + text(((StatementImpl) statement).getLocalSettings().getQueryId())
-              + " ASYNC");
+  public String framed(String select) {
+    return select.replaceFirst("^SELECT ", "SELECT " + ROW_MARK + ", ");
+  }
+
+  @Override
+  public int leadingColumns() {
+    return 1;
+  }
+
+  @Override
+  public boolean next(ResultSet rows) throws SQLException {
+    boolean more = rows.next();
+    if (more && rows.getLong(1) != ROW_MARK) {
+      throw new SQLException(new IOException("the server ended its result with an error"));
     }
+    return more;
+  }
+
+  @Override
+  public Optional<FloeException> lateError(Statement statement) {
+    return askAbout(
+            statement, "SELECT code, last_error_message FROM system.errors WHERE query_id = %s")
+        .stream()
+        .map(row -> explain(new ServerException(row.getInteger(1), row.getString(2), 200, "")))
+        .findFirst();
+  }
+
+  @Override
+  public void kill(Statement statement) {
+    askAbout(statement, "KILL QUERY WHERE query_id = %s ASYNC");
+  }
+
+  /**
+   * Gives no rows if the server is gone, or the user lacks the grant: neither call is essential.
+   */
+  private List<GenericRecord> askAbout(Statement statement, String sql) {
+    try (ConnectionImpl other = connect()) {
+      return other
+          .getClient()
+          .queryAll(
+              sql.formatted(text(((StatementImpl) statement).getLocalSettings().getQueryId())),
+              quickly());
+    } catch (SQLException | RuntimeException e) {
+      return List.of();
+    }
+  }
+
+  private static QuerySettings quickly() {
+    QuerySettings settings = new QuerySettings();
+    settings.setNetworkTimeout(CONNECT_TIMEOUT.toMillis(), ChronoUnit.MILLIS);
+    return settings;
   }
 
   @Override

@@ -4,9 +4,11 @@ import io.floe.error.FloeException;
 import io.floe.source.Dialect;
 import io.floe.source.SourceCatalog;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
+import java.util.Optional;
 
 /** All that is particular to one database and its JDBC driver. */
 public interface JdbcProfile extends Dialect, SourceCatalog {
@@ -15,8 +17,22 @@ public interface JdbcProfile extends Dialect, SourceCatalog {
   /** A statement that streams its rows, and sends its SQL as it is. */
   Statement statement(Connection connection, Map<String, String> settings) throws SQLException;
 
-  /** Tells the server to stop the query of a statement whose connection has been closed. */
-  void kill(Statement statement, Connection other) throws SQLException;
+  /**
+   * The query with any columns that the profile adds in front, of which there are {@link
+   * #leadingColumns}.
+   */
+  String framed(String select);
+
+  int leadingColumns();
+
+  /** Moves to the next row. The row before it is known to be whole only once this has returned. */
+  boolean next(ResultSet rows) throws SQLException;
+
+  /** The server's own error for a query whose result broke off, if it can still be found. */
+  Optional<FloeException> lateError(Statement statement);
+
+  /** Tries to have the server stop the query of a statement whose connection has been closed. */
+  void kill(Statement statement);
 
   /** Puts a failure of the database or its driver into this driver's terms. */
   FloeException explain(Throwable failure);

@@ -8,6 +8,7 @@ import io.floe.batch.BatchStream;
 import io.floe.batch.Cancellation;
 import io.floe.batch.Execution;
 import io.floe.batch.RowStream;
+import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.source.Spare;
 import io.floe.source.Wire;
@@ -55,10 +56,12 @@ final class JdbcStream implements BatchStream {
   void execute(String sql, Map<String, String> settings) {
     try {
       statement = profile.statement(connection, settings);
-      results = statement.executeQuery(sql);
+      results = statement.executeQuery(profile.framed(sql));
+      ended = !profile.next(results);
     } catch (SQLException | RuntimeException e) {
+      FloeException failure = explain(e);
       close();
-      throw profile.explain(e);
+      throw failure;
     }
   }
 
@@ -68,52 +71,47 @@ final class JdbcStream implements BatchStream {
     try (BatchBuilder batch = BatchBuilder.of(Wire.carriers(wires), execution.allocator())) {
       int count = 0;
       long bytes = 0;
-      while (count < execution.batchRows() && bytes < execution.batchBytes() && advance(rows)) {
+      while (count < execution.batchRows() && bytes < execution.batchBytes() && !ended) {
         for (int column = 0; column < wires.size(); column++) {
-          bytes += copy(rows, column + 1, batch.vector(column), count);
+          bytes += copy(rows, profile.leadingColumns() + column + 1, batch.vector(column), count);
         }
         count++;
+        ended = !profile.next(rows);
       }
       execution.cancellation().check();
       return count == 0 ? null : batch.finish(count);
     } catch (SQLException e) {
-      throw profile.explain(e);
+      throw explain(e);
     }
   }
 
   @Override
   public void close() {
     cancel.close();
-    Statement started = statement;
-    statement = null;
-    boolean complete = ended && !execution.cancellation().isCancelled();
+    boolean cancelled = execution.cancellation().isCancelled();
+    spare.give(connection, ended && !cancelled && closeStatement());
+    // A query that is sending nothing would not notice its closed socket.
+    if (!ended && statement != null && (results != null || cancelled)) {
+      profile.kill(statement);
+    }
+  }
+
+  private boolean closeStatement() {
     try {
-      if (complete && started != null) {
-        started.close();
-        spare.give(connection, true);
-      } else if (!complete) {
-        spare.give(connection, false);
-        if (started != null && (results != null || execution.cancellation().isCancelled())) {
-          kill(started);
-        }
-      }
+      requireNonNull(statement).close();
+      return true;
     } catch (SQLException e) {
-      spare.give(connection, false);
+      return false;
     }
   }
 
-  /** A query that has sent nothing yet would not notice its closed socket. */
-  private void kill(Statement started) throws SQLException {
-    try (Connection other = profile.connect()) {
-      profile.kill(started, other);
-    } catch (FloeException e) {
-      throw new SQLException(e);
-    }
-  }
-
-  private boolean advance(ResultSet rows) throws SQLException {
-    ended = ended || !rows.next();
-    return !ended;
+  private FloeException explain(Exception failure) {
+    FloeException explained = profile.explain(failure);
+    boolean brokeOff =
+        explained.code() == ErrorCode.CONNECTION_LOST && !execution.cancellation().isCancelled();
+    return brokeOff && statement != null
+        ? profile.lateError(statement).orElse(explained)
+        : explained;
   }
 
   private static int copy(ResultSet rows, int column, FieldVector vector, int row)

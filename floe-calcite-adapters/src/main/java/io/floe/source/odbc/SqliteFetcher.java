@@ -19,7 +19,7 @@ import org.apache.arrow.vector.VarBinaryVector;
  * behind one letter that says which.
  */
 final class SqliteFetcher implements Fetcher {
-  /** Up to this length, quote() has written a REAL in its fewest digits. */
+  /** Up to this length, a REAL is already written in its fewest digits. */
   private static final int SHORT_REAL = 16;
 
   private final OdbcStatement statement;
@@ -39,10 +39,21 @@ final class SqliteFetcher implements Fetcher {
 
   /** The form in which this class reads an expression. */
   static String tagged(String expression) {
-    return "CASE typeof(%1$s) WHEN 'text' THEN CAST('t' || %1$s AS BLOB) WHEN 'integer' THEN 'i' || %1$s"
-            .formatted(expression)
-        + " WHEN 'real' THEN 'r' || quote(%1$s) WHEN 'blob' THEN 'b' || hex(%1$s) END"
-            .formatted(expression);
+    // Not quote(), whose 15 digits are now and then one bit off.
+    return tagged(expression, "printf('%!.20e', " + expression + ")");
+  }
+
+  /** For a decimal column: a REAL is read as the digits from which SQLite made it. */
+  static String taggedDecimal(String expression) {
+    return tagged(expression, "quote(" + expression + ")");
+  }
+
+  private static String tagged(String expression, String real) {
+    return """
+        CASE typeof(%1$s) WHEN 'text' THEN CAST('t' || %1$s AS BLOB) WHEN 'integer' THEN 'i' || %1$s \
+        WHEN 'real' THEN 'r' || %2$s WHEN 'blob' THEN 'b' || hex(%1$s) END\
+        """
+        .formatted(expression, real);
   }
 
   @Override

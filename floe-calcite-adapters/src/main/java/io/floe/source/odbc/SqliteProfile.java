@@ -106,11 +106,13 @@ final class SqliteProfile implements OdbcProfile {
           // These are stored in whichever spelling was inserted.
           case BOOLEAN, DATE, TIMESTAMP, BINARY -> false;
         };
+    String name = identifier(row.get(0));
+    String selection =
+        type.kind() == ColumnType.Kind.DECIMAL
+            ? SqliteFetcher.taggedDecimal(name)
+            : SqliteFetcher.tagged(name);
     return new SourceColumn(
-        new Column(row.get(0), type, !row.get(2).equals("1")),
-        SqliteFetcher.tagged(identifier(row.get(0))),
-        Wire.BINARY,
-        comparable);
+        new Column(row.get(0), type, !row.get(2).equals("1")), selection, Wire.BINARY, comparable);
   }
 
   @Override

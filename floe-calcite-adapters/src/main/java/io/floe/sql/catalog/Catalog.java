@@ -1,5 +1,7 @@
 package io.floe.sql.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import io.floe.batch.Execution;
 import io.floe.config.Options;
 import io.floe.error.ErrorCode;
@@ -7,6 +9,7 @@ import io.floe.error.FloeException;
 import io.floe.error.Spelling;
 import io.floe.run.RunRecord;
 import io.floe.run.RunStore;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -20,8 +23,12 @@ import org.apache.calcite.schema.impl.AbstractSchema;
 public final class Catalog {
   private final Map<String, Namespace> namespaces = new LinkedHashMap<>();
 
-  /** A table that a name led to. */
-  public record Found(Namespace namespace, String table) {}
+  /** A table that a name led to, with that name in its exact letter case. */
+  public record Found(Namespace namespace, List<String> name) {
+    public String table() {
+      return name.get(name.size() - 1);
+    }
+  }
 
   public Catalog(
       Collection<Database> databases,
@@ -55,30 +62,34 @@ public final class Catalog {
     if (name.get(0).equalsIgnoreCase("src")) {
       throw FloeException.unsupported("The schema src", "Select from the source's connection");
     }
-    Namespace own =
+    String connection =
         Spelling.resolve(name.get(0), namespaces.keySet())
-            .map(namespaces::get)
             .orElseThrow(
                 () ->
                     new FloeException(
                         ErrorCode.TABLE_NOT_FOUND,
                         "There is no connection " + name.get(0) + " for the table " + written,
                         Spelling.suggest(name.get(0), namespaces.keySet())));
-    Namespace namespace =
-        name.size() == 2
-            ? own
-            : own.sibling(name.get(1))
-                .orElseThrow(
-                    () ->
-                        new FloeException(
-                            ErrorCode.TABLE_NOT_FOUND,
-                            "There is no schema or database "
-                                + name.get(1)
-                                + " for the table "
-                                + written,
-                            "Check its name, and the user's grants"));
-    String table = name.get(name.size() - 1);
-    return new Found(namespace, namespace.find(table).orElseThrow(() -> namespace.notFound(table)));
+    Namespace namespace = requireNonNull(namespaces.get(connection));
+    List<String> exact = new ArrayList<>(List.of(connection));
+    if (name.size() == 3) {
+      SourceNamespace other =
+          namespace
+              .sibling(name.get(1))
+              .orElseThrow(
+                  () ->
+                      new FloeException(
+                          ErrorCode.TABLE_NOT_FOUND,
+                          "There is no schema or database "
+                              + name.get(1)
+                              + " for the table "
+                              + written,
+                          "Check its name, and the user's grants"));
+      exact.add(other.schema());
+      namespace = other;
+    }
+    exact.add(namespace.require(name.get(name.size() - 1)));
+    return new Found(namespace, List.copyOf(exact));
   }
 
   /** Makes a table known to Calcite under the name that the statement uses for it. */
@@ -90,6 +101,7 @@ public final class Catalog {
     }
     Found found = find(name);
     schema.add(
-        name.get(name.size() - 1), new RelationTable(() -> found.namespace.relation(found.table)));
+        name.get(name.size() - 1),
+        new RelationTable(() -> found.namespace.relation(found.table())));
   }
 }

@@ -18,11 +18,15 @@ public interface Namespace {
   Relation relation(String table);
 
   /** Another schema or database of the same connection. */
-  Optional<Namespace> sibling(String name);
+  Optional<SourceNamespace> sibling(String name);
 
   /** The table's exact name. */
   default Optional<String> find(String table) {
     return Spelling.resolve(table, tableNames());
+  }
+
+  default String require(String table) {
+    return find(table).orElseThrow(() -> notFound(table));
   }
 
   default FloeException notFound(String table) {

@@ -30,7 +30,7 @@ record RunNamespace(RunStore store, Optional<RunRecord> lastRun) implements Name
   }
 
   @Override
-  public Optional<Namespace> sibling(String name) {
+  public Optional<SourceNamespace> sibling(String name) {
     return Optional.empty();
   }
 

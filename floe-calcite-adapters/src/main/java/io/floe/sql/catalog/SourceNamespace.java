@@ -59,7 +59,7 @@ public final class SourceNamespace implements Namespace {
   }
 
   @Override
-  public Optional<Namespace> sibling(String name) {
+  public Optional<SourceNamespace> sibling(String name) {
     return Spelling.resolve(name, database.source().schemas(execution))
         .map(exact -> new SourceNamespace(database, () -> exact, options, execution));
   }

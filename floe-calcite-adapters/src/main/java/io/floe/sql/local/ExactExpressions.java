@@ -6,6 +6,7 @@ import io.floe.sql.type.SqlTypes;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
@@ -20,11 +21,12 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
  * Rewrites expressions where Calcite's generated code would give another answer than standard SQL:
- * it wraps integers, cuts quotients and timestamps, and orders text by UTF-16 units.
+ * it wraps integers, cuts quotients and timestamps, and orders and counts text by UTF-16 units.
  */
 final class ExactExpressions extends RexShuttle {
   private static final Map<SqlKind, SqlOperator> CHECKED =
@@ -38,10 +40,12 @@ final class ExactExpressions extends RexShuttle {
   private final RexBuilder builder;
   private final LocalCalls calls;
   private final TimestampCalls timestamps;
+  private final TextCalls texts;
 
   ExactExpressions(RexBuilder builder) {
     this.builder = builder;
     this.calls = new LocalCalls(builder);
+    this.texts = new TextCalls(builder, calls);
     this.timestamps = new TimestampCalls(builder, calls);
   }
 
@@ -93,8 +97,27 @@ final class ExactExpressions extends RexShuttle {
             .anyMatch(operand -> SqlTypes.isTimestamp(operand.getType()))) {
       return timestamps.rewrite(call, operands);
     }
-    if (call.isA(SqlKind.ORDER_COMPARISON) && SqlTypeUtil.isCharacter(operands.get(0).getType())) {
-      return call.clone(type, operands.stream().map(calls::orderKey).toList());
+    Optional<RexNode> overText = texts.rewrite(call, operands);
+    if (overText.isPresent()) {
+      return overText.get();
+    }
+    if (call.isA(SqlKind.CAST)
+        && SqlTypeUtil.isIntType(type)
+        && SqlTypeUtil.isApproximateNumeric(operands.get(0).getType())) {
+      return builder.makeAbstractCast(
+          type,
+          calls.call("finite", calls.typed(type, SqlTypeName.DECIMAL), operands.get(0)),
+          false);
+    }
+    if (call.getOperator().equals(SqlStdOperatorTable.ABS) && SqlTypeUtil.isIntType(type)) {
+      RexNode number = operands.get(0);
+      return builder.makeCall(
+          type,
+          SqlStdOperatorTable.CASE,
+          List.of(
+              builder.makeCall(SqlStdOperatorTable.LESS_THAN, number, calls.integer(0)),
+              builder.makeCall(type, SqlStdOperatorTable.CHECKED_UNARY_MINUS, operands),
+              number));
     }
     if (SqlTypeUtil.isIntType(type)
         && CHECKED.containsKey(call.getKind())

@@ -19,12 +19,20 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
 
-/** Builds calls of {@link LocalFunctions}. */
+/** Builds calls of {@link LocalFunctions} and {@link TextFunctions}. */
 record LocalCalls(RexBuilder builder) {
   /** Enough for the seconds of the year 9999. */
   private static final int SECONDS_DIGITS = 12;
 
   RexNode call(String function, RelDataType type, RexNode... operands) {
+    return call(LocalFunctions.class, function, type, operands);
+  }
+
+  RexNode textCall(String function, RelDataType type, RexNode... operands) {
+    return call(TextFunctions.class, function, type, operands);
+  }
+
+  private RexNode call(Class<?> owner, String function, RelDataType type, RexNode... operands) {
     SqlOperator operator =
         new SqlUserDefinedFunction(
             new SqlIdentifier(function, SqlParserPos.ZERO),
@@ -32,7 +40,7 @@ record LocalCalls(RexBuilder builder) {
             ReturnTypes.explicit(type),
             null,
             null,
-            requireNonNull(ScalarFunctionImpl.create(LocalFunctions.class, function)));
+            requireNonNull(ScalarFunctionImpl.create(owner, function)));
     return builder.makeCall(type, operator, List.of(operands));
   }
 
@@ -62,19 +70,22 @@ record LocalCalls(RexBuilder builder) {
   }
 
   RexNode orderKey(RexNode text) {
-    return call("orderKey", varchar(text.getType()), text);
+    return textCall("orderKey", varchar(text.getType()), text);
   }
 
   RelDataType varchar(RelDataType model) {
-    return like(model, builder.getTypeFactory().createSqlType(SqlTypeName.VARCHAR));
+    return typed(model, SqlTypeName.VARCHAR);
+  }
+
+  RelDataType typed(RelDataType model, SqlTypeName name) {
+    return like(model, builder.getTypeFactory().createSqlType(name));
   }
 
   RexNode asDecimal(RexNode number) {
     RelDataType type = number.getType();
     return SqlTypeUtil.isDecimal(type)
         ? number
-        : builder.makeAbstractCast(
-            like(type, builder.getTypeFactory().createSqlType(SqlTypeName.DECIMAL)), number, false);
+        : builder.makeAbstractCast(typed(type, SqlTypeName.DECIMAL), number, false);
   }
 
   RexNode integer(int value) {

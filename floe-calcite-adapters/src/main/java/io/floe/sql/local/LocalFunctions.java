@@ -77,15 +77,35 @@ public final class LocalFunctions {
     return dividend.divide(divisor, scale, RoundingMode.HALF_UP);
   }
 
-  /** Moves surrogates above the other characters, so that Java's order is that of code points. */
+  /** Throws for NaN and the infinities, which Calcite would cast to 0 or the largest integer. */
   @Strict
-  public static String orderKey(String text) {
-    return rotateUpperCharacters(text, 0x2000);
+  public static BigDecimal finite(double value) {
+    return new BigDecimal(value);
+  }
+
+  /**
+   * A long in the order of Double.compare. Calcite's MIN and MAX turn NaN and infinity into
+   * 1.8e308.
+   */
+  @Strict
+  public static long floatKey(double value) {
+    long bits = Double.doubleToLongBits(value);
+    return bits < 0 ? bits ^ Long.MAX_VALUE : bits;
   }
 
   @Strict
-  public static String fromOrderKey(String key) {
-    return rotateUpperCharacters(key, 0x800);
+  public static double fromFloatKey(long key) {
+    return Double.longBitsToDouble(key < 0 ? key ^ Long.MAX_VALUE : key);
+  }
+
+  @Strict
+  public static float fromRealKey(long key) {
+    return (float) fromFloatKey(key);
+  }
+
+  @Strict
+  public static String plainText(BigDecimal number, boolean stripZeros) {
+    return (stripZeros ? number.stripTrailingZeros() : number).toPlainString();
   }
 
   static BigDecimal seconds(LocalDateTime timestamp) {
@@ -99,20 +119,5 @@ public final class LocalFunctions {
         whole.longValueExact(),
         seconds.subtract(whole).movePointRight(NANO_DIGITS).intValueExact(),
         ZoneOffset.UTC);
-  }
-
-  private static String rotateUpperCharacters(String text, int distance) {
-    char[] units = text.toCharArray();
-    int span = Character.MAX_VALUE + 1 - Character.MIN_SURROGATE;
-    boolean changed = false;
-    for (int i = 0; i < units.length; i++) {
-      if (units[i] >= Character.MIN_SURROGATE) {
-        units[i] =
-            (char)
-                (Character.MIN_SURROGATE + (units[i] - Character.MIN_SURROGATE + distance) % span);
-        changed = true;
-      }
-    }
-    return changed ? new String(units) : text;
   }
 }

@@ -30,7 +30,6 @@ import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalCorrelate;
 import org.apache.calcite.rel.logical.LogicalJoin;
-import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
@@ -180,8 +179,9 @@ final class Operators {
 
   private RelNode aggregate(Aggregate aggregate, RelNode input) {
     List<RexNode> columns = columnsOf(input);
+    Aggregates aggregates = new Aggregates(calls);
     List<AggregateCall> rewritten =
-        aggregate.getAggCallList().stream().map(call -> aggregateCall(call, columns)).toList();
+        aggregate.getAggCallList().stream().map(call -> aggregates.rewrite(call, columns)).toList();
     RelNode grouped =
         by(
             EnumerableRules.ENUMERABLE_AGGREGATE_RULE,
@@ -195,47 +195,10 @@ final class Operators {
     List<RexNode> outputs = columnsOf(grouped);
     for (int call = 0; call < rewritten.size(); call++) {
       int output = aggregate.getGroupCount() + call;
-      if (ordersText(rewritten.get(call))) {
-        outputs.set(
-            output, calls.call("fromOrderKey", outputs.get(output).getType(), outputs.get(output)));
-      }
+      outputs.set(
+          output, aggregates.result(aggregate.getAggCallList().get(call), outputs.get(output)));
     }
     return calc(grouped, outputs, null);
-  }
-
-  /** Adds to the columns the argument that the call needs in place of its own. */
-  private AggregateCall aggregateCall(AggregateCall call, List<RexNode> columns) {
-    if (!call.getCollation().getFieldCollations().isEmpty()) {
-      throw FloeException.unsupported(
-          "An ordered " + call.getAggregation().getName(), "Compute it in a view of the source");
-    }
-    SqlKind kind = call.getAggregation().getKind();
-    List<Integer> arguments = call.getArgList();
-    RelDataType type = calls.carried(call.getType());
-    if (ordersText(call)) {
-      arguments = List.of(append(columns, calls.orderKey(columns.get(arguments.get(0)))));
-      type = calls.varchar(type);
-    } else if ((kind == SqlKind.SUM || kind == SqlKind.SUM0) && SqlTypeUtil.isDecimal(type)) {
-      arguments = List.of(append(columns, calls.asDecimal(columns.get(arguments.get(0)))));
-    }
-    return AggregateCall.create(
-        call.getParserPosition(),
-        call.getAggregation(),
-        call.isDistinct(),
-        call.isApproximate(),
-        call.ignoreNulls(),
-        call.rexList,
-        arguments,
-        call.filterArg,
-        call.distinctKeys,
-        call.getCollation(),
-        type,
-        call.getName());
-  }
-
-  private static boolean ordersText(AggregateCall call) {
-    SqlKind kind = call.getAggregation().getKind();
-    return (kind == SqlKind.MIN || kind == SqlKind.MAX) && SqlTypeUtil.isCharacter(call.getType());
   }
 
   private RelNode held(RelNode input) {
@@ -246,7 +209,7 @@ final class Operators {
     return new ArrayList<>(builder.identityProjects(rel.getRowType()));
   }
 
-  private static int append(List<RexNode> columns, RexNode column) {
+  static int append(List<RexNode> columns, RexNode column) {
     columns.add(column);
     return columns.size() - 1;
   }

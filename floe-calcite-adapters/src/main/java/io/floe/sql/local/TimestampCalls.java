@@ -98,9 +98,7 @@ record TimestampCalls(RexBuilder builder, LocalCalls calls) {
     if (!SqlTypeUtil.isDate(operand.getType())) {
       return operand;
     }
-    RelDataType timestamp =
-        calls.like(
-            operand.getType(), builder.getTypeFactory().createSqlType(SqlTypeName.TIMESTAMP));
+    RelDataType timestamp = calls.typed(operand.getType(), SqlTypeName.TIMESTAMP);
     return carried(builder.makeAbstractCast(timestamp, operand, false));
   }
 }

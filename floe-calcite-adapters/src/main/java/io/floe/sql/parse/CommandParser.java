@@ -3,6 +3,7 @@ package io.floe.sql.parse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Throwables;
 import com.google.common.collect.Iterables;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
@@ -62,6 +63,9 @@ public final class CommandParser {
     try {
       return SqlParser.create(sql, BABEL).parseStmt();
     } catch (SqlParseException e) {
+      if (Throwables.getRootCause(e) instanceof StackOverflowError) {
+        throw tooDeep();
+      }
       // The rest of the message lists hundreds of tokens that could have come.
       throw syntaxError(String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
     } catch (StackOverflowError e) {

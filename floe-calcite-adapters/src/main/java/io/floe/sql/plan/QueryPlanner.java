@@ -13,6 +13,7 @@ import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.plan.ConventionTraitDef;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.volcano.VolcanoPlanner;
+import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
@@ -108,14 +109,21 @@ public final class QueryPlanner {
   /** An INSERT of the input as it is. Calcite's own would add casts that round, cut or fail. */
   TableModify insert(List<String> target, RelNode input) {
     return LogicalTableModify.create(
-        tables.register(target), tables, input, TableModify.Operation.INSERT, null, null, false);
+        tables.register(target),
+        tables.reader(),
+        input,
+        TableModify.Operation.INSERT,
+        null,
+        null,
+        false);
   }
 
   private RelRoot convert(SqlNode query) {
+    CalciteCatalogReader reader = tables.reader();
     SqlValidator validator =
         SqlValidatorUtil.newValidator(
             OPERATORS,
-            tables,
+            reader,
             types,
             SqlValidator.Config.DEFAULT
                 .withConformance(CONFORMANCE)
@@ -129,7 +137,7 @@ public final class QueryPlanner {
             .withRelBuilderFactory(Optimizer.BUILDERS)
             .withRelBuilderConfigTransform(builder -> builder.withSimplify(false));
     return new SqlToRelConverter(
-            null, validator, tables, cluster, StandardConvertletTable.INSTANCE, config)
+            null, validator, reader, cluster, StandardConvertletTable.INSTANCE, config)
         .convertQuery(validator.validate(query), false, true);
   }
 }

@@ -2,18 +2,18 @@ package io.floe.sql.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.floe.error.FloeException;
+import com.google.common.collect.ImmutableSortedSet;
 import io.floe.sql.catalog.Catalog;
 import io.floe.sql.type.SqlTypes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import org.apache.calcite.config.CalciteConnectionConfigImpl;
+import org.apache.calcite.config.CalciteConnectionConfig;
+import org.apache.calcite.config.CalciteConnectionProperty;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.prepare.CalciteCatalogReader;
@@ -27,21 +27,27 @@ import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.util.SqlBasicVisitor;
 
 /**
- * Calcite's catalog reader over only the tables that one statement names. Calcite's own look-up
- * would list whole schemas, and take the first of two names that differ in letter case.
+ * Shows Calcite only the tables that one statement names. Its own look-up would list whole schemas,
+ * and take the first of two names that differ in letter case.
  */
-final class TableResolver extends CalciteCatalogReader {
+final class TableResolver {
   private final Catalog catalog;
+  private final SqlTypes types;
+  private final CalciteSchema root = CalciteSchema.createRootSchema(false, false);
   private final Set<List<String>> registered = new HashSet<>();
+  private boolean exactCase;
 
   TableResolver(Catalog catalog, SqlTypes types) {
-    super(
-        CalciteSchema.createRootSchema(false, false),
-        new NameMatcher(),
-        List.of(List.of()),
-        types,
-        new CalciteConnectionConfigImpl(new Properties()));
     this.catalog = catalog;
+    this.types = types;
+  }
+
+  /**
+   * Names ignore case, unless case is all that tells two of the statement's tables or columns
+   * apart.
+   */
+  CalciteCatalogReader reader() {
+    return reader(exactCase);
   }
 
   /** Finds every table in the FROM clauses of a query, or throws with the nearest name. */
@@ -61,31 +67,43 @@ final class TableResolver extends CalciteCatalogReader {
         });
     tables.stream()
         .filter(table -> !(table.isSimple() && commonTables.contains(table.getSimple())))
-        .forEach(table -> register(table.names));
+        .forEach(this::resolve);
   }
 
   RelOptTable register(List<String> name) {
     if (registered.add(name)) {
-      Catalog.Found found = catalog.find(name);
-      // As in Calcite, two such names are one; it must not stand for two tables.
-      registered.stream()
-          .filter(
-              other -> !other.equals(name) && other.toString().equalsIgnoreCase(name.toString()))
-          .filter(other -> !catalog.find(other).table().equals(found.table()))
-          .findAny()
-          .ifPresent(
-              other -> {
-                throw FloeException.unsupported(
-                    "One statement over two tables that differ only in letter case, "
-                        + String.join(".", name)
-                        + " and "
-                        + String.join(".", other)
-                        + ",",
-                    "Create a view of one under another name");
-              });
-      catalog.register(name, rootSchema.plus());
+      catalog.register(name, root.plus());
     }
-    return requireNonNull(getTable(name));
+    return requireNonNull(reader(true).getTable(name));
+  }
+
+  private void resolve(SqlIdentifier table) {
+    // In its exact spelling, so that ODBC.orders and odbc.ORDERS are one table.
+    List<String> name = catalog.find(table.names).name();
+    table.setNames(name, null);
+    List<String> columns = register(name).getRowType().getFieldNames();
+    exactCase |=
+        ImmutableSortedSet.copyOf(String.CASE_INSENSITIVE_ORDER, columns).size() < columns.size();
+
+    exactCase |= registered.stream().anyMatch(other -> differsInCaseOnly(name, other));
+  }
+
+  private static boolean differsInCaseOnly(List<String> name, List<String> other) {
+    for (int part = 0; part < Math.min(name.size(), other.size()); part++) {
+      if (!name.get(part).equals(other.get(part))) {
+        return name.get(part).equalsIgnoreCase(other.get(part));
+      }
+    }
+    return false;
+  }
+
+  private CalciteCatalogReader reader(boolean caseSensitive) {
+    return new CalciteCatalogReader(
+        root,
+        List.of(),
+        types,
+        CalciteConnectionConfig.DEFAULT.set(
+            CalciteConnectionProperty.CASE_SENSITIVE, String.valueOf(caseSensitive)));
   }
 
   private static List<SqlNode> sourcesOf(SqlCall call) {

@@ -59,7 +59,8 @@ public final class Constants {
     return Optional.ofNullable(
         switch (literal.getType().getSqlTypeName()) {
           case BOOLEAN -> literal.getValueAs(Boolean.class);
-          case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL -> literal.getValueAs(BigDecimal.class);
+          case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL ->
+              withoutPadding(requireNonNull(literal.getValueAs(BigDecimal.class)));
           case DOUBLE -> literal.getValueAs(Double.class);
           case CHAR, VARCHAR -> literal.getValueAs(String.class);
           case DATE -> LocalDate.ofEpochDay(requireNonNull(literal.getValueAs(Integer.class)));
@@ -68,6 +69,11 @@ public final class Constants {
                   String.valueOf(literal.getValueAs(TimestampString.class)).replace(' ', 'T'));
           default -> null;
         });
+  }
+
+  /** Calcite pads a literal to the scale of what it is compared with. */
+  private static BigDecimal withoutPadding(BigDecimal number) {
+    return number.setScale(Math.max(0, number.stripTrailingZeros().scale()));
   }
 
   private static Optional<Object> converted(Object value, RelDataType to) {

@@ -3,6 +3,7 @@ package io.floe.sql.type;
 import io.floe.batch.ColumnType;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlCallBinding;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.implicit.TypeCoercionImpl;
@@ -30,6 +31,14 @@ public final class ExactCoercion extends TypeCoercionImpl {
                 types.createTypeWithNullability(
                     types.typeOf(type), left.isNullable() || right.isNullable()))
         .orElseGet(() -> super.commonTypeForBinaryComparison(left, right));
+  }
+
+  /** Calcite has a second way for equality, which would cut the text to the column's digits. */
+  @Override
+  protected boolean dateTimeStringEquality(
+      SqlCallBinding binding, RelDataType left, RelDataType right) {
+    return wider(left, right).or(() -> wider(right, left)).isEmpty()
+        && super.dateTimeStringEquality(binding, left, right);
   }
 
   private static Optional<ColumnType> wider(RelDataType one, RelDataType other) {

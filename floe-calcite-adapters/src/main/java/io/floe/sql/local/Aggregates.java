@@ -1,0 +1,71 @@
+package io.floe.sql.local;
+
+import io.floe.error.FloeException;
+import java.util.List;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/**
+ * Rewrites aggregate calls, so that MIN and MAX order every value rightly and SUM does not wrap.
+ */
+record Aggregates(LocalCalls calls) {
+  /** Adds to the input's columns the argument that the call needs in place of its own. */
+  AggregateCall rewrite(AggregateCall call, List<RexNode> columns) {
+    if (!call.getCollation().getFieldCollations().isEmpty()) {
+      throw FloeException.unsupported(
+          "An ordered " + call.getAggregation().getName(), "Compute it in a view of the source");
+    }
+    SqlKind kind = call.getAggregation().getKind();
+    RelDataType type = calls.carried(call.getType());
+    RexNode argument = null;
+    if (isExtreme(call) && SqlTypeUtil.isCharacter(type)) {
+      argument = calls.orderKey(argumentOf(call, columns));
+      type = calls.varchar(type);
+    } else if (isExtreme(call) && SqlTypeUtil.isApproximateNumeric(type)) {
+      RexNode number = argumentOf(call, columns);
+      argument = calls.call("floatKey", calls.typed(number.getType(), SqlTypeName.BIGINT), number);
+      type = calls.typed(type, SqlTypeName.BIGINT);
+    } else if ((kind == SqlKind.SUM || kind == SqlKind.SUM0) && SqlTypeUtil.isDecimal(type)) {
+      argument = calls.asDecimal(argumentOf(call, columns));
+    }
+    return AggregateCall.create(
+        call.getParserPosition(),
+        call.getAggregation(),
+        call.isDistinct(),
+        call.isApproximate(),
+        call.ignoreNulls(),
+        call.rexList,
+        argument == null ? call.getArgList() : List.of(Operators.append(columns, argument)),
+        call.filterArg,
+        call.distinctKeys,
+        call.getCollation(),
+        type,
+        call.getName());
+  }
+
+  /** The original call's value, from that of the rewritten one. */
+  RexNode result(AggregateCall original, RexNode value) {
+    RelDataType type = original.getType();
+    if (isExtreme(original) && SqlTypeUtil.isCharacter(type)) {
+      return calls.textCall("fromOrderKey", type, value);
+    }
+    if (isExtreme(original) && SqlTypeUtil.isApproximateNumeric(type)) {
+      return calls.call(
+          type.getSqlTypeName() == SqlTypeName.REAL ? "fromRealKey" : "fromFloatKey", type, value);
+    }
+    return value;
+  }
+
+  private static RexNode argumentOf(AggregateCall call, List<RexNode> columns) {
+    return columns.get(call.getArgList().get(0));
+  }
+
+  private static boolean isExtreme(AggregateCall call) {
+    SqlKind kind = call.getAggregation().getKind();
+    return kind == SqlKind.MIN || kind == SqlKind.MAX;
+  }
+}

@@ -1,0 +1,71 @@
+package io.floe.sql.local;
+
+import io.floe.sql.type.SqlTypes;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/**
+ * Rewrites the calls that Calcite would answer by UTF-16 units, with padding, or with an exponent.
+ */
+record TextCalls(RexBuilder builder, LocalCalls calls) {
+  /** Takes the original call, and its operands already rewritten. Absent if the call is right. */
+  Optional<RexNode> rewrite(RexCall call, List<RexNode> operands) {
+    RelDataType type = call.getType();
+    if (call.isA(SqlKind.CAST)) {
+      return SqlTypeUtil.isCharacter(type)
+          ? Optional.of(castToText(type, operands.get(0)))
+          : Optional.empty();
+    }
+    if (operands.isEmpty() || !SqlTypeUtil.isCharacter(operands.get(0).getType())) {
+      return Optional.empty();
+    }
+    if (call.isA(SqlKind.ORDER_COMPARISON)) {
+      return Optional.of(call.clone(type, operands.stream().map(calls::orderKey).toList()));
+    }
+    RexNode text = operands.get(0);
+    return Optional.ofNullable(
+        switch (call.getOperator().getName()) {
+          case "CHAR_LENGTH", "CHARACTER_LENGTH", "LENGTH" -> calls.textCall("length", type, text);
+          case "POSITION" ->
+              operands.size() == 2 ? calls.textCall("position", type, text, operands.get(1)) : null;
+          case "LEFT" -> calls.textCall("left", type, text, asLong(operands.get(1)));
+          case "RIGHT" -> calls.textCall("right", type, text, asLong(operands.get(1)));
+          case "SUBSTRING" ->
+              calls.textCall(
+                  "substring",
+                  type,
+                  text,
+                  asLong(operands.get(1)),
+                  asLong(operands.size() > 2 ? operands.get(2) : calls.integer(Integer.MAX_VALUE)));
+          default -> null;
+        });
+  }
+
+  /** Cuts to the type's length, if it has one, and never pads. */
+  private RexNode castToText(RelDataType type, RexNode value) {
+    RelDataType from = value.getType();
+    RexNode text =
+        SqlTypeUtil.isDecimal(from)
+            ? calls.call(
+                "plainText",
+                calls.varchar(type),
+                value,
+                builder.makeLiteral(SqlTypes.isAnyDecimal(from)))
+            : builder.makeAbstractCast(calls.varchar(type), value, false);
+    return type.getPrecision() == RelDataType.PRECISION_NOT_SPECIFIED
+        ? text
+        : calls.textCall("left", type, text, asLong(calls.integer(type.getPrecision())));
+  }
+
+  private RexNode asLong(RexNode number) {
+    return builder.makeAbstractCast(
+        calls.typed(number.getType(), SqlTypeName.BIGINT), number, false);
+  }
+}

@@ -1,0 +1,229 @@
+package io.floe.gate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Maps;
+import io.floe.batch.Batch;
+import io.floe.batch.BatchStream;
+import io.floe.batch.Cancellation;
+import io.floe.batch.Cell;
+import io.floe.batch.Column;
+import io.floe.batch.ColumnType;
+import io.floe.batch.Execution;
+import io.floe.batch.NumberText;
+import io.floe.batch.RowStream;
+import io.floe.config.DeclaredType;
+import io.floe.config.Schema;
+import io.floe.config.Severity;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.IntRange;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+
+/** Holds the gate to a naive row-by-row model, at any batch size. */
+class GateTest {
+  private static final List<Column> SOURCE =
+      List.of(
+          new Column("id", ColumnType.TEXT, true),
+          new Column("name", ColumnType.TEXT, true),
+          new Column("amount", ColumnType.TEXT, true));
+  private static final List<Column> TARGET =
+      List.of(
+          new Column("id", ColumnType.signed(8), false),
+          new Column("name", ColumnType.TEXT, true),
+          new Column("amount", ColumnType.decimal(3, 1), true));
+  private static final Schema SCHEMA =
+      new Schema(
+          List.of(
+              new Schema.Declared("id", DeclaredType.INT64, true),
+              new Schema.Declared("name", DeclaredType.STRING, false),
+              new Schema.Declared("amount", DeclaredType.DECIMAL, true)),
+          List.of("id"),
+          List.of(List.of("name", "amount")));
+
+  @Provide
+  Arbitrary<List<Object[]>> rows() {
+    Arbitrary<String> ids =
+        Arbitraries.oneOf(
+            Arbitraries.integers().between(-140, 140).map(String::valueOf),
+            Arbitraries.of("x", "07", "7.0"));
+    Arbitrary<String> names = Arbitraries.strings().withChars("aAé ").ofMaxLength(2);
+    Arbitrary<String> amounts =
+        Arbitraries.of("1", "1.0", "1.50", "-99.9", "100", "0.05", "1e1", "");
+    return Combinators.combine(ids.injectNull(0.1), names.injectNull(0.1), amounts.injectNull(0.1))
+        .as((id, name, amount) -> new Object[] {id, name, amount})
+        .list()
+        .ofMaxSize(120);
+  }
+
+  @Property(seed = "1", tries = 300)
+  void agreesWithTheModel(
+      @ForAll("rows") List<Object[]> rows,
+      @ForAll @IntRange(min = 1, max = 70) int batchRows,
+      @ForAll boolean warn) {
+    assertThat(throughTheGate(rows, batchRows, warn ? Severity.WARN : Severity.REJECT))
+        .containsExactlyInAnyOrderElementsOf(model(rows, warn));
+  }
+
+  @Property(seed = "2", tries = 40)
+  void keySetsAreExact(@ForAll long seed) {
+    Random random = new Random(seed);
+    Set<Long> expected = new HashSet<>();
+    try (BufferAllocator allocator = new RootAllocator();
+        LongKeySet numbers = new LongKeySet(allocator);
+        BytesKeySet texts = new BytesKeySet(allocator)) {
+      long ascending = random.nextInt(2000) - 1000;
+      int count = random.nextInt(10) == 0 ? 300_000 : 3000;
+      for (int i = 0; i < count; i++) {
+        ascending += random.nextInt(4);
+        long key =
+            random.nextInt(4) > 0
+                ? ascending
+                : i == 1000 || i == 2000 ? Long.MIN_VALUE : ascending - random.nextInt(5000);
+        boolean fresh = expected.add(key);
+        byte[] text = (key + "x".repeat(key == 500 ? 300_000 : 0)).getBytes(UTF_8);
+        if (numbers.add(key) != fresh || texts.add(ByteBuffer.wrap(text)) != fresh) {
+          throw new AssertionError("key " + key + " at " + i);
+        }
+      }
+      assertThat(List.of(numbers.add(Long.MAX_VALUE), numbers.add(Long.MAX_VALUE)))
+          .containsExactly(true, false);
+    }
+  }
+
+  @Property(seed = "3", tries = 3000)
+  void aDecimalFitsExactlyWhenBigDecimalSaysSo(@ForAll long seed) {
+    Random random = new Random(seed);
+    int precision = 1 + random.nextInt(random.nextBoolean() ? 20 : 76);
+    int scale = random.nextInt(precision + 1);
+    BigDecimal value =
+        new BigDecimal(
+            new BigInteger(random.nextInt(4 * precision), random)
+                .multiply(BigInteger.valueOf(random.nextBoolean() ? 10 : -1)),
+            random.nextInt(scale + 3) - 1);
+    Cell cell = new Cell();
+    cell.setText(random.nextBoolean() ? value.toPlainString() : value.toString());
+
+    Fit fit = Cast.to(ColumnType.decimal(precision, scale)).apply(cell);
+
+    assertThat(fit == Fit.EXACT ? cell.decimal() : null)
+        .as("%s", value)
+        .isEqualTo(decimal(value.toString(), precision, scale));
+  }
+
+  @Property(seed = "4", tries = 3000)
+  void theTextOfAFloatOrATimestampReadsBackAsItself(@ForAll long seed) {
+    Random random = new Random(seed);
+    double real = Double.longBitsToDouble(random.nextLong());
+    OffsetDateTime time =
+        Instant.ofEpochSecond(
+                random.nextLong(-62_000_000_000L, 253_000_000_000L), random.nextInt(1_000_000_000))
+            .atOffset(ZoneOffset.ofTotalSeconds(60 * random.nextInt(-1080, 1081)));
+    Cell cell = new Cell();
+
+    cell.setText(NumberText.shortest(real));
+    assertThat(Cast.to(ColumnType.FLOAT64).apply(cell)).isEqualTo(Fit.EXACT);
+    assertThat(Double.doubleToLongBits(cell.real())).isEqualTo(Double.doubleToLongBits(real));
+    cell.setText(time.toString());
+    assertThat(Cast.to(ColumnType.timestamp(9)).apply(cell)).isEqualTo(Fit.EXACT);
+    assertThat(cell.timestamp().toInstant(ZoneOffset.UTC)).isEqualTo(time.toInstant());
+  }
+
+  private static List<String> throughTheGate(
+      List<Object[]> rows, int batchRows, Severity severity) {
+    Map<String, Contract.Input> inputs = new HashMap<>();
+    SOURCE.forEach(
+        column -> inputs.put(column.name(), new Contract.Input(inputs.size(), column.type())));
+    Contract contract = Contract.bind(severity, SCHEMA, TARGET, inputs);
+    List<String> outcomes = new ArrayList<>();
+    try (Execution execution = new Execution(new Cancellation(), 1 << 26, batchRows);
+        BatchStream source = new RowStream(SOURCE, rows.iterator(), () -> {}, execution);
+        Gate gate =
+            new Gate(
+                contract,
+                (columns, keys) -> new BitSet(),
+                new Tally(),
+                row -> outcomes.add(row.index() + " " + row.errors()),
+                execution.allocator())) {
+      for (Batch next = source.next(); next != null; next = source.next()) {
+        try (Batch input = next;
+            Batch accepted = gate.pass(input)) {
+          IntStream.range(0, accepted.rows())
+              .forEach(
+                  row ->
+                      outcomes.add(
+                          accepted.vectors().stream()
+                              .map(vector -> vector.getObject(row))
+                              .map(
+                                  value ->
+                                      value instanceof byte[] text
+                                          ? new String(text, UTF_8)
+                                          : String.valueOf(value))
+                              .collect(joining("|"))));
+        }
+      }
+    }
+    return outcomes;
+  }
+
+  private static List<String> model(List<Object[]> rows, boolean warn) {
+    Set<Object> ids = new HashSet<>();
+    Set<Object> pairs = new HashSet<>();
+    List<String> outcomes = new ArrayList<>();
+    for (Object[] row : rows) {
+      Integer id =
+          row[0] instanceof String text
+                  && text.matches("-?\\d+")
+                  && Integer.parseInt(text) == (byte) Integer.parseInt(text)
+              ? Integer.valueOf(text)
+              : null;
+      BigDecimal amount =
+          row[2] instanceof String text && !text.isEmpty() ? decimal(text, 3, 1) : null;
+      Map<String, Boolean> broken = new LinkedHashMap<>();
+      broken.put("not_null(name)", row[1] == null);
+      broken.put("not_null(id)", id == null);
+      broken.put("cast_error(id)", id == null && row[0] != null);
+      broken.put("cast_error(amount)", amount == null && row[2] != null);
+      broken.put(
+          "unique([name,amount])",
+          row[1] != null && amount != null && !pairs.add(List.of(row[1], amount)));
+      broken.put("unique(id)", id != null && !ids.add(id));
+      Set<String> errors = Maps.filterValues(broken, isBroken -> isBroken).keySet();
+      outcomes.add(
+          (warn ? id == null : !errors.isEmpty())
+              ? outcomes.size() + " " + errors
+              : id + "|" + row[1] + "|" + amount);
+    }
+    return outcomes;
+  }
+
+  private static BigDecimal decimal(String text, int precision, int scale) {
+    BigDecimal value = new BigDecimal(text);
+    BigDecimal cut = value.setScale(scale, RoundingMode.DOWN);
+    return cut.compareTo(value) == 0 && cut.precision() <= precision ? cut : null;
+  }
+}

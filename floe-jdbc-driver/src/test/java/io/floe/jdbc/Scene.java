@@ -1,0 +1,148 @@
+package io.floe.jdbc;
+
+import io.floe.sandbox.ClickHouseEndpoint;
+import io.floe.sandbox.ScratchFolder;
+import io.floe.sandbox.SqliteFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+
+/**
+ * One test's world: a folder, a PostgreSQL schema, an SQLite file and a ClickHouse database of its
+ * own. They are the connections {@code pg}, {@code lite} and {@code ch}.
+ */
+final class Scene implements AutoCloseable {
+  /** An entity for ch.events with a key and a required email; the argument is its severity. */
+  static final String EVENTS =
+      """
+      entities:
+        - name: events
+          sink: { accepted: { format: clickhouse, clickhouse: { connection: ch, table: events } } }
+          policy: { severity: %s }
+          schema:
+            primary_key: [id]
+            columns:
+              - { name: id, type: int64 }
+              - { name: email, type: string, nullable: false }
+      """;
+
+  private static final String CONFIG =
+      """
+      version: "0.2"
+      credentials:
+        warehouse: { user: "${CH_USER}", password: "${CH_PASSWORD}" }
+      connections:
+        pg: { odbc: { connection_string: "%s", schema: %s } }
+        lite: { odbc: { connection_string: "Driver=SQLite3;Database=shop.sqlite" } }
+        ch: { clickhouse: { url: "${CH_URL}", database: %s, credentials: warehouse } }
+      """;
+
+  final String name = "floe_test_" + UUID.randomUUID().toString().replace("-", "");
+  final Properties properties = new Properties();
+  private final Deque<AutoCloseable> resources = new ArrayDeque<>();
+  private final ScratchFolder folder;
+  private final ClickHouseEndpoint clickHouse;
+  private boolean hasSchema;
+
+  Scene() throws IOException {
+    this(Servers.clickHouse());
+    resources.push(() -> clickHouse.sql("DROP DATABASE " + name + " SYNC"));
+  }
+
+  /** On a server that the test itself stops. */
+  Scene(ClickHouseEndpoint clickHouse) throws IOException {
+    this.clickHouse = clickHouse;
+    this.folder = ScratchFolder.create("test");
+    resources.push(folder);
+    clickHouse.sql("CREATE DATABASE " + name + " ENGINE = Atomic");
+    properties.putAll(
+        Map.of(
+            "CH_URL",
+            clickHouse.url().toString(),
+            "CH_USER",
+            clickHouse.user(),
+            "CH_PASSWORD",
+            clickHouse.password(),
+            "DB_PASSWORD",
+            Servers.postgres().password()));
+  }
+
+  Path folder() {
+    return folder.path();
+  }
+
+  String postgres(String script) throws IOException {
+    String create = hasSchema ? "" : "CREATE SCHEMA " + name + ";";
+    hasSchema = true;
+    return Servers.postgres()
+        .sql("postgres", create + "SET search_path = " + name + ";\n" + script);
+  }
+
+  String sqlite(String script) throws IOException {
+    return new SqliteFile(folder().resolve("shop.sqlite")).sql(script);
+  }
+
+  /** A $db in the statement stands for this scene's database. */
+  String clickHouse(String statement) throws IOException {
+    return clickHouse.sql(statement.replace("$db", name));
+  }
+
+  /** Runs a script in the source {@code pg} or {@code lite}. */
+  String source(String connection, String script) throws IOException {
+    return connection.equals("pg") ? postgres(script) : sqlite(script);
+  }
+
+  void createEvents(String columns) throws IOException {
+    clickHouse("CREATE TABLE $db.events (" + columns + ") ENGINE = MergeTree ORDER BY tuple()");
+  }
+
+  /** As ClickHouse itself prints them, in order, with "|" between the values. */
+  List<String> events(String columns) throws IOException {
+    return clickHouse("SELECT " + columns + " FROM $db.events ORDER BY ALL FORMAT TSVRaw")
+        .replace('\t', '|')
+        .lines()
+        .toList();
+  }
+
+  List<String> clickHouseTables() throws IOException {
+    return clickHouse("SHOW TABLES FROM $db").lines().toList();
+  }
+
+  Path config(String entities, UnaryOperator<String> edit) throws IOException {
+    String connections =
+        CONFIG.formatted(Servers.postgres().connectionString("postgres"), name, name);
+    return Files.writeString(folder().resolve("floe.yml"), edit.apply(connections + entities));
+  }
+
+  Client connect() throws IOException, SQLException {
+    return connect("");
+  }
+
+  Client connect(String entities) throws IOException, SQLException {
+    return connect(entities, UnaryOperator.identity());
+  }
+
+  Client connect(String entities, UnaryOperator<String> edit) throws IOException, SQLException {
+    Connection connection =
+        DriverManager.getConnection("jdbc:floe:" + config(entities, edit), properties);
+    resources.push(connection);
+    return new Client(connection);
+  }
+
+  @Override
+  public void close() throws Exception {
+    for (AutoCloseable resource : resources) {
+      resource.close();
+    }
+  }
+}
