@@ -59,7 +59,12 @@ public record ColumnType(Kind kind, int precision, int scale, long min, long max
 
   /** This type, narrowed to a range. */
   public ColumnType within(long least, long greatest) {
-    return new ColumnType(kind, precision, scale, Math.max(min, least), Math.min(max, greatest));
+    return new ColumnType(
+        kind,
+        precision,
+        scale,
+        /* min= */ Math.max(min, least),
+        /* max= */ Math.min(max, greatest));
   }
 
   public boolean holds(long value) {

@@ -100,7 +100,7 @@ public final class RowStream implements BatchStream {
     String text = value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
     try {
       // String.getBytes would turn half of a surrogate pair into a question mark.
-      Utf8.encodedLength(text);
+      int unused = Utf8.encodedLength(text);
     } catch (IllegalArgumentException e) {
       throw new FloeException(
           ErrorCode.EXPRESSION_FAILED,

@@ -17,6 +17,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
+import java.net.Proxy;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -61,7 +62,7 @@ public final class KeyProbe {
       structure.add(
           part.name()
               + " "
-              + target.types().get(column.name()).replaceFirst("^LowCardinality\\((.*)\\)$", "$1"));
+              + target.typeOf(column.name()).replaceFirst("^LowCardinality\\((.*)\\)$", "$1"));
     }
     String ours = sent.stream().map(Column::name).collect(joining(", "));
     String theirs =
@@ -113,12 +114,7 @@ public final class KeyProbe {
             + URLEncoder.encode(sql, UTF_8);
     HttpURLConnection http =
         (HttpURLConnection)
-            server
-                .config()
-                .url()
-                .resolve(parameters)
-                .toURL()
-                .openConnection(java.net.Proxy.NO_PROXY);
+            server.config().url().resolve(parameters).toURL().openConnection(Proxy.NO_PROXY);
     try (Cancellation.Registration unused = execution.cancellation().onCancel(http::disconnect);
         HttpEntity body =
             MultipartEntityBuilder.create()

@@ -59,9 +59,13 @@ public record TargetTable(
         rows.stream().map(row -> row.get(1)).filter(view -> !view.isEmpty()).toList());
   }
 
+  public String typeOf(String column) {
+    return requireNonNull(types.get(column));
+  }
+
   /** The column of that exact name. Its type is refused only now that a statement writes it. */
   public Column column(String column) {
-    String type = requireNonNull(types.get(column));
+    String type = typeOf(column);
     return ClickHouseTypes.column(column, type)
         .orElseThrow(
             () ->

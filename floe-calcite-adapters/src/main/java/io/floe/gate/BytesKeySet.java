@@ -1,6 +1,5 @@
 package io.floe.gate;
 
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -30,13 +29,12 @@ final class BytesKeySet implements AutoCloseable {
     this.slots = new LongTable(allocator);
   }
 
-  /** Takes the buffer's array up to its limit, and returns false if that key was there. */
-  boolean add(ByteBuffer key) {
+  /** Returns false if the key, the first bytes of the array, was there. */
+  boolean add(byte[] bytes, int length) {
     if (count >= slots.capacity() / 4 * 3) {
       slots.rehash(this::hashOfStored);
     }
-    byte[] bytes = key.array();
-    int length = key.limit();
+
     long hash = hash(bytes, length);
     // The top bit keeps a slot from being zero.
     long tag = (hash & ~PLACE_MASK) | Long.MIN_VALUE;

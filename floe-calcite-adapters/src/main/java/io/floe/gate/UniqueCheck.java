@@ -46,7 +46,7 @@ final class UniqueCheck implements AutoCloseable {
             : null;
     BitSet duplicates = new BitSet();
     for (int row = keyed.nextSetBit(0); row >= 0; row = keyed.nextSetBit(row + 1)) {
-      if (!(narrow != null ? numbers.add(bits(narrow, row)) : others.add(encode(parts, row)))) {
+      if (!(narrow != null ? numbers.add(bits(narrow, row)) : addEncoded(parts, row))) {
         duplicates.set(row);
       }
     }
@@ -92,7 +92,7 @@ final class UniqueCheck implements AutoCloseable {
   }
 
   /** The parts' stored bytes. Text is preceded by its length, so that parts cannot run together. */
-  private ByteBuffer encode(List<FieldVector> parts, int row) {
+  private boolean addEncoded(List<FieldVector> parts, int row) {
     key.clear();
     for (int i = 0; i < parts.size(); i++) {
       if (parts.get(i) instanceof VarBinaryVector text) {
@@ -103,7 +103,7 @@ final class UniqueCheck implements AutoCloseable {
         append(parts.get(i).getDataBuffer(), (long) row * width, width, false);
       }
     }
-    return key.flip();
+    return others.add(key.array(), key.position());
   }
 
   private void append(ArrowBuf data, long start, int length, boolean withLength) {

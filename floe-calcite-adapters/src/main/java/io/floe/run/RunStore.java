@@ -56,8 +56,9 @@ public record RunStore(Path root) {
   public List<RunRecord> records(List<String> runIds) {
     return runIds.stream()
         .flatMap(runId -> list(root.resolve(RUN + runId)).stream())
+        .filter(Files::isDirectory)
         .map(entity -> entity.resolve(RECORD))
-        .filter(file -> Files.isDirectory(file.getParent()) && !Files.notExists(file))
+        .filter(file -> !Files.notExists(file))
         .map(RunStore::read)
         .sorted(Comparator.comparing(RunRecord::startedAt))
         .toList();

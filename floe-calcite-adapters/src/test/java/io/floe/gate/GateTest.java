@@ -20,7 +20,6 @@ import io.floe.config.Severity;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
-import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
@@ -96,7 +95,7 @@ class GateTest {
     try (BufferAllocator allocator = new RootAllocator();
         LongKeySet numbers = new LongKeySet(allocator);
         BytesKeySet texts = new BytesKeySet(allocator)) {
-      long ascending = random.nextInt(2000) - 1000;
+      long ascending = random.nextLong(-1000, 1000);
       int count = random.nextInt(10) == 0 ? 300_000 : 3000;
       for (int i = 0; i < count; i++) {
         ascending += random.nextInt(4);
@@ -106,7 +105,7 @@ class GateTest {
                 : i == 1000 || i == 2000 ? Long.MIN_VALUE : ascending - random.nextInt(5000);
         boolean fresh = expected.add(key);
         byte[] text = (key + "x".repeat(key == 500 ? 300_000 : 0)).getBytes(UTF_8);
-        if (numbers.add(key) != fresh || texts.add(ByteBuffer.wrap(text)) != fresh) {
+        if (numbers.add(key) != fresh || texts.add(text, text.length) != fresh) {
           throw new AssertionError("key " + key + " at " + i);
         }
       }

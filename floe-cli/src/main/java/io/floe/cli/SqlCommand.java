@@ -36,13 +36,13 @@ final class SqlCommand implements Callable<Integer> {
                 "-u",
                 "jdbc:floe:" + config,
                 "--connectInteractionMode=notAskCredentials",
-                "--isolation=TRANSACTION_NONE",
-                // sqlline's own formats would cut numbers and timestamps.
-                "--incremental=true"));
+                "--isolation=TRANSACTION_NONE"));
     if (script != null) {
       // Without a terminal, sqlline takes the width for zero and prints empty tables.
       arguments.addAll(List.of("--maxWidth=100000", "--run=" + script));
     }
-    return new SqlLine().begin(arguments.toArray(String[]::new), null, script == null).ordinal();
+    SqlLine.Status status =
+        new SqlLine().begin(arguments.toArray(String[]::new), null, script == null);
+    return status == SqlLine.Status.OK ? 0 : 1;
   }
 }

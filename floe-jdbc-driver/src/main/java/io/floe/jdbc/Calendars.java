@@ -2,6 +2,7 @@ package io.floe.jdbc;
 
 import java.time.LocalDateTime;
 import java.util.Calendar;
+import java.util.Date;
 import java.util.GregorianCalendar;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class Calendars {
   private Calendars() {}
 
-  static LocalDateTime wallClock(java.util.Date instant, Calendar zone) {
+  static LocalDateTime wallClock(Date instant, Calendar zone) {
     Calendar calendar = new GregorianCalendar(zone.getTimeZone());
     calendar.setTime(instant);
     return LocalDateTime.of(

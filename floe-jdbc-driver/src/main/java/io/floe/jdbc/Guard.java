@@ -17,6 +17,7 @@ import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
+import java.sql.Wrapper;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +66,7 @@ final class Guard implements InvocationHandler {
         default -> target.getClass().getSimpleName();
       };
     }
-    if (method.getDeclaringClass() == java.sql.Wrapper.class) {
+    if (method.getDeclaringClass() == Wrapper.class) {
       return unwrap(method, (Class<?>) requireNonNull(arguments)[0]);
     }
     try {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Preconditions;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.primitives.Primitives;
 import io.floe.batch.Cell;
 import io.floe.batch.CellText;
 import io.floe.batch.NumberText;
@@ -76,7 +77,7 @@ final class JavaValues {
 
   /** The last argument names the column, for an error. */
   static <T> T convert(Object value, Class<T> wanted, String column) {
-    Class<T> type = com.google.common.primitives.Primitives.wrap(wanted);
+    Class<T> type = Primitives.wrap(wanted);
     try {
       return type.cast(
           type.isInstance(value)

@@ -13,6 +13,10 @@ import java.sql.SQLXML;
 import java.sql.Struct;
 import java.util.Map;
 import org.apache.calcite.avatica.util.Cursor;
+import org.joou.UByte;
+import org.joou.UInteger;
+import org.joou.ULong;
+import org.joou.UShort;
 
 /** The getters for types that the driver has no column for. */
 interface RefusedGetters extends Cursor.Accessor {
@@ -82,22 +86,22 @@ interface RefusedGetters extends Cursor.Accessor {
   }
 
   @Override
-  default org.joou.UByte getUByte() {
+  default UByte getUByte() {
     throw new UnsupportedOperationException();
   }
 
   @Override
-  default org.joou.UShort getUShort() {
+  default UShort getUShort() {
     throw new UnsupportedOperationException();
   }
 
   @Override
-  default org.joou.UInteger getUInt() {
+  default UInteger getUInt() {
     throw new UnsupportedOperationException();
   }
 
   @Override
-  default org.joou.ULong getULong() {
+  default ULong getULong() {
     throw new UnsupportedOperationException();
   }
 }

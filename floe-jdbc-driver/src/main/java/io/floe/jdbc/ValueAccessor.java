@@ -125,7 +125,7 @@ final class ValueAccessor implements RefusedGetters {
       return null;
     }
     Timestamp timestamp = new Timestamp(Calendars.epochMillis(wallClock, zone));
-    timestamp.setNanos(wallClock.getNano());
+    timestamp.setNanos(wallClock.get(ChronoField.NANO_OF_SECOND));
     return timestamp;
   }
 

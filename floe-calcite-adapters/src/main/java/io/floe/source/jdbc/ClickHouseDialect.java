@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.Optional;
 
 /** ClickHouse's names and literals, in which a backslash escapes. */
@@ -45,7 +46,7 @@ public class ClickHouseDialect implements Dialect {
           type.holds(time.toEpochSecond(ZoneOffset.UTC))
               && time.getYear() >= 1900
               && time.getYear() < 2262
-              && time.getNano() % Cell.tenTo(9 - type.scale()) == 0;
+              && time.get(ChronoField.NANO_OF_SECOND) % Cell.tenTo(9 - type.scale()) == 0;
       return fits
           ? Optional.of(
               "toDateTime64(%s, %s, 'UTC')".formatted(text(CellText.of(time)), type.scale()))

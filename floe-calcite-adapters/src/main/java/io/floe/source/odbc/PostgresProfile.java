@@ -11,6 +11,7 @@ import io.floe.source.Wire;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.Optional;
 
@@ -159,7 +160,7 @@ final class PostgresProfile implements OdbcProfile {
     }
     if (value instanceof LocalDateTime timestamp) {
       // The server would round digits beyond the microsecond.
-      return timestamp.getNano() % 1000 == 0
+      return timestamp.get(ChronoField.NANO_OF_SECOND) % 1000 == 0
           ? Optional.of("TIMESTAMP " + text(CellText.of(timestamp)))
           : Optional.empty();
     }

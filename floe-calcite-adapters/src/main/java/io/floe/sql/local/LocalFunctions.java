@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import org.apache.calcite.linq4j.function.Strict;
 
 /**
@@ -110,7 +111,7 @@ public final class LocalFunctions {
 
   static BigDecimal seconds(LocalDateTime timestamp) {
     return BigDecimal.valueOf(timestamp.toEpochSecond(ZoneOffset.UTC))
-        .add(BigDecimal.valueOf(timestamp.getNano(), NANO_DIGITS));
+        .add(BigDecimal.valueOf(timestamp.get(ChronoField.NANO_OF_SECOND), NANO_DIGITS));
   }
 
   static LocalDateTime timestamp(BigDecimal seconds) {

@@ -9,12 +9,15 @@ import org.apache.calcite.adapter.enumerable.EnumerableRel;
 import org.apache.calcite.adapter.enumerable.EnumerableRelImplementor;
 import org.apache.calcite.adapter.enumerable.JavaRowFormat;
 import org.apache.calcite.adapter.enumerable.PhysTypeImpl;
+import org.apache.calcite.avatica.util.ByteString;
 import org.apache.calcite.linq4j.AbstractEnumerable;
 import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.Enumerator;
+import org.apache.calcite.linq4j.function.Predicate1;
 import org.apache.calcite.linq4j.tree.BlockBuilder;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.linq4j.tree.Types;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.SingleRel;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -49,8 +52,7 @@ public final class Meter extends SingleRel implements EnumerableRel {
     block.add(
         Expressions.call(
             implementor.stash(this, Meter.class),
-            org.apache.calcite.linq4j.tree.Types.lookupMethod(
-                Meter.class, "charging", Enumerable.class),
+            Types.lookupMethod(Meter.class, "charging", Enumerable.class),
             scalar ? rows : input.physType.convertTo(rows, JavaRowFormat.ARRAY)));
     return implementor.result(
         scalar
@@ -67,9 +69,7 @@ public final class Meter extends SingleRel implements EnumerableRel {
         execution.chargeHeap(-charged);
         charged = 0;
         BitSet seen = new BitSet();
-        return rows.where(
-                (org.apache.calcite.linq4j.function.Predicate1<R>) row -> charge(row, seen))
-            .enumerator();
+        return rows.where((Predicate1<R>) row -> charge(row, seen)).enumerator();
       }
     };
   }
@@ -105,8 +105,6 @@ public final class Meter extends SingleRel implements EnumerableRel {
     if (value instanceof BigDecimal number) {
       return number.precision() > 18 ? 3 * VALUE_BYTES + number.precision() / 2 : VALUE_BYTES / 2;
     }
-    return value instanceof org.apache.calcite.avatica.util.ByteString bytes
-        ? VALUE_BYTES + bytes.length()
-        : 0;
+    return value instanceof ByteString bytes ? VALUE_BYTES + bytes.length() : 0;
   }
 }

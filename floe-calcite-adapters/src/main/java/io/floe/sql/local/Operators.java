@@ -20,6 +20,7 @@ import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.convert.ConverterRule;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Filter;
@@ -215,7 +216,7 @@ final class Operators {
   }
 
   private static RelNode by(RelOptRule rule, RelNode rel) {
-    RelNode converted = ((org.apache.calcite.rel.convert.ConverterRule) rule).convert(rel);
+    RelNode converted = ((ConverterRule) rule).convert(rel);
     if (converted == null) {
       throw FloeException.unsupported(
           "This form of " + rel.getRelTypeName().replace("Logical", ""),

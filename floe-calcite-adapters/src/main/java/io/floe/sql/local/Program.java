@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TimeZone;
 import java.util.stream.Stream;
+import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.adapter.enumerable.EnumerableInterpretable;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
@@ -68,7 +69,7 @@ final class Program implements DataContext {
             rows = code.bind(Program.this).enumerator();
           }
           return rows.moveNext() ? LocalValues.asArray(rows.current(), width) : endOfData();
-        } catch (org.apache.arrow.memory.OutOfMemoryException e) {
+        } catch (OutOfMemoryException e) {
           throw e;
         } catch (RuntimeException | ExceptionInInitializerError e) {
           throw FloeException.within(e).orElseGet(() -> failure(e));

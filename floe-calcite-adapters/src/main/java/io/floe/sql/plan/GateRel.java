@@ -55,6 +55,6 @@ final class GateRel extends SingleRel {
         + feed.input().map(input -> input.type().toString()).orElse("NULL")
         + feed.declared().map(type -> " -> " + Words.of(type)).orElse("")
         + " -> "
-        + load.target().types().get(name);
+        + load.target().typeOf(name);
   }
 }

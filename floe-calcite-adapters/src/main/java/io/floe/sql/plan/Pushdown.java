@@ -19,6 +19,7 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.mapping.Mappings;
 import org.jspecify.annotations.Nullable;
 
 /** The rules that move work into a {@link Scan}. Its relation decides what it can take. */
@@ -68,9 +69,7 @@ final class Pushdown {
       return Optional.empty();
     }
     List<RexNode> moved =
-        RexUtil.apply(
-            org.apache.calcite.util.mapping.Mappings.target(used.asList(), width),
-            project.getProjects());
+        RexUtil.apply(Mappings.target(used.asList(), width), project.getProjects());
     return Optional.of(
         project.copy(project.getTraitSet(), scan.with(narrowed), moved, project.getRowType()));
   }
