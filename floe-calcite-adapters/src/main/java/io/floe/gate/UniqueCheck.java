@@ -91,7 +91,9 @@ final class UniqueCheck implements AutoCloseable {
     };
   }
 
-  /** The parts' stored bytes. Text is preceded by its length, so that parts cannot run together. */
+  /**
+   * Joins the parts' stored bytes, with text after its length so that parts cannot run together.
+   */
   private boolean addEncoded(List<FieldVector> parts, int row) {
     key.clear();
     for (int i = 0; i < parts.size(); i++) {

@@ -1,9 +1,10 @@
 package io.floe.cli;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -30,19 +31,24 @@ final class SqlCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    List<String> arguments =
-        new ArrayList<>(
-            List.of(
-                "-u",
-                "jdbc:floe:" + config,
-                "--connectInteractionMode=notAskCredentials",
-                "--isolation=TRANSACTION_NONE"));
-    if (script != null) {
-      // Without a terminal, sqlline takes the width for zero and prints empty tables.
-      arguments.addAll(List.of("--maxWidth=100000", "--run=" + script));
+    String url = "jdbc:floe:" + config;
+    try {
+      // sqlline would print a stack trace, and go on without a connection.
+      DriverManager.getConnection(url).close();
+    } catch (SQLException e) {
+      System.err.println(e.getMessage());
+      return 1;
     }
-    SqlLine.Status status =
-        new SqlLine().begin(arguments.toArray(String[]::new), null, script == null);
-    return status == SqlLine.Status.OK ? 0 : 1;
+    if (script == null) {
+      String[] arguments = {
+        "-u", url, "--connectInteractionMode=notAskCredentials", "--isolation=TRANSACTION_NONE"
+      };
+      return new SqlLine().begin(arguments, null, true) == SqlLine.Status.OK ? 0 : 1;
+    }
+    if (!Files.isRegularFile(script)) {
+      System.err.println("floe: there is no script " + script + ". Check the path.");
+      return 1;
+    }
+    return new ScriptShell().run(url, script) ? 0 : 1;
   }
 }

@@ -77,7 +77,7 @@ class ScriptIT {
           folder.resolve("load.sql"),
           "\uFEFF-- Größe\r\n"
               + load.replace("\n", "\r\n")
-              + "SELECT count(*), 'é' || '😀', TIMESTAMP '2024-01-01 00:00:00.000001', 1234567890123456789.25 + 1, 0.1e0 + 0.2e0\r\nFROM ch.events;");
+              + "SELECT count(*), 'é' || '😀', TIMESTAMP '2024-01-01 00:00:00.000001', 1234567890123456789.25 + 1, 0.1e0 + 0.2e0, 1000 + char_length('a\r\nb')\r\nFROM ch.events;");
 
       Done aborted = run("sql", "-c", config, "-f", "abort it.sql");
       Done loaded = run("sql", "-c", config, "-f", "load.sql");
@@ -88,6 +88,7 @@ class ScriptIT {
           .contains(
               "| 19996 ",
               "é😀",
+              "| 1003 ",
               "| 2024-01-01 00:00:00.000001 |",
               "| 1234567890123456790.25 |",
               "0.30000000000000004");
