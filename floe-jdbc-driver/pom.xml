@@ -131,6 +131,10 @@
                   <shadedPattern>io.floe.shaded.com.yahoo</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>dev.failsafe</pattern>
+                  <shadedPattern>io.floe.shaded.dev.failsafe</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>net.hydromatic</pattern>
                   <shadedPattern>io.floe.shaded.net.hydromatic</shadedPattern>
                 </relocation>

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /** Stops one statement from any thread. The first reason given is the one that is reported. */
@@ -32,6 +33,25 @@ public final class Cancellation {
     if (reason.complete(cause)) {
       listeners.forEach(Runnable::run);
     }
+  }
+
+  /** One that stops when this does, and may also stop by itself. It lives as long as this. */
+  public Cancellation child() {
+    Cancellation child = new Cancellation();
+    var unused = reason.thenAccept(child::cancel);
+    return child;
+  }
+
+  /** Waits, and throws as soon as the statement is cancelled. */
+  public void pause(Duration time) {
+    CountDownLatch stopped = new CountDownLatch(1);
+    try (Registration unused = onCancel(stopped::countDown)) {
+      stopped.await(time.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw cancelled();
+    }
+    check();
   }
 
   public boolean isCancelled() {

@@ -2,9 +2,12 @@ package io.floe.batch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.CharMatcher;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.stream.LongStream;
 import org.apache.arrow.memory.ArrowBuf;
 
@@ -14,6 +17,7 @@ import org.apache.arrow.memory.ArrowBuf;
  */
 public final class Cell {
   public static final long DAY_SECONDS = 86_400;
+  public static final long SECOND_NANOS = 1_000_000_000;
   private static final long[] POWERS =
       LongStream.iterate(1, power -> power * 10).limit(19).toArray();
 
@@ -34,13 +38,18 @@ public final class Cell {
     /** {@link #number} is the epoch day. */
     DATE,
     /** {@link #number} is the epoch second, with {@link #nanos}. */
-    TIMESTAMP
+    TIMESTAMP,
+    /**
+     * {@link #number} is nanoseconds since midnight; ClickHouse's may be negative, or past a day.
+     */
+    TIME
   }
 
   private Form form = Form.NULL;
   private long number;
   private int scale;
   private int nanos;
+  private boolean wallClock;
   private double real;
   private BigDecimal wide = BigDecimal.ZERO;
   private byte[] bytes = new byte[64];
@@ -130,6 +139,66 @@ public final class Cell {
   public void setTimestamp(long epochSecond, int nanoOfSecond) {
     set(Form.TIMESTAMP, epochSecond);
     nanos = nanoOfSecond;
+    wallClock = false;
+  }
+
+  /** A timestamp from epoch ticks with that many digits of a second. */
+  public void setTicks(long ticks, int digits) {
+    setTimestamp(
+        Math.floorDiv(ticks, tenTo(digits)),
+        (int) (Math.floorMod(ticks, tenTo(digits)) * tenTo(9 - digits)));
+  }
+
+  /**
+   * A timestamp that came without a zone. It counts as UTC unless it is {@link #placeIn placed}.
+   */
+  public void setWallClock(long epochSecond, int nanoOfSecond) {
+    setTimestamp(epochSecond, nanoOfSecond);
+    wallClock = true;
+  }
+
+  /** Gives a wall-clock time its zone. Returns false if the zone's clocks skip or repeat it. */
+  public boolean placeIn(ZoneId zone) {
+    if (form != Form.TIMESTAMP || !wallClock || zone.equals(ZoneOffset.UTC)) {
+      return true;
+    }
+    List<ZoneOffset> offsets = zone.getRules().getValidOffsets(timestamp());
+    if (offsets.size() == 1) {
+      setTimestamp(number - offsets.get(0).getTotalSeconds(), nanos);
+    }
+    return offsets.size() == 1;
+  }
+
+  /** Cuts a timestamp or a time to that many digits of a second. Returns false if any were lost. */
+  public boolean keepDigits(int digits) {
+    long excess = (form == Form.TIME ? number : nanos) % tenTo(9 - digits);
+    if (form == Form.TIME) {
+      number -= excess;
+    } else {
+      nanos -= (int) excess;
+    }
+    return excess == 0;
+  }
+
+  public void setTime(long nanoOfDay) {
+    set(Form.TIME, nanoOfDay);
+  }
+
+  /** Takes blanks of any script from both ends of a text. */
+  public void trim() {
+    int start = 0;
+    while (start < length && bytes[start] == ' ') {
+      start++;
+    }
+    while (length > start && bytes[length - 1] == ' ') {
+      length--;
+    }
+    length -= start;
+    System.arraycopy(bytes, start, bytes, 0, length);
+    // A byte below the blank is a control character, or part of one that is not ASCII.
+    if (length > 0 && (bytes[0] < ' ' || bytes[length - 1] < ' ') && CellText.isUtf8(this)) {
+      setText(CharMatcher.whitespace().trimFrom(new String(bytes, 0, length, UTF_8)));
+    }
   }
 
   public void setText(String text) {

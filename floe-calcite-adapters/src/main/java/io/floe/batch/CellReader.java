@@ -25,7 +25,7 @@ public final class CellReader {
       return true;
     }
     return switch (type.kind()) {
-      case TEXT, BINARY -> true;
+      case TEXT, BINARY, TIME -> true;
       case BOOLEAN -> NumberText.parseBoolean(cell);
       case INTEGER ->
           NumberText.parseDecimal(cell) && cell.form() == Cell.Form.EXACT && cell.scale() == 0;
@@ -61,12 +61,7 @@ public final class CellReader {
     switch (type.kind()) {
       case BOOLEAN -> cell.setBoolean(value != 0);
       case DATE -> cell.setDate(value);
-      case TIMESTAMP -> {
-        long ticks = Cell.tenTo(type.scale());
-        cell.setTimestamp(
-            Math.floorDiv(value, ticks),
-            (int) (Math.floorMod(value, ticks) * Cell.tenTo(9 - type.scale())));
-      }
+      case TIMESTAMP -> cell.setTicks(value, type.scale());
       default -> cell.setExact(value, 0);
     }
   }

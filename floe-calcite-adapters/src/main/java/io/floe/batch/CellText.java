@@ -2,9 +2,12 @@ package io.floe.batch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Strings;
 import com.google.common.base.Utf8;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
@@ -24,12 +27,21 @@ public final class CellText {
       case BINARY -> hex(cell);
       case DATE -> LocalDate.ofEpochDay(cell.number()).toString();
       case TIMESTAMP -> of(cell.timestamp());
+      case TIME -> ofTime(cell.number());
     };
   }
 
   /** Such as {@code 2024-01-31 10:00:00.5}. */
   public static String of(LocalDateTime timestamp) {
     return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(timestamp).replace('T', ' ');
+  }
+
+  /** Such as {@code 10:00:00.5} or {@code -100:00:00}. */
+  public static String ofTime(long nanos) {
+    Duration time = Duration.ofNanos(Math.abs(nanos));
+    String rest =
+        DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.MIDNIGHT.plus(time)).substring(2);
+    return (nanos < 0 ? "-" : "") + Strings.padStart(String.valueOf(time.toHours()), 2, '0') + rest;
   }
 
   public static boolean isUtf8(Cell cell) {

@@ -1,8 +1,31 @@
 package io.floe.batch;
 
-/** A column of a table, a query or a target. */
-public record Column(String name, ColumnType type, boolean nullable) {
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+
+/**
+ * A column of a table, a query or a target.
+ *
+ * @param zone of its timestamps that carry none
+ */
+public record Column(String name, ColumnType type, boolean nullable, ZoneId zone) {
+  public Column(String name, ColumnType type, boolean nullable) {
+    this(name, type, nullable, ZoneOffset.UTC);
+  }
+
   public Column named(String other) {
-    return new Column(other, type, nullable);
+    return new Column(other, type, nullable, zone);
+  }
+
+  public Column in(ZoneId other) {
+    return new Column(name, type, nullable, other);
+  }
+
+  public static Column text(String name) {
+    return new Column(name, ColumnType.TEXT, false);
+  }
+
+  public static Column count(String name) {
+    return new Column(name, ColumnType.signed(64), false);
   }
 }

@@ -5,7 +5,8 @@ import java.time.LocalDate;
 /**
  * What a column's values mean, and which of them it can hold.
  *
- * @param precision bits for an integer or a float; digits for a decimal, where 0 is any number
+ * @param precision bits for an integer or a float; digits for a decimal, where 0 is any number;
+ *     bytes for text of a fixed size
  * @param scale digits after the point, of a decimal or of a timestamp's seconds
  * @param min the least integer, epoch day or epoch second
  * @param max the greatest; for an unsigned 64-bit integer, as far as a long goes
@@ -28,7 +29,9 @@ public record ColumnType(Kind kind, int precision, int scale, long min, long max
     TEXT,
     BINARY,
     DATE,
-    TIMESTAMP
+    TIMESTAMP,
+    /** Of a target only: a query gives a time as text. */
+    TIME
   }
 
   public static ColumnType signed(int bits) {
@@ -55,6 +58,21 @@ public record ColumnType(Kind kind, int precision, int scale, long min, long max
         digits,
         DATE.min * Cell.DAY_SECONDS,
         (DATE.max + 1) * Cell.DAY_SECONDS - 1);
+  }
+
+  /** Within one day, or from -999:59:59 to 999:59:59. */
+  public static ColumnType time(int digits, boolean ofDay) {
+    return new ColumnType(
+        Kind.TIME, 0, digits, ofDay ? 0 : -3_599_999, ofDay ? Cell.DAY_SECONDS - 1 : 3_599_999);
+  }
+
+  /** Shorter text is padded with zero bytes. */
+  public static ColumnType fixedText(int bytes) {
+    return new ColumnType(Kind.TEXT, bytes, 0, 0, 0);
+  }
+
+  public boolean isFixedText() {
+    return kind == Kind.TEXT && precision > 0;
   }
 
   /** This type, narrowed to a range. */

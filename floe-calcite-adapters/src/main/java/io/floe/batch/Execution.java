@@ -26,6 +26,11 @@ public final class Execution implements AutoCloseable {
     this.batchRows = batchRows;
   }
 
+  /** Another with the same limits, for a step that a failure of this one must not stop. */
+  public Execution afresh(Cancellation other) {
+    return new Execution(other, allocator.getLimit(), batchRows);
+  }
+
   public Cancellation cancellation() {
     return cancellation;
   }
@@ -50,7 +55,8 @@ public final class Execution implements AutoCloseable {
     if (held > Runtime.getRuntime().maxMemory() / 2) {
       throw new FloeException(
           ErrorCode.MEMORY_LIMIT,
-          "A local sort, join or grouping needs more than half of the JVM's heap, which caps floe.memory_limit",
+          "A local sort, join or grouping needs more than half of the JVM's heap, which caps"
+              + " floe.memory_limit",
           "Filter or limit the rows, do this step in a view of the source, or raise -Xmx");
     }
     if (held + allocator.getAllocatedMemory() > allocator.getLimit()) {
@@ -74,7 +80,8 @@ public final class Execution implements AutoCloseable {
   private FloeException overLimit() {
     return new FloeException(
         ErrorCode.MEMORY_LIMIT,
-        "The statement's batches, keys and local operators need more than floe.memory_limit, which is "
+        "The statement's batches, keys and local operators need more than floe.memory_limit, which"
+            + " is "
             + (allocator.getLimit() >> 20)
             + " MiB",
         "Raise it with SET floe.memory_limit, or read fewer rows");

@@ -34,31 +34,40 @@ public final class RowReader {
   public @Nullable Object get(int row, int index) {
     Column column = columns.get(index);
     if (!readers.get(index).read(row, cell)
-        || (cell.form() == Cell.Form.TEXT && !CellText.isUtf8(cell))) {
+        || (cell.form() == Cell.Form.TEXT && !CellText.isUtf8(cell))
+        || !cell.placeIn(column.zone())) {
       throw new FloeException(
           ErrorCode.INEXPRESSIBLE_VALUE,
-          "The column %s holds a value that is not a valid %s"
-              .formatted(column.name(), column.type()),
-          "Correct it in the source, or leave the column out. An INSERT that copies the column as it is treats such a value as a cast_error");
+          "The column %s holds a value that is not a valid %s%s"
+              .formatted(
+                  column.name(),
+                  column.type(),
+                  cell.form() == Cell.Form.TIMESTAMP ? " in " + column.zone() : ""),
+          "Correct it in the source, or leave the column out. An INSERT that copies the column as"
+              + " it is treats such a value as a cast_error");
     }
+    return valueOf(cell, column.type());
+  }
+
+  /** As {@link #get}, for a cell that holds a value of the type. */
+  public static @Nullable Object valueOf(Cell cell, ColumnType type) {
     return switch (cell.form()) {
       case NULL -> null;
       case BOOLEAN -> cell.number() != 0;
       case EXACT, WIDE ->
-          column.type().kind() == ColumnType.Kind.INTEGER
-              ? (Object) cell.number()
-              : decimal(column.type());
+          type.kind() == ColumnType.Kind.INTEGER ? (Object) cell.number() : decimal(cell, type);
       case FLOAT32 -> (float) cell.real();
       case FLOAT64 -> cell.real();
       case TEXT -> new String(cell.bytes(), 0, cell.length(), UTF_8);
       case BINARY -> Arrays.copyOf(cell.bytes(), cell.length());
       case DATE -> LocalDate.ofEpochDay(cell.number());
       case TIMESTAMP -> cell.timestamp();
+      case TIME -> CellText.of(cell);
     };
   }
 
   /** At the column's scale, unless the value has more digits: SQLite enforces none. */
-  private BigDecimal decimal(ColumnType type) {
+  private static BigDecimal decimal(Cell cell, ColumnType type) {
     BigDecimal value = cell.decimal();
     return value.scale() < type.scale() ? value.setScale(type.scale()) : value;
   }

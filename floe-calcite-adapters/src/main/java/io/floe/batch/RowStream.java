@@ -41,7 +41,7 @@ public final class RowStream implements BatchStream {
                 switch (column.type().kind()) {
                   case BOOLEAN, INTEGER, DATE -> Carrier.LONG;
                   case FLOAT -> Carrier.DOUBLE;
-                  case DECIMAL, TEXT, BINARY, TIMESTAMP -> Carrier.BYTES;
+                  case DECIMAL, TEXT, BINARY, TIMESTAMP, TIME -> Carrier.BYTES;
                 })
         .toList();
   }

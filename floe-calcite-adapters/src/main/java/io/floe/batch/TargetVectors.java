@@ -40,7 +40,13 @@ public final class TargetVectors {
     if (vector instanceof VarBinaryVector bytes) {
       return (row, cell) -> bytes.setSafe(row, cell.bytes(), 0, cell.length());
     }
-    Store value = fixedWidth(type, (BaseFixedWidthVector) vector);
+    Store value =
+        type.isFixedText()
+            ? (row, cell) ->
+                vector
+                    .getDataBuffer()
+                    .setBytes((long) row * type.precision(), cell.bytes(), 0, cell.length())
+            : fixedWidth(type, (BaseFixedWidthVector) vector);
     ArrowBuf validity = vector.getValidityBuffer();
     return (row, cell) -> {
       BitVectorHelper.setBit(validity, row);
@@ -61,7 +67,15 @@ public final class TargetVectors {
       case DECIMAL ->
           new ArrowType.Decimal(
               type.precision(), type.scale(), type.precision() > DECIMAL128_DIGITS ? 256 : 128);
-      case TEXT, BINARY -> new ArrowType.Binary();
+      case TEXT, BINARY ->
+          type.isFixedText()
+              ? new ArrowType.FixedSizeBinary(type.precision())
+              : new ArrowType.Binary();
+      // As seconds, since Arrow's own times end with the day.
+      case TIME ->
+          type.scale() == 0
+              ? new ArrowType.Int(32, true)
+              : new ArrowType.Decimal(DECIMAL128_DIGITS, type.scale(), 128);
       case DATE -> new ArrowType.Date(DateUnit.DAY);
       case TIMESTAMP ->
           switch (tickDigits(type)) {
@@ -75,7 +89,7 @@ public final class TargetVectors {
   }
 
   /** Arrow's next finer unit. Nanoseconds end in 2262, so 7 and 8 digits go as decimal seconds. */
-  private static int tickDigits(ColumnType type) {
+  static int tickDigits(ColumnType type) {
     return type.scale() > 6 ? type.scale() : (type.scale() + 2) / 3 * 3;
   }
 
@@ -93,6 +107,8 @@ public final class TargetVectors {
         yield (row, cell) ->
             putLong(data, row, width, cell.number() * perSecond + cell.nanos() / nanosPerTick);
       }
+      case TIME ->
+          (row, cell) -> putLong(data, row, width, cell.number() / Cell.tenTo(9 - type.scale()));
       default ->
           (row, cell) -> {
             if (cell.form() == Cell.Form.WIDE) {

@@ -15,6 +15,7 @@ public final class TemporalText {
   private int position;
   private int end;
   private int nanos;
+  private boolean hasOffset;
 
   private TemporalText(Cell cell) {
     text = cell.bytes();
@@ -35,6 +36,18 @@ public final class TemporalText {
     return new TemporalText(cell).readInto(cell);
   }
 
+  /** Turns {@code 9:30}, {@code 10:11:12.5} or {@code -100:00:00} into a time. */
+  public static boolean parseTime(Cell cell) {
+    TemporalText time = new TemporalText(cell);
+    int sign = time.skip('-') ? -1 : 1;
+    int second = time.seconds(3, 999);
+    if (second == NONE || time.position < time.end) {
+      return false;
+    }
+    cell.setTime(sign * (second * Cell.SECOND_NANOS + time.nanos));
+    return true;
+  }
+
   /** Turns a timestamp at midnight into its date. Any other has no date of equal value. */
   public static boolean narrowToDate(Cell cell) {
     if (cell.nanos() != 0 || cell.number() % Cell.DAY_SECONDS != 0) {
@@ -52,13 +65,18 @@ public final class TemporalText {
     int second = 0;
     int offset = 0;
     if (position < end) {
-      second = skip(' ') || skip('T') || skip('t') ? secondOfDay() : NONE;
+      second = skip(' ') || skip('T') || skip('t') ? seconds(2, 23) : NONE;
+      hasOffset = position < end;
       offset = second == NONE ? NONE : offset();
     }
     if (offset == NONE || position < end) {
       return false;
     }
-    cell.setTimestamp(day * Cell.DAY_SECONDS + second - offset, nanos);
+    if (hasOffset) {
+      cell.setTimestamp(day * Cell.DAY_SECONDS + second - offset, nanos);
+    } else {
+      cell.setWallClock(day * Cell.DAY_SECONDS + second, nanos);
+    }
     return true;
   }
 
@@ -72,8 +90,8 @@ public final class TemporalText {
     return (int) LocalDate.of(year, month, day).toEpochDay();
   }
 
-  private int secondOfDay() {
-    int hour = digits(1, 2, 23);
+  private int seconds(int hourDigits, int lastHour) {
+    int hour = digits(1, hourDigits, lastHour);
     int minute = skip(':') ? digits(1, 2, 59) : NONE;
     int second = 0;
     if (skip(':')) {

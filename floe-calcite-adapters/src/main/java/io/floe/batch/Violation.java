@@ -1,33 +1,55 @@
 package io.floe.batch;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A rule that a row broke, in Floe's words.
  *
- * @param column the target's name for it, or {@code [a,b]} for a key of several
+ * @param column the target's name for it, {@code [a,b]} for a key of several, or null for a check
+ * @param source the query's name for the column, if BY NAME took it from another
  */
-public record Violation(String rule, String column, String message) {
+public record Violation(
+    String rule,
+    @Nullable String column,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String source,
+    String message) {
   public static Violation notNull(String column) {
-    return new Violation("not_null", column, "required value missing");
+    return new Violation("not_null", column, null, "required value missing");
   }
 
   public static Violation castError(String column) {
-    return new Violation("cast_error", column, "invalid value for target type");
+    return new Violation("cast_error", column, null, "invalid value for target type");
+  }
+
+  public static Violation ambiguousTime(String column, ZoneId zone) {
+    return new Violation(
+        "cast_error", column, null, "the clocks of " + zone + " skip or repeat this time");
   }
 
   public static Violation precisionLoss(String column) {
-    return new Violation("precision_loss", column, "digits lost to the target's precision");
+    return new Violation("precision_loss", column, null, "digits lost to the target's precision");
   }
 
   public static Violation unique(List<String> key) {
     return key.size() == 1
-        ? new Violation("unique", key.get(0), "duplicate value")
-        : new Violation("unique", "[" + String.join(",", key) + "]", "duplicate key");
+        ? new Violation("unique", key.get(0), null, "duplicate value")
+        : new Violation("unique", "[" + String.join(",", key) + "]", null, "duplicate key");
+  }
+
+  public static Violation check(String name) {
+    return new Violation(name, null, null, "check failed");
+  }
+
+  public Violation from(Optional<String> sourceName) {
+    return new Violation(rule, column, sourceName.orElse(null), message);
   }
 
   @Override
   public String toString() {
-    return rule + "(" + column + ")";
+    return column == null ? rule : rule + "(" + column + ")";
   }
 }

@@ -1,30 +1,32 @@
 package io.floe.clickhouse;
 
-import static java.util.stream.Collectors.joining;
-
 import com.clickhouse.client.api.Client;
+import com.clickhouse.client.api.DataStreamWriter;
 import com.clickhouse.client.api.insert.InsertSettings;
 import com.clickhouse.client.api.query.QueryResponse;
 import com.clickhouse.client.api.query.QuerySettings;
 import com.clickhouse.data.ClickHouseFormat;
 import com.clickhouse.jdbc.ConnectionImpl;
-import io.floe.batch.Batch;
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Lists;
 import io.floe.batch.Cancellation;
 import io.floe.batch.Column;
 import io.floe.config.ConnectionConfig;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
-import io.floe.error.Spelling;
-import io.floe.source.jdbc.ClickHouseErrors;
 import io.floe.source.jdbc.ClickHouseProfile;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** One connection's requests that are not a user's reads. It connects on first use. */
 public final class ClickHouseServer implements AutoCloseable {
@@ -32,9 +34,13 @@ public final class ClickHouseServer implements AutoCloseable {
   private static final Pattern ROW_VALUES =
       Pattern.compile("(?s)Column values: .*|'(?:[^'\\\\]++|\\\\.)*+'");
 
+  /** With these it refuses a request before acting on it: names, structure, grants and quotas. */
+  private static final Set<Integer> REFUSED_AT_THE_START =
+      Set.of(16, 36, 48, 60, 81, 115, 122, 164, 201, 202, 497, 516);
+
   private final ConnectionConfig.ClickHouse config;
   private final ClickHouseProfile profile;
-  private final Set<Map.Entry<String, String>> acceptedSettings = ConcurrentHashMap.newKeySet();
+  private final ServerSettings settings = new ServerSettings(this);
   private @Nullable ConnectionImpl connection;
 
   public ClickHouseServer(ConnectionConfig.ClickHouse config, ClickHouseProfile profile) {
@@ -46,17 +52,8 @@ public final class ClickHouseServer implements AutoCloseable {
     return config;
   }
 
-  /**
-   * Has the server judge each setting in SQL first. As part of a URL, a name such as {@code user}
-   * or {@code query} would be taken for something else.
-   */
-  public void checkSettings(Map<String, String> settings, Cancellation cancellation) {
-    for (Map.Entry<String, String> setting : settings.entrySet()) {
-      if (!acceptedSettings.contains(setting)) {
-        checkSetting(setting.getKey(), setting.getValue(), cancellation);
-        acceptedSettings.add(Map.entry(setting.getKey(), setting.getValue()));
-      }
-    }
+  public ServerSettings settings() {
+    return settings;
   }
 
   @Override
@@ -72,93 +69,148 @@ public final class ClickHouseServer implements AutoCloseable {
     }
   }
 
+  /** Whether a request that failed so has certainly done nothing. */
+  static boolean didNothing(FloeException failure) {
+    return failure.code() == ErrorCode.CONNECTION_FAILED
+        || failure.code() == ErrorCode.TLS_FAILED
+        || REFUSED_AT_THE_START.contains(failure.fault().number());
+  }
+
+  static String newQueryId() {
+    return "floe-" + UUID.randomUUID();
+  }
+
+  <T> T retrying(Cancellation cancellation, Supplier<T> step) {
+    return profile.retries().patiently(cancellation, step);
+  }
+
   /**
-   * Runs a statement of the driver's own, with none of the user's settings. Values come as text.
+   * Runs a statement of the driver's own that can be repeated, with none of the user's settings.
+   * Values come as text.
    */
   List<List<String>> query(String sql, Cancellation cancellation) {
+    return retrying(cancellation, () -> once(sql, newQueryId(), cancellation));
+  }
+
+  /** The one row of a query. */
+  List<String> row(String sql, Cancellation cancellation) {
+    return query(sql, cancellation).get(0);
+  }
+
+  /** As {@link #query}, also after a cancel, and soon giving up. */
+  List<List<String>> tidy(String sql) {
+    return profile.retries().briefly(() -> once(sql, newQueryId(), new Cancellation()));
+  }
+
+  /** As {@link #query}, for what the user may lack the grant for, or the server the feature. */
+  Optional<List<List<String>>> queryIfAllowed(String sql, Cancellation cancellation) {
     try {
-      return request(sql, cancellation);
-    } catch (Exception e) {
-      throw explain(e);
+      return Optional.of(query(sql, cancellation));
+    } catch (FloeException e) {
+      if (e.code() != ErrorCode.CLICKHOUSE_FAILED) {
+        throw e;
+      }
+      return Optional.empty();
     }
   }
 
-  /** As {@link #query}, for a caller that must tell a refusal from a lost reply. */
-  List<List<String>> request(String sql, Cancellation cancellation) throws Exception {
-    cancellation.check();
-    Client client = client();
-    String id = "floe-" + UUID.randomUUID();
-    QuerySettings settings =
+  List<List<String>> once(String sql, String queryId, Cancellation cancellation) {
+    return request(
+        sql, new QuerySettings().setQueryId(queryId), cancellation, UnaryOperator.identity());
+  }
+
+  /**
+   * Runs a statement over many rows, once. Its progress keeps the timeout away, and it is stopped
+   * if its answer is given up.
+   */
+  List<List<String>> work(String sql, Map<String, String> pinned, Cancellation cancellation) {
+    QuerySettings request =
         new QuerySettings()
-            .setQueryId(id)
-            .setFormat(ClickHouseFormat.JSONCompactStringsEachRow)
-            .waitEndOfQuery(true);
-    try (Cancellation.Registration unused =
-            cancellation.onCancel(() -> client.cancelTransportRequest(id));
-        QueryResponse response = client.query(sql, settings).get()) {
-      return JsonRows.read(response.getInputStream());
+            .setQueryId(newQueryId())
+            .serverSetting("send_progress_in_http_headers", "1")
+            .serverSetting(
+                "http_headers_progress_interval_ms",
+                String.valueOf(config.transport().timeout().toMillis() / 3));
+    settings.thoseKnown(pinned, cancellation).forEach(request::serverSetting);
+    try {
+      return request(sql, request, cancellation, ClickHouseServer::withoutValues);
+    } catch (FloeException e) {
+      if (e.fault().number() == 0) {
+        kill(request.getQueryId());
+      }
+      throw e;
     }
   }
 
-  /** Sends one batch, once. */
+  /** Sends one batch, once, as an Arrow stream. */
   void insert(
       TableName table,
       List<Column> columns,
-      Batch batch,
-      Map<String, String> settings,
+      DataStreamWriter batch,
+      Map<String, String> batchSettings,
       Cancellation cancellation) {
     cancellation.check();
     Client client = client();
-    String id = "floe-" + UUID.randomUUID();
+    String id = newQueryId();
     InsertSettings request = new InsertSettings().setQueryId(id);
-    settings.forEach(request::serverSetting);
-    String target =
-        columns.stream()
-            .map(column -> profile.identifier(column.name()))
-            .collect(joining(", ", table.sql() + " (", ")"));
+    batchSettings.forEach(request::serverSetting);
+    String target = table.sql() + " (" + Sql.names(Lists.transform(columns, Column::name)) + ")";
     try (Cancellation.Registration unused =
         cancellation.onCancel(() -> client.cancelTransportRequest(id))) {
-      client
-          .insert(
-              target,
-              out -> ArrowIpc.write(columns, batch, out),
-              ClickHouseFormat.ArrowStream,
-              request)
-          .get()
-          .close();
+      client.insert(target, batch, ClickHouseFormat.ArrowStream, request).get().close();
     } catch (Exception e) {
-      throw profile.errors().of(e, message -> ROW_VALUES.matcher(message).replaceAll("..."));
+      throw profile.errors().of(e, ClickHouseServer::withoutValues);
     }
+  }
+
+  /** Whether the server has been up since before that moment. */
+  boolean hasRunSince(Stopwatch moment) {
+    long uptime = Long.parseLong(row("SELECT uptime()", new Cancellation()).get(0));
+    return uptime > moment.elapsed().toSeconds() + 1;
   }
 
   FloeException explain(Throwable failure) {
     return profile.explain(failure);
   }
 
-  private void checkSetting(String name, String value, Cancellation cancellation) {
-    try {
+  SSLContext trust() {
+    return profile.trust();
+  }
 
-      request(
-          "SELECT 1 SETTINGS %s = %s".formatted(profile.identifier(name), profile.text(value)),
-          cancellation);
+  private List<List<String>> request(
+      String sql, QuerySettings request, Cancellation cancellation, UnaryOperator<String> censor) {
+    cancellation.check();
+    Client client = client();
+    try (Cancellation.Registration unused =
+            cancellation.onCancel(() -> client.cancelTransportRequest(request.getQueryId()));
+        QueryResponse response =
+            client
+                .query(
+                    sql,
+                    request
+                        .setFormat(ClickHouseFormat.JSONCompactStringsEachRow)
+                        .waitEndOfQuery(true))
+                .get()) {
+      return JsonRows.read(response.getInputStream());
     } catch (Exception e) {
-      if (ClickHouseErrors.serverCode(e).isEmpty()) {
-        throw explain(e);
-      }
-      List<String> names =
-          query("SELECT name FROM system.settings", cancellation).stream()
-              .map(row -> row.get(0))
-              .toList();
-      throw names.contains(name)
-          ? new FloeException(
-              ErrorCode.BAD_OPTION,
-              "The setting clickhouse." + name + " cannot take that value. " + explain(e).problem(),
-              "See its type in system.settings")
-          : new FloeException(
-              ErrorCode.BAD_OPTION,
-              "The connection " + config.name() + " has no ClickHouse setting " + name,
-              Spelling.suggest(name, names));
+      throw profile.errors().of(e, censor);
     }
+  }
+
+  private void kill(String queryId) {
+    try {
+      once(
+          "KILL QUERY WHERE query_id = " + Sql.text(queryId) + " ASYNC",
+          newQueryId(),
+          new Cancellation());
+    } catch (FloeException e) {
+      LoggerFactory.getLogger(ClickHouseServer.class)
+          .debug("An abandoned statement runs to its end: {}", e.getMessage());
+    }
+  }
+
+  private static String withoutValues(String message) {
+    return ROW_VALUES.matcher(message).replaceAll("...");
   }
 
   private synchronized Client client() {

@@ -6,13 +6,13 @@ import static java.util.stream.Collectors.joining;
 
 import com.clickhouse.client.api.ServerException;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
 import io.floe.batch.Batch;
 import io.floe.batch.Cancellation;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
 import io.floe.batch.Execution;
 import io.floe.config.Login;
-import io.floe.source.jdbc.ClickHouseProfile;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,6 +24,7 @@ import java.util.Base64;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Supplier;
+import javax.net.ssl.HttpsURLConnection;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.IntVector;
 import org.apache.hc.client5.http.entity.mime.MultipartEntityBuilder;
@@ -65,22 +66,24 @@ public final class KeyProbe {
               + target.typeOf(column.name()).replaceFirst("^LowCardinality\\((.*)\\)$", "$1"));
     }
     String ours = sent.stream().map(Column::name).collect(joining(", "));
-    String theirs =
-        columns.stream()
-            .map(column -> TableName.DIALECT.identifier(column.name()))
-            .collect(joining(", "));
+    String theirs = Sql.names(Lists.transform(columns, Column::name));
     // The inner IN lets the target's index skip the parts that cannot hold a key.
     String sql =
         "SELECT row FROM _floe_keys WHERE (%1$s) IN (SELECT %2$s FROM %3$s WHERE (%2$s) IN (SELECT %1$s FROM _floe_keys))"
             .formatted(ours, theirs, target.name().sql());
     sent.add(ROW);
     structure.add("row Int32");
-    try {
-      post(sql, String.join(", ", structure), numbered(sent, keys))
-          .forEach(row -> found.set(Integer.parseInt(row.get(0))));
-    } catch (IOException | ServerException e) {
-      throw server.explain(e);
-    }
+    server
+        .retrying(
+            execution.cancellation(),
+            () -> {
+              try {
+                return post(sql, String.join(", ", structure), numbered(sent, keys));
+              } catch (IOException | ServerException e) {
+                throw server.explain(e);
+              }
+            })
+        .forEach(row -> found.set(Integer.parseInt(row.get(0))));
     return found;
   }
 
@@ -127,9 +130,12 @@ public final class KeyProbe {
               + Base64.getEncoder()
                   .encodeToString((login.user() + ":" + login.password()).getBytes(UTF_8)));
       http.setRequestProperty("Content-Type", body.getContentType());
-      http.setConnectTimeout((int) ClickHouseProfile.CONNECT_TIMEOUT.toMillis());
-      http.setReadTimeout((int) ClickHouseProfile.SILENCE_TIMEOUT.toMillis());
+      http.setConnectTimeout((int) server.config().transport().connectTimeout().toMillis());
+      http.setReadTimeout((int) server.config().transport().timeout().toMillis());
       http.setInstanceFollowRedirects(false);
+      if (http instanceof HttpsURLConnection https) {
+        https.setSSLSocketFactory(server.trust().getSocketFactory());
+      }
       http.setFixedLengthStreamingMode(body.getContentLength());
       http.setDoOutput(true);
       body.writeTo(http.getOutputStream());

@@ -1,14 +1,18 @@
 package io.floe.clickhouse;
 
-import io.floe.source.Dialect;
-import io.floe.source.jdbc.ClickHouseDialect;
-
 /** A ClickHouse table, in its exact letter case. */
 public record TableName(String database, String table) {
-  static final Dialect DIALECT = new ClickHouseDialect();
-
   String sql() {
-    return DIALECT.identifier(database) + "." + DIALECT.identifier(table);
+    return Sql.name(database) + "." + Sql.name(table);
+  }
+
+  /** Picks its rows in system.tables, system.columns or system.parts. */
+  String filter() {
+    return "database = %s AND table = %s".formatted(Sql.text(database), Sql.text(table));
+  }
+
+  TableName sibling(String other) {
+    return new TableName(database, other);
   }
 
   @Override

@@ -1,40 +1,73 @@
 package io.floe.clickhouse;
 
-import static java.util.Objects.requireNonNull;
-
 import io.floe.batch.Cancellation;
 import io.floe.batch.Column;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.source.jdbc.ClickHouseTypes;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Predicate;
 
 /**
  * A ClickHouse table as a load sees it. It is described anew for each statement.
  *
- * @param types each column's type as ClickHouse prints it, in order; computed columns are left out
+ * @param columns in order
  * @param views the materialized views that it feeds
  */
 public record TargetTable(
-    TableName name, String engine, Map<String, String> types, List<String> views) {
-  private static final Pattern STAGEABLE =
-      Pattern.compile(
-          "(Replacing|Summing|Aggregating|Collapsing|VersionedCollapsing|Coalescing|Graphite)?MergeTree");
+    TableName name,
+    String uuid,
+    Engine engine,
+    Home home,
+    List<Field> columns,
+    List<String> views) {
+  private static final String NO_UUID = new UUID(0, 0).toString();
+
+  /**
+   * A table's engine.
+   *
+   * @param clause with its arguments, keys and settings
+   */
+  public record Engine(String name, String clause, String sortingKey) {}
+
+  /** A table's database. */
+  public record Home(String engine, String uuid) {
+    /** Which tells that two URLs lead to the same database. */
+    public Optional<String> identity() {
+      return Optional.of(uuid).filter(known -> !known.equals(NO_UUID));
+    }
+  }
+
+  /**
+   * A column.
+   *
+   * @param type as ClickHouse prints it
+   * @param kind empty, DEFAULT, MATERIALIZED, ALIAS or EPHEMERAL
+   */
+  public record Field(
+      String name, String type, String kind, boolean inSortingKey, boolean inPartitionKey) {
+    boolean isWritable() {
+      return kind.isEmpty() || kind.equals("DEFAULT");
+    }
+
+    boolean isStored() {
+      return isWritable() || kind.equals("MATERIALIZED");
+    }
+  }
 
   public static TargetTable describe(
       ClickHouseServer server, TableName name, Cancellation cancellation) {
-    String database = TableName.DIALECT.text(name.database());
-    String table = TableName.DIALECT.text(name.table());
     List<List<String>> rows =
         server.query(
             """
-            SELECT engine, view FROM system.tables LEFT ARRAY JOIN dependencies_table AS view
-            WHERE database = %s AND name = %s
+            SELECT t.uuid, t.engine, engine_full, sorting_key, d.engine, d.uuid, view
+            FROM (SELECT uuid, engine, engine_full, sorting_key, view FROM system.tables
+                  LEFT ARRAY JOIN dependencies_table AS view WHERE %s) t,
+                 (SELECT engine, uuid FROM system.databases WHERE name = %s) d
             """
-                .formatted(database, table),
+                .formatted(name.filter(), Sql.text(name.database())),
             cancellation);
     if (rows.isEmpty()) {
       throw new FloeException(
@@ -42,25 +75,45 @@ public record TargetTable(
           "The table " + name + " does not exist",
           "Create it in ClickHouse first");
     }
-    Map<String, String> types = new LinkedHashMap<>();
-    server
-        .query(
-            """
-            SELECT name, type FROM system.columns
-            WHERE database = %s AND table = %s AND default_kind IN ('', 'DEFAULT') ORDER BY position
-            """
-                .formatted(database, table),
-            cancellation)
-        .forEach(row -> types.put(row.get(0), row.get(1)));
+    List<String> table = rows.get(0);
+    List<Field> columns =
+        server
+            .query(
+                "SELECT name, type, default_kind, is_in_sorting_key, is_in_partition_key FROM"
+                    + " system.columns WHERE "
+                    + name.filter()
+                    + " ORDER BY position",
+                cancellation)
+            .stream()
+            .map(
+                row ->
+                    new Field(
+                        row.get(0),
+                        row.get(1),
+                        row.get(2),
+                        row.get(3).equals("1"),
+                        row.get(4).equals("1")))
+            .toList();
     return new TargetTable(
         name,
-        rows.get(0).get(0),
-        types,
-        rows.stream().map(row -> row.get(1)).filter(view -> !view.isEmpty()).toList());
+        table.get(0),
+        new Engine(table.get(1), table.get(2), table.get(3)),
+        new Home(table.get(4), table.get(5)),
+        columns,
+        rows.stream().map(row -> row.get(6)).filter(view -> !view.isEmpty()).toList());
+  }
+
+  /** The columns that an INSERT can feed. */
+  public List<String> writable() {
+    return namesOf(Field::isWritable);
   }
 
   public String typeOf(String column) {
-    return requireNonNull(types.get(column));
+    return columns.stream()
+        .filter(field -> field.name.equals(column))
+        .findFirst()
+        .orElseThrow()
+        .type;
   }
 
   /** The column of that exact name. Its type is refused only now that a statement writes it. */
@@ -71,41 +124,11 @@ public record TargetTable(
             () ->
                 FloeException.unsupported(
                     "Writing the type %s of %s.%s".formatted(type, name, column),
-                    "List the other columns after the table's name, so that this one takes its default"));
+                    "List the other columns after the table's name, so that this one takes its"
+                        + " default"));
   }
 
-  /** Refuses a target that a staged load could not fill faithfully, before anything is read. */
-  public void checkStageable(ClickHouseServer server, Cancellation cancellation) {
-    if (!STAGEABLE.matcher(engine).matches()) {
-      throw needsDirect(
-          "its engine is " + engine, "Load a non-replicated table of the MergeTree family");
-    }
-    if (!views.isEmpty()) {
-      throw needsDirect(
-          "it feeds the materialized view "
-              + String.join(", ", views)
-              + ", which staged rows would bypass",
-          "Load a table that feeds no view");
-    }
-    // A name that stands for any staging table, so that a grant on their prefix is enough.
-    String staging = new TableName(name.database(), StagedAppend.PREFIX + "0").sql();
-    for (String grant :
-        List.of(
-            "SELECT, INSERT, CREATE TABLE, DROP TABLE ON " + staging,
-            "INSERT, ALTER DELETE ON " + name.sql(),
-            "TABLE ENGINE ON " + engine)) {
-      if (!server.query("CHECK GRANT " + grant, cancellation).get(0).get(0).equals("1")) {
-        throw needsDirect(
-            "the user " + server.config().login() + " lacks grants that staging needs",
-            "GRANT SELECT, INSERT, CREATE TABLE, DROP TABLE, ALTER DELETE ON %s.*, and TABLE ENGINE ON %s"
-                .formatted(name.database(), engine));
-      }
-    }
-  }
-
-  private FloeException needsDirect(String reason, String remedy) {
-    return FloeException.unsupported(
-        "The table " + name + " needs direct publication, since " + reason + ". Direct publication",
-        remedy);
+  List<String> namesOf(Predicate<Field> wanted) {
+    return columns.stream().filter(wanted).map(Field::name).toList();
   }
 }

@@ -1,24 +1,21 @@
 package io.floe.config;
 
-import com.google.common.collect.ImmutableMap;
 import io.floe.error.ErrorCode;
-import java.nio.file.Path;
 import java.sql.SQLWarning;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Reads the top level of a configuration file. */
 final class ConfigReader {
   private static final Keys TOP =
-      Keys.of("version", "report", "env", "credentials", "connections", "entities")
-          .withUnbuilt("metadata")
+      Keys.of("version", "report", "env", "credentials", "connections", "entities", "metadata")
           .withForeign("storages", "catalogs", "domains", "lineage");
-  private static final Keys REPORT =
-      Keys.of("path").withUnbuilt("formatter").withForeign("storage");
+  private static final Keys REPORT = Keys.of("path", "formatter").withForeign("storage");
   private static final Keys ENV = Keys.of("vars", "file");
 
   private final FloeUrl url;
@@ -38,14 +35,21 @@ final class ConfigReader {
     top.section("env", ENV).ifPresent(this::defineTemplates);
     ConnectionReader connections = new ConnectionReader(top, variables);
     List<Entity> entities = entities(top, new EntityReader(connections));
-    Path report =
-        top.section("report", REPORT)
-            .flatMap(section -> section.get("path"))
-            .map(YamlValue::asPath)
-            .orElse(file.folder().resolve("report"));
+    Optional<Section> report = top.section("report", REPORT);
     warnOfSecrets(connections.writtenSecrets(), warnings);
     return new FloeConfig(
-        report, ImmutableMap.copyOf(connections.connections()), entities, variables.redactor());
+        new FloeConfig.Header(
+            file.name(), top.require("version").text(), top.get("metadata").map(YamlValue::plain)),
+        report
+            .flatMap(section -> section.get("path"))
+            .map(YamlValue::asPath)
+            .orElse(file.folder().resolve("report")),
+        report
+            .map(section -> section.choice("formatter", ErrorFormat.JSON))
+            .orElse(ErrorFormat.JSON),
+        connections.withShortNames(),
+        entities,
+        variables.redactor());
   }
 
   private static void checkVersion(YamlValue version) {

@@ -1,44 +1,41 @@
 package io.floe.config;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
-import java.io.File;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.Set;
+import java.util.stream.Stream;
 
-/** Reads the {@code credentials} and {@code connections} blocks. */
+/** Collects the connections: those of the top-level block, and those that entities spell out. */
 final class ConnectionReader {
-  private static final int DEFAULT_FETCH_SIZE = 65_535;
   private static final Keys KINDS = Keys.of("odbc", "clickhouse").withUnbuilt("jdbc");
-  private static final Keys LOGIN = Keys.of("user", "password");
-  private static final Keys ODBC =
-      Keys.of("connection_string", "credentials", "schema", "fetch_size")
-          .withUnbuilt("time_zone", "partitions");
-  private static final Keys CLICKHOUSE =
-      Keys.of("url", "database", "credentials", "settings")
-          .withUnbuilt("ca_file", "connect_timeout", "timeout", "compression");
 
-  private final Variables variables;
-  private final Map<String, Section> credentials = new LinkedHashMap<>();
+  private final OdbcBlock odbc;
+  private final ClickHouseBlock clickHouse;
   private final Map<String, ConnectionConfig> connections = new LinkedHashMap<>();
   private final List<String> writtenSecrets = new ArrayList<>();
 
-  ConnectionReader(Section top, Variables variables) {
-    this.variables = variables;
-    top.named("credentials").forEach((name, value) -> credentials.put(name, loginSection(value)));
-    top.named("connections").forEach(this::readNamed);
-  }
+  /**
+   * By the short name of their kind: what tells the databases apart, and the first inline block.
+   */
+  private final SetMultimap<String, Object> databases = HashMultimap.create();
 
-  Map<String, ConnectionConfig> connections() {
-    return connections;
+  private final Map<String, ConnectionConfig> firstInline = new LinkedHashMap<>();
+
+  ConnectionReader(Section top, Variables variables) {
+    Credentials credentials = new Credentials(top, variables, writtenSecrets::add);
+    this.odbc = new OdbcBlock(variables, credentials, writtenSecrets::add);
+    this.clickHouse = new ClickHouseBlock(credentials);
+    top.named("connections").forEach(this::readNamed);
   }
 
   /** The key paths at which a secret stands in the file itself. */
@@ -46,34 +43,52 @@ final class ConnectionReader {
     return writtenSecrets;
   }
 
-  /** The {@code settings} of a ClickHouse block. */
-  static Options settings(Section block) {
-    Options settings = Options.NONE;
-    for (Map.Entry<String, YamlValue> setting : block.named("settings").entrySet()) {
-      YamlValue value = setting.getValue();
-      String text = value.text();
-      settings =
-          settings.overriddenBy(
-              value.located(() -> Options.NONE.with(Options.CLICKHOUSE + setting.getKey(), text)));
-    }
-    return settings;
+  /**
+   * Every connection, with {@code odbc} and {@code ch} for an inline one that is alone of its kind.
+   */
+  Map<String, ConnectionConfig> withShortNames() {
+    Map<String, ConnectionConfig> all = new LinkedHashMap<>(connections);
+    firstInline.forEach(
+        (name, connection) -> {
+          if (databases.get(name).size() == 1
+              && connections.keySet().stream().noneMatch(name::equalsIgnoreCase)) {
+            all.put(name, connection.named(name));
+          }
+        });
+    return ImmutableMap.copyOf(all);
   }
 
-  private Section loginSection(YamlValue value) {
-    // An unquoted comma turns the rest of a password into a key, which must not be shown.
-    if (value.entries().keySet().stream()
-        .anyMatch(key -> !key.matches("(?i)us\\w{0,7}|pas\\w{0,6}|pwd"))) {
-      throw value.invalid(
-          "only user and password belong here", "Put a password with a comma in quotes");
+  /** The name of the connection that an entity's block refers to, or spells out. */
+  String of(ConnectionConfig.Kind kind, Section block, String entity) {
+    if (block.get("connection").isPresent()) {
+      return referred(kind, block);
     }
-    Section login = value.section(LOGIN);
-    login.require("user");
-    login
-        .get("password")
-        .filter(
-            password -> !password.literal().isEmpty() && Variables.isLiteral(password.literal()))
-        .ifPresent(password -> writtenSecrets.add(password.path()));
-    return login;
+    ConnectionConfig connection = add(kind, shortName(kind) + "_" + entity, block, false);
+    databases.put(shortName(kind), identity(connection, block));
+    firstInline.putIfAbsent(shortName(kind), connection);
+    return connection.name();
+  }
+
+  /** As {@link #of}, for a table of rejects, which has no part in the short names. */
+  String ofRejects(Section block, String entity) {
+    return block.get("connection").isPresent()
+        ? referred(ConnectionConfig.Kind.CLICKHOUSE, block)
+        : add(ConnectionConfig.Kind.CLICKHOUSE, "ch_" + entity + "_rejected", block, false).name();
+  }
+
+  private String referred(ConnectionConfig.Kind kind, Section block) {
+    boolean isOdbc = kind == ConnectionConfig.Kind.ODBC;
+    block.forbid(
+        Sets.difference(
+            Set.copyOf((isOdbc ? OdbcBlock.KEYS : ClickHouseBlock.KEYS).valid()),
+            Set.of("fetch_size", "database", "settings")),
+        "this key belongs to the connection that the block names");
+    YamlValue reference = block.require("connection");
+    Set<String> names =
+        Maps.filterValues(connections, connection -> connection.kind() == kind).keySet();
+    return Spelling.resolve(reference.text(), names)
+        .orElseThrow(
+            () -> reference.unknown((isOdbc ? "ODBC" : "ClickHouse") + " connection", names));
   }
 
   private void readNamed(String name, YamlValue value) {
@@ -86,113 +101,60 @@ final class ConnectionReader {
       throw value.invalid(
           "a connection has exactly one block", "Give it either odbc or clickhouse");
     }
-    if (kinds.entries().containsKey("odbc")) {
-      Section block = kinds.require("odbc").section(ODBC);
-      connections.put(name, deferringUnset(name, false, () -> odbc(name, block)));
-    } else {
-      Section block = kinds.require("clickhouse").section(CLICKHOUSE);
-      connections.put(name, deferringUnset(name, true, () -> clickHouse(name, block)));
-    }
+    ConnectionConfig.Kind kind =
+        kinds.entries().containsKey("odbc")
+            ? ConnectionConfig.Kind.ODBC
+            : ConnectionConfig.Kind.CLICKHOUSE;
+    Section block =
+        kinds
+            .require(Words.of(kind))
+            .section(kind == ConnectionConfig.Kind.ODBC ? OdbcBlock.KEYS : ClickHouseBlock.KEYS);
+    databases.put(shortName(kind), identity(add(kind, name, block, true), block));
   }
 
-  private static ConnectionConfig deferringUnset(
-      String name, boolean isClickHouse, Supplier<ConnectionConfig> reading) {
+  /** The settings of an inline block are its entity's, not the connection's. */
+  private ConnectionConfig add(
+      ConnectionConfig.Kind kind, String name, Section block, boolean withSettings) {
+    ConnectionConfig connection;
     try {
-      return reading.get();
+      connection =
+          kind == ConnectionConfig.Kind.ODBC
+              ? odbc.read(name, block)
+              : clickHouse.read(
+                  name,
+                  block,
+                  withSettings
+                      ? ClickHouseBlock.settings(block, "connection " + name)
+                      : Options.NONE);
     } catch (FloeException e) {
       if (e.code() != ErrorCode.UNSET_VARIABLE) {
         throw e;
       }
-      return new ConnectionConfig.Unresolved(name, isClickHouse, e);
+      connection = new ConnectionConfig.Unresolved(name, kind, e);
     }
+    if (connections.put(name, connection) != null) {
+      throw block
+          .self()
+          .invalid(
+              "this block becomes the connection " + name + ", and that name is taken",
+              "Rename the entity or the other connection");
+    }
+    return connection;
   }
 
-  private ConnectionConfig odbc(String name, Section block) {
-    int fetchSize =
-        block
-            .get("fetch_size")
-            .map(size -> (int) size.number(1, 10_000_000))
-            .orElse(DEFAULT_FETCH_SIZE);
-    Optional<Login> login = login(block);
-    ConnectionString string = connectionString(block.require("connection_string"));
-    if (login.isPresent()) {
-      string = string.with("UID", login.get().user()).with("PWD", login.get().password());
-    }
-    string.secrets().forEach(variables::addSecret);
-    return new ConnectionConfig.Odbc(
-        name, string, block.get("schema").map(YamlValue::name), fetchSize);
+  private static String shortName(ConnectionConfig.Kind kind) {
+    return kind == ConnectionConfig.Kind.ODBC ? "odbc" : "ch";
   }
 
-  private ConnectionString connectionString(YamlValue value) {
-    String written = value.literal();
-    if (ConnectionString.parse(written).stream()
-        .flatMap(string -> string.secrets().stream())
-        .anyMatch(Variables::isLiteral)) {
-      writtenSecrets.add(value.path());
+  private static Object identity(ConnectionConfig connection, Section block) {
+    if (connection instanceof ConnectionConfig.Odbc source) {
+      return List.of(source.connectionString().reveal(), source.schema(), source.zone());
     }
-    ConnectionString string =
-        ConnectionString.parse(value.located(() -> variables.expandConnectionString(written)))
-            .orElseThrow(
-                () ->
-                    value.invalid(
-                        "not an ODBC connection string",
-                        "Write Name=value;Name=value, with braces around a value that holds a ;"));
-    // SQLite's Database is a path, and paths start at the configuration's folder.
-    boolean sqlite = string.get("Driver").orElse("").toLowerCase(Locale.ROOT).contains("sqlite");
-    return string
-        .get("Database")
-        .filter(file -> sqlite && !file.matches(":memory:|file:.*") && !new File(file).isAbsolute())
-        .map(file -> string.with("Database", value.file().folder() + File.separator + file))
-        .orElse(string);
-  }
-
-  private ConnectionConfig clickHouse(String name, Section block) {
-    return new ConnectionConfig.ClickHouse(
-        name,
-        url(block.require("url")),
-        block.get("database").map(YamlValue::name).orElse("default"),
-        login(block).orElse(new Login("default", "")),
-        settings(block));
-  }
-
-  private static URI url(YamlValue value) {
-    URI url;
-    try {
-      url = new URI(value.text().strip());
-    } catch (URISyntaxException e) {
-      throw value.invalid("not a URL", "Write it as http://host:8123");
+    if (connection instanceof ConnectionConfig.ClickHouse server) {
+      return List.of(server.url(), server.database());
     }
-    if ("https".equalsIgnoreCase(url.getScheme())) {
-      throw value.unsupported(
-          "HTTPS", "Use ClickHouse's HTTP port, through a tunnel if the network is not trusted");
-    }
-    String authority = url.getRawAuthority();
-    if (!"http".equalsIgnoreCase(url.getScheme()) || authority == null) {
-      throw value.invalid("not an HTTP URL", "Write it as http://host:8123");
-    }
-    if (authority.contains("@") || url.getRawQuery() != null || url.getRawPath().length() > 1) {
-      throw value.invalid(
-          "the URL holds more than a host and a port",
-          "Use the keys credentials, database and settings for the rest");
-    }
-    return URI.create("http://" + authority + (authority.matches(".*:\\d+") ? "" : ":8123"));
-  }
-
-  private Optional<Login> login(Section block) {
-    return block.get("credentials").map(this::namedLogin);
-  }
-
-  private Login namedLogin(YamlValue reference) {
-    Section login = credentials.get(reference.text());
-    if (login == null) {
-      // The value is not shown: it may be a login that was written in the wrong place.
-      throw reference.invalid(
-          "no entry of the top-level credentials block has this name",
-          Spelling.suggest(reference.text(), credentials.keySet()));
-    }
-    String user = login.require("user").text();
-    String password = login.get("password").map(YamlValue::text).orElse("");
-    variables.addSecret(password);
-    return new Login(user, password);
+    return Stream.of("connection_string", "url", "database")
+        .map(key -> block.get(key).map(YamlValue::literal))
+        .toList();
   }
 }

@@ -19,7 +19,8 @@ public enum DeclaredType {
   FLOAT64,
   DECIMAL,
   DATE,
-  DATETIME;
+  DATETIME,
+  TIME;
 
   /** Knows Floe's aliases, and ignores case, dashes and underscores. */
   static Optional<DeclaredType> parse(String name) {

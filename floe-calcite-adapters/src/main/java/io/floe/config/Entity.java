@@ -1,14 +1,29 @@
 package io.floe.config;
 
 import java.util.Optional;
+import java.util.function.Supplier;
 
-/** The contract of one target table. */
-public record Entity(String name, Target target, Severity severity, Schema schema) {
+/**
+ * The contract of one target table.
+ *
+ * @param options its severity, its ClickHouse settings and the like
+ */
+public record Entity(
+    String name,
+    Optional<Query> query,
+    Sink sink,
+    Rules rules,
+    Options options,
+    Optional<Object> metadata) {
   /**
-   * A ClickHouse table as the file names it.
+   * An entity's own SELECT, in its source's dialect.
    *
-   * @param database absent for the connection's own
+   * @param sql throws if a variable in it is not set
+   * @param path what reports call the source, if the file says
    */
-  public record Target(
-      String connection, Optional<String> database, String table, Options settings) {}
+  public record Query(
+      String connection,
+      Supplier<String> sql,
+      Optional<Integer> fetchSize,
+      Optional<String> path) {}
 }

@@ -1,87 +1,129 @@
 package io.floe.config;
 
-import com.google.common.collect.Maps;
+import io.floe.error.FloeException;
 import io.floe.error.Spelling;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Supplier;
 
 /** Reads one item of {@code entities}. */
-final class EntityReader {
+record EntityReader(ConnectionReader connections) {
   private static final Keys ENTITY =
-      Keys.of("name", "sink", "policy", "schema")
-          .withUnbuilt("source", "pii", "metadata", "incremental_mode", "watermark")
+      Keys.of("name", "source", "sink", "policy", "schema", "pii", "metadata")
+          .withUnbuilt("incremental_mode", "watermark")
           .withForeign("domain", "state");
-  private static final Keys SINK =
-      Keys.of("accepted", "write_mode").withUnbuilt("rejected").withForeign("archive");
-  private static final Keys ACCEPTED =
-      Keys.of("format", "clickhouse")
-          .withUnbuilt("merge")
+  private static final Keys SOURCE =
+      Keys.of("format", "odbc", "path", "cast_mode", "options")
+          .withUnbuilt("jdbc")
+          .withForeign("storage");
+  private static final Keys SOURCE_OPTIONS =
+      Keys.of("null_values")
           .withForeign(
-              "path",
-              "storage",
-              "options",
-              "partition_by",
-              "partition_spec",
-              "iceberg",
-              "delta",
-              "duckdb");
-  private static final Keys TARGET =
-      Keys.of("connection", "database", "table", "settings")
-          .withUnbuilt("url", "credentials", "publish");
+              "header",
+              "separator",
+              "encoding",
+              "recursive",
+              "glob",
+              "json_mode",
+              "sheet",
+              "header_row",
+              "data_row",
+              "row_tag",
+              "namespace",
+              "value_tag");
+  private static final Keys QUERY = OdbcBlock.KEYS.plus("connection", "query");
   private static final Keys POLICY =
-      Keys.of("severity").withUnbuilt("max_rejected_rows", "max_rejected_ratio", "allow_empty");
+      Keys.of("severity", "max_rejected_rows", "max_rejected_ratio", "allow_empty");
 
-  private enum WriteMode {
-    APPEND,
-    OVERWRITE,
-    MERGE_SCD1,
-    MERGE_SCD2
+  private enum CastMode {
+    STRICT,
+    COERCE
   }
 
-  private final ConnectionReader connections;
-
-  EntityReader(ConnectionReader connections) {
-    this.connections = connections;
+  /** A block's {@code format} in lower case, which must be one of those given. */
+  static Optional<String> format(Section block, String... formats) {
+    return block
+        .get("format")
+        .map(
+            value ->
+                Spelling.resolve(value.text(), List.of(formats))
+                    .orElseThrow(
+                        () ->
+                            value.unsupported(
+                                "the format " + value.text(),
+                                "Use " + String.join(" or ", formats))));
   }
 
   Entity read(YamlValue value) {
     Section entity = value.section(ENTITY);
-    Section sink = entity.require("sink").section(SINK);
-    WriteMode mode = sink.choice("write_mode", WriteMode.OVERWRITE);
-    // INSERT INTO appends under the other two.
-    if (mode == WriteMode.MERGE_SCD1 || mode == WriteMode.MERGE_SCD2) {
-      throw sink.require("write_mode").unsupported(Words.of(mode), "Use append");
-    }
+    String name = entity.require("name").name();
+    Section source = entity.section("source", SOURCE).orElse(new Section(value, Map.of()));
+    Optional<Entity.Query> query = query(source, name);
+    Section policy = entity.section("policy", POLICY).orElse(new Section(value, Map.of()));
+    Schema unmasked = entity.get("schema").map(SchemaReader::read).orElse(Schema.NONE);
+    Schema schema = entity.get("pii").map(pii -> PiiReader.read(pii, unmasked)).orElse(unmasked);
+    Sink sink = new SinkReader(connections, name, schema).read(entity.require("sink"));
+    Rules rules =
+        new Rules(
+            schema,
+            source.choice("cast_mode", CastMode.STRICT) == CastMode.COERCE,
+            source.section("options", SOURCE_OPTIONS).stream()
+                .flatMap(options -> options.list("null_values").stream())
+                .map(YamlValue::text)
+                .toList(),
+            policy.get("max_rejected_rows").map(rows -> rows.number(0, Long.MAX_VALUE)),
+            policy.get("max_rejected_ratio").map(YamlValue::ratio));
     return new Entity(
-        entity.require("name").name(),
-        target(sink.require("accepted").section(ACCEPTED)),
-        entity
-            .section("policy", POLICY)
-            .map(policy -> policy.choice("severity", Severity.ABORT))
-            .orElse(Severity.ABORT),
-        entity.get("schema").map(SchemaReader::read).orElse(Schema.NONE));
+        name,
+        query,
+        sink,
+        rules,
+        sink.accepted().options().overriddenBy(options(policy, "entity " + name)),
+        entity.get("metadata").map(YamlValue::plain));
   }
 
-  private Entity.Target target(Section accepted) {
-    Optional<YamlValue> format = accepted.get("format");
-    if (format.isPresent() && !format.get().text().equalsIgnoreCase("clickhouse")) {
-      throw format.get().unsupported("the format " + format.get().text(), "Use clickhouse");
+  private Optional<Entity.Query> query(Section source, String entity) {
+    if (format(source, "odbc").isEmpty() && source.get("odbc").isEmpty()) {
+      source.forbid(List.of("path"), "this driver reads databases, not files");
+      return Optional.empty();
     }
-    Section block = accepted.require("clickhouse").section(TARGET);
-    YamlValue reference = block.require("connection");
-    Set<String> names =
-        Maps.filterValues(connections.connections(), EntityReader::isClickHouse).keySet();
-    return new Entity.Target(
-        Spelling.resolve(reference.text(), names)
-            .orElseThrow(() -> reference.unknown("ClickHouse connection", names)),
-        block.get("database").map(YamlValue::name),
-        block.require("table").name(),
-        ConnectionReader.settings(block));
+    Section block = source.require("odbc").section(QUERY);
+    YamlValue query = block.require("query");
+    if (query.literal().isBlank()) {
+      throw query.invalid("the query is blank", "Write a SELECT in the source's own dialect");
+    }
+    return Optional.of(
+        new Entity.Query(
+            connections.of(ConnectionConfig.Kind.ODBC, block, entity),
+            deferringUnset(query),
+            OdbcBlock.fetchSize(block),
+            source.get("path").map(YamlValue::text)));
   }
 
-  private static boolean isClickHouse(ConnectionConfig connection) {
-    return connection instanceof ConnectionConfig.ClickHouse
-        || (connection instanceof ConnectionConfig.Unresolved unresolved
-            && unresolved.isClickHouse());
+  private static Supplier<String> deferringUnset(YamlValue value) {
+    try {
+      String text = value.text();
+      return () -> text;
+    } catch (FloeException unset) {
+      return () -> {
+        throw unset;
+      };
+    }
+  }
+
+  private static Options options(Section policy, String origin) {
+    Options severity =
+        policy
+            .get("severity")
+            .map(
+                word ->
+                    Options.NONE.with(
+                        Option.SEVERITY.name(), Words.of(word.choice(Severity.class)), origin))
+            .orElse(Options.NONE);
+    return policy
+        .get("allow_empty")
+        .map(flag -> severity.with(Option.ALLOW_EMPTY.name(), String.valueOf(flag.flag()), origin))
+        .orElse(severity);
   }
 }

@@ -2,6 +2,7 @@ package io.floe.config;
 
 import io.floe.error.Spelling;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The keys that one mapping may have, and those that are refused by name.
@@ -36,5 +37,9 @@ record Keys(List<String> valid, List<String> unbuilt, List<String> foreign) {
     if (!valid.contains(key)) {
       throw value.invalid("unknown key " + key, Spelling.suggest(key, valid));
     }
+  }
+
+  Keys plus(String... keys) {
+    return new Keys(Stream.concat(valid.stream(), Stream.of(keys)).toList(), unbuilt, foreign);
   }
 }

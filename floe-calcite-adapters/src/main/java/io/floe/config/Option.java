@@ -8,45 +8,70 @@ import io.floe.error.Spelling;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * One {@code floe.*} option.
  *
+ * @param fallback its default; empty if it has none
  * @param valid the values that it takes, in words
  * @param parser gives nothing for a bad value
  */
-record Option<T>(String name, String valid, Function<String, Optional<T>> parser) {
+record Option<T>(String name, String fallback, String valid, Function<String, Optional<T>> parser) {
   private static final Pattern SIZE =
       Pattern.compile("(?i)(\\d{1,12}(?:\\.\\d+)?) *(?:([kmgt])(i?))?b?");
   private static final long LEAST_MEMORY = 8_000_000;
 
   static final Option<Severity> SEVERITY =
       new Option<>(
-          "floe.severity", "warn, reject or abort", text -> Words.parse(Severity.class, text));
+          "floe.severity",
+          "abort",
+          "warn, reject or abort",
+          text -> Words.parse(Severity.class, text));
   static final Option<String> ENTITY =
-      new Option<>("floe.entity", "an entity's name", Optional::of);
+      new Option<>("floe.entity", "", "an entity's name", Optional::of);
+  static final Option<Boolean> DRY_RUN = flag("floe.dry_run", false);
+  static final Option<Boolean> ALLOW_EMPTY = flag("floe.allow_empty", false);
+  static final Option<Publish> PUBLISH =
+      new Option<>(
+          "floe.publish",
+          "auto",
+          "auto, staged or direct",
+          text -> Words.parse(Publish.class, text));
+  static final Option<String> RUN_ID =
+      new Option<>(
+          "floe.run_id",
+          "",
+          "up to 128 letters, digits, dots, underscores and dashes",
+          text -> Optional.of(text).filter(id -> id.matches("[\\w.-]{1,128}")));
+  static final Option<String> LOAD_KEY =
+      new Option<>(
+          "floe.load_key",
+          "",
+          "a text that is not blank",
+          text -> Optional.of(text).filter(key -> !key.isBlank()));
   static final Option<Integer> BATCH_ROWS =
       new Option<>(
           "floe.batch_rows",
+          "65535",
           "a whole number from 1",
           text -> Optional.ofNullable(Ints.tryParse(text.strip())).filter(rows -> rows > 0));
   static final Option<Long> MEMORY_LIMIT =
       new Option<>(
-          "floe.memory_limit", "a size from 8MB, such as '512MiB' or '2GiB'", Option::size);
-  static final Option<Boolean> PUSHDOWN = flag("floe.pushdown");
+          "floe.memory_limit", "1GiB", "a size from 8MB, such as '512MiB' or '2GiB'", Option::size);
+  static final Option<Boolean> PUSHDOWN = flag("floe.pushdown", true);
 
-  static final List<Option<?>> ALL = List.of(SEVERITY, ENTITY, BATCH_ROWS, MEMORY_LIMIT, PUSHDOWN);
-  private static final Set<String> UNBUILT =
-      Set.of("floe.dry_run", "floe.allow_empty", "floe.publish", "floe.run_id", "floe.load_key");
+  /** Those that a session may hold. The others name one load. */
+  static final List<Option<?>> LASTING =
+      List.of(SEVERITY, ENTITY, DRY_RUN, ALLOW_EMPTY, PUBLISH, BATCH_ROWS, MEMORY_LIMIT, PUSHDOWN);
+
+  private static final List<Option<?>> ALL =
+      Stream.concat(LASTING.stream(), Stream.of(RUN_ID, LOAD_KEY)).toList();
 
   static Option<?> named(String name) {
-    if (UNBUILT.contains(name)) {
-      throw FloeException.unsupported("The option " + name, "Leave it out");
-    }
     return ALL.stream()
         .filter(option -> option.name.equals(name))
         .findFirst()
@@ -69,8 +94,8 @@ record Option<T>(String name, String valid, Function<String, Optional<T>> parser
                     ErrorCode.BAD_OPTION, name + " cannot be '" + text + "'", "Use " + valid));
   }
 
-  private static Option<Boolean> flag(String name) {
-    return new Option<>(name, "true or false", Words::parseFlag);
+  private static Option<Boolean> flag(String name, boolean fallback) {
+    return new Option<>(name, String.valueOf(fallback), "true or false", Words::parseFlag);
   }
 
   private static Optional<Long> size(String text) {

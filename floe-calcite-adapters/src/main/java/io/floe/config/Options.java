@@ -1,6 +1,10 @@
 package io.floe.config;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -11,13 +15,25 @@ public final class Options {
   public static final Options NONE = new Options(Map.of());
   public static final String CLICKHOUSE = "clickhouse.";
 
-  private static final long DEFAULT_MEMORY_LIMIT = 1L << 30;
-  private static final int DEFAULT_BATCH_ROWS = 65_535;
+  private final Map<String, Setting> settings;
 
-  private final Map<String, String> values;
+  /** An option's value as written, and the level that set it. */
+  public record Setting(String name, String value, String origin) {}
 
-  private Options(Map<String, String> values) {
-    this.values = values;
+  private Options(Map<String, Setting> settings) {
+    this.settings = settings;
+  }
+
+  /** Each {@code floe.*} option that has a default. */
+  public static Options defaults() {
+    Options defaults = NONE;
+    for (Option<?> option : Option.LASTING) {
+      defaults =
+          option.fallback().isEmpty()
+              ? defaults
+              : defaults.with(option.name(), option.fallback(), "default");
+    }
+    return defaults;
   }
 
   /** The {@code floe.*} and {@code clickhouse.*} entries among connection properties. */
@@ -25,15 +41,16 @@ public final class Options {
     Options options = NONE;
     for (Map.Entry<String, String> property : properties.entrySet()) {
       if (isOption(property.getKey())) {
-        options = options.with(property.getKey(), property.getValue());
+        options = options.with(property.getKey(), property.getValue(), "URL or property");
       }
     }
     return options;
   }
 
-  /** Each {@code floe.*} option, with the values that it takes. */
+  /** Each {@code floe.*} option of a session, with the values that it takes. */
   public static Map<String, String> descriptions() {
-    return Option.ALL.stream().collect(ImmutableMap.toImmutableMap(Option::name, Option::valid));
+    return Option.LASTING.stream()
+        .collect(ImmutableMap.toImmutableMap(Option::name, Option::valid));
   }
 
   static boolean isOption(String name) {
@@ -42,62 +59,123 @@ public final class Options {
   }
 
   /** Refuses a bad name or value, except what only a ClickHouse server can judge. */
-  public Options with(String name, String value) {
+  public Options with(String name, String value, String origin) {
     String key = key(name);
-    if (key.startsWith(CLICKHOUSE)) {
-      SettingsGuard.check(key.substring(CLICKHOUSE.length()), value);
-    } else {
-      Option.named(key).parse(value);
+    if (!key.startsWith(CLICKHOUSE) && !Option.LASTING.contains(Option.named(key))) {
+      throw new FloeException(
+          ErrorCode.BAD_OPTION,
+          key + " names one load, so a session cannot hold it",
+          "End the statement with SETTINGS " + key + " = '...'");
     }
-    return overriddenBy(new Options(Map.of(key, value)));
+    return put(key, value, origin);
+  }
+
+  /** As {@link #with}, for a statement's SETTINGS, in which a bare name is ClickHouse's. */
+  public Options withForStatement(String name, String value) {
+    return put(key(name.contains(".") ? name : CLICKHOUSE + name), value, "SETTINGS");
   }
 
   public Options without(String name) {
-    Map<String, String> rest = new TreeMap<>(values);
+    Map<String, Setting> rest = new TreeMap<>(settings);
     rest.remove(key(name));
     return new Options(rest);
   }
 
+  /**
+   * Without the token and the batch-scoped values, which mean something only in a load's own
+   * inserts.
+   */
+  public Options withoutBatchValues() {
+    return new Options(
+        new TreeMap<>(
+            Maps.filterValues(
+                settings,
+                setting ->
+                    !setting.name.equals(CLICKHOUSE + "insert_deduplication_token")
+                        && !(setting.name.startsWith(CLICKHOUSE)
+                            && Template.isIn(setting.value)))));
+  }
+
   public Options overriddenBy(Options later) {
-    Map<String, String> both = new TreeMap<>(values);
-    both.putAll(later.values);
+    Map<String, Setting> both = new TreeMap<>(settings);
+    both.putAll(later.settings);
     return new Options(both);
   }
 
-  public Optional<Severity> severity() {
-    return get(Option.SEVERITY);
+  /** Those that the later options leave in force, by name. */
+  public List<Setting> except(Options later) {
+    return settings.values().stream()
+        .filter(setting -> !later.settings.containsKey(setting.name))
+        .toList();
+  }
+
+  public Severity severity() {
+    return valueOf(Option.SEVERITY);
   }
 
   public Optional<String> entity() {
     return get(Option.ENTITY);
   }
 
+  public boolean dryRun() {
+    return valueOf(Option.DRY_RUN);
+  }
+
+  public boolean allowEmpty() {
+    return valueOf(Option.ALLOW_EMPTY);
+  }
+
+  public Publish publish() {
+    return valueOf(Option.PUBLISH);
+  }
+
+  public Optional<String> runId() {
+    return get(Option.RUN_ID);
+  }
+
+  public Optional<String> loadKey() {
+    return get(Option.LOAD_KEY);
+  }
+
   public int batchRows() {
-    return get(Option.BATCH_ROWS).orElse(DEFAULT_BATCH_ROWS);
+    return valueOf(Option.BATCH_ROWS);
   }
 
   public long memoryLimit() {
-    return get(Option.MEMORY_LIMIT).orElse(DEFAULT_MEMORY_LIMIT);
+    return valueOf(Option.MEMORY_LIMIT);
   }
 
   public boolean pushdown() {
-    return get(Option.PUSHDOWN).orElse(true);
+    return valueOf(Option.PUSHDOWN);
   }
 
   /** By ClickHouse's own names, in order. */
   public Map<String, String> clickHouseSettings() {
-    Map<String, String> settings = new TreeMap<>();
-    values.forEach(
-        (name, value) -> {
+    Map<String, String> own = new TreeMap<>();
+    settings.forEach(
+        (name, setting) -> {
           if (name.startsWith(CLICKHOUSE)) {
-            settings.put(name.substring(CLICKHOUSE.length()), value);
+            own.put(name.substring(CLICKHOUSE.length()), setting.value);
           }
         });
-    return settings;
+    return own;
+  }
+
+  private Options put(String key, String value, String origin) {
+    if (key.startsWith(CLICKHOUSE)) {
+      SettingsGuard.check(key.substring(CLICKHOUSE.length()), value);
+    } else {
+      Option.named(key).parse(value);
+    }
+    return overriddenBy(new Options(Map.of(key, new Setting(key, value, origin))));
   }
 
   private <T> Optional<T> get(Option<T> option) {
-    return Optional.ofNullable(values.get(option.name())).map(option::parse);
+    return Optional.ofNullable(settings.get(option.name())).map(Setting::value).map(option::parse);
+  }
+
+  private <T> T valueOf(Option<T> option) {
+    return get(option).orElseGet(() -> option.parse(option.fallback()));
   }
 
   private static String key(String name) {

@@ -1,7 +1,9 @@
 package io.floe.config;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * An entity's rules for its columns.
@@ -9,22 +11,72 @@ import java.util.function.UnaryOperator;
  * @param uniqueKeys in the order of checking, without the primary key
  */
 public record Schema(
-    List<Declared> columns, List<String> primaryKey, List<List<String>> uniqueKeys) {
-  public static final Schema NONE = new Schema(List.of(), List.of(), List.of());
+    List<Declared> columns,
+    List<String> primaryKey,
+    List<List<String>> uniqueKeys,
+    List<Check> checks,
+    Matching matching) {
+  public static final Schema NONE =
+      new Schema(
+          List.of(), List.of(), List.of(), List.of(), new Matching(NameStyle.NONE, false, false));
 
-  /** One entry of {@code schema.columns}. */
-  public record Declared(String name, DeclaredType type, boolean nullable) {}
+  /** One entry of {@code schema.columns}, with its entry of {@code pii.columns}. */
+  public record Declared(
+      String name,
+      DeclaredType type,
+      boolean nullable,
+      boolean trim,
+      Optional<String> source,
+      Optional<Mask> mask) {
+    public boolean isDropped() {
+      return mask.filter(rule -> rule.strategy() == Mask.Strategy.DROP).isPresent();
+    }
 
-  /** The same rules, with every column name translated. */
-  public Schema renamed(UnaryOperator<String> translation) {
+    Declared named(String other) {
+      return new Declared(other, type, nullable, trim, source, mask);
+    }
+
+    Declared masked(Mask rule) {
+      return new Declared(name, type, nullable, trim, source, Optional.of(rule));
+    }
+  }
+
+  /**
+   * An SQL predicate over the cast row.
+   *
+   * @param severity absent for the load's
+   */
+  public record Check(String name, String expression, Optional<Severity> severity) {}
+
+  /** How BY NAME finds each column, and which mismatches stop the load. */
+  public record Matching(NameStyle style, boolean refusesMissing, boolean refusesExtra) {}
+
+  public boolean hasMasks() {
+    return columns.stream().anyMatch(column -> column.mask.isPresent());
+  }
+
+  public Optional<Declared> column(String name) {
+    return columns.stream().filter(column -> column.name.equals(name)).findFirst();
+  }
+
+  /** Every key, with the primary one last. */
+  public List<List<String>> keys() {
+    return Stream.concat(uniqueKeys.stream(), Stream.of(primaryKey))
+        .filter(key -> !key.isEmpty())
+        .toList();
+  }
+
+  Schema renamed(UnaryOperator<String> translation) {
     UnaryOperator<List<String>> key = names -> names.stream().map(translation).toList();
     return new Schema(
-        columns.stream()
-            .map(
-                column ->
-                    new Declared(translation.apply(column.name), column.type, column.nullable))
-            .toList(),
+        columns.stream().map(column -> column.named(translation.apply(column.name))).toList(),
         key.apply(primaryKey),
-        uniqueKeys.stream().map(key).toList());
+        uniqueKeys.stream().map(key).toList(),
+        checks,
+        matching);
+  }
+
+  Schema with(List<Declared> others) {
+    return new Schema(others, primaryKey, uniqueKeys, checks, matching);
   }
 }

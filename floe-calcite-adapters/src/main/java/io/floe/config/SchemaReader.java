@@ -2,20 +2,35 @@ package io.floe.config;
 
 import io.floe.error.Spelling;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /** Reads an entity's {@code schema} block. */
 final class SchemaReader {
   private static final Keys SCHEMA =
-      Keys.of("columns", "primary_key", "unique_keys")
-          .withUnbuilt("checks", "mismatch", "normalize_columns")
+      Keys.of("columns", "primary_key", "unique_keys", "checks", "mismatch", "normalize_columns")
           .withForeign("schema_evolution");
   private static final Keys COLUMN =
-      Keys.of("name", "type", "nullable", "unique")
-          .withUnbuilt("source", "trim")
-          .withForeign("width");
+      Keys.of("name", "type", "nullable", "unique", "source", "trim").withForeign("width");
+  private static final Keys CHECK = Keys.of("name", "expression", "severity");
+  private static final Keys MISMATCH = Keys.of("missing_columns", "extra_columns");
+  private static final Keys NORMALIZE = Keys.of("enabled", "strategy");
+
+  private enum OnMissing {
+    FILL_NULLS,
+    REJECT_FILE
+  }
+
+  private enum OnExtra {
+    IGNORE,
+    REJECT_FILE
+  }
 
   private final Section schema;
   private final Map<String, Section> columns = new LinkedHashMap<>();
@@ -35,6 +50,23 @@ final class SchemaReader {
     return new SchemaReader(value.section(SCHEMA)).read();
   }
 
+  /** Names of declared columns, each at most once. */
+  static List<String> columnList(List<YamlValue> names, Collection<String> declared) {
+    Set<String> listed = new LinkedHashSet<>();
+    for (YamlValue item : names) {
+      String name = item.text();
+      if (!declared.contains(name)) {
+        throw item.invalid(
+            "the column " + name + " is not declared in schema.columns",
+            Spelling.suggest(name, declared));
+      }
+      if (!listed.add(name)) {
+        throw item.invalid("the column " + name + " is repeated", "Keep one");
+      }
+    }
+    return List.copyOf(listed);
+  }
+
   private Schema read() {
     List<String> primaryKey = schema.get("primary_key").map(this::key).orElse(List.of());
     List<Schema.Declared> declared = new ArrayList<>();
@@ -46,27 +78,69 @@ final class SchemaReader {
                 .require("nullable")
                 .invalid("a primary key column cannot be nullable", "Remove nullable: true");
           }
+          YamlValue type = column.require("type");
           declared.add(
               new Schema.Declared(
-                  name, type(column.require("type")), column.flag("nullable", true)));
+                  name,
+                  DeclaredType.parse(type.text())
+                      .orElseThrow(() -> type.unknown("type", Words.all(DeclaredType.class))),
+                  column.flag("nullable", true),
+                  column.flag("trim", false),
+                  column.get("source").map(YamlValue::name),
+                  Optional.empty()));
           if (column.flag("unique", false)) {
             unique.add(List.of(name));
           }
         });
     // As in Floe, unique_keys replaces every unique: true.
-    List<List<String>> keys = schema.get("unique_keys").map(lists -> keys(lists)).orElse(unique);
+    List<List<String>> keys = schema.get("unique_keys").map(this::keys).orElse(unique);
     return new Schema(
         List.copyOf(declared),
         primaryKey,
-        keys.stream().distinct().filter(key -> !key.equals(primaryKey)).toList());
+        keys.stream().distinct().filter(key -> !key.equals(primaryKey)).toList(),
+        checks(),
+        matching());
   }
 
-  private static DeclaredType type(YamlValue value) {
-    if (value.text().equalsIgnoreCase("time")) {
-      throw value.unsupported("the type time", "Declare the column as string");
+  private List<Schema.Check> checks() {
+    Set<String> names =
+        new HashSet<>(
+            Set.of("not_null", "cast_error", "unique", "precision_loss", "schema_mismatch"));
+    List<Schema.Check> checks = new ArrayList<>();
+    for (YamlValue item : schema.list("checks")) {
+      Section check = item.section(CHECK);
+      YamlValue name = check.require("name");
+      if (!names.add(name.name())) {
+        throw name.invalid("another check or a built-in rule is named " + name.name(), "Rename it");
+      }
+      checks.add(
+          new Schema.Check(
+              name.name(),
+              check.require("expression").name(),
+              check.get("severity").map(severity -> severity.choice(Severity.class))));
     }
-    return DeclaredType.parse(value.text())
-        .orElseThrow(() -> value.unknown("type", Words.all(DeclaredType.class)));
+    return List.copyOf(checks);
+  }
+
+  private Schema.Matching matching() {
+    Optional<Section> normalize = schema.section("normalize_columns", NORMALIZE);
+    NameStyle style =
+        normalize
+            .map(block -> block.choice("strategy", NameStyle.SNAKE_CASE))
+            .orElse(NameStyle.NONE);
+    Optional<Section> mismatch = schema.section("mismatch", MISMATCH);
+    return new Schema.Matching(
+        normalize.filter(block -> block.flag("enabled", false)).isPresent()
+            ? style
+            : NameStyle.NONE,
+        mismatch
+            .filter(
+                block ->
+                    block.choice("missing_columns", OnMissing.FILL_NULLS) == OnMissing.REJECT_FILE)
+            .isPresent(),
+        mismatch
+            .filter(block -> block.choice("extra_columns", OnExtra.IGNORE) == OnExtra.REJECT_FILE)
+            .isPresent());
   }
 
   private List<List<String>> keys(YamlValue value) {
@@ -77,22 +151,9 @@ final class SchemaReader {
   }
 
   private List<String> key(YamlValue value) {
-    List<String> key = new ArrayList<>();
-    for (YamlValue part : value.list()) {
-      String name = part.text();
-      if (!columns.containsKey(name)) {
-        throw part.invalid(
-            "the column " + name + " is not declared in schema.columns",
-            Spelling.suggest(name, columns.keySet()));
-      }
-      if (key.contains(name)) {
-        throw part.invalid("the column " + name + " is repeated", "Keep one");
-      }
-      key.add(name);
-    }
-    if (key.isEmpty()) {
+    if (value.list().isEmpty()) {
       throw value.invalid("the key is empty", "List at least one column, or remove it");
     }
-    return List.copyOf(key);
+    return columnList(value.list(), columns.keySet());
   }
 }

@@ -1,5 +1,6 @@
 package io.floe.config;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,5 +33,16 @@ record Section(YamlValue self, Map<String, YamlValue> entries) {
 
   <E extends Enum<E>> E choice(String key, E otherwise) {
     return get(key).map(value -> value.choice(otherwise.getDeclaringClass())).orElse(otherwise);
+  }
+
+  /** Refuses keys that are valid in this mapping, but not beside its other ones. */
+  void forbid(Collection<String> keys, String reason) {
+    keys.stream()
+        .flatMap(key -> get(key).stream())
+        .findFirst()
+        .ifPresent(
+            value -> {
+              throw value.invalid(reason, "Remove it");
+            });
   }
 }

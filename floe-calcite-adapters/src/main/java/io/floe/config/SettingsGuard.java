@@ -26,6 +26,20 @@ final class SettingsGuard {
               "columns could be confused"),
           new Rule(
               "input_format_allow_errors_(num|ratio)", OFF, "bad rows would be dropped unrecorded"),
+          new Rule(
+              "insert_deduplicate",
+              ON,
+              "a batch that is resent would be stored twice; equal batches are told apart by their"
+                  + " tokens"),
+          new Rule(
+              "deduplicate_insert",
+              Pattern.compile("enable"),
+              "a batch that is resent would be stored twice; equal batches are told apart by their"
+                  + " tokens"),
+          new Rule(
+              "distributed_foreground_insert|insert_distributed_sync",
+              ON,
+              "an insert would be confirmed before a shard has it"),
           new Rule("optimize_on_insert", OFF, "rows would be merged before they are counted"),
           new Rule(
               "(materialized_views_ignore_errors|skip_unavailable_shards)",
@@ -60,14 +74,7 @@ final class SettingsGuard {
           "'" + name + "' is not a ClickHouse setting",
           "Check its name in system.settings");
     }
-    if (name.equals("insert_deduplication_token")) {
-      throw FloeException.unsupported(
-          "The setting " + name, "Use a primary_key to keep out rows that are already loaded");
-    }
-    if (value.contains("${!")) {
-      throw FloeException.unsupported(
-          "The batch-scoped value ${! ... } of " + name, "Use a fixed value");
-    }
+    Template.parse(name, value);
     for (Rule rule : RULES) {
       if (name.matches(rule.names) && !rule.allowed.matcher(value.strip()).matches()) {
         throw new FloeException(

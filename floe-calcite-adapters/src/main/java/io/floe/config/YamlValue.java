@@ -1,17 +1,26 @@
 package io.floe.config;
 
+import com.google.common.collect.Maps;
+import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Longs;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
+import java.math.BigDecimal;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
@@ -71,6 +80,56 @@ record YamlValue(YamlFile file, Variables variables, Node node, int line, String
           "'" + text() + "' is not valid", "Use a whole number from " + least + " to " + most);
     }
     return number;
+  }
+
+  /** From 0 to 1. */
+  BigDecimal ratio() {
+    Double number = Doubles.tryParse(text());
+    if (number == null || !(number >= 0 && number <= 1)) {
+      throw invalid(
+          "'" + text() + "' is not a ratio", "Use a number from 0 to 1, such as 0.05 for 5%");
+    }
+    return BigDecimal.valueOf(number);
+  }
+
+  Duration duration() {
+    Matcher written =
+        Pattern.compile("(?i)(\\d{1,6}(?:\\.\\d+)?) *(ms|s|m|min|h|)").matcher(text().strip());
+    long millis =
+        !written.matches()
+            ? 0
+            : (long)
+                (Double.parseDouble(written.group(1))
+                    * switch (written.group(2).toLowerCase(Locale.ROOT)) {
+                      case "ms" -> 1;
+                      case "m", "min" -> 60_000;
+                      case "h" -> 3_600_000;
+                      default -> 1000;
+                    });
+    if (millis < 1 || millis > Duration.ofDays(7).toMillis()) {
+      throw invalid(
+          "'" + text() + "' is not a duration", "Write 500ms, 10s, 5m or 1h, up to a week");
+    }
+    return Duration.ofMillis(millis);
+  }
+
+  ZoneId zone() {
+    try {
+      return ZoneId.of(Spelling.resolve(text(), ZoneId.getAvailableZoneIds()).orElse(text()))
+          .normalized();
+    } catch (DateTimeException e) {
+      throw unknown("time zone", ZoneId.getAvailableZoneIds());
+    }
+  }
+
+  /** Maps, lists and text as written, for a report to echo. */
+  Object plain() {
+    if (node instanceof MappingNode) {
+      return new LinkedHashMap<>(Maps.transformValues(entries(), YamlValue::plain));
+    }
+    return node instanceof SequenceNode
+        ? list().stream().map(YamlValue::plain).toList()
+        : literal();
   }
 
   <E extends Enum<E>> E choice(Class<E> type) {

@@ -25,12 +25,18 @@ public final class FloeException extends RuntimeException {
   private final ErrorCode code;
   private final String problem;
   private final String remedy;
+  private final DatabaseFault fault;
 
   public FloeException(ErrorCode code, String problem, String remedy) {
+    this(code, problem, remedy, DatabaseFault.NONE);
+  }
+
+  public FloeException(ErrorCode code, String problem, String remedy, DatabaseFault fault) {
     super((code.label() + ": " + sentence(problem) + " " + sentence(remedy)).strip());
     this.code = code;
     this.problem = sentence(problem);
     this.remedy = remedy;
+    this.fault = fault;
   }
 
   /** Refuses, by name, something that this version does not do. */
@@ -62,9 +68,35 @@ public final class FloeException extends RuntimeException {
 
   /** The same failure, with a sentence in front that says where it happened. */
   public FloeException after(String context) {
-    FloeException told = new FloeException(code, sentence(context) + " " + problem, remedy);
+    FloeException told = new FloeException(code, sentence(context) + " " + problem, remedy, fault);
     told.initCause(getCause());
     told.setStackTrace(getStackTrace());
+    return told;
+  }
+
+  public DatabaseFault fault() {
+    return fault;
+  }
+
+  /** The same failure, where trying again has been given up. */
+  public FloeException lasting() {
+    return new FloeException(
+        code, problem, remedy, new DatabaseFault(fault.number(), false, fault.message()));
+  }
+
+  /** The same failure without a database's or a library's own words, which may quote a value. */
+  public FloeException discreet() {
+    FloeException told =
+        new FloeException(
+            code,
+            fault.message().isEmpty()
+                ? problem
+                : problem.replace(
+                    fault.message(),
+                    "its message is withheld, since it may quote a value that the entity masks"),
+            remedy);
+    told.setStackTrace(
+        getCause() == null ? getStackTrace() : Throwables.getRootCause(this).getStackTrace());
     return told;
   }
 

@@ -6,6 +6,8 @@ import io.floe.batch.Cell;
 import io.floe.batch.CellText;
 import io.floe.batch.ColumnType;
 import io.floe.config.DeclaredType;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 
 /** Changes a cell that is not NULL into a value of one type, or says that it has no equal there. */
 @FunctionalInterface
@@ -13,6 +15,11 @@ interface Cast {
   Fit apply(Cell cell);
 
   static Cast to(ColumnType type) {
+    return to(type, ZoneOffset.UTC);
+  }
+
+  /** The zone is that of a timestamp which carries none. */
+  static Cast to(ColumnType type, ZoneId zone) {
     return switch (type.kind()) {
       case BOOLEAN -> cell -> Fit.exactIf(NumberCasts.toBoolean(cell));
       case INTEGER -> cell -> Fit.exactIf(NumberCasts.toInteger(cell, type));
@@ -21,49 +28,55 @@ interface Cast {
           type.precision() == Float.SIZE
               ? FloatCasts::toFloat32
               : cell -> Fit.exactIf(FloatCasts.toFloat64(cell));
-      case TEXT, BINARY -> Cast::toText;
+      case TEXT, BINARY -> cell -> toText(cell, type);
       case DATE -> cell -> Fit.exactIf(TemporalCasts.toDate(cell, type));
-      case TIMESTAMP -> cell -> TemporalCasts.toTimestamp(cell, type);
+      case TIMESTAMP -> cell -> TemporalCasts.toTimestamp(cell, type, zone);
+      case TIME -> cell -> TemporalCasts.toTime(cell, type);
     };
   }
 
   /** The cast to a contract's declared type, on the way to the target's. */
   static Cast to(DeclaredType declared, ColumnType target) {
+    // Only a Float32 target is a reason to round.
+    if (declared == DeclaredType.FLOAT32 && !target.equals(ColumnType.FLOAT32)) {
+      return cell -> Fit.exactIf(FloatCasts.toFloat32Range(cell));
+    }
+    return declared == DeclaredType.TIME ? TemporalCasts::toTimeOfDay : to(typeOf(declared));
+  }
+
+  static ColumnType typeOf(DeclaredType declared) {
     return switch (declared) {
-      case STRING -> to(ColumnType.TEXT);
-      case BOOLEAN -> to(ColumnType.BOOLEAN);
-      case INT8 -> to(ColumnType.signed(8));
-      case INT16 -> to(ColumnType.signed(16));
-      case INT32 -> to(ColumnType.signed(32));
-      case INT64 -> to(ColumnType.signed(64));
-      case UINT8 -> to(ColumnType.unsigned(8));
-      case UINT16 -> to(ColumnType.unsigned(16));
-      case UINT32 -> to(ColumnType.unsigned(32));
-      case UINT64 -> to(ColumnType.unsigned(64));
-      // Only a Float32 target is a reason to round.
-      case FLOAT32 ->
-          target.equals(ColumnType.FLOAT32)
-              ? to(target)
-              : cell -> Fit.exactIf(FloatCasts.toFloat32Range(cell));
-      case FLOAT64 -> to(ColumnType.FLOAT64);
-      case DECIMAL -> to(ColumnType.ANY_DECIMAL);
-      case DATE -> to(ColumnType.DATE);
-      case DATETIME -> to(ColumnType.timestamp(9));
+      case STRING -> ColumnType.TEXT;
+      case BOOLEAN -> ColumnType.BOOLEAN;
+      case INT8 -> ColumnType.signed(8);
+      case INT16 -> ColumnType.signed(16);
+      case INT32 -> ColumnType.signed(32);
+      case INT64 -> ColumnType.signed(64);
+      case UINT8 -> ColumnType.unsigned(8);
+      case UINT16 -> ColumnType.unsigned(16);
+      case UINT32 -> ColumnType.unsigned(32);
+      case UINT64 -> ColumnType.unsigned(64);
+      case FLOAT32 -> ColumnType.FLOAT32;
+      case FLOAT64 -> ColumnType.FLOAT64;
+      case DECIMAL -> ColumnType.ANY_DECIMAL;
+      case DATE -> ColumnType.DATE;
+      case DATETIME -> ColumnType.timestamp(9);
+      case TIME -> ColumnType.time(9, true);
     };
   }
 
   default Cast andThen(Cast next) {
     return cell -> {
       Fit first = apply(cell);
-      Fit second = first == Fit.FAILED ? first : next.apply(cell);
+      Fit second = first.failed() ? first : next.apply(cell);
       return second == Fit.EXACT ? first : second;
     };
   }
 
-  private static Fit toText(Cell cell) {
+  private static Fit toText(Cell cell, ColumnType type) {
     if (cell.form() != Cell.Form.TEXT && cell.form() != Cell.Form.BINARY) {
       cell.setText(requireNonNull(CellText.of(cell)));
     }
-    return Fit.EXACT;
+    return Fit.exactIf(!type.isFixedText() || cell.length() <= type.precision());
   }
 }

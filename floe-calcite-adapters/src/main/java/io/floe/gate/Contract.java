@@ -1,100 +1,98 @@
 package io.floe.gate;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.Maps;
-import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import io.floe.batch.Column;
-import io.floe.batch.ColumnType;
 import io.floe.batch.Violation;
-import io.floe.config.DeclaredType;
+import io.floe.config.Rules;
 import io.floe.config.Schema;
 import io.floe.config.Severity;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import io.floe.config.WriteMode;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * All that one load's rows must satisfy: an entity's rules, bound to the target's own types.
  *
- * @param feeds the columns that are written, declared ones first
- * @param required positions in {@code feeds}, in the order of their errors
- * @param keys likewise, with the primary key last
+ * @param rules with the target's own names
+ * @param feeds the columns that are fed or declared, declared ones first
  */
 public record Contract(
-    Severity severity, List<Feed> feeds, List<Integer> required, List<List<Integer>> keys) {
-  /**
-   * One written column.
-   *
-   * @param input absent if the entity declares the column but the query does not feed it
-   */
-  public record Feed(Column target, Optional<Input> input, Optional<DeclaredType> declared) {}
-
-  /** A column of the query. */
-  public record Input(int index, ColumnType type) {}
-
-  /**
-   * Binds a schema whose names are the target's own.
-   *
-   * @param written the target's columns that are fed or declared, in the statement's order
-   */
-  public static Contract bind(
-      Severity severity, Schema schema, List<Column> written, Map<String, Input> inputs) {
-    Map<String, Schema.Declared> declared =
-        Maps.uniqueIndex(schema.columns(), Schema.Declared::name);
-    Map<String, Column> targets = Maps.uniqueIndex(written, Column::name);
-    List<String> names = List.copyOf(Sets.union(declared.keySet(), targets.keySet()));
-    List<Feed> feeds = new ArrayList<>();
-    for (String name : names) {
-      feeds.add(
-          new Feed(
-              requireNonNull(targets.get(name)),
-              Optional.ofNullable(inputs.get(name)),
-              Optional.ofNullable(declared.get(name)).map(Schema.Declared::type)));
-    }
-    Set<String> required = new LinkedHashSet<>();
-    schema.columns().stream()
-        .filter(column -> !column.nullable())
-        .forEach(column -> required.add(column.name()));
-    required.addAll(schema.primaryKey());
-    written.stream()
-        .filter(column -> !column.nullable())
-        .forEach(column -> required.add(column.name()));
-    List<List<Integer>> keys =
-        Stream.concat(schema.uniqueKeys().stream(), Stream.of(schema.primaryKey()))
-            .filter(key -> !key.isEmpty())
-            .map(key -> key.stream().map(names::indexOf).toList())
+    Severity severity, Rules rules, WriteMode mode, List<Feed> feeds, List<Check> checks) {
+  /** Puts the declared columns first, which is the order of their errors. */
+  public static Contract bind(Severity severity, Rules rules, WriteMode mode, List<Feed> feeds) {
+    List<Feed> ordered =
+        feeds.stream()
+            .sorted(
+                Comparator.comparingInt(
+                    feed ->
+                        feed.declared()
+                            .map(rules.schema().columns()::indexOf)
+                            .orElse(Integer.MAX_VALUE)))
             .toList();
-    return new Contract(
-        severity, List.copyOf(feeds), required.stream().map(names::indexOf).toList(), keys);
+    ordered.forEach(Feed::checkMaskFits);
+    return new Contract(severity, rules, mode, ordered, List.of());
+  }
+
+  public Contract with(List<Check> compiled) {
+    return new Contract(severity, rules, mode, feeds, compiled);
   }
 
   /** The columns of an accepted batch. */
   public List<Column> written() {
-    return feeds.stream().map(Feed::target).toList();
+    return feeds.stream().filter(Feed::isWritten).map(Feed::target).toList();
+  }
+
+  /** The columns that a check reads, in the order of the feeds. */
+  public List<Column> checked() {
+    return feeds.stream().map(feed -> new Column(feed.name(), feed.checkedType(), true)).toList();
   }
 
   /** Every rule that a row could break, in the order of checking. */
-  public List<Violation> rules() {
+  public List<Violation> violations() {
     return Streams.concat(
-            required.stream().map(column -> Violation.notNull(nameOf(column))),
+            required().stream().map(column -> Violation.notNull(feeds.get(column).name())),
             feeds.stream()
-                .filter(feed -> feed.input.isPresent())
-                .map(feed -> Violation.castError(feed.target.name())),
-            keys.stream().map(this::duplicateOf))
+                .filter(feed -> feed.input().isPresent() && !rules.coerces())
+                .map(feed -> Violation.castError(feed.name())),
+            rules.schema().keys().stream().map(Violation::unique),
+            checks.stream().map(check -> Violation.check(check.name())))
         .toList();
   }
 
-  String nameOf(int column) {
-    return feeds.get(column).target.name();
+  /**
+   * The severity of a key's rules. A merge can do nothing with a row that has no key of its own.
+   */
+  public Severity severityOf(List<String> key) {
+    return atLeastReject(mode.isMerge() && key.equals(rules.schema().primaryKey()));
   }
 
-  Violation duplicateOf(List<Integer> key) {
-    return Violation.unique(key.stream().map(this::nameOf).toList());
+  /** Positions in the feeds, in the order of their errors. */
+  List<Integer> required() {
+    Schema schema = rules.schema();
+    return positionsOf(
+        Streams.concat(
+                schema.columns().stream()
+                    .filter(column -> !column.nullable())
+                    .map(Schema.Declared::name),
+                schema.primaryKey().stream(),
+                written().stream().filter(column -> !column.nullable()).map(Column::name))
+            .distinct()
+            .toList());
+  }
+
+  /** Even under warn, ClickHouse would store something else for a NULL that it cannot hold. */
+  Severity severityOfNull(Feed feed) {
+    return atLeastReject(
+        !feed.target().nullable()
+            || (mode.isMerge() && rules.schema().primaryKey().contains(feed.name())));
+  }
+
+  List<Integer> positionsOf(List<String> columns) {
+    List<String> names = feeds.stream().map(Feed::name).toList();
+    return columns.stream().map(names::indexOf).toList();
+  }
+
+  private Severity atLeastReject(boolean mustKeepOut) {
+    return mustKeepOut && severity == Severity.WARN ? Severity.REJECT : severity;
   }
 }

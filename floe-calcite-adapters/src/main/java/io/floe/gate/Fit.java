@@ -5,9 +5,15 @@ enum Fit {
   EXACT,
   /** One of the two allowed losses: digits of a second, or Float64 into Float32. */
   ROUNDED,
-  FAILED;
+  FAILED,
+  /** Failed, as a wall-clock time that its zone skips or repeats. */
+  AMBIGUOUS;
 
   static Fit exactIf(boolean fits) {
     return fits ? EXACT : FAILED;
+  }
+
+  boolean failed() {
+    return this == FAILED || this == AMBIGUOUS;
   }
 }

@@ -1,24 +1,21 @@
 package io.floe.gate;
 
+import com.google.common.collect.Lists;
 import io.floe.batch.Batch;
 import io.floe.batch.BatchBuilder;
-import io.floe.batch.Cell;
-import io.floe.batch.CellReader;
-import io.floe.batch.CellText;
-import io.floe.batch.Column;
+import io.floe.batch.Cells;
 import io.floe.batch.RejectedRow;
 import io.floe.batch.RowSelection;
 import io.floe.batch.Violation;
 import io.floe.config.Severity;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
-import java.util.ArrayList;
+import java.math.BigDecimal;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
@@ -26,26 +23,25 @@ import org.jspecify.annotations.Nullable;
 public final class Gate implements AutoCloseable {
   private final Contract contract;
   private final Tally tally;
-  private final Consumer<RejectedRow> rejects;
+  private final Verdicts verdicts;
   private final BufferAllocator allocator;
+  private final List<Integer> required;
   private final List<UniqueCheck> uniqueChecks;
-
-  /** The rows of one batch that break one rule. */
-  private record Finding(Violation violation, BitSet rows, boolean keepsOut) {}
 
   public Gate(
       Contract contract,
       TargetKeys targetKeys,
       Tally tally,
-      Consumer<RejectedRow> rejects,
+      Verdicts verdicts,
       BufferAllocator allocator) {
     this.contract = contract;
     this.tally = tally;
-    this.rejects = rejects;
+    this.verdicts = verdicts;
     this.allocator = allocator;
+    this.required = contract.required();
     this.uniqueChecks =
-        contract.keys().stream()
-            .map(key -> new UniqueCheck(contract, key, targetKeys, allocator))
+        contract.rules().schema().keys().stream()
+            .map(key -> new UniqueCheck(contract, key, targetKeys, tally, allocator))
             .toList();
   }
 
@@ -58,24 +54,45 @@ public final class Gate implements AutoCloseable {
         BatchBuilder accepted = new BatchBuilder()) {
       List<ColumnCast> casts =
           contract.feeds().stream()
-              .map(feed -> ColumnCast.of(feed, input, scratch, allocator))
+              .map(
+                  feed ->
+                      new ColumnCast(
+                          feed, contract.rules().nullValues(), input, scratch, allocator))
               .toList();
-      List<Finding> findings = check(casts, input.rows());
-      BitSet rejected = new BitSet();
-      findings.stream().filter(Finding::keepsOut).forEach(finding -> rejected.or(finding.rows));
-      reject(input, rejected, findings);
-      count(input.rows(), rejected, findings, casts);
-      if (contract.severity() == Severity.ABORT && !rejected.isEmpty()) {
-        throw new FloeException(
-            ErrorCode.LOAD_ABORTED,
-            "The severity is abort, and rows broke the contract: " + Tally.describe(tally.errors()),
-            "See them in floe.rejected and correct the source, or SET floe.severity = 'reject' to load the other rows");
+      Findings findings = check(casts, input.rows());
+      BitSet rejected = findings.rows(Severity.REJECT);
+      handOver(findings, rejected, casts);
+      for (ColumnCast cast : casts) {
+        cast.rowsThat(Fit.ROUNDED).andNot(rejected);
+        findings.add(
+            cast.feed().broke(Violation::precisionLoss), Severity.WARN, cast.rowsThat(Fit.ROUNDED));
       }
+      findings.countInto(tally);
+      tally.addRows(input.rows(), rejected.cardinality());
+      abortIfDue(findings);
       rejected.flip(0, input.rows());
       RowSelection kept = new RowSelection(rejected);
-      casts.forEach(cast -> accepted.addRows(cast.vector(), kept));
+      casts.stream()
+          .filter(cast -> cast.feed().isWritten())
+          .forEach(cast -> accepted.addRows(cast.vector(), kept));
       return accepted.finish(kept.count());
     }
+  }
+
+  /** Judges the load as a whole, after its last batch. Throws if it must be aborted. */
+  public void finish() {
+    contract
+        .rules()
+        .maxRejectedRatio()
+        .filter(
+            ratio ->
+                BigDecimal.valueOf(tally.rejected())
+                        .compareTo(ratio.multiply(BigDecimal.valueOf(tally.rows())))
+                    > 0)
+        .ifPresent(
+            ratio -> {
+              throw overLimit("max_rejected_ratio", ratio.toPlainString());
+            });
   }
 
   @Override
@@ -83,82 +100,97 @@ public final class Gate implements AutoCloseable {
     uniqueChecks.forEach(UniqueCheck::close);
   }
 
-  private List<Finding> check(List<ColumnCast> casts, int rows) {
-    boolean strict = contract.severity() != Severity.WARN;
-    List<Finding> findings = new ArrayList<>();
-    for (int column : contract.required()) {
-      Column target = contract.feeds().get(column).target();
-      // Even under warn, ClickHouse would store something else for a NULL that it cannot hold.
+  private Findings check(List<ColumnCast> casts, int rows) {
+    Findings findings = new Findings();
+    for (int column : required) {
+      ColumnCast cast = casts.get(column);
       findings.add(
-          new Finding(
-              Violation.notNull(target.name()),
-              casts.get(column).nulls(),
-              strict || !target.nullable()));
+          cast.feed().broke(Violation::notNull),
+          contract.severityOfNull(cast.feed()),
+          cast.nulls());
     }
-    for (int column = 0; column < casts.size(); column++) {
-      findings.add(
-          new Finding(
-              Violation.castError(contract.nameOf(column)), casts.get(column).failed(), strict));
+    if (!contract.rules().coerces()) {
+      for (ColumnCast cast : casts) {
+        Feed feed = cast.feed();
+        findings.add(
+            feed.broke(Violation::castError), contract.severity(), cast.rowsThat(Fit.FAILED));
+        feed.input()
+            .ifPresent(
+                input ->
+                    findings.add(
+                        feed.broke(name -> Violation.ambiguousTime(name, input.column().zone())),
+                        contract.severity(),
+                        cast.rowsThat(Fit.AMBIGUOUS)));
+      }
     }
-    for (int key = 0; key < uniqueChecks.size(); key++) {
-      findings.add(
-          new Finding(
-              contract.duplicateOf(contract.keys().get(key)),
-              uniqueChecks.get(key).duplicates(casts, rows),
-              strict));
-    }
-    findings.removeIf(finding -> finding.rows.isEmpty());
+    uniqueChecks.forEach(
+        key ->
+            findings.add(
+                key.violation(), contract.severityOf(key.names()), key.duplicates(casts, rows)));
+    List<Cells> columns = Lists.transform(casts, ColumnCast::cells);
+    contract
+        .checks()
+        .forEach(
+            check ->
+                findings.add(
+                    Violation.check(check.name()),
+                    check.severity(),
+                    check.test().failing(columns, rows)));
     return findings;
   }
 
-  private void reject(Batch input, BitSet rejected, List<Finding> findings) {
-    Map<String, CellReader> readers = new LinkedHashMap<>();
-    contract.feeds().stream()
-        .filter(feed -> feed.input().isPresent())
-        .sorted(Comparator.comparingInt(feed -> feed.input().orElseThrow().index()))
-        .forEach(
-            feed -> {
-              Contract.Input from = feed.input().orElseThrow();
-              readers.put(
-                  feed.target().name(),
-                  new CellReader(from.type(), input.vectors().get(from.index())));
-            });
-    Cell cell = new Cell();
-    rejected.stream()
-        .forEach(
-            row -> {
-              Map<String, @Nullable String> values = new LinkedHashMap<>();
-              readers.forEach(
-                  (name, reader) -> {
-                    reader.readRaw(row, cell);
-                    values.put(name, CellText.of(cell));
-                  });
-              List<Violation> errors =
-                  findings.stream()
-                      .filter(finding -> finding.rows.get(row))
-                      .map(Finding::violation)
-                      .toList();
-              rejects.accept(new RejectedRow(tally.rows() + row, errors, values));
+  private void handOver(Findings findings, BitSet rejected, List<ColumnCast> casts) {
+    List<ColumnCast> shown =
+        casts.stream()
+            .filter(cast -> cast.reader().isPresent() && cast.feed().isWritten())
+            .sorted(Comparator.comparingInt(cast -> cast.feed().input().orElseThrow().index()))
+            .toList();
+    (verdicts.wantsWarned() ? findings.rows(Severity.WARN) : rejected)
+        .stream()
+            .forEach(
+                row -> {
+                  if (!rejected.get(row)) {
+                    verdicts.warned(tally.rows() + row, findings.of(row));
+                    return;
+                  }
+                  Map<String, @Nullable String> values = new LinkedHashMap<>();
+                  shown.forEach(
+                      cast ->
+                          values.put(cast.feed().name(), cast.reader().orElseThrow().shown(row)));
+                  verdicts.rejected(new RejectedRow(tally.rows() + row, findings.of(row), values));
+                });
+  }
+
+  private void abortIfDue(Findings findings) {
+    if (!findings.rows(Severity.ABORT).isEmpty()) {
+      throw new FloeException(
+          ErrorCode.LOAD_ABORTED,
+          "Rows broke a rule whose severity is abort: " + Tally.describe(tally.errors()),
+          "See them in floe.rejected and correct the source"
+              + (contract.severity() == Severity.ABORT
+                  ? ", or SET floe.severity = 'reject' to load the other rows"
+                  : ""));
+    }
+    contract
+        .rules()
+        .maxRejectedRows()
+        .filter(most -> tally.rejected() > most)
+        .ifPresent(
+            most -> {
+              throw overLimit("max_rejected_rows", most.toString());
             });
   }
 
-  private void count(int rows, BitSet rejected, List<Finding> findings, List<ColumnCast> casts) {
-    tally.addRows(rows, rejected.cardinality());
-    for (Finding finding : findings) {
-      int loaded = countOutside(finding.rows, rejected);
-      tally.add(finding.violation, finding.rows.cardinality() - loaded, loaded);
-    }
-    for (int column = 0; column < casts.size(); column++) {
-      tally.add(
-          Violation.precisionLoss(contract.nameOf(column)),
-          0,
-          countOutside(casts.get(column).rounded(), rejected));
-    }
-  }
-
-  private static int countOutside(BitSet rows, BitSet excluded) {
-    BitSet rest = (BitSet) rows.clone();
-    rest.andNot(excluded);
-    return rest.cardinality();
+  private FloeException overLimit(String limit, String value) {
+    return new FloeException(
+        ErrorCode.LOAD_ABORTED,
+        "%s of %s rejected, which is beyond %s, %s: %s"
+            .formatted(
+                tally.rejected(),
+                Tally.rowCount(tally.rows()),
+                limit,
+                value,
+                Tally.describe(tally.errors())),
+        "See them in floe.rejected and correct the source, or raise policy." + limit);
   }
 }

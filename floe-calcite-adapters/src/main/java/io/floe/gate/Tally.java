@@ -2,17 +2,25 @@ package io.floe.gate;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Maps;
 import io.floe.batch.Violation;
+import io.floe.config.Severity;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
-/** What a gate has seen so far. It is read once the gate's thread has ended. */
+/** What a gate has seen so far. It is read on the gate's thread, or once that has ended. */
 public final class Tally {
-  private final Map<Violation, Long> errors = new LinkedHashMap<>();
-  private final Map<Violation, Long> warnings = new LinkedHashMap<>();
+  private final Map<Broken, Long> counts = new LinkedHashMap<>();
+  private final Map<List<String>, Long> keysInTarget = new HashMap<>();
   private long rows;
   private long rejected;
+
+  /** A rule that was broken, and what that did. */
+  public record Broken(Violation violation, Severity severity) {}
 
   public long rows() {
     return rows;
@@ -22,20 +30,36 @@ public final class Tally {
     return rejected;
   }
 
-  /** The violations of rejected rows. */
-  public Map<Violation, Long> errors() {
-    return Collections.unmodifiableMap(errors);
+  public Map<Broken, Long> counts() {
+    return Collections.unmodifiableMap(counts);
   }
 
-  /** The violations that did not keep their rows out. */
-  public Map<Violation, Long> warnings() {
-    return Collections.unmodifiableMap(warnings);
+  /** The violations that keep their rows out. */
+  public Map<Broken, Long> errors() {
+    return Maps.filterKeys(counts(), broken -> broken.severity != Severity.WARN);
+  }
+
+  public Map<Broken, Long> warnings() {
+    return Maps.filterKeys(counts(), broken -> broken.severity == Severity.WARN);
+  }
+
+  public long duplicates(List<String> key) {
+    Violation rule = Violation.unique(key);
+    return counts.entrySet().stream()
+        .filter(count -> count.getKey().violation.from(Optional.empty()).equals(rule))
+        .mapToLong(Map.Entry::getValue)
+        .sum();
+  }
+
+  /** How many of a key's duplicates were of rows in the target. */
+  public long foundInTarget(List<String> key) {
+    return keysInTarget.getOrDefault(key, 0L);
   }
 
   /** Such as {@code not_null(email) in 2 rows, unique(id) in 1 row}. */
-  public static String describe(Map<Violation, Long> counts) {
+  public static String describe(Map<Broken, Long> counts) {
     return counts.entrySet().stream()
-        .map(count -> count.getKey() + " in " + rowCount(count.getValue()))
+        .map(count -> count.getKey().violation + " in " + rowCount(count.getValue()))
         .collect(joining(", "));
   }
 
@@ -48,12 +72,11 @@ public final class Tally {
     rejected += keptOut;
   }
 
-  void add(Violation violation, int asErrors, int asWarnings) {
-    if (asErrors > 0) {
-      errors.merge(violation, (long) asErrors, Long::sum);
-    }
-    if (asWarnings > 0) {
-      warnings.merge(violation, (long) asWarnings, Long::sum);
-    }
+  public void add(Broken broken, int violations) {
+    counts.merge(broken, (long) violations, Long::sum);
+  }
+
+  void addInTarget(List<String> key, int found) {
+    keysInTarget.merge(key, (long) found, Long::sum);
   }
 }

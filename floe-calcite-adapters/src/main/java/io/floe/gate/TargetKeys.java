@@ -11,4 +11,7 @@ public interface TargetKeys {
 
   /** The rows of {@code keys}, none of which has a NULL, that stand in the target. */
   BitSet findAmong(List<Column> columns, Batch keys);
+
+  /** For a load that replaces or merges, to which the target's keys are no duplicates. */
+  TargetKeys NONE = (columns, keys) -> new BitSet();
 }

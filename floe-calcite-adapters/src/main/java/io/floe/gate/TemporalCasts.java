@@ -3,9 +3,13 @@ package io.floe.gate;
 import io.floe.batch.Cell;
 import io.floe.batch.ColumnType;
 import io.floe.batch.TemporalText;
+import java.time.ZoneId;
 
-/** Casts to dates and timestamps. A number is never taken for either. */
+/** Casts to dates, timestamps and times. A number is never taken for a date or a timestamp. */
 final class TemporalCasts {
+  private static final ColumnType TIME_OF_DAY = ColumnType.time(9, true);
+  private static final long MILLISECOND_NANOS = 1_000_000;
+
   private TemporalCasts() {}
 
   static boolean toDate(Cell cell, ColumnType type) {
@@ -13,16 +17,43 @@ final class TemporalCasts {
         && type.holds(cell.number());
   }
 
-  static Fit toTimestamp(Cell cell, ColumnType type) {
+  static Fit toTimestamp(Cell cell, ColumnType type, ZoneId zone) {
     if (cell.form() == Cell.Form.DATE) {
-      cell.setTimestamp(cell.number() * Cell.DAY_SECONDS, 0);
+      cell.setWallClock(cell.number() * Cell.DAY_SECONDS, 0);
     }
-    if (!isTimestamp(cell) || !type.holds(cell.number())) {
+    if (!isTimestamp(cell)) {
       return Fit.FAILED;
     }
-    int excess = cell.nanos() % (int) Cell.tenTo(9 - type.scale());
-    cell.setTimestamp(cell.number(), cell.nanos() - excess);
-    return excess == 0 ? Fit.EXACT : Fit.ROUNDED;
+    if (!cell.placeIn(zone)) {
+      return Fit.AMBIGUOUS;
+    }
+    return type.holds(cell.number()) ? keepDigits(cell, type) : Fit.FAILED;
+  }
+
+  static Fit toTime(Cell cell, ColumnType type) {
+    boolean isTime =
+        cell.form() == Cell.Form.TIME
+            || (cell.form() == Cell.Form.TEXT && TemporalText.parseTime(cell));
+    return isTime
+            && type.holds(cell.number() / Cell.SECOND_NANOS)
+            && (cell.number() >= 0 || type.min() < 0)
+        ? keepDigits(cell, type)
+        : Fit.FAILED;
+  }
+
+  /**
+   * Floe's {@code time} also takes nanoseconds. Only whole milliseconds count, so 101112 is none.
+   */
+  static Fit toTimeOfDay(Cell cell) {
+    if (NumberCasts.toInteger(cell, ColumnType.signed(64))
+        && cell.number() % MILLISECOND_NANOS == 0) {
+      cell.setTime(cell.number());
+    }
+    return toTime(cell, TIME_OF_DAY);
+  }
+
+  private static Fit keepDigits(Cell cell, ColumnType type) {
+    return cell.keepDigits(type.scale()) ? Fit.EXACT : Fit.ROUNDED;
   }
 
   private static boolean isTimestamp(Cell cell) {

@@ -1,9 +1,11 @@
 package io.floe.gate;
 
+import com.google.common.math.IntMath;
 import io.floe.batch.Batch;
 import io.floe.batch.BatchBuilder;
 import io.floe.batch.Column;
 import io.floe.batch.RowSelection;
+import io.floe.batch.Violation;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.List;
@@ -15,6 +17,9 @@ import org.apache.arrow.vector.VarBinaryVector;
 
 /** One uniqueness rule over a whole load. The first row takes a key, even if it is rejected. */
 final class UniqueCheck implements AutoCloseable {
+  private final List<String> names;
+  private final Violation violation;
+  private final Tally tally;
   private final List<Integer> positions;
   private final List<Column> columns;
   private final TargetKeys target;
@@ -23,12 +28,31 @@ final class UniqueCheck implements AutoCloseable {
   private ByteBuffer key = ByteBuffer.allocate(64);
 
   UniqueCheck(
-      Contract contract, List<Integer> positions, TargetKeys target, BufferAllocator allocator) {
-    this.positions = positions;
-    this.columns = positions.stream().map(contract.written()::get).toList();
+      Contract contract,
+      List<String> names,
+      TargetKeys target,
+      Tally tally,
+      BufferAllocator allocator) {
+    this.names = names;
+    this.positions = contract.positionsOf(names);
+    this.columns =
+        positions.stream().map(position -> contract.feeds().get(position).target()).toList();
+    this.violation =
+        names.size() == 1
+            ? contract.feeds().get(positions.get(0)).broke(name -> Violation.unique(names))
+            : Violation.unique(names);
     this.target = target;
+    this.tally = tally;
     this.numbers = new LongKeySet(allocator);
     this.others = new BytesKeySet(allocator);
+  }
+
+  List<String> names() {
+    return names;
+  }
+
+  Violation violation() {
+    return violation;
   }
 
   /** The rows whose key came earlier or stands in the target. A key with a NULL is exempt. */
@@ -42,6 +66,7 @@ final class UniqueCheck implements AutoCloseable {
         parts.size() == 1
                 && parts.get(0) instanceof BaseFixedWidthVector fixed
                 && fixed.getTypeWidth() <= Long.BYTES
+                && IntMath.isPowerOfTwo(fixed.getTypeWidth())
             ? fixed
             : null;
     BitSet duplicates = new BitSet();
@@ -72,6 +97,7 @@ final class UniqueCheck implements AutoCloseable {
         found = target.findAmong(columns, keys);
       }
     }
+    tally.addInTarget(names, found.cardinality());
     for (int row = fresh.nextSetBit(0), index = 0;
         index < found.length();
         row = fresh.nextSetBit(row + 1), index++) {

@@ -6,11 +6,16 @@ import io.floe.gate.Gate;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a stream that pass the gate. It owns both. */
-record GatedStream(BatchStream input, Gate gate) implements BatchStream {
+record GatedStream(Gate gate, BatchStream input, Runnable betweenBatches) implements BatchStream {
   @Override
   public @Nullable Batch next() {
+    betweenBatches.run();
     try (Batch batch = input.next()) {
-      return batch == null ? null : gate.pass(batch);
+      if (batch == null) {
+        gate.finish();
+        return null;
+      }
+      return gate.pass(batch);
     }
   }
 

@@ -1,214 +1,301 @@
 package io.floe.load;
 
-import io.floe.batch.Batch;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.floe.batch.BatchStream;
+import io.floe.batch.Cancellation;
 import io.floe.batch.Cleanup;
+import io.floe.batch.Column;
 import io.floe.batch.Execution;
 import io.floe.batch.Violation;
+import io.floe.clickhouse.ClickHouseServer;
+import io.floe.clickhouse.Delivery;
 import io.floe.clickhouse.KeyProbe;
-import io.floe.clickhouse.StagedAppend;
-import io.floe.config.Words;
+import io.floe.clickhouse.Leftover;
+import io.floe.clickhouse.Publication;
+import io.floe.clickhouse.Route;
+import io.floe.clickhouse.UsedTokens;
+import io.floe.config.Severity;
+import io.floe.config.WriteMode;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
+import io.floe.error.TargetState;
+import io.floe.gate.Contract;
 import io.floe.gate.Gate;
 import io.floe.gate.Tally;
+import io.floe.gate.TargetKeys;
+import io.floe.run.Lease;
+import io.floe.run.LoadKey;
+import io.floe.run.Mismatch;
+import io.floe.run.Report;
+import io.floe.run.Run;
 import io.floe.run.RunRecord;
-import io.floe.run.RunStore;
-import io.floe.run.RunWriter;
-import io.floe.run.Status;
-import io.floe.run.TargetState;
 import java.sql.SQLWarning;
-import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/**
- * One load, from its run record to its publication. Fetch and gate each run on a thread of their
- * own while the caller's thread sends.
- */
+/** One entity's load, from its run record to its publication. */
 public final class Load {
   private final LoadPlan plan;
-  private final RunStore store;
+  private final Run run;
+  private final Host host;
   private final Execution execution;
-  private final Consumer<SQLWarning> warnings;
-  private final StagedAppend append;
-  private final Tally tally = new Tally();
-  private volatile RunRecord record;
+  private final Recorder recorder;
+  private final Quarantine quarantine;
+  private final Delivery delivery;
+  private final List<Publication> publications = new ArrayList<>();
+  private final Publication publication;
+  private final Optional<LoadKey> loadKey;
+  private boolean intended;
+  private boolean exported;
 
-  public Load(LoadPlan plan, RunStore store, Execution execution, Consumer<SQLWarning> warnings) {
+  /**
+   * The statement that a load is part of.
+   *
+   * @param cancellation the user's; a failure stops only the load's own execution
+   * @param onReject is told the index of each rejected row
+   */
+  public record Host(
+      Cancellation cancellation,
+      UsedTokens tokens,
+      Consumer<SQLWarning> warnings,
+      LongConsumer onReject) {}
+
+  public Load(LoadPlan plan, Run run, Host host, Execution execution) {
     this.plan = plan;
-    this.store = store;
+    this.run = run;
+    this.host = host;
     this.execution = execution;
-    this.warnings = warnings;
-    this.append =
-        new StagedAppend(
-            plan.server(),
-            plan.target().name(),
-            plan.contract().written(),
-            plan.settings(),
-            execution.cancellation());
-    Instant start = RunStore.now();
-    this.record =
-        new RunRecord(
-            RunRecord.FORMAT_VERSION,
-            RunRecord.newRunId(start),
-            plan.entity(),
-            plan.label(),
-            "append",
-            "staged",
-            Words.of(plan.contract().severity()),
-            /* dryRun= */ false,
-            /* loadKey= */ null,
-            append.staging().toString(),
-            start,
-            RunRecord.Progress.STARTED);
+    this.delivery = plan.route().delivery();
+    this.recorder = new Recorder(run, plan.subject(), plan.route().publish(), host.warnings);
+    this.quarantine = new Quarantine(plan, run.config(), recorder, host.onReject);
+    this.publication = open(plan.route(), execution);
+    this.loadKey =
+        plan.subject()
+            .options()
+            .loadKey()
+            .map(
+                key ->
+                    new LoadKey(
+                        run.store(),
+                        delivery.target().name().toString(),
+                        key,
+                        delivery.server().config().url().toString(),
+                        delivery.target().home().identity()));
   }
 
-  /** How the run stands, also if it could not be stored. */
-  public RunRecord record() {
-    return record;
-  }
-
-  /** Returns the accepted rows, or throws with the run's id and the target's state. */
-  public long run(Supplier<BatchStream> source) {
-    try (Cleanup cleanup = new Cleanup()) {
-      RunWriter writer = null;
+  /** Returns how it ended, or throws with the run's id and the target's state. */
+  public RunRecord run(Supplier<BatchStream> source) {
+    boolean interrupted = false;
+    try (Cleanup turn = new Cleanup()) {
       try {
-        writer = cleanup.own(store.open(record));
-        writer.write(record);
-        stage(source, writer);
-        publish(writer);
-      } catch (RuntimeException | Error e) {
-        throw fail(e, writer);
-      }
-      succeed(writer);
-      return append.rows();
-    }
-  }
-
-  private void stage(Supplier<BatchStream> source, RunWriter writer) {
-    KeyProbe probe = new KeyProbe(plan.server(), plan.target(), execution);
-    Supplier<BatchStream> gated =
-        () -> {
-          Gate gate =
-              new Gate(
-                  plan.contract(), probe::findAmong, tally, writer::reject, execution.allocator());
-          return new GatedStream(new ReadAhead("fetch", source, execution), gate);
-        };
-    try (BatchStream accepted = new ReadAhead("gate", gated, execution)) {
-      sendAll(accepted);
-    }
-    append.verify();
-  }
-
-  private void sendAll(BatchStream accepted) {
-    try {
-      while (true) {
-        try (Batch batch = accepted.next()) {
-          if (batch == null) {
-            return;
-          }
-          append.send(batch);
+        recorder.start();
+        if (takeTurn(turn)) {
+          load(source);
         }
+      } catch (RuntimeException | Error e) {
+        // An interrupt would close every file that the outcome is written to.
+        interrupted = Thread.interrupted();
+        if (interrupted) {
+          host.cancellation.cancel();
+        }
+        throw fail(e);
+      } finally {
+        tidyUp();
       }
-    } catch (RuntimeException | Error e) {
-      execution.cancellation().cancel(execution.explain(e));
-      throw e;
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
+    return recorder.record();
   }
 
-  private void publish(RunWriter writer) {
+  /** Returns false if the load's key has been published. */
+  private boolean takeTurn(Cleanup turn) {
+    if (!isDry()) {
+      if (plan.takesTurns()) {
+        turn.own(
+            run.store().awaitTurn(delivery.target().name().toString(), execution.cancellation()));
+      }
+      recorder.warnIfFails(
+          () -> Lease.sweep(run.store(), Leftover.class, this::sweep),
+          "The staging tables of an earlier run are left over.");
+    }
+    Optional<String> earlier = loadKey.flatMap(LoadKey::publishedBy);
+    earlier.ifPresent(
+        runId -> {
+          recorder.skipped();
+          host.warnings.accept(
+              ErrorCode.LOAD_SKIPPED.warning(
+                  "Nothing was loaded: run "
+                      + runId
+                      + " has published this load key to "
+                      + plan.subject().label()
+                      + "."));
+        });
+    return earlier.isEmpty();
+  }
+
+  /** Returns whether all of them were on the servers that this load writes to. */
+  private boolean sweep(List<Leftover> leftovers) {
+    List<Leftover> rest = new ArrayList<>(leftovers);
+    for (LoadPlan written : Stream.concat(Stream.of(plan), plan.rejectTable().stream()).toList()) {
+      ClickHouseServer server = written.route().delivery().server();
+      Leftover.sweep(
+          rest.stream().filter(leftover -> leftover.isOn(server)).toList(), server, host.warnings);
+      rest.removeIf(leftover -> leftover.isOn(server));
+    }
+    return rest.isEmpty();
+  }
+
+  private void load(Supplier<BatchStream> source) {
+    Tally tally = recorder.tally();
+    judgeMismatch(plan.mismatch());
+    publication.begin();
+    TargetKeys keys =
+        plan.probesKeys()
+            ? new KeyProbe(delivery.server(), delivery.target(), execution)::findAmong
+            : TargetKeys.NONE;
+    new Pipeline(
+            () -> plan.subject().hasMasks() ? DiscreetStream.open(source) : source.get(),
+            () -> new Gate(plan.contract(), keys, tally, quarantine, execution.allocator()),
+            recorder::progress,
+            execution)
+        .runInto(publication);
+    if (plan.subject().mode() == WriteMode.OVERWRITE
+        && tally.rows() == tally.rejected()
+        && !plan.subject().options().allowEmpty()) {
+      throw new FloeException(
+          ErrorCode.LOAD_ABORTED,
+          "The overwrite would leave the table empty: "
+              + (tally.rows() == 0
+                  ? "the query gave no rows"
+                  : "every row was rejected: " + Tally.describe(tally.errors())),
+          "Check the source. If the table is meant to be empty, set floe.allow_empty, or the"
+              + " entity's policy.allow_empty, to true");
+    }
+    publication.prepare();
+    exportRejects();
     execution.cancellation().check();
-    // The rejects and the intent reach the disk first, so a crash from here on never reads as
-    // untouched.
-    advance(Status.RUNNING, TargetState.UNKNOWN, null);
-    writer.write(record);
-    append.publish();
+    if (!isDry()) {
+      recorder.intendToPublish();
+      intended = true;
+      loadKey.ifPresent(key -> key.store(run.id(), TargetState.UNKNOWN));
+      publication.publish();
+      recorder.warnIfFails(
+          quarantine::published, "The rejected files of earlier loads are still there.");
+    }
+    recorder.succeeded(publication.state());
   }
 
-  private void succeed(RunWriter writer) {
-    Status status =
-        tally.rejected() > 0
-            ? Status.REJECTED
-            : tally.warnings().isEmpty() ? Status.SUCCESS : Status.SUCCESS_WITH_WARNINGS;
-    advance(status, TargetState.PUBLISHED, null);
-    if (tally.rejected() > 0) {
-      warnings.accept(
-          ErrorCode.ROWS_REJECTED.warning(
-              "%s of %s rejected: %s. See SELECT * FROM floe.rejected WHERE run_id = '%s'."
-                  .formatted(
-                      tally.rejected(),
-                      Tally.rowCount(tally.rows()),
-                      Tally.describe(tally.errors()),
-                      record.runId())));
+  private void judgeMismatch(Mismatch mismatch) {
+    Severity severity = plan.contract().severity();
+    if (mismatch.forbidden()) {
+      recorder.tally().add(new Tally.Broken(Violation.check(Mismatch.RULE), severity), 1);
+      if (severity != Severity.WARN) {
+        throw new FloeException(
+            ErrorCode.LOAD_ABORTED,
+            mismatch.describe() + ", which schema.mismatch forbids (" + Mismatch.RULE + ")",
+            "Select the declared columns, or relax schema.mismatch");
+      }
     }
-    if (!tally.warnings().isEmpty()) {
-      warnings.accept(
-          ErrorCode.VIOLATIONS_LOADED.warning(
-              "Rows were loaded despite " + Tally.describe(tally.warnings()) + "."));
+    if (!mismatch.missing().isEmpty()) {
+      host.warnings.accept(
+          ErrorCode.COLUMN_FILLED.warning(
+              "The query lacks "
+                  + String.join(", ", mismatch.missing())
+                  + ", which the entity declares. It is loaded as NULL."));
     }
-    tidyUp(writer);
   }
 
-  private FloeException fail(Throwable thrown, @Nullable RunWriter writer) {
-    // A cancel that comes during publication must not hide that its outcome is unknown.
+  private void exportRejects() {
+    exported = true;
+    try (Execution own = execution.afresh(host.cancellation.child())) {
+      quarantine.export(this::open, own);
+    }
+  }
+
+  private FloeException fail(Throwable thrown) {
+    TargetState state = publication.state();
+    // A cancel that comes during publication is not why its outcome is open.
     FloeException cause =
-        FloeException.within(thrown)
-            .filter(known -> known.code() == ErrorCode.OUTCOME_UNKNOWN)
-            .orElseGet(() -> execution.explain(thrown));
-    Status status = cause.code() == ErrorCode.LOAD_ABORTED ? Status.ABORTED : Status.FAILED;
-    TargetState state =
-        cause.code() == ErrorCode.OUTCOME_UNKNOWN ? TargetState.UNKNOWN : TargetState.UNTOUCHED;
-    FloeException told =
-        cause.after(
-            "Run %s into %s %s; the target's state is %s"
-                .formatted(
-                    record.runId(),
-                    plan.label(),
-                    status == Status.ABORTED ? "was aborted" : "failed",
-                    state));
-    advance(status, state, told.getMessage());
-    tidyUp(writer);
-    return told;
-  }
-
-  /** The outcome is settled, so what fails from here on is only a warning. */
-  private void tidyUp(@Nullable RunWriter writer) {
-    if (writer != null) {
-      warnIfFails(
-          () -> writer.write(record),
-          "The run's outcome, " + record.progress().status() + ", is not on record.");
+        state == TargetState.UNTOUCHED ? execution.explain(thrown) : FloeException.from(thrown);
+    if (cause.code() == ErrorCode.LOAD_ABORTED && !exported) {
+      recorder.warnIfFails(this::exportRejects, "The rejected rows are in floe.rejected only.");
     }
-    warnIfFails(
-        append::discard,
-        "The staging table " + append.staging() + " may be left over, and can be dropped.");
+    return recorder.failed(
+        plan.subject().hasMasks() && cause.getCause() != null ? cause.discreet() : cause, state);
   }
 
-  private void warnIfFails(Runnable step, String consequence) {
-    try {
-      step.run();
-    } catch (FloeException e) {
-      warnings.accept(ErrorCode.CLEANUP_FAILED.warning(consequence + " " + e.problem()));
+  private void tidyUp() {
+    if (intended) {
+      loadKey.ifPresent(
+          key ->
+              recorder.warnIfFails(
+                  () -> key.store(run.id(), publication.state()),
+                  "The load key's outcome is not on record, so its next use is refused."));
     }
+    recorder.store();
+    for (Publication used : publications) {
+      if (!recorder.warnIfFails(
+          used::discard, "A staging table may be left, until a later load sweeps it.")) {
+        run.keepLeftovers();
+      }
+    }
+    recorder.close(details());
   }
 
-  private void advance(Status status, TargetState state, @Nullable String error) {
-    RunRecord.Counts counts =
-        new RunRecord.Counts(
-            tally.rows(),
-            state == TargetState.UNTOUCHED ? 0 : append.rows(),
-            tally.rejected(),
-            sum(tally.warnings()),
-            sum(tally.errors()));
-    record =
-        record.with(
-            new RunRecord.Progress(
-                status, state, counts, status == Status.RUNNING ? null : RunStore.now(), error));
+  private Report.Details details() {
+    Contract contract = plan.contract();
+    Tally tally = recorder.tally();
+    List<Report.Key> keys =
+        contract.rules().schema().keys().stream()
+            .map(
+                key ->
+                    new Report.Key(
+                        key,
+                        contract.severityOf(key),
+                        tally.duplicates(key),
+                        tally.foundInTarget(key)))
+            .toList();
+    return new Report.Details(
+        plan.mismatch(),
+        Maps.toMap(Lists.transform(contract.written(), Column::name), delivery.target()::typeOf),
+        keys,
+        plan.subject().mode().isMerge() ? delivery.key() : List.of(),
+        publication.state() == TargetState.PUBLISHED ? publication.mergeCounts() : Map.of(),
+        quarantine.outputs());
   }
 
-  private static long sum(Map<Violation, Long> counts) {
-    return counts.values().stream().mapToLong(Long::longValue).sum();
+  private Publication open(Route route, Execution within) {
+    Publication opened =
+        route.open(
+            new Publication.Context(
+                run.id(), isDry(), within, new RunLedger(run), host.tokens, host.warnings));
+    publications.add(opened);
+    return opened;
+  }
+
+  private boolean isDry() {
+    return plan.subject().options().dryRun();
+  }
+
+  private record RunLedger(Run run) implements Publication.Ledger {
+    @Override
+    public void note(Leftover leftover) {
+      run.noteLeftover(leftover);
+    }
+
+    @Override
+    public void keep() {
+      run.keepLeftovers();
+    }
   }
 }

@@ -1,21 +1,32 @@
 package io.floe.load;
 
-import io.floe.clickhouse.ClickHouseServer;
-import io.floe.clickhouse.TargetTable;
+import io.floe.clickhouse.Route;
+import io.floe.config.WriteMode;
 import io.floe.gate.Contract;
-import java.util.Map;
+import io.floe.run.Mismatch;
+import java.util.Optional;
 
 /**
  * Where one load goes, and under which rules.
  *
- * @param entity the entity's name, or else the label
- * @param label the target as SQL names it, such as {@code ch.events}
- * @param settings the user's, for the batch inserts
+ * @param rejectTable the way into a ClickHouse {@code sink.rejected}
  */
 public record LoadPlan(
-    String entity,
-    String label,
-    ClickHouseServer server,
-    TargetTable target,
+    Subject subject,
     Contract contract,
-    Map<String, String> settings) {}
+    Route route,
+    Mismatch mismatch,
+    Optional<LoadPlan> rejectTable) {
+  /** Under a user's token, a repeated load must send the same rows again. */
+  boolean probesKeys() {
+    return subject.mode() == WriteMode.APPEND
+        && !contract.rules().schema().keys().isEmpty()
+        && !route.delivery().hasUserToken();
+  }
+
+  boolean takesTurns() {
+    return subject.mode() != WriteMode.APPEND
+        || probesKeys()
+        || subject.options().loadKey().isPresent();
+  }
+}

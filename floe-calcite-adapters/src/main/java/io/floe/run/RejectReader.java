@@ -8,8 +8,10 @@ import com.google.common.collect.AbstractIterator;
 import com.google.common.io.ByteStreams;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -24,10 +26,7 @@ public final class RejectReader extends AbstractIterator<StoredReject> implement
     this.file = file;
     try {
       // As Latin-1, since a line that is still being written may end inside a character.
-      this.lines =
-          new BufferedReader(
-              new InputStreamReader(
-                  ByteStreams.limit(Files.newInputStream(file), Files.size(file)), ISO_8859_1));
+      this.lines = new BufferedReader(new InputStreamReader(soFar(file), ISO_8859_1));
     } catch (IOException e) {
       throw RunStore.failure("read", file, e);
     }
@@ -52,9 +51,21 @@ public final class RejectReader extends AbstractIterator<StoredReject> implement
     }
   }
 
+  /** A run with no rejects, or one that has just been purged, has no file. */
+  private static InputStream soFar(Path file) throws IOException {
+    try {
+      long size = Files.size(file);
+      return ByteStreams.limit(Files.newInputStream(file), size);
+    } catch (NoSuchFileException e) {
+      return InputStream.nullInputStream();
+    }
+  }
+
   private @Nullable StoredReject parse(String line) throws IOException {
     try {
-      return LINE.readValue(line.getBytes(ISO_8859_1));
+      StoredReject reject = LINE.readValue(line.getBytes(ISO_8859_1));
+      StoredJson.checkVersion(file, reject.formatVersion());
+      return reject;
     } catch (JacksonException e) {
       // Only the last line may be unfinished: its writer is still running, or was killed.
       if (lines.readLine() != null) {

@@ -1,15 +1,16 @@
 package io.floe.run;
 
+import io.floe.error.ErrorCode;
+import io.floe.error.TargetState;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.UUID;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One entity's part in one run, as {@code record.json} stores it. A field may be added, but none is
  * renamed or removed within a format version.
  *
- * @param stagingTable where its batches went, so that a leftover can be told from a live one
+ * @param lease the file that its process keeps locked while it lives
  */
 public record RunRecord(
     int formatVersion,
@@ -21,20 +22,27 @@ public record RunRecord(
     String severity,
     boolean dryRun,
     @Nullable String loadKey,
-    String stagingTable,
+    String lease,
     Instant startedAt,
     Progress progress) {
-  public static final int FORMAT_VERSION = 1;
+  public static final int FORMAT_VERSION = StoredJson.FORMAT_VERSION;
 
   /** The part that changes as the run goes on. */
   public record Progress(
       Status status,
       TargetState targetState,
       Counts counts,
+      List<RuleCount> violations,
       @Nullable Instant finishedAt,
       @Nullable String error) {
     public static final Progress STARTED =
-        new Progress(Status.RUNNING, TargetState.UNTOUCHED, new Counts(0, 0, 0, 0, 0), null, null);
+        new Progress(
+            Status.RUNNING,
+            TargetState.UNTOUCHED,
+            new Counts(0, 0, 0, 0, 0),
+            List.of(),
+            null,
+            null);
   }
 
   /** Warnings and errors count violations, not rows. */
@@ -45,12 +53,13 @@ public record RunRecord(
       long warningsTotal,
       long errorsTotal) {}
 
-  /** The start in UTC, and a random suffix. */
-  public static String newRunId(Instant start) {
-    return start.truncatedTo(ChronoUnit.SECONDS).toString().replace(':', '-')
-        + "-"
-        + UUID.randomUUID().toString().substring(0, 8);
-  }
+  /** How often one rule was broken in one column. */
+  public record RuleCount(
+      String rule,
+      @Nullable String column,
+      @Nullable String source,
+      String severity,
+      long violations) {}
 
   public RunRecord with(Progress next) {
     return new RunRecord(
@@ -63,8 +72,29 @@ public record RunRecord(
         severity,
         dryRun,
         loadKey,
-        stagingTable,
+        lease,
         startedAt,
         next);
+  }
+
+  /** As it reads once its process is gone. */
+  RunRecord died(Instant lastSeen) {
+    String error =
+        ErrorCode.RUN_DIED.label()
+            + ": The process of run %s ended before the run did; the target's state is %s. %s"
+                .formatted(
+                    runId,
+                    progress.targetState,
+                    progress.targetState == TargetState.UNTOUCHED
+                        ? "Run the load again."
+                        : "Look for the rows in " + target + " before loading them again.");
+    return with(
+        new Progress(
+            Status.FAILED,
+            progress.targetState,
+            progress.counts,
+            progress.violations,
+            lastSeen,
+            error));
   }
 }

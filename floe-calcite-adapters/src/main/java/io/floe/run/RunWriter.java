@@ -1,61 +1,67 @@
 package io.floe.run;
 
-import com.fasterxml.jackson.databind.ObjectWriter;
 import io.floe.batch.RejectedRow;
-import java.io.BufferedOutputStream;
+import io.floe.batch.Violation;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 
-/** Writes one run's record and streams its rejects to disk. One thread uses it at a time. */
+/**
+ * Writes one entity's record and report, and streams its rejects to disk. One thread uses it at a
+ * time.
+ */
 public final class RunWriter implements AutoCloseable {
-  private static final ObjectWriter LINE = StoredJson.MAPPER.writerFor(StoredReject.class);
-
   private final Path folder;
-  private final FileChannel rejectsFile;
-  private final OutputStream rejects;
+  private final RowLog rejected;
+  private final RowLog warned;
 
   RunWriter(Path folder) throws IOException {
     this.folder = folder;
     PrivateFiles.createFolders(folder);
-    this.rejectsFile = PrivateFiles.create(folder.resolve(RunStore.REJECTS));
-    this.rejects = new BufferedOutputStream(Channels.newOutputStream(rejectsFile), 1 << 16);
+    this.rejected = new RowLog(folder.resolve(RunStore.REJECTS));
+    this.warned = new RowLog(folder.resolve("warned.jsonl"));
   }
 
   public void reject(RejectedRow row) {
-    try {
-      rejects.write(
-          LINE.writeValueAsBytes(
-              new StoredReject(row.index(), RunStore.now(), row.errors(), row.values())));
-      rejects.write('\n');
-    } catch (IOException e) {
-      throw RunStore.failure("write", folder, e);
-    }
+    rejected.add(row);
   }
 
-  /** Stores the record, after every reject so far. Past its start, a run is forced to disk. */
-  public void write(RunRecord record) {
-    boolean durable = !record.progress().equals(RunRecord.Progress.STARTED);
-    try {
-      rejects.flush();
-      if (durable && rejectsFile.size() > 0) {
-        rejectsFile.force(false);
-      }
-      PrivateFiles.replace(
-          folder.resolve(RunStore.RECORD),
-          StoredJson.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(record),
-          durable);
-    } catch (IOException e) {
-      throw RunStore.failure("write", folder, e);
-    }
+  /** Keeps a loaded row's errors, without its values, for the error file. */
+  public void warn(long index, List<Violation> errors) {
+    warned.add(new RejectedRow(index, errors, Map.of()));
+  }
+
+  public RejectReader rejectedRows() {
+    return rejected.read();
+  }
+
+  public RejectReader warnedRows() {
+    return warned.read();
+  }
+
+  /** Stores the record, after every reject so far. A durable one survives a loss of power. */
+  public void write(RunRecord record, boolean durable) {
+    rejected.flush(durable);
+    store(RunStore.RECORD, durable, record);
+  }
+
+  public void write(Report report) {
+    store(Report.FILE, false, report.toJson());
   }
 
   @Override
   public void close() {
+    try (warned) {
+      rejected.close();
+    } catch (IOException e) {
+      throw RunStore.failure("write", folder, e);
+    }
+  }
+
+  private void store(String name, boolean durable, Object value) {
     try {
-      rejectsFile.close();
+      PrivateFiles.writeJson(folder.resolve(name), durable, value);
     } catch (IOException e) {
       throw RunStore.failure("write", folder, e);
     }

@@ -3,14 +3,19 @@ package io.floe.run;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.floe.config.Words;
 
-/** How a run stands or ended. */
+/** How a run stands or ended, worst first. */
 public enum Status {
   RUNNING,
   FAILED,
   ABORTED,
   REJECTED,
   SUCCESS_WITH_WARNINGS,
-  SUCCESS;
+  SUCCESS,
+  SKIPPED;
+
+  public boolean isFailure() {
+    return this == FAILED || this == ABORTED;
+  }
 
   @JsonValue
   @Override

@@ -1,13 +1,22 @@
 package io.floe.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import com.google.common.hash.Hashing;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import java.io.IOException;
+import java.nio.file.Path;
 
 /** The JSON conventions of all that is stored. */
 final class StoredJson {
@@ -24,5 +33,31 @@ final class StoredJson {
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .build();
 
+  static final int FORMAT_VERSION = 1;
+
   private StoredJson() {}
+
+  /** Refuses what a later release wrote, which might mean something else. */
+  static <T> T read(Path file, String json, Class<T> type) throws IOException {
+    JsonNode stored = MAPPER.readTree(json);
+    if (!stored.hasNonNull("format_version")) {
+      throw new JsonParseException("no format version");
+    }
+    checkVersion(file, stored.get("format_version").asInt());
+    return MAPPER.treeToValue(stored, type);
+  }
+
+  static void checkVersion(Path file, int version) {
+    if (version > FORMAT_VERSION) {
+      throw new FloeException(
+          ErrorCode.REPORT_FAILED,
+          file + " was written by a later version of Floe JDBC",
+          "Upgrade the driver");
+    }
+  }
+
+  /** A name of any length and script, as a file's. */
+  static String digest(String... parts) {
+    return Hashing.sha256().hashString(String.join("\0", parts), UTF_8).toString().substring(0, 32);
+  }
 }

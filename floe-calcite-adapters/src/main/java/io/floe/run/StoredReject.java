@@ -6,8 +6,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One line of {@code rejected.jsonl}, whose format version is that of the record beside it. */
+/** One line of {@code rejected.jsonl}. */
 public record StoredReject(
+    int formatVersion,
     long rowIndex,
     Instant rejectedAt,
     List<Violation> errors,

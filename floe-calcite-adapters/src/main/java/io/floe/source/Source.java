@@ -19,6 +19,9 @@ public interface Source extends AutoCloseable {
   /** In the table's own order. */
   List<SourceColumn> columns(String schema, String table, Execution execution);
 
+  /** The columns of a subquery in parentheses, which is not run. */
+  List<SourceColumn> columnsOf(String subquery, Execution execution);
+
   /**
    * Starts a query, which may block until its first rows are ready.
    *

@@ -1,6 +1,7 @@
 package io.floe.source;
 
 import java.util.List;
+import java.util.function.Function;
 
 /** The queries with which one kind of database describes itself. Every column is text. */
 public interface SourceCatalog {
@@ -17,4 +18,7 @@ public interface SourceCatalog {
   SourceQuery columns(String schema, String table);
 
   SourceColumn column(List<String> catalogRow);
+
+  /** Rows for {@link #column}, of a subquery in parentheses. The function runs a catalog query. */
+  List<List<String>> columnsOf(String subquery, Function<SourceQuery, List<List<String>>> ask);
 }

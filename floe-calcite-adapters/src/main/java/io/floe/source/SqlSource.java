@@ -49,6 +49,13 @@ public abstract class SqlSource implements Source {
         .toList();
   }
 
+  @Override
+  public final List<SourceColumn> columnsOf(String subquery, Execution execution) {
+    return catalog().columnsOf(subquery, query -> rows(query, execution)).stream()
+        .map(catalog()::column)
+        .toList();
+  }
+
   /** Every value as text, and NULL as empty text. */
   private List<List<String>> rows(SourceQuery query, Execution execution) {
     List<List<String>> rows = new ArrayList<>();

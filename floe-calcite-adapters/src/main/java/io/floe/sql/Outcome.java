@@ -1,7 +1,13 @@
 package io.floe.sql;
 
+import java.util.List;
+
 /** What a statement gave. */
 public sealed interface Outcome permits Outcome.Count, Rows {
-  /** The accepted rows of a load, or 0. */
-  record Count(long rows) implements Outcome {}
+  /** The accepted rows of a load, or 0, for each set of parameters. */
+  record Count(List<Long> rows) implements Outcome {
+    static Count of(long rows) {
+      return new Count(List.of(rows));
+    }
+  }
 }

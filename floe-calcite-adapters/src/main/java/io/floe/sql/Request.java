@@ -10,13 +10,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a caller asks of one execution.
  *
- * @param parameters of the classes that a {@link io.floe.batch.RowReader} gives
+ * @param sets of parameters, of the classes that a {@link io.floe.batch.RowReader} gives. Only an
+ *     INSERT takes more than one
  * @param mostRows zero for no limit
  * @param timeout for the execution, and again for each later wait for rows; zero for none
  */
 public record Request(
-    List<@Nullable Object> parameters,
+    List<List<@Nullable Object>> sets,
     long mostRows,
     Duration timeout,
     Cancellation cancellation,
-    Consumer<SQLWarning> warnings) {}
+    Consumer<SQLWarning> warnings) {
+  List<@Nullable Object> parameters() {
+    return sets.get(0);
+  }
+}

@@ -8,6 +8,7 @@ import io.floe.config.Options;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.sql.catalog.Database;
+import io.floe.sql.parse.Assignment;
 import io.floe.sql.parse.Command;
 import java.util.List;
 import java.util.Optional;
@@ -28,23 +29,48 @@ final class SessionOptions {
     return initial.overriddenBy(requireNonNull(set.get()));
   }
 
+  /** With a statement's SETTINGS, which one load has once. */
+  Options of(Command.Planned command, Request request) {
+    Options options = current();
+    for (Assignment setting : command.settings()) {
+      String value = setting.value(request.parameters());
+      if (!request.sets().stream().map(setting::value).allMatch(value::equals)) {
+        throw new FloeException(
+            ErrorCode.BAD_OPTION,
+            "The batch is one load, but its sets of parameters differ in the setting "
+                + setting.name(),
+            "Give it one value, or execute each set by itself");
+      }
+      options = options.withForStatement(setting.name(), value);
+    }
+    if (!command.action().loads()
+        && (options.runId().isPresent() || options.loadKey().isPresent())) {
+      throw new FloeException(
+          ErrorCode.BAD_OPTION, "floe.run_id and floe.load_key belong to a load", "Leave them out");
+    }
+    return options;
+  }
+
   /** Runs SET or RESET. One that fails changes nothing. */
-  Outcome apply(Command command, Cancellation cancellation) {
-    if (command instanceof Command.Set assignment) {
-      Options option = Options.NONE.with(assignment.name(), assignment.value());
+  Outcome apply(Command command, Request request) {
+    if (command instanceof Command.Set given) {
+      Options option =
+          Options.NONE.with(
+              given.assignment().name(), given.assignment().value(request.parameters()), "SET");
       databases.forEach(
-          database -> database.server().ifPresent(server -> check(server, option, cancellation)));
+          database ->
+              database.server().ifPresent(server -> check(server, option, request.cancellation())));
       set.updateAndGet(options -> options.overriddenBy(option));
     } else {
       Optional<String> name = ((Command.Reset) command).name();
       set.updateAndGet(options -> name.map(options::without).orElse(Options.NONE));
     }
-    return new Outcome.Count(0);
+    return Outcome.Count.of(0);
   }
 
   private static void check(ClickHouseServer server, Options option, Cancellation cancellation) {
     try {
-      server.checkSettings(option.clickHouseSettings(), cancellation);
+      server.settings().check(option.clickHouseSettings(), cancellation);
     } catch (FloeException e) {
       cancellation.check();
       // A server that does not answer now judges the setting at its first use.

@@ -86,17 +86,20 @@ class ConfigTest {
         .singleElement()
         .satisfies(
             entity -> {
-              assertThat(entity.severity()).isEqualTo(Severity.REJECT);
-              assertThat(entity.schema())
-                  .isEqualTo(
-                      new Schema(
-                          List.of(
-                              new Schema.Declared("id", DeclaredType.INT64, true),
-                              new Schema.Declared("email", DeclaredType.STRING, false)),
-                          List.of("id"),
-                          List.of(List.of("email"))));
+              assertThat(entity.options().severity()).isEqualTo(Severity.REJECT);
+              Schema schema = entity.rules().schema();
+              assertThat(schema.columns())
+                  .map(column -> column.name() + " " + column.type() + " " + column.nullable())
+                  .containsExactly("id INT64 true", "email STRING false");
+              assertThat(schema.keys()).containsExactly(List.of("email"), List.of("id"));
+              assertThat(entity.sink().mode()).isEqualTo(WriteMode.OVERWRITE);
             });
-    assertThat(read(FILE.replace("policy: { severity: reject }", "")).entities().get(0).severity())
+    assertThat(
+            read(FILE.replace("policy: { severity: reject }", ""))
+                .entities()
+                .get(0)
+                .options()
+                .severity())
         .isEqualTo(Severity.ABORT);
     assertThat(warnings).isEmpty();
     assertThat(config.toString()).doesNotContain("secret");
@@ -131,34 +134,106 @@ class ConfigTest {
       quoteCharacter = '`',
       textBlock =
           """
-      nullable:              | nulable:                    | line 23, entities[0].schema.columns[1].nulable: unknown key nulable. Did you mean nullable?
-      severity: reject       | severity: rejekt            | line 18, entities[0].policy.severity: unknown value 'rejekt'. Did you mean reject?
-      type: int64            | type: int65                 | line 22, entities[0].schema.columns[0].type: unknown type 'int65'. Did you mean int64?
-      type: int64            | type: int64, type: int8     | line 22, entities[0].schema.columns[0].type: duplicate key
-      type: int64            | type: int64, nullable: true | a primary key column cannot be nullable
-      [id]                   | [idd]                       | line 20, entities[0].schema.primary_key[0]: the column idd is not declared
-      [id]                   | []                          | the key is empty
-      [id]                   | id                          | expected a list
-      name: email            | name: id                    | declared twice
-      connection: ch         | connection: odbc            | unknown ClickHouse connection 'odbc'
-      , table: events        | ``                          | line 17, entities[0].sink.accepted.clickhouse: table is missing
-      credentials: warehouse | credentials: warehose       | Did you mean warehouse?
-      `  ch:`                | `  floe:`                   | line 8, connections.floe: the name 'floe' is reserved
-      connection_string:     | settings:                   | settings apply to ClickHouse only
-      http://localhost       | localhost                   | line 10, connections.ch.clickhouse.url: not an HTTP URL
-      http://localhost       | https://localhost           | HTTPS is not supported
-      table: events          | table: "{{nope}}"           | line 17, entities[0].sink.accepted.clickhouse.table. The variable {{nope}} is not set
-      table: events          | table: e, settings: {async_insert: 1} | async_insert = 1 is refused
-      format: clickhouse     | format: parquet             | the format parquet is not supported
-      policy:                | pii:                        | line 18, entities[0].pii: pii is not supported
-      version: "0.2"         | storages: {}                | line 1, storages: Floe's key storages is not supported
-      version: "0.2"         | ``                          | version is missing
-      `    policy`           | `  policy`                  | line 18
-      """)
+          nullable:              | nulable:                    | line 23, entities[0].schema.columns[1].nulable: unknown key nulable. Did you mean nullable?
+          severity: reject       | severity: rejekt            | line 18, entities[0].policy.severity: unknown value 'rejekt'. Did you mean reject?
+          type: int64            | type: int65                 | line 22, entities[0].schema.columns[0].type: unknown type 'int65'. Did you mean int64?
+          type: int64            | type: int64, type: int8     | line 22, entities[0].schema.columns[0].type: duplicate key
+          type: int64            | type: int64, nullable: true | a primary key column cannot be nullable
+          [id]                   | [idd]                       | line 20, entities[0].schema.primary_key[0]: the column idd is not declared
+          [id]                   | []                          | the key is empty
+          [id]                   | id                          | expected a list
+          name: email            | name: id                    | declared twice
+          connection: ch         | connection: odbc            | unknown ClickHouse connection 'odbc'
+          , table: events        | ``                          | line 17, entities[0].sink.accepted.clickhouse: table is missing
+          credentials: warehouse | credentials: warehose       | Did you mean warehouse?
+          `  ch:`                | `  floe:`                   | line 8, connections.floe: the name 'floe' is reserved
+          connection_string:     | settings:                   | settings apply to ClickHouse only
+          http://localhost       | localhost                   | line 10, connections.ch.clickhouse.url: not an HTTP URL
+          credentials: warehouse | ca_file: ca.pem | ca_file needs an https URL
+          credentials: warehouse | timeout: soon | not a duration
+          credentials: warehouse | compression: zip | auto, none, lz4, zstd
+          table: events          | table: "{{nope}}"           | line 17, entities[0].sink.accepted.clickhouse.table. The variable {{nope}} is not set
+          table: events          | table: e, settings: {async_insert: 1} | async_insert = 1 is refused
+          format: clickhouse     | format: parquet             | the format parquet is not supported
+          severity: reject | max_rejected_ratio: 5 | not a ratio
+          `{ name: email,` | `{ name: email, width: 3,` | Floe's key width
+          format: clickhouse | merge: {} | merge needs the write_mode
+          primary_key: [id] | unique_keys: [] | the list is empty
+          primary_key: [id] | mismatch: {extra_columns: drop} | ignore, reject_file
+          primary_key: [id] | checks: [{name: unique, expression: x}] | a built-in rule is named unique
+          policy: { severity: reject } | pii: {columns: [{name: email, strategy: hash}]} | unique or part of a key
+          policy: { severity: reject } | pii: {columns: [{name: mail, strategy: hash}]} | Did you mean email?
+          policy: { severity: reject } | pii: {columns: [{name: email, strategy: tokenize}]} | tokenize is not supported
+          policy: { severity: reject } | source: {format: csv, path: in.csv} | the format csv is not supported
+          version: "0.2"         | storages: {}                | line 1, storages: Floe's key storages is not supported
+          version: "0.2"         | ``                          | version is missing
+          `    policy`           | `  policy`                  | line 18
+          """)
   void aMistakeNamesItsLineAndKey(String from, String to, String told) {
     assertThatThrownBy(() -> read(FILE.replace(from, to)))
         .isInstanceOf(FloeException.class)
         .hasMessageContainingAll("floe.yml", told);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          type: int64                   | strategy: hash                        | hash needs a string column
+          type: string, nullable: false | strategy: nullify                     | cannot go with nullable: false
+          type: string                  | strategy: mask                        | mask_pattern is missing
+          type: string                  | strategy: mask, mask_pattern: xxx     | no {firstN} or {lastN}
+          type: string                  | strategy: hash, redact_value: x       | belongs to the strategy redact
+          """)
+  void aMaskMustSuitItsColumn(String column, String strategy, String told) {
+    String file =
+        FILE.replace("type: string, nullable: false, unique: true", column)
+            + "    pii: { columns: [{ name: email, "
+            + strategy
+            + " }] }";
+    assertThatThrownBy(() -> read(file)).hasMessageContainingAll("line 24", told);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          merge_scd1 | ignore_columns: [id]                   | part of the primary key
+          merge_scd1 | compare_columns: [email, email]        | is repeated
+          merge_scd1 | scd2: {}                               | needs the write_mode merge_scd2
+          merge_scd2 | scd2: { valid_to_column: email }       | clashes
+          merge_scd2 | scd2: { current_flag_column: " " }     | blank
+          """)
+  void mergeOptionsMustSuitTheMode(String mode, String merge, String told) {
+    String file =
+        FILE.replace("sink:", "sink:\n      write_mode: " + mode)
+            .replace("format: clickhouse", "merge: { " + merge + " }");
+    assertThatThrownBy(() -> read(file)).hasMessageContaining(told);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "HTTPStatus2xx, http_status2xx, httpStatus2xx",
+    "' Unit  Price (€)', unit_price, unitPrice",
+    "orderID, order_id, orderId",
+    "a1B, a1_b, a1B"
+  })
+  void namesAreNormalisedAsInFloe(String name, String snake, String camel) {
+    assertThat(List.of(NameStyle.SNAKE_CASE.apply(name), NameStyle.CAMEL_CASE.apply(name)))
+        .containsExactly(snake, camel);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "{first2}**{last4}, 😀23456789, 😀2**6789",
+    "{first2}**{last4}, 12345, 1**2345",
+    "$1{last4}, ab, $1ab"
+  })
+  void aMaskCountsCodePoints(String pattern, String value, String masked) {
+    byte[] bytes = value.getBytes(UTF_8);
+    assertThat(new Mask(Mask.Strategy.MASK, pattern).apply(bytes, bytes.length)).isEqualTo(masked);
   }
 
   @ParameterizedTest
@@ -186,7 +261,8 @@ class ConfigTest {
     properties.put("DB_PASSWORD", "${CH_PASSWORD}");
     String text =
         FILE.replace("Uid=etl", "Uid={{a}}-{{ b }}-$${c}")
-            + "env: { file: ../vars.yml, vars: { a: vars } }\nreport: { path: '{{config_dir}}/out' }";
+            + "env: { file: ../vars.yml, vars: { a: vars } }\n"
+            + "report: { path: '{{config_dir}}/out' }";
 
     FloeConfig config = read(text);
 
@@ -200,10 +276,10 @@ class ConfigTest {
       delimiter = '|',
       textBlock =
           """
-      Pwd=${DB_PASSWORD}   | plain=      | Pwd=plain=
-      Pwd=${DB_PASSWORD}   | a;Uid=root} | Pwd={a;Uid=root}}}
-      Pwd={${DB_PASSWORD}} | a};b        | Pwd={a}};b}
-      """)
+          Pwd=${DB_PASSWORD}   | plain=      | Pwd=plain=
+          Pwd=${DB_PASSWORD}   | a;Uid=root} | Pwd={a;Uid=root}}}
+          Pwd={${DB_PASSWORD}} | a};b        | Pwd={a}};b}
+          """)
   void aVariableStaysInsideItsOdbcAttribute(String written, String password, String sent)
       throws IOException {
     environment.put("DB_PASSWORD", password);
@@ -288,6 +364,6 @@ class ConfigTest {
   @ParameterizedTest
   @CsvSource({"1GiB, 1073741824", "512 mb, 512000000", "1.5G, 1500000000", "16777216, 16777216"})
   void aMemoryLimitTakesUnits(String text, long bytes) {
-    assertThat(Options.NONE.with("Floe.Memory_Limit", text).memoryLimit()).isEqualTo(bytes);
+    assertThat(Options.NONE.with("Floe.Memory_Limit", text, "SET").memoryLimit()).isEqualTo(bytes);
   }
 }

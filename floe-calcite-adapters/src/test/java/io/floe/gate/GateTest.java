@@ -9,14 +9,17 @@ import io.floe.batch.Batch;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Cancellation;
 import io.floe.batch.Cell;
+import io.floe.batch.Cells;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
 import io.floe.batch.Execution;
 import io.floe.batch.NumberText;
 import io.floe.batch.RowStream;
 import io.floe.config.DeclaredType;
+import io.floe.config.Rules;
 import io.floe.config.Schema;
 import io.floe.config.Severity;
+import io.floe.config.WriteMode;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -25,14 +28,16 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -58,21 +63,31 @@ class GateTest {
   private static final Schema SCHEMA =
       new Schema(
           List.of(
-              new Schema.Declared("id", DeclaredType.INT64, true),
-              new Schema.Declared("name", DeclaredType.STRING, false),
-              new Schema.Declared("amount", DeclaredType.DECIMAL, true)),
+              declared("id", DeclaredType.INT64, true, true),
+              declared("name", DeclaredType.STRING, false, false),
+              declared("amount", DeclaredType.DECIMAL, true, false)),
           List.of("id"),
-          List.of(List.of("name", "amount")));
+          List.of(List.of("name", "amount")),
+          List.of(),
+          Schema.NONE.matching());
+
+  /** What varies between two loads of the same rows. */
+  record Policy(boolean warns, boolean coerces, boolean checkWarns) {}
+
+  private static Schema.Declared declared(
+      String name, DeclaredType type, boolean nullable, boolean trim) {
+    return new Schema.Declared(name, type, nullable, trim, Optional.empty(), Optional.empty());
+  }
 
   @Provide
   Arbitrary<List<Object[]>> rows() {
     Arbitrary<String> ids =
         Arbitraries.oneOf(
             Arbitraries.integers().between(-140, 140).map(String::valueOf),
-            Arbitraries.of("x", "07", "7.0"));
-    Arbitrary<String> names = Arbitraries.strings().withChars("aAé ").ofMaxLength(2);
+            Arbitraries.of("x", "07", "7.0", " 8 ", "-", " - "));
+    Arbitrary<String> names = Arbitraries.strings().withChars("aAé -").ofMaxLength(2);
     Arbitrary<String> amounts =
-        Arbitraries.of("1", "1.0", "1.50", "-99.9", "100", "0.05", "1e1", "");
+        Arbitraries.of("1", "1.0", "1.50", "-99.9", "100", "0.05", "1e1", "", "-");
     return Combinators.combine(ids.injectNull(0.1), names.injectNull(0.1), amounts.injectNull(0.1))
         .as((id, name, amount) -> new Object[] {id, name, amount})
         .list()
@@ -83,9 +98,22 @@ class GateTest {
   void agreesWithTheModel(
       @ForAll("rows") List<Object[]> rows,
       @ForAll @IntRange(min = 1, max = 70) int batchRows,
-      @ForAll boolean warn) {
-    assertThat(throughTheGate(rows, batchRows, warn ? Severity.WARN : Severity.REJECT))
-        .containsExactlyInAnyOrderElementsOf(model(rows, warn));
+      @ForAll boolean warns,
+      @ForAll boolean coerces,
+      @ForAll boolean checkWarns) {
+    Policy policy = new Policy(warns, coerces, checkWarns);
+    assertThat(throughTheGate(rows, batchRows, policy))
+        .containsExactlyInAnyOrderElementsOf(model(rows, policy));
+  }
+
+  @Property(seed = "5", tries = 100)
+  void theBatchSizeNeverChangesAVerdict(
+      @ForAll("rows") List<Object[]> rows,
+      @ForAll @IntRange(min = 1, max = 70) int batchRows,
+      @ForAll boolean warns) {
+    Policy policy = new Policy(warns, false, false);
+    assertThat(throughTheGate(rows, batchRows, policy))
+        .containsExactlyInAnyOrderElementsOf(throughTheGate(rows, 1000, policy));
   }
 
   @Property(seed = "2", tries = 40)
@@ -152,12 +180,28 @@ class GateTest {
     assertThat(cell.timestamp().toInstant(ZoneOffset.UTC)).isEqualTo(time.toInstant());
   }
 
-  private static List<String> throughTheGate(
-      List<Object[]> rows, int batchRows, Severity severity) {
-    Map<String, Contract.Input> inputs = new HashMap<>();
-    SOURCE.forEach(
-        column -> inputs.put(column.name(), new Contract.Input(inputs.size(), column.type())));
-    Contract contract = Contract.bind(severity, SCHEMA, TARGET, inputs);
+  private static List<String> throughTheGate(List<Object[]> rows, int batchRows, Policy policy) {
+    List<Feed> feeds =
+        IntStream.range(0, SOURCE.size())
+            .mapToObj(
+                i ->
+                    new Feed(
+                        TARGET.get(i),
+                        Optional.of(new Feed.Input(i, SOURCE.get(i), Optional.empty())),
+                        Optional.of(SCHEMA.columns().get(i))))
+            .toList();
+    Contract contract =
+        Contract.bind(
+                policy.warns ? Severity.WARN : Severity.REJECT,
+                new Rules(SCHEMA, policy.coerces, List.of("-"), Optional.empty(), Optional.empty()),
+                WriteMode.APPEND,
+                feeds)
+            .with(
+                List.of(
+                    new Check(
+                        "positive",
+                        policy.checkWarns ? Severity.WARN : Severity.REJECT,
+                        GateTest::negativeAmounts)));
     List<String> outcomes = new ArrayList<>();
     try (Execution execution = new Execution(new Cancellation(), 1 << 26, batchRows);
         BatchStream source = new RowStream(SOURCE, rows.iterator(), () -> {}, execution);
@@ -189,11 +233,25 @@ class GateTest {
     return outcomes;
   }
 
-  private static List<String> model(List<Object[]> rows, boolean warn) {
+  private static BitSet negativeAmounts(List<Cells> columns, int rows) {
+    BitSet negative = new BitSet();
+    Cell cell = new Cell();
+    for (int row = 0; row < rows; row++) {
+      columns.get(2).read(row, cell);
+      negative.set(row, cell.form() != Cell.Form.NULL && cell.decimal().signum() < 0);
+    }
+    return negative;
+  }
+
+  private static List<String> model(List<Object[]> rows, Policy policy) {
     Set<Object> ids = new HashSet<>();
     Set<Object> pairs = new HashSet<>();
     List<String> outcomes = new ArrayList<>();
-    for (Object[] row : rows) {
+    for (Object[] given : rows) {
+      Object[] row =
+          Stream.of(given[0] instanceof String text ? text.strip() : null, given[1], given[2])
+              .map(value -> Objects.equals(value, "-") ? null : value)
+              .toArray();
       Integer id =
           row[0] instanceof String text
                   && text.matches("-?\\d+")
@@ -202,19 +260,23 @@ class GateTest {
               : null;
       BigDecimal amount =
           row[2] instanceof String text && !text.isEmpty() ? decimal(text, 3, 1) : null;
+      boolean negative = amount != null && amount.signum() < 0;
       Map<String, Boolean> broken = new LinkedHashMap<>();
       broken.put("not_null(name)", row[1] == null);
       broken.put("not_null(id)", id == null);
-      broken.put("cast_error(id)", id == null && row[0] != null);
-      broken.put("cast_error(amount)", amount == null && row[2] != null);
+      broken.put("cast_error(id)", !policy.coerces && id == null && row[0] != null);
+      broken.put("cast_error(amount)", !policy.coerces && amount == null && row[2] != null);
       broken.put(
           "unique([name,amount])",
           row[1] != null && amount != null && !pairs.add(List.of(row[1], amount)));
       broken.put("unique(id)", id != null && !ids.add(id));
-      Set<String> errors = Maps.filterValues(broken, isBroken -> isBroken).keySet();
+      boolean rejected =
+          (policy.warns ? id == null : broken.containsValue(true))
+              || (negative && !policy.checkWarns);
+      broken.put("positive", negative);
       outcomes.add(
-          (warn ? id == null : !errors.isEmpty())
-              ? outcomes.size() + " " + errors
+          rejected
+              ? outcomes.size() + " " + Maps.filterValues(broken, isBroken -> isBroken).keySet()
               : id + "|" + row[1] + "|" + amount);
     }
     return outcomes;

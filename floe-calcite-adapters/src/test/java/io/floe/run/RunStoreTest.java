@@ -9,6 +9,7 @@ import com.google.common.collect.Lists;
 import com.google.common.io.Resources;
 import io.floe.batch.RejectedRow;
 import io.floe.batch.Violation;
+import io.floe.error.TargetState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +19,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,18 +29,19 @@ class RunStoreTest {
 
   private static RunRecord started(String entity) {
     return new RunRecord(
-        1,
-        "r",
-        entity,
-        "ch.t",
-        "append",
-        "staged",
-        "reject",
-        false,
-        null,
-        "db.s",
-        Instant.EPOCH,
-        RunRecord.Progress.STARTED);
+            1,
+            "r",
+            entity,
+            "ch.t",
+            "append",
+            "staged",
+            "reject",
+            false,
+            null,
+            "lease",
+            Instant.EPOCH,
+            RunRecord.Progress.STARTED)
+        .died(Instant.EPOCH);
   }
 
   private static List<StoredReject> rejects(RunStore store, RunRecord record) {
@@ -66,12 +69,13 @@ class RunStoreTest {
                 "reject",
                 false,
                 null,
-                "analytics._floe_staging_01",
+                "0123abcd-0000-4000-8000-000000000000",
                 Instant.parse("2026-01-31T10:00:00.000001Z"),
                 new RunRecord.Progress(
                     Status.REJECTED,
                     TargetState.PUBLISHED,
                     new RunRecord.Counts(5, 4, 1, 0, 1),
+                    List.of(new RunRecord.RuleCount("not_null", "email", null, "reject", 1)),
                     Instant.parse("2026-01-31T10:00:02Z"),
                     null)));
     assertThat(rejects(store, record))
@@ -85,13 +89,37 @@ class RunStoreTest {
   }
 
   @Test
+  void readsTheLoadKeysOfFormatOne() throws Exception {
+    RunStore store = new RunStore(Path.of(Resources.getResource("format-1").toURI()));
+    assertThat(
+            new LoadKey(
+                    store,
+                    "analytics.events",
+                    "2026-01-31",
+                    "http://clickhouse:8123",
+                    Optional.empty())
+                .publishedBy())
+        .contains("2026-01-31T10-00-00Z-0123abcd");
+    assertThat(
+            new LoadKey(
+                    store, "analytics.events", "2026-01-31", "http://other:8123", Optional.of("u1"))
+                .publishedBy())
+        .isPresent();
+    assertThat(
+            new LoadKey(
+                    store, "analytics.events", "2026-01-31", "http://other:8123", Optional.of("u2"))
+                .publishedBy())
+        .isEmpty();
+  }
+
+  @Test
   void keepsAnyEntityInsideItsRunAndFromOtherUsers() throws IOException {
     RunStore store = new RunStore(folder.resolve("report"));
     List<RunRecord> records =
         Stream.of("..", "../../x", "имя".repeat(100)).map(RunStoreTest::started).toList();
     for (RunRecord record : records) {
-      try (RunWriter writer = store.open(record)) {
-        writer.write(record);
+      try (RunWriter writer = new RunWriter(store.folderOf(record))) {
+        writer.write(record, true);
       }
     }
 
@@ -109,9 +137,9 @@ class RunStoreTest {
   void passesOverOnlyALastLineThatIsStillBeingWritten() throws IOException {
     RunStore store = new RunStore(folder);
     RunRecord record = started("e");
-    try (RunWriter writer = store.open(record)) {
+    try (RunWriter writer = new RunWriter(store.folderOf(record))) {
       writer.reject(new RejectedRow(0, List.of(), Map.of("v", "a\r\nb\u0085😀")));
-      writer.write(record);
+      writer.write(record, true);
     }
     Path file = folder.resolve("run_r/e/rejected.jsonl");
     byte[] line = Files.readAllBytes(file);

@@ -26,7 +26,7 @@ final class FloeMetaData extends AvaticaDatabaseMetaData {
 
   @Override
   public boolean supportsBatchUpdates() {
-    return false;
+    return true;
   }
 
   @Override

@@ -9,7 +9,9 @@ import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Time;
 import java.sql.Timestamp;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Calendar;
@@ -22,6 +24,7 @@ final class FloePreparedStatement extends FloeStatement implements StreamlessPar
   private final Command command;
   private final @Nullable Object[] values;
   private final BitSet bound = new BitSet();
+  private final List<List<@Nullable Object>> sets = new ArrayList<>();
 
   FloePreparedStatement(FloeConnection connection, Command command) {
     super(connection);
@@ -50,8 +53,30 @@ final class FloePreparedStatement extends FloeStatement implements StreamlessPar
   }
 
   @Override
-  public void addBatch() {
-    throw batchRefusal();
+  public void addBatch() throws SQLException {
+    checkOpen();
+    sets.add(parameters());
+  }
+
+  @Override
+  public void clearBatch() throws SQLException {
+    checkOpen();
+    sets.clear();
+  }
+
+  /** All the sets of an INSERT are one load. */
+  @Override
+  public long[] executeLargeBatch() throws SQLException {
+    List<List<@Nullable Object>> batch = List.copyOf(sets);
+    clearBatch();
+    boolean isOneLoad =
+        command instanceof Command.Planned planned
+            && planned.action().isInsert()
+            && !batch.isEmpty();
+    return runBatch(
+        isOneLoad
+            ? List.of(new Step(command, batch))
+            : batch.stream().map(set -> new Step(command, List.of(set))).toList());
   }
 
   /** Null until it has run, as JDBC allows: a column's type may depend on a parameter. */
@@ -186,6 +211,21 @@ final class FloePreparedStatement extends FloeStatement implements StreamlessPar
         value == null || zone == null
             ? value
             : Calendars.wallClock(value, zone).withNano(value.getNanos()));
+  }
+
+  @Override
+  public void setTime(int index, @Nullable Time value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  public void setTime(int index, @Nullable Time value, @Nullable Calendar zone)
+      throws SQLException {
+    setObject(
+        index,
+        value == null || zone == null
+            ? value
+            : JavaValues.withMillis(Calendars.wallClock(value, zone).toLocalTime(), value));
   }
 
   private List<@Nullable Object> parameters() {

@@ -1,5 +1,6 @@
 package io.floe.jdbc;
 
+import com.google.common.primitives.Longs;
 import io.floe.batch.Cancellation;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
@@ -8,11 +9,13 @@ import io.floe.sql.Request;
 import io.floe.sql.Rows;
 import io.floe.sql.parse.Command;
 import io.floe.sql.parse.CommandParser;
+import java.sql.BatchUpdateException;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +25,11 @@ class FloeStatement extends AvaticaStatement implements Guard.Owner {
   private final FloeConnection owner;
   private final Guard guard = new Guard(this);
   private final Warnings warnings = new Warnings();
+  private final List<Command> commands = new ArrayList<>();
   private volatile Cancellation running = new Cancellation();
+
+  /** One execution within a batch. */
+  record Step(Command command, List<List<@Nullable Object>> sets) {}
 
   FloeStatement(FloeConnection connection) {
     super(
@@ -56,13 +63,21 @@ class FloeStatement extends AvaticaStatement implements Guard.Owner {
   }
 
   @Override
-  public void addBatch(String sql) {
-    throw batchRefusal();
+  public void addBatch(String sql) throws SQLException {
+    commands.add(parse(sql));
   }
 
   @Override
-  public long[] executeLargeBatch() {
-    throw batchRefusal();
+  public void clearBatch() throws SQLException {
+    checkOpen();
+    commands.clear();
+  }
+
+  @Override
+  public long[] executeLargeBatch() throws SQLException {
+    List<Command> batch = List.copyOf(commands);
+    clearBatch();
+    return runBatch(batch.stream().map(command -> new Step(command, List.of(List.of()))).toList());
   }
 
   @Override
@@ -100,9 +115,26 @@ class FloeStatement extends AvaticaStatement implements Guard.Owner {
     warnings.clear();
   }
 
-  static FloeException batchRefusal() {
-    return FloeException.unsupported(
-        "A JDBC batch", "Load with INSERT ... SELECT, or with several rows in one VALUES");
+  /** Stops at the first step that fails, and tells the counts of those before it. */
+  final synchronized long[] runBatch(List<Step> steps) throws SQLException {
+    begin();
+    List<Long> counts = new ArrayList<>();
+    try {
+      steps.forEach(step -> checkCounts(step.command, "executeBatch"));
+      for (Step step : steps) {
+        running.check();
+        counts.addAll(((Outcome.Count) execute(step)).rows());
+      }
+    } catch (FloeException e) {
+      SQLException cause = e.toSqlException();
+      throw new BatchUpdateException(
+          cause.getMessage(),
+          cause.getSQLState(),
+          cause.getErrorCode(),
+          Longs.toArray(counts),
+          cause);
+    }
+    return Longs.toArray(counts);
   }
 
   /**
@@ -120,12 +152,7 @@ class FloeStatement extends AvaticaStatement implements Guard.Owner {
   }
 
   final long update(Command command, List<@Nullable Object> parameters) throws SQLException {
-    if (command.returnsRows()) {
-      throw new FloeException(
-          ErrorCode.JDBC_MISUSE,
-          "executeUpdate was given a statement that returns rows",
-          "Use execute or executeQuery");
-    }
+    checkCounts(command, "executeUpdate");
     run(command, parameters);
     return updateCount;
   }
@@ -133,34 +160,38 @@ class FloeStatement extends AvaticaStatement implements Guard.Owner {
   /** Returns whether there is a result set. */
   final synchronized boolean run(Command command, List<@Nullable Object> parameters)
       throws SQLException {
-    checkOpen();
-    if (command instanceof Command.Planned planned
-        && !planned.returnsRows()
-        && owner.isReadOnly()) {
-      throw new FloeException(
-          ErrorCode.READ_ONLY,
-          "The connection is read-only, so INSERT is refused",
-          "Call setReadOnly(false)");
-    }
-    discardResult();
-    running = new Cancellation();
-    Outcome outcome =
-        owner
-            .session()
-            .execute(
-                command,
-                new Request(
-                    parameters,
-                    maxRowCount,
-                    Duration.ofSeconds(getQueryTimeout()),
-                    running,
-                    warnings));
+    begin();
+    Outcome outcome = execute(new Step(command, List.of(parameters)));
     if (outcome instanceof Rows rows) {
       openResultSet = new FloeResultSet(this, rows, running);
       return true;
     }
-    updateCount = ((Outcome.Count) outcome).rows();
+    updateCount = ((Outcome.Count) outcome).rows().get(0);
     return false;
+  }
+
+  private Outcome execute(Step step) throws SQLException {
+    if (step.command.writes() && owner.isReadOnly()) {
+      throw new FloeException(
+          ErrorCode.READ_ONLY,
+          "The connection is read-only, and this statement writes",
+          "Call setReadOnly(false)");
+    }
+    return owner
+        .session()
+        .execute(
+            step.command,
+            new Request(
+                step.sets, maxRowCount, Duration.ofSeconds(getQueryTimeout()), running, warnings));
+  }
+
+  private static void checkCounts(Command command, String method) {
+    if (command.returnsRows()) {
+      throw new FloeException(
+          ErrorCode.JDBC_MISUSE,
+          method + " was given a statement that returns rows",
+          "Use execute or executeQuery");
+    }
   }
 
   private Command parse(String sql) throws SQLException {
@@ -177,12 +208,14 @@ class FloeStatement extends AvaticaStatement implements Guard.Owner {
     return command;
   }
 
-  private void discardResult() throws SQLException {
+  private void begin() throws SQLException {
+    checkOpen();
     // Running again is not the completion that would close this statement.
     boolean closing = closeOnCompletion;
     closeOnCompletion = false;
     getMoreResults(CLOSE_CURRENT_RESULT);
     closeOnCompletion = closing;
     warnings.clear();
+    running = new Cancellation();
   }
 }

@@ -8,6 +8,7 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -101,6 +102,9 @@ final class Guard implements InvocationHandler {
   private static SQLException translate(Throwable thrown, Method method) {
     String call = method.getDeclaringClass().getSimpleName() + "." + method.getName();
 
+    if (thrown instanceof BatchUpdateException translated) {
+      return translated;
+    }
     if (thrown instanceof SQLClientInfoException) {
       // The method may throw no other class.
       SQLException refusal =

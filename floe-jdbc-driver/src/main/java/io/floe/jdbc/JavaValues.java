@@ -14,6 +14,7 @@ import io.floe.error.FloeException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.Date;
+import java.sql.Time;
 import java.sql.Timestamp;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -23,6 +24,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.util.HexFormat;
 import java.util.Map;
@@ -101,6 +103,18 @@ final class JavaValues {
     if (value instanceof Date date) {
       return date.toLocalDate();
     }
+    if (value instanceof Time time) {
+      return toParameter(withMillis(time.toLocalTime(), time));
+    }
+    if (value instanceof LocalTime time) {
+      return CellText.ofTime(time.toNanoOfDay());
+    }
+    if (value instanceof Byte || value instanceof Short || value instanceof Integer) {
+      return ((Number) value).longValue();
+    }
+    if (value instanceof BigInteger number) {
+      return new BigDecimal(number);
+    }
     if (value instanceof Instant
         || value instanceof OffsetDateTime
         || value instanceof ZonedDateTime) {
@@ -113,12 +127,20 @@ final class JavaValues {
       return bytes.clone();
     }
     if (value instanceof Boolean
-        || value instanceof Number
+        || value instanceof Long
+        || value instanceof Float
+        || value instanceof Double
+        || value instanceof BigDecimal
         || value instanceof LocalDate
         || value instanceof LocalDateTime) {
       return value;
     }
     throw FloeException.unsupported("A parameter of " + value.getClass(), "Pass it as text");
+  }
+
+  /** {@link Time#toLocalTime} leaves them out. */
+  static LocalTime withMillis(LocalTime wholeSeconds, Time time) {
+    return wholeSeconds.with(ChronoField.MILLI_OF_SECOND, Math.floorMod(time.getTime(), 1000));
   }
 
   private static String toText(Object value) {

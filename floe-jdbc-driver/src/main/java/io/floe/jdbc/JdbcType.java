@@ -32,7 +32,7 @@ record JdbcType(JDBCType type, Class<?> objectClass, int size, int scale) {
               : new JdbcType(JDBCType.DOUBLE, Double.class, 17, 0);
       case DECIMAL ->
           new JdbcType(JDBCType.DECIMAL, BigDecimal.class, type.precision(), type.scale());
-      case TEXT -> new JdbcType(JDBCType.VARCHAR, String.class, 0, 0);
+      case TEXT, TIME -> new JdbcType(JDBCType.VARCHAR, String.class, 0, 0);
       case BINARY -> new JdbcType(JDBCType.VARBINARY, byte[].class, 0, 0);
       case DATE -> new JdbcType(JDBCType.DATE, Date.class, 10, 0);
       case TIMESTAMP ->

@@ -11,20 +11,9 @@ import java.sql.PreparedStatement;
 import java.sql.Ref;
 import java.sql.RowId;
 import java.sql.SQLXML;
-import java.sql.Time;
-import java.util.Calendar;
 
 /** The setters for streams, locators and other types that the driver has no column for. */
 interface StreamlessParameters extends PreparedStatement {
-  @Override
-  default void setTime(int index, Time value) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  default void setTime(int index, Time value, Calendar zone) {
-    throw new UnsupportedOperationException();
-  }
 
   @Override
   @Deprecated

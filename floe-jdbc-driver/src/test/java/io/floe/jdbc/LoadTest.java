@@ -22,13 +22,15 @@ class LoadTest extends SceneTest {
         (6, 'pending', 'zoë😀@example.com', -0.01, '1999-12-31 23:59:59.999999');
       """;
   static final String COLUMNS =
-      "id Int64, email Nullable(String), amount Nullable(Decimal(6, 2)), created_at DateTime64(6, 'UTC')";
+      "id Int64, email Nullable(String), amount Nullable(Decimal(6, 2)), created_at DateTime64(6,"
+          + " 'UTC')";
   static final List<String> GOOD =
       List.of(
           "1|ada@example.com|10.5|2024-03-31 02:30:00.000001",
           "6|zoë😀@example.com|-0.01|1999-12-31 23:59:59.999999");
   private static final String OUTCOME =
-      "SELECT status, target_state, rows_total, accepted_total, rejected_total, warnings_total, errors_total FROM floe.last_run";
+      "SELECT status, target_state, rows_total, accepted_total, rejected_total, warnings_total,"
+          + " errors_total FROM floe.last_run";
 
   static String load(String source) {
     return "INSERT INTO ch.events SELECT id, email, amount, created_at FROM "
@@ -60,12 +62,16 @@ class LoadTest extends SceneTest {
     Client other = scene.connect();
     assertThat(other.rows("SELECT entity, target, dry_run, row_index, errors FROM floe.rejected"))
         .containsExactly(
-            "events|ch.events|false|1|[{\"rule\":\"not_null\",\"column\":\"email\",\"message\":\"required value missing\"}]",
-            "events|ch.events|false|2|[{\"rule\":\"unique\",\"column\":\"id\",\"message\":\"duplicate value\"}]",
-            "events|ch.events|false|3|[{\"rule\":\"cast_error\",\"column\":\"amount\",\"message\":\"invalid value for target type\"}]");
+            "events|ch.events|false|1|[{\"rule\":\"not_null\",\"column\":\"email\",\"message\":\"required"
+                + " value missing\"}]",
+            "events|ch.events|false|2|[{\"rule\":\"unique\",\"column\":\"id\",\"message\":\"duplicate"
+                + " value\"}]",
+            "events|ch.events|false|3|[{\"rule\":\"cast_error\",\"column\":\"amount\",\"message\":\"invalid"
+                + " value for target type\"}]");
     assertThat(other.row("SELECT row_data FROM floe.rejected WHERE row_index = 1"))
         .isEqualTo(
-            "{\"id\":\"2\",\"email\":null,\"amount\":\"1.25\",\"created_at\":\"2024-01-01 00:00:00\"}");
+            "{\"id\":\"2\",\"email\":null,\"amount\":\"1.25\",\"created_at\":\"2024-01-01"
+                + " 00:00:00\"}");
     assertThat(other.rows("SELECT * FROM floe.runs"))
         .isEqualTo(floe.rows("SELECT * FROM floe.last_run"));
     assertThat(other.rows("SELECT * FROM floe.last_run")).isEmpty();
@@ -123,14 +129,16 @@ class LoadTest extends SceneTest {
     assertThat(floe.row(OUTCOME)).isEqualTo("success_with_warnings|published|5|5|0|3|0");
 
     floe.update(
-        "INSERT INTO ch.events SELECT id + 10, email, amount, CAST(NULL AS TIMESTAMP) FROM pg.orders WHERE id = 5");
+        "INSERT INTO ch.events SELECT id + 10, email, amount, CAST(NULL AS TIMESTAMP) FROM"
+            + " pg.orders WHERE id = 5");
     assertThat(floe.row(OUTCOME)).isEqualTo("rejected|published|1|0|1|0|1");
   }
 
   @Test
   void keysAreCheckedAcrossBatchesAndAgainstTheTarget() throws Exception {
     scene.postgres(
-        "CREATE TABLE orders AS SELECT g % 150000 AS id, 'a' AS email FROM generate_series(1, 200000) g");
+        "CREATE TABLE orders AS SELECT g % 150000 AS id, 'a' AS email FROM generate_series(1,"
+            + " 200000) g");
     scene.createEvents("id Int64, email String");
     scene.clickHouse("INSERT INTO $db.events VALUES (7, 'old'), (140000, 'old'), (999999, 'old')");
     Client floe = scene.connect(Scene.EVENTS.formatted("reject"));
@@ -149,32 +157,32 @@ class LoadTest extends SceneTest {
       quoteCharacter = '"',
       textBlock =
           """
-      string   | String                           | ''                      | ' '
-      string   | LowCardinality(Nullable(String)) | 'é'                     | 'É'
-      uint64   | UInt64                           | '18446744073709551615'  | '1'
-      int8     | Nullable(Int8)                   | '-1'                    | '1'
-      decimal  | Decimal(50, 2)                   | '1.5'                   | '1.51'
-      float64  | Float64                          | 'nan'                   | '0'
-      boolean  | Bool                             | 'true'                  | 'false'
-      date     | Date                             | '2024-01-01'            | '2024-01-02'
-      datetime | DateTime('Asia/Tokyo')           | '2024-01-01 00:00:00'   | '2024-01-01 09:00:00'
-      datetime | DateTime64(2, 'UTC')             | '2024-01-01 00:00:00.5' | '2024-01-01 00:00:00'
-      datetime | DateTime64(8, 'UTC')             | '2290-01-01 00:00:00.5' | '2290-01-01 00:00:00'
-      """)
+          string   | String                           | ''                      | ' '
+          string   | LowCardinality(Nullable(String)) | 'é'                     | 'É'
+          uint64   | UInt64                           | '18446744073709551615'  | '1'
+          int8     | Nullable(Int8)                   | '-1'                    | '1'
+          decimal  | Decimal(50, 2)                   | '1.5'                   | '1.51'
+          float64  | Float64                          | 'nan'                   | '0'
+          boolean  | Bool                             | 'true'                  | 'false'
+          date     | Date                             | '2024-01-01'            | '2024-01-02'
+          datetime | DateTime('Asia/Tokyo')           | '2024-01-01 00:00:00'   | '2024-01-01 09:00:00'
+          datetime | DateTime64(2, 'UTC')             | '2024-01-01 00:00:00.5' | '2024-01-01 00:00:00'
+          datetime | DateTime64(8, 'UTC')             | '2290-01-01 00:00:00.5' | '2290-01-01 00:00:00'
+          """)
   void aKeyOfAnyTypeIsFoundInTheTarget(String declared, String type, String taken, String fresh)
       throws Exception {
     scene.createEvents("row " + type + ", key0 Int8");
     Client floe =
         scene.connect(
             """
-        entities:
-          - name: events
-            sink: { accepted: { clickhouse: { connection: ch, table: events } } }
-            policy: { severity: reject }
-            schema:
-              unique_keys: [[row], [key0, row]]
-              columns: [{ name: row, type: %s }, { name: key0, type: int8 }]
-        """
+            entities:
+              - name: events
+                sink: { accepted: { clickhouse: { connection: ch, table: events } } }
+                policy: { severity: reject }
+                schema:
+                  unique_keys: [[row], [key0, row]]
+                  columns: [{ name: row, type: %s }, { name: key0, type: int8 }]
+            """
                 .formatted(declared));
     floe.update("INSERT INTO ch.events SELECT " + taken + ", 1");
 
@@ -190,15 +198,16 @@ class LoadTest extends SceneTest {
   @Test
   void anUnlistedColumnTakesItsDefaultUnlessTheEntityDeclaresIt() throws Exception {
     scene.createEvents(
-        "note Nullable(String) DEFAULT 'unused', twice Int64 MATERIALIZED id * 2, origin String DEFAULT 'erp', tags Array(String), id Int64");
+        "note Nullable(String) DEFAULT 'unused', twice Int64 MATERIALIZED id * 2, origin String"
+            + " DEFAULT 'erp', tags Array(String), id Int64");
     Client floe =
         scene.connect(
             """
-        entities:
-          - name: events
-            sink: { accepted: { clickhouse: { connection: ch, table: EVENTS } } }
-            schema: { columns: [{ name: NOTE, type: string }] }
-        """);
+            entities:
+              - name: events
+                sink: { accepted: { clickhouse: { connection: ch, table: EVENTS } } }
+                schema: { columns: [{ name: NOTE, type: string }] }
+            """);
 
     floe.update("insert into CH.Events (ID) select 21;");
 
@@ -216,7 +225,8 @@ class LoadTest extends SceneTest {
   @Test
   void aBadValuePassesLocalExpressionsOnItsWayToTheGate() throws Exception {
     scene.sqlite(
-        "CREATE TABLE orders (id INTEGER, email TEXT); INSERT INTO orders VALUES (1, 'a'), ('abc', 'ab'), (3, 'c')");
+        "CREATE TABLE orders (id INTEGER, email TEXT); INSERT INTO orders VALUES (1, 'a'), ('abc',"
+            + " 'ab'), (3, 'c')");
     scene.createEvents("id Int64, email String");
     Client floe = scene.connect(Scene.EVENTS.formatted("reject"));
 
@@ -235,7 +245,8 @@ class LoadTest extends SceneTest {
   void equalBatchesAndEqualLoadsAreNotDeduplicated() throws Exception {
     scene.postgres("CREATE TABLE orders AS SELECT 1 AS id FROM generate_series(1, 6)");
     scene.clickHouse(
-        "CREATE TABLE $db.events (id Int64) ENGINE = MergeTree ORDER BY id SETTINGS non_replicated_deduplication_window = 100");
+        "CREATE TABLE $db.events (id Int64) ENGINE = MergeTree ORDER BY id SETTINGS"
+            + " non_replicated_deduplication_window = 100");
     Client floe = scene.connect();
     floe.update("SET floe.batch_rows = 2");
 
@@ -255,7 +266,8 @@ class LoadTest extends SceneTest {
       })
   void enginesThatShrinkOrSplitTheirRowsAreStagedWhole(String engine) throws Exception {
     scene.postgres(
-        "CREATE TABLE orders AS SELECT g % 7 AS id, 1 AS n, date '2020-01-01' + g AS day FROM generate_series(1, 150) g");
+        "CREATE TABLE orders AS SELECT g % 7 AS id, 1 AS n, date '2020-01-01' + g AS day FROM"
+            + " generate_series(1, 150) g");
     scene.clickHouse("CREATE TABLE $db.events (id Int32, n Int32, day Date) ENGINE = " + engine);
 
     assertThat(scene.connect().update("INSERT INTO ch.events SELECT * FROM pg.orders").count())
@@ -313,18 +325,12 @@ class LoadTest extends SceneTest {
   }
 
   @Test
-  void targetsThatNeedDirectPublicationAreRefused() throws Exception {
-    scene.createEvents("id Int64");
-    scene.clickHouse("CREATE TABLE $db.memory (id Int64) ENGINE = Memory");
-    scene.clickHouse(
-        "CREATE MATERIALIZED VIEW $db.copier TO $db.memory AS SELECT id FROM $db.events");
+  void onlyClickHouseTablesAreWritten() throws Exception {
     scene.sqlite("CREATE TABLE orders (id INTEGER)");
+    scene.clickHouse("CREATE VIEW $db.v AS SELECT 1 AS id");
     Client floe = scene.connect();
-
-    assertThat(floe.error(2005, "INSERT INTO ch.events SELECT 1")).contains("direct", "copier");
-    assertThat(floe.error(2005, "INSERT INTO ch.memory SELECT 1")).contains("direct", "Memory");
     assertThat(floe.error(2006, "INSERT INTO lite.orders SELECT 1")).contains("read-only");
-    assertThat(scene.events("*")).isEmpty();
+    assertThat(floe.error(4009, "INSERT INTO ch.v SELECT 1")).contains("is a view");
   }
 
   @Test
@@ -333,7 +339,8 @@ class LoadTest extends SceneTest {
     Client floe =
         scene.connect(
             Scene.EVENTS.formatted("reject")
-                + "  - { name: loose, sink: { accepted: { clickhouse: { connection: ch, table: events } } } }");
+                + "  - { name: loose, sink: { accepted: { clickhouse: { connection: ch, table:"
+                + " events } } } }");
 
     assertThat(floe.error(1005, "INSERT INTO ch.events SELECT 1, NULL")).contains("events, loose");
     floe.update("SET floe.entity = loose");

@@ -20,7 +20,8 @@ class OptionsTest extends SceneTest {
     Client plain = scene.connect("", inFile);
     Client entity =
         scene.connect(
-            "entities: [{ name: e, sink: { accepted: { clickhouse: { connection: ch, table: events, settings: { log_comment: entity } } } } }]",
+            "entities: [{ name: e, sink: { accepted: { clickhouse: { connection: ch, table: events,"
+                + " settings: { log_comment: entity } } } } }]",
             inFile);
     scene.properties.put("clickhouse.log_comment", "property");
     Client property = scene.connect("", inFile);
@@ -37,6 +38,36 @@ class OptionsTest extends SceneTest {
   }
 
   @Test
+  void theSettingsTableShowsWhereEachComesFrom() throws Exception {
+    scene.properties.put("floe.pushdown", "false");
+    Client floe =
+        scene.connect(
+            Scene.EVENTS.formatted("reject"),
+            config ->
+                config.replace(
+                    "credentials: warehouse }",
+                    "credentials: warehouse, settings: { max_threads: 1, log_comment:"
+                        + " \"${CH_PASSWORD}\" } }"));
+    floe.update("SET clickhouse.max_threads = 2");
+    floe.update("SET floe.batch_rows = 5");
+
+    assertThat(
+            floe.rows(
+                "SELECT * FROM floe.settings settings WHERE name <> 'floe.allow_empty' SETTINGS"
+                    + " floe.batch_rows = 6"))
+        .containsExactly(
+            "clickhouse.log_comment|***|connection ch",
+            "clickhouse.max_threads|2|SET",
+            "floe.batch_rows|6|SETTINGS",
+            "floe.dry_run|false|default",
+            "floe.memory_limit|1GiB|default",
+            "floe.publish|auto|default",
+            "floe.pushdown|false|URL or property",
+            "floe.severity|abort|default",
+            "floe.severity|reject|entity events");
+  }
+
+  @Test
   void settingsGoWithReadsAndBatchesButNotWithTheDriversOwnQueries() throws Exception {
     scene.createEvents("id Int64");
     Client floe = scene.connect();
@@ -49,7 +80,9 @@ class OptionsTest extends SceneTest {
     assertThat(
             scene
                 .clickHouse(
-                    "SELECT query FROM system.query_log WHERE log_comment = '$db' AND type = 'QueryFinish' AND query NOT LIKE 'SELECT 1 SETTINGS%' ORDER BY event_time_microseconds")
+                    "SELECT query FROM system.query_log WHERE log_comment = '$db' AND type ="
+                        + " 'QueryFinish' AND query NOT LIKE 'SELECT 1 SETTINGS%' ORDER BY"
+                        + " event_time_microseconds")
                 .lines())
         .satisfiesExactly(
             insert -> assertThat(insert).startsWith("INSERT INTO").contains("ArrowStream"),
@@ -62,31 +95,29 @@ class OptionsTest extends SceneTest {
       quoteCharacter = '`',
       textBlock =
           """
-      1005 | Did you mean max_insert_threads? | SET clickhouse.max_insert_thread = 2
-      1005 | cannot take that value           | SET clickhouse.max_insert_threads = 'many'
-      1005 | no ClickHouse setting            | SET clickhouse.query_id = 'x'
-      1005 | confirmed before it is stored    | SET clickhouse.wait_for_async_insert = 0
-      1005 | column's default                 | SET clickhouse.input_format_null_as_default = true
-      1005 | cut without an error             | SET clickhouse.read_overflow_mode = 'break'
-      1005 | warn, reject or abort            | SET floe.severity = 'loud'
-      1005 | Did you mean floe.severity?      | SET floe.severty = 'warn'
-      1005 | clickhouse.<setting>             | SET max_threads = 2
-      1005 | Did you mean floe.severity?      | RESET floe.severty
-      2001 | one name and one value           | SET floe.severity = warn; SELECT 1
-      2005 | floe.dry_run                     | SET floe.dry_run = true
-      2005 | insert_deduplication_token       | SET clickhouse.insert_deduplication_token = 'a'
-      2005 | batch-scoped                     | SET clickhouse.log_comment = '${! run_id() }'
-      2005 | INSERT OVERWRITE                 | INSERT OVERWRITE ch.events SELECT 1
-      2005 | BY NAME                          | INSERT INTO ch.events BY NAME SELECT 1 AS id
-      2005 | SETTINGS                         | INSERT INTO ch.events SELECT 1 SETTINGS floe.severity = 'warn'
-      2005 | CALL                             | CALL floe.run()
-      2005 | native_query                     | SELECT * FROM TABLE(floe.native_query('pg', 'SELECT 1'))
-      2005 | floe.violations                  | SELECT * FROM floe.violations
-      2005 | src                              | SELECT * FROM src.events
-      2005 | DELETE                           | delete from ch.events
-      2005 | CREATE                           | CREATE TABLE ch.t (id INT)
-      2005 | More than one statement          | SELECT 1; SELECT 2
-      """)
+          1005 | Did you mean max_insert_threads? | SET clickhouse.max_insert_thread = 2
+          1005 | cannot take that value           | SET clickhouse.max_insert_threads = 'many'
+          1005 | no ClickHouse setting            | SET clickhouse.query_id = 'x'
+          1005 | confirmed before it is stored    | SET clickhouse.wait_for_async_insert = 0
+          1005 | column's default                 | SET clickhouse.input_format_null_as_default = true
+          1005 | cut without an error             | SET clickhouse.read_overflow_mode = 'break'
+          1005 | warn, reject or abort            | SET floe.severity = 'loud'
+          1005 | Did you mean floe.severity?      | SET floe.severty = 'warn'
+          1005 | clickhouse.<setting>             | SET max_threads = 2
+          1005 | Did you mean floe.severity?      | RESET floe.severty
+          2001 | one name and one value           | SET floe.severity = warn; SELECT 1
+          1005 | SETTINGS floe.load_key        | SET floe.load_key = 'a'
+              1005 | belong to a load              | SELECT 1 SETTINGS floe.run_id = 'a'
+              1005 | uuid_v4                       | SET clickhouse.log_comment = '${! now() }'
+              2001 | End the whole statement       | INSERT INTO ch.events SETTINGS max_threads = 1 VALUES (1)
+              2002 | Did you mean floe.run?        | CALL floe.rum()
+              2002 | No entity has a query         | CALL floe.run()
+              2002 | one timestamp                 | CALL floe.purge('last week')
+              2005 | native_query                     | SELECT * FROM TABLE(floe.native_query('pg', 'SELECT 1'))
+          2005 | DELETE                           | delete from ch.events
+          2005 | CREATE                           | CREATE TABLE ch.t (id INT)
+          2005 | More than one statement          | SELECT 1; SELECT 2
+          """)
   void whatIsWrongOrUnbuiltIsRefusedByName(int code, String told, String sql) throws Exception {
     assertThat(scene.connect().error(code, sql)).contains(told);
   }

@@ -1,8 +1,12 @@
 package io.floe.jdbc;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.floe.sandbox.ClickHouseEndpoint;
+import io.floe.sandbox.PostgresServer;
 import io.floe.sandbox.ScratchFolder;
 import io.floe.sandbox.SqliteFile;
+import io.floe.sandbox.proxy.FaultProxy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,15 +56,17 @@ final class Scene implements AutoCloseable {
   private final Deque<AutoCloseable> resources = new ArrayDeque<>();
   private final ScratchFolder folder;
   private final ClickHouseEndpoint clickHouse;
+  private final PostgresServer postgres;
   private boolean hasSchema;
 
   Scene() throws IOException {
-    this(Servers.clickHouse());
+    this(Servers.clickHouse(), Servers.postgres());
     resources.push(() -> clickHouse.sql("DROP DATABASE " + name + " SYNC"));
   }
 
-  /** On a server that the test itself stops. */
-  Scene(ClickHouseEndpoint clickHouse) throws IOException {
+  /** On servers that the test itself stops. */
+  Scene(ClickHouseEndpoint clickHouse, PostgresServer postgres) throws IOException {
+    this.postgres = postgres;
     this.clickHouse = clickHouse;
     this.folder = ScratchFolder.create("test");
     resources.push(folder);
@@ -74,18 +80,43 @@ final class Scene implements AutoCloseable {
             "CH_PASSWORD",
             clickHouse.password(),
             "DB_PASSWORD",
-            Servers.postgres().password()));
+            postgres.password()));
   }
 
   Path folder() {
     return folder.path();
   }
 
+  JsonNode json(String file) throws IOException {
+    return new ObjectMapper().readTree(folder().resolve(file).toFile());
+  }
+
+  /** Has the connections that are opened from now on reach ClickHouse through a proxy. */
+  FaultProxy proxy() throws IOException {
+    FaultProxy proxy = new FaultProxy(clickHouse.url());
+    resources.push(proxy);
+    properties.put("CH_URL", proxy.url().toString());
+    return proxy;
+  }
+
+  /**
+   * An entity for ch.events. The arguments are further keys of its sink, and of itself, as flow
+   * YAML.
+   */
+  static String entity(String sink, String keys) {
+    return "entities:\n"
+        + "  - { name: events, sink: { accepted: { clickhouse: { connection: ch, table:"
+        + " events } }, "
+        + sink
+        + " }, "
+        + keys
+        + " }\n";
+  }
+
   String postgres(String script) throws IOException {
     String create = hasSchema ? "" : "CREATE SCHEMA " + name + ";";
     hasSchema = true;
-    return Servers.postgres()
-        .sql("postgres", create + "SET search_path = " + name + ";\n" + script);
+    return postgres.sql("postgres", create + "SET search_path = " + name + ";\n" + script);
   }
 
   String sqlite(String script) throws IOException {
@@ -119,8 +150,7 @@ final class Scene implements AutoCloseable {
   }
 
   Path config(String entities, UnaryOperator<String> edit) throws IOException {
-    String connections =
-        CONFIG.formatted(Servers.postgres().connectionString("postgres"), name, name);
+    String connections = CONFIG.formatted(postgres.connectionString("postgres"), name, name);
     return Files.writeString(folder().resolve("floe.yml"), edit.apply(connections + entities));
   }
 

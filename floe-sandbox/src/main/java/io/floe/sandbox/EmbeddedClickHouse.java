@@ -17,7 +17,8 @@ import java.util.UUID;
 
 /**
  * ClickHouse's own embedded build, chDB, serving HTTP from a child JVM. It has no Replicated
- * tables, async inserts, HTTPS or {@code CREATE USER}.
+ * tables, async inserts, HTTPS or {@code CREATE USER}. So it comes with two restricted users for
+ * databases named {@code floe_*}: {@code inserter} and {@code stager}.
  */
 public final class EmbeddedClickHouse implements RunningClickHouse {
   private static final Duration STARTUP_LIMIT = Duration.ofSeconds(60);
@@ -39,14 +40,18 @@ public final class EmbeddedClickHouse implements RunningClickHouse {
             <query>GRANT SELECT ON system.numbers</query></grants></default>
           <loader><password>%1$s</password><networks><ip>127.0.0.1</ip></networks></loader>
           <inserter><password>%1$s</password><networks><ip>127.0.0.1</ip></networks>
-            <grants><query>GRANT SELECT, INSERT ON *.*</query></grants></inserter>
+            <grants><query>GRANT SELECT, INSERT ON floe_*.*</query></grants></inserter>
+          <stager><password>%1$s</password><networks><ip>127.0.0.1</ip></networks>
+            <grants><query>GRANT SELECT, INSERT, CREATE TABLE, DROP TABLE, ALTER DELETE ON floe_*.*</query>
+              <query>GRANT SELECT ON system.parts</query>
+              <query>GRANT TABLE ENGINE ON MergeTree</query></grants></stager>
         </users>
       </clickhouse>
       """;
 
   private final ScratchFolder folder;
-  private final Process process;
   private final ClickHouseEndpoint endpoint;
+  private volatile Process process;
 
   private EmbeddedClickHouse(ScratchFolder folder, Process process, ClickHouseEndpoint endpoint) {
     this.folder = folder;
@@ -82,9 +87,11 @@ public final class EmbeddedClickHouse implements RunningClickHouse {
     return endpoint;
   }
 
-  /** A login with only the SELECT and INSERT grants. */
-  public ClickHouseEndpoint inserter() {
-    return new ClickHouseEndpoint(endpoint.url(), "inserter", endpoint.password());
+  /** Kills the server with SIGKILL, and returns once it answers again on the same port and data. */
+  public void crashAndRestart() throws IOException {
+    process.destroyForcibly().onExit().join();
+    process = launch(library(), folder.path(), endpoint.url().getPort());
+    awaitAnswer();
   }
 
   @Override

@@ -1,11 +1,13 @@
 package io.floe.sandbox;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.UserPrincipal;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -73,17 +75,42 @@ public final class PostgresServer implements Closeable {
     return Programs.run(psql, script);
   }
 
+  /** Where psqlODBC, with Debian's odbcinst.ini, leaves a line at each disconnect of a JVM. */
+  public static Path odbcLog(long pid) {
+    return Path.of("/tmp", "psqlodbc_java_" + System.getProperty("user.name") + pid + ".log");
+  }
+
+  /**
+   * Kills with SIGKILL the first backend to meet a condition on pg_stat_activity, and returns once
+   * the server has recovered.
+   */
+  public void crashBackend(String condition) throws IOException {
+    String pid = "";
+    while (pid.isEmpty()) {
+      pid =
+          sql(
+              "postgres",
+              "SELECT pid FROM pg_stat_activity WHERE pid <> pg_backend_pid() AND "
+                  + condition
+                  + " LIMIT 1");
+    }
+    ProcessHandle backend = ProcessHandle.of(Long.parseLong(pid)).orElseThrow();
+    backend.destroyForcibly();
+    backend.onExit().join();
+    while (true) {
+      try {
+        sql("postgres", "SELECT 1");
+        return;
+      } catch (IOException recovering) {
+        Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
+      }
+    }
+  }
+
   @Override
   public void close() throws IOException {
     try (folder) {
-      // With Debian's odbcinst.ini, psqlODBC leaves a line here at each disconnect of this JVM.
-      Files.deleteIfExists(
-          Path.of(
-              "/tmp",
-              "psqlodbc_java_"
-                  + System.getProperty("user.name")
-                  + ProcessHandle.current().pid()
-                  + ".log"));
+      Files.deleteIfExists(odbcLog(ProcessHandle.current().pid()));
       if (Files.exists(folder.path().resolve("data/postmaster.pid"))) {
         runAsOwner("pg_ctl", "--pgdata=data", "--mode=immediate", "stop");
       }

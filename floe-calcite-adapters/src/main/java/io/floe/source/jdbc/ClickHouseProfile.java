@@ -5,10 +5,13 @@ import com.clickhouse.client.api.query.GenericRecord;
 import com.clickhouse.client.api.query.QuerySettings;
 import com.clickhouse.jdbc.ConnectionImpl;
 import com.clickhouse.jdbc.StatementImpl;
+import com.google.common.base.Suppliers;
+import io.floe.batch.Cancellation;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
 import io.floe.config.ConnectionConfig;
+import io.floe.config.Transport;
 import io.floe.error.FloeException;
 import io.floe.error.Redactor;
 import io.floe.source.SourceColumn;
@@ -19,40 +22,72 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import javax.net.ssl.SSLContext;
 
 /** ClickHouse through clickhouse-jdbc. No server session is used: settings go with each request. */
 public final class ClickHouseProfile extends ClickHouseDialect implements JdbcProfile {
-  public static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
-  public static final Duration SILENCE_TIMEOUT = Duration.ofMinutes(5);
 
   /** Its bytes are control characters, which no error message holds. */
   private static final long ROW_MARK = 0x0102030405060708L;
 
   private final ConnectionConfig.ClickHouse config;
   private final ClickHouseErrors errors;
+  private final ClickHouseRetries retries;
+  private final Supplier<SSLContext> trust;
+  private volatile boolean hasAnswered;
 
   public ClickHouseProfile(ConnectionConfig.ClickHouse config, Redactor redactor) {
     this.config = config;
     this.errors = new ClickHouseErrors(config, redactor);
+    this.retries = new ClickHouseRetries(config.transport());
+    this.trust = Suppliers.memoize(() -> Trust.of(config));
   }
 
-  /** Returns once the server has answered, so that one which hangs fails within seconds. */
+  /**
+   * The first one returns once the server has answered, so that a wrong address fails in seconds.
+   */
   @Override
   public ConnectionImpl connect() {
     try (Cleanup opening = new Cleanup()) {
       ConnectionImpl connection =
           opening.own(new ConnectionImpl("jdbc:clickhouse:" + config.url() + "/", properties()));
-      connection.getClient().queryAll("SELECT 1", quickly());
+      if (!hasAnswered) {
+        retries.connecting(() -> ping(connection));
+      }
+      hasAnswered = true;
       opening.handOver();
       return connection;
+    } catch (SQLException | RuntimeException e) {
+      throw errors.ofConnect(e);
+    }
+  }
+
+  @Override
+  public <T> T reconnecting(Cancellation cancellation, Supplier<T> step) {
+    return retries.reconnecting(cancellation, step);
+  }
+
+  public ClickHouseRetries retries() {
+    return retries;
+  }
+
+  /** For an https URL. */
+  public SSLContext trust() {
+    return trust.get();
+  }
+
+  private void ping(ConnectionImpl connection) {
+    try {
+      connection.getClient().queryAll("SELECT 1", quickly());
     } catch (SQLException | RuntimeException e) {
       throw errors.ofConnect(e);
     }
@@ -119,9 +154,11 @@ public final class ClickHouseProfile extends ClickHouseDialect implements JdbcPr
     }
   }
 
-  private static QuerySettings quickly() {
+  /** Half the connect timeout, which leaves room for a second try. */
+  private QuerySettings quickly() {
     QuerySettings settings = new QuerySettings();
-    settings.setNetworkTimeout(CONNECT_TIMEOUT.toMillis(), ChronoUnit.MILLIS);
+    settings.setNetworkTimeout(
+        config.transport().connectTimeout().toMillis() / 2 + 1, ChronoUnit.MILLIS);
     return settings;
   }
 
@@ -147,7 +184,8 @@ public final class ClickHouseProfile extends ClickHouseDialect implements JdbcPr
   @Override
   public SourceQuery tables(String schema) {
     return SourceQuery.ofText(
-        "SELECT name, if(endsWith(engine, 'View'), 'view', 'table') FROM system.tables WHERE database = "
+        "SELECT name, if(endsWith(engine, 'View'), 'view', 'table') FROM system.tables WHERE"
+            + " database = "
             + text(schema),
         2);
   }
@@ -161,13 +199,23 @@ public final class ClickHouseProfile extends ClickHouseDialect implements JdbcPr
   }
 
   @Override
+  public List<List<String>> columnsOf(
+      String subquery, Function<SourceQuery, List<List<String>>> ask) {
+    throw FloeException.unsupported(
+        "A query in ClickHouse's own dialect", "Create a view, and select from that");
+  }
+
+  @Override
   public SourceColumn column(List<String> row) {
     String name = identifier(row.get(0));
     String declared = ClickHouseTypes.unwrapped(row.get(1));
-    Optional<Column> exact = ClickHouseTypes.column(row.get(0), row.get(1));
+    Optional<Column> exact =
+        ClickHouseTypes.column(row.get(0), row.get(1))
+            .filter(
+                column ->
+                    column.type().kind() != ColumnType.Kind.TIME && !column.type().isFixedText());
     if (exact.isEmpty()) {
-      // toString would drop a FixedString's last zero bytes. Variant and Dynamic hold NULL
-      // unwrapped.
+      // toString would drop a FixedString's last zero bytes. A Variant may be NULL as it is.
       String selection =
           declared.startsWith("FixedString")
               ? name
@@ -205,7 +253,7 @@ public final class ClickHouseProfile extends ClickHouseDialect implements JdbcPr
       case BOOLEAN, DATE -> new SourceColumn(column, "toInt64(" + name + ")", Wire.LONG, true);
       case FLOAT -> new SourceColumn(column, "toFloat64(" + name + ")", Wire.DOUBLE, false);
       case DECIMAL -> new SourceColumn(column, "toString(" + name + ")", Wire.ASCII, true);
-      case TEXT, BINARY -> new SourceColumn(column, name, Wire.BINARY, true);
+      case TEXT, BINARY, TIME -> new SourceColumn(column, name, Wire.BINARY, true);
     };
   }
 
@@ -217,14 +265,24 @@ public final class ClickHouseProfile extends ClickHouseDialect implements JdbcPr
     properties.put("client_name", "floe-jdbc");
     // By default the client sends a failed insert four times, without a word.
     properties.put("retry", "0");
-    properties.put("compress", "false");
+    Transport transport = config.transport();
+    boolean compressed = transport.compression() != Transport.Compression.NONE;
+    // In the client's words, the server compresses results and decompresses requests.
+    properties.put("compress", String.valueOf(compressed));
+    properties.put("decompress", String.valueOf(compressed));
+    if (compressed) {
+      properties.put("compression.method", transport.compression().name());
+    }
+    if (config.url().getScheme().equals("https")) {
+      properties.put("ssl", "true");
+      properties.put("ssl_context", trust());
+    }
     properties.put("binary_string_support", "true");
-    properties.put("connection_timeout", String.valueOf(CONNECT_TIMEOUT.toMillis()));
-    properties.put("socket_timeout", String.valueOf(SILENCE_TIMEOUT.toMillis()));
+    properties.put("connection_timeout", String.valueOf(transport.connectTimeout().toMillis()));
+    properties.put("socket_timeout", String.valueOf(transport.timeout().toMillis()));
     // Below the server's own, so that no request goes into a socket which it is closing.
     properties.put("http_keep_alive_timeout", "2000");
-    // With these two given, the client sends no query of its own, which would have no short
-    // timeout.
+    // With these two given, the client sends no query of its own.
     properties.put("server_time_zone", "UTC");
     properties.put("server_version", "26.7");
     return properties;

@@ -1,5 +1,7 @@
 package io.floe.source.jdbc;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.floe.batch.Cell;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
@@ -18,6 +20,9 @@ public final class ClickHouseTypes {
   private static final Pattern INTEGER = Pattern.compile("(U?)Int(8|16|32|64)");
   private static final Pattern DECIMAL = Pattern.compile("Decimal\\((\\d+), (\\d+)\\)");
   private static final Pattern DATETIME64 = Pattern.compile("DateTime64\\((\\d).*");
+
+  private static final Pattern TIME = Pattern.compile("Time(?:64\\((\\d)\\))?");
+  private static final Pattern FIXED = Pattern.compile("FixedString\\((\\d+)\\)");
 
   private ClickHouseTypes() {}
 
@@ -54,6 +59,15 @@ public final class ClickHouseTypes {
       // The whole seconds whose every tick fits 64 bits.
       long seconds = Long.MAX_VALUE / Cell.tenTo(digits) - 1;
       return Optional.of(ColumnType.timestamp(digits).within(-seconds, seconds));
+    }
+    Matcher time = TIME.matcher(type);
+    if (time.matches()) {
+      return Optional.of(
+          ColumnType.time(Integer.parseInt(requireNonNullElse(time.group(1), "0")), false));
+    }
+    Matcher fixed = FIXED.matcher(type);
+    if (fixed.matches()) {
+      return Optional.of(ColumnType.fixedText(Integer.parseInt(fixed.group(1))));
     }
     return switch (type.replaceFirst("^DateTime\\(.*", "DateTime")) {
       case "Bool" -> Optional.of(ColumnType.BOOLEAN);

@@ -1,5 +1,6 @@
 package io.floe.source.jdbc;
 
+import io.floe.batch.Cancellation;
 import io.floe.error.FloeException;
 import io.floe.source.Dialect;
 import io.floe.source.SourceCatalog;
@@ -9,10 +10,14 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** All that is particular to one database and its JDBC driver. */
 public interface JdbcProfile extends Dialect, SourceCatalog {
   Connection connect();
+
+  /** Runs a step again while the server cannot be reached, within bounds. */
+  <T> T reconnecting(Cancellation cancellation, Supplier<T> step);
 
   /** A statement that streams its rows, and sends its SQL as it is. */
   Statement statement(Connection connection, Map<String, String> settings) throws SQLException;

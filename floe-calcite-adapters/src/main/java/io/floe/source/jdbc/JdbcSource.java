@@ -30,11 +30,20 @@ public final class JdbcSource extends SqlSource {
 
   @Override
   public BatchStream read(SourceQuery query, Map<String, String> settings, Execution execution) {
-    execution.cancellation().check();
-    Connection connection = spare.take().orElseGet(profile::connect);
-    JdbcStream stream = new JdbcStream(profile, connection, spare, query.wires(), execution);
-    stream.execute(query.sql(), settings);
-    return stream;
+    // Up to its first row, a query can be sent again without its reader noticing.
+    return profile.reconnecting(
+        execution.cancellation(),
+        () -> {
+          JdbcStream stream =
+              new JdbcStream(
+                  profile,
+                  spare.take().orElseGet(profile::connect),
+                  spare,
+                  query.wires(),
+                  execution);
+          stream.execute(query.sql(), settings);
+          return stream;
+        });
   }
 
   @Override

@@ -108,7 +108,9 @@ final class JdbcStream implements BatchStream {
   private FloeException explain(Exception failure) {
     FloeException explained = profile.explain(failure);
     boolean brokeOff =
-        explained.code() == ErrorCode.CONNECTION_LOST && !execution.cancellation().isCancelled();
+        results != null
+            && explained.code() == ErrorCode.CONNECTION_LOST
+            && !execution.cancellation().isCancelled();
     return brokeOff && statement != null
         ? profile.lateError(statement).orElse(explained)
         : explained;

@@ -1,6 +1,7 @@
 package io.floe.source.odbc;
 
 import io.floe.config.ConnectionConfig;
+import io.floe.error.DatabaseFault;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Redactor;
@@ -18,7 +19,8 @@ record OdbcErrors(ConnectionConfig.Odbc config, Redactor redactor) {
       return new FloeException(
           ErrorCode.NO_ODBC_DRIVER,
           problem,
-          "Install the ODBC driver, or correct Driver or DSN in connection_string. Registered drivers: "
+          "Install the ODBC driver, or correct Driver or DSN in connection_string. Registered"
+              + " drivers: "
               + (drivers.isEmpty() ? "none" : String.join(", ", drivers)));
     }
     // psqlODBC reports a refused login as 08001, like a server that is down.
@@ -29,19 +31,26 @@ record OdbcErrors(ConnectionConfig.Odbc config, Redactor redactor) {
     return new FloeException(
         ErrorCode.CONNECTION_FAILED,
         problem,
-        "Check that the server is running, and the host, port and database or file in connection_string");
+        "Check that the server is running, and the host, port and database or file in"
+            + " connection_string");
   }
 
   FloeException ofCall(String call, Handle.Diagnosis diagnosis) {
+    String message = redactor.redact(diagnosis.text());
     String problem =
         "The connection %s failed in %s with SQLState %s: %s"
-            .formatted(config.name(), call, diagnosis.state(), redactor.redact(diagnosis.text()));
+            .formatted(config.name(), call, diagnosis.state(), message);
+    DatabaseFault fault = new DatabaseFault(0, false, message);
     return diagnosis.state().matches("08...|57P0.")
         ? new FloeException(
-            ErrorCode.CONNECTION_LOST, problem, "Run the statement again once the server is up")
+            ErrorCode.CONNECTION_LOST,
+            problem,
+            "Run the statement again once the server is up",
+            fault)
         : new FloeException(
             ErrorCode.SOURCE_FAILED,
             problem,
-            "Correct the cause in the source, then run the statement again");
+            "Correct the cause in the source, then run the statement again",
+            fault);
   }
 }

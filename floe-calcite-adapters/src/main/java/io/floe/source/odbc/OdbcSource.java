@@ -48,8 +48,13 @@ public final class OdbcSource extends SqlSource {
       OdbcConnection connection =
           spare.take().filter(OdbcSource::answersOrCloses).orElseGet(() -> connect(execution));
       // A cancel that is still on its way would hit the connection's next query.
-      opening.own(() -> spare.give(connection, !execution.cancellation().isCancelled()));
-      int batchRows = Math.min(config.fetchSize(), execution.batchRows());
+      opening.own(
+          () ->
+              spare.give(
+                  connection,
+                  !execution.cancellation().isCancelled() && query.preparation().isEmpty()));
+      query.preparation().ifPresent(connection::execute);
+      int batchRows = Math.min(query.fetchSize().orElse(config.fetchSize()), execution.batchRows());
       return new OdbcStream(
           connection, profile.get(), query, batchRows, execution, opening, this::interrupt);
     }

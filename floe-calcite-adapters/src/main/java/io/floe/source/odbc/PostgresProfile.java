@@ -1,5 +1,8 @@
 package io.floe.source.odbc;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Streams;
 import io.floe.batch.CellText;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
@@ -14,6 +17,7 @@ import java.time.LocalDateTime;
 import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * PostgreSQL through psqlODBC. The driver's own conversions turn {@code infinity} into today and
@@ -106,6 +110,44 @@ final class PostgresProfile implements OdbcProfile {
         """
             .formatted(text(schema), text(table)),
         5);
+  }
+
+  /**
+   * The outer join gives one row of NULLs, which has the names and types of the subquery's rows.
+   */
+  @Override
+  public List<List<String>> columnsOf(
+      String subquery, Function<SourceQuery, List<List<String>>> ask) {
+    String nulls =
+        "(SELECT q.* FROM (SELECT) one LEFT JOIN (SELECT * FROM "
+            + subquery
+            + " q LIMIT 0) q ON true) r";
+    List<String> names =
+        ask
+            .apply(SourceQuery.ofText("SELECT json_object_keys(row_to_json(r.*)) FROM " + nulls, 1))
+            .stream()
+            .map(row -> row.get(0))
+            .toList();
+    // COALESCE takes a domain down to its base type.
+    String types =
+        names.stream()
+            .map(name -> "pg_typeof(COALESCE(r." + identifier(name) + ", NULL))")
+            .collect(joining(", "));
+    List<List<String>> rows =
+        ask.apply(
+            SourceQuery.ofText(
+                """
+                SELECT CASE WHEN t.typnamespace = 'pg_catalog'::regnamespace THEN t.typname::text ELSE '' END
+                FROM %s, unnest(ARRAY[%s]::oid[]) WITH ORDINALITY c(type, place)
+                JOIN pg_catalog.pg_type t ON t.oid = c.type ORDER BY place
+                """
+                    .formatted(nulls, types),
+                1));
+    return Streams.zip(
+            names.stream(),
+            rows.stream(),
+            (name, type) -> List.of(name, type.get(0), "-1", "false", "false"))
+        .toList();
   }
 
   @Override

@@ -17,6 +17,7 @@ import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -95,6 +96,14 @@ final class SqliteProfile implements OdbcProfile {
   }
 
   @Override
+  public List<List<String>> columnsOf(
+      String subquery, Function<SourceQuery, List<List<String>>> ask) {
+    return ask.apply(
+        columns("temp", "floe_query")
+            .after("CREATE TEMP VIEW floe_query AS SELECT * FROM " + subquery));
+  }
+
+  @Override
   public SourceColumn column(List<String> row) {
     String declared = row.get(1);
     ColumnType type = typeOf(declared);
@@ -104,7 +113,7 @@ final class SqliteProfile implements OdbcProfile {
           // Without text affinity '1' is not 1, and UTF-16 bytes are not in code point order.
           case TEXT -> hasAny(declared, "CHAR", "CLOB", "TEXT") && encoding.equals(UTF_8);
           // These are stored in whichever spelling was inserted.
-          case BOOLEAN, DATE, TIMESTAMP, BINARY -> false;
+          case BOOLEAN, DATE, TIMESTAMP, TIME, BINARY -> false;
         };
     String name = identifier(row.get(0));
     String selection =

@@ -7,10 +7,7 @@ import io.floe.config.Options;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
-import io.floe.run.RunRecord;
-import io.floe.run.RunStore;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,19 +27,19 @@ public final class Catalog {
     }
   }
 
-  public Catalog(
-      Collection<Database> databases,
-      RunStore store,
-      Optional<RunRecord> lastRun,
-      Options options,
-      Execution execution) {
-    for (Database database : databases) {
+  /** The last argument is the id of the statement's own run. */
+  public Catalog(Estate estate, Options options, Execution execution, Optional<String> ownRun) {
+    for (Database database : estate.databases()) {
       namespaces.put(
           database.name(),
           new SourceNamespace(
               database, () -> database.source().defaultSchema(execution), options, execution));
     }
-    namespaces.put("floe", new RunNamespace(store, lastRun));
+    namespaces.put(RunNamespace.NAME, new RunNamespace(estate, options, ownRun));
+    Namespace queries = new EntityNamespace(estate, execution);
+    if (!queries.tables().isEmpty()) {
+      namespaces.put(EntityNamespace.NAME, queries);
+    }
   }
 
   public Map<String, Namespace> namespaces() {
@@ -59,9 +56,7 @@ public final class Catalog {
           "Write <schema>.<table>, where the schema is one of "
               + String.join(", ", namespaces.keySet()));
     }
-    if (name.get(0).equalsIgnoreCase("src")) {
-      throw FloeException.unsupported("The schema src", "Select from the source's connection");
-    }
+
     String connection =
         Spelling.resolve(name.get(0), namespaces.keySet())
             .orElseThrow(

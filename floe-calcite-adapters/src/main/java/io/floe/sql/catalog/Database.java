@@ -12,6 +12,8 @@ import io.floe.source.Source;
 import io.floe.source.jdbc.ClickHouseProfile;
 import io.floe.source.jdbc.JdbcSource;
 import io.floe.source.odbc.OdbcSource;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -52,16 +54,22 @@ public final class Database implements AutoCloseable {
     return Optional.ofNullable(server);
   }
 
+  /** Of the timestamps that carry none. */
+  ZoneId zone() {
+    return config instanceof ConnectionConfig.Odbc odbc ? odbc.zone() : ZoneOffset.UTC;
+  }
+
   /**
-   * The connection's own ClickHouse settings under the given ones, which the server has accepted.
+   * For a read: the connection's own ClickHouse settings under the given ones, which the server has
+   * accepted.
    */
-  public Map<String, String> settings(Options later, Cancellation cancellation) {
+  Map<String, String> settings(Options later, Cancellation cancellation) {
     if (server == null) {
       return Map.of();
     }
     Map<String, String> settings =
-        server.config().settings().overriddenBy(later).clickHouseSettings();
-    server.checkSettings(settings, cancellation);
+        server.config().settings().overriddenBy(later).withoutBatchValues().clickHouseSettings();
+    server.settings().check(settings, cancellation);
     return settings;
   }
 

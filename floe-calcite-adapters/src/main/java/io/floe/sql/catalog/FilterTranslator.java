@@ -90,10 +90,7 @@ record FilterTranslator(Dialect dialect, List<SourceColumn> columns) {
   }
 
   private Optional<SourceColumn> column(RexNode node) {
-    if (Constants.keepsValue(node)) {
-      return column(((RexCall) node).getOperands().get(0));
-    }
-    return node instanceof RexInputRef reference
+    return Constants.bare(node) instanceof RexInputRef reference
         ? Optional.of(columns.get(reference.getIndex()))
         : Optional.empty();
   }
@@ -112,7 +109,7 @@ record FilterTranslator(Dialect dialect, List<SourceColumn> columns) {
           case TEXT -> value instanceof String text && UTF_8.newEncoder().canEncode(text);
           case DATE -> value instanceof LocalDate;
           case TIMESTAMP -> value instanceof LocalDateTime;
-          case BINARY -> false;
+          case BINARY, TIME -> false;
         };
     return matches ? Optional.of(value) : Optional.empty();
   }

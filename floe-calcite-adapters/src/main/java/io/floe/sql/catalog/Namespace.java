@@ -18,7 +18,9 @@ public interface Namespace {
   Relation relation(String table);
 
   /** Another schema or database of the same connection. */
-  Optional<SourceNamespace> sibling(String name);
+  default Optional<SourceNamespace> sibling(String name) {
+    return Optional.empty();
+  }
 
   /** The table's exact name. */
   default Optional<String> find(String table) {
@@ -29,7 +31,7 @@ public interface Namespace {
     return find(table).orElseThrow(() -> notFound(table));
   }
 
-  default FloeException notFound(String table) {
+  private FloeException notFound(String table) {
     return new FloeException(
         ErrorCode.TABLE_NOT_FOUND,
         "There is no table or view " + table + " in " + label(),

@@ -11,9 +11,18 @@ public interface Relation extends Plan {
   Relation select(List<Integer> columns);
 
   /** Absent unless the answer is the same as a local filter's. */
-  Optional<Relation> where(RexNode condition);
+  default Optional<Relation> where(RexNode condition) {
+    return Optional.empty();
+  }
 
-  Optional<Relation> limit(long rows);
+  default Optional<Relation> limit(long rows) {
+    return Optional.empty();
+  }
+
+  /** A text column's value in each row, if there are rows and they are known without reading. */
+  default List<String> knownValues(int column) {
+    return List.of();
+  }
 
   /** What EXPLAIN shows, which also tells one relation from another. */
   Map<String, Object> explain();

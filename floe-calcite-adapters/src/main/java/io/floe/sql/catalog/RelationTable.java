@@ -11,10 +11,10 @@ import org.apache.calcite.schema.TranslatableTable;
 import org.apache.calcite.schema.impl.AbstractTable;
 
 /** A table as Calcite sees it. Its columns are asked for only if the statement uses it. */
-final class RelationTable extends AbstractTable implements TranslatableTable {
+public final class RelationTable extends AbstractTable implements TranslatableTable {
   private final Supplier<Relation> relation;
 
-  RelationTable(Supplier<Relation> relation) {
+  public RelationTable(Supplier<Relation> relation) {
     this.relation = Suppliers.memoize(relation::get);
   }
 

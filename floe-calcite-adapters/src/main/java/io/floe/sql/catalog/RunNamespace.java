@@ -1,17 +1,32 @@
 package io.floe.sql.catalog;
 
+import com.google.common.collect.Lists;
+import io.floe.batch.Column;
+import io.floe.config.Options;
 import io.floe.config.Words;
-import io.floe.error.FloeException;
 import io.floe.run.RunRecord;
-import io.floe.run.RunStore;
 import io.floe.source.TableEntry;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** The schema {@code floe}. */
-record RunNamespace(RunStore store, Optional<RunRecord> lastRun) implements Namespace {
+/**
+ * The schema {@code floe}.
+ *
+ * @param ownRun the statement's, which it must not read while it writes it
+ */
+record RunNamespace(Estate estate, Options options, Optional<String> ownRun) implements Namespace {
+  static final String NAME = "floe";
+
+  private static final String SETTINGS = "settings";
+  private static final List<Column> SETTING_COLUMNS =
+      List.of(Column.text("name"), Column.text("setting"), Column.text("origin"));
+
   @Override
   public String label() {
     return "the schema floe";
@@ -19,26 +34,38 @@ record RunNamespace(RunStore store, Optional<RunRecord> lastRun) implements Name
 
   @Override
   public List<TableEntry> tables() {
-    return Arrays.stream(RunTable.values())
-        .map(table -> new TableEntry(Words.of(table), false))
+    return Stream.concat(Arrays.stream(RunTable.values()).map(Words::of), Stream.of(SETTINGS))
+        .map(table -> new TableEntry(table, false))
         .toList();
   }
 
   @Override
   public Relation relation(String table) {
-    return RunRelation.of(RunTable.valueOf(table.toUpperCase(Locale.ROOT)), store, lastRun);
+    if (table.equals(SETTINGS)) {
+      return RowsRelation.of(
+          SETTING_COLUMNS,
+          Lists.transform(
+              estate.settings(options),
+              setting ->
+                  new Object[] {
+                    setting.name(),
+                    estate.config().redactor().redact(setting.value()),
+                    setting.origin()
+                  }));
+    }
+    RunTable runs = RunTable.valueOf(table.toUpperCase(Locale.ROOT));
+    return new RunRelation(
+        this, runs, IntStream.range(0, runs.columns().size()).boxed().toList(), Optional.empty());
   }
 
-  @Override
-  public Optional<SourceNamespace> sibling(String name) {
-    return Optional.empty();
-  }
-
-  @Override
-  public FloeException notFound(String table) {
-    return table.equalsIgnoreCase("violations") || table.equalsIgnoreCase("settings")
-        ? FloeException.unsupported(
-            "The table floe." + table, "Use floe.runs, floe.last_run or floe.rejected")
-        : Namespace.super.notFound(table);
+  /** Of those runs, or of all. The session's last run is known even if it could not be stored. */
+  List<RunRecord> records(RunTable table, Optional<Set<String>> runIds) {
+    if (table == RunTable.LAST_RUN) {
+      return estate.lastRun();
+    }
+    Collection<String> wanted = runIds.isPresent() ? runIds.get() : estate.store().runIds();
+    return estate
+        .store()
+        .records(wanted.stream().filter(id -> !ownRun.equals(Optional.of(id))).toList());
   }
 }

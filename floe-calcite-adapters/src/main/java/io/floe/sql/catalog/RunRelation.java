@@ -1,54 +1,35 @@
 package io.floe.sql.catalog;
 
-import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toCollection;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
 import io.floe.batch.BatchStream;
-import io.floe.batch.Cleanup;
 import io.floe.batch.Column;
 import io.floe.batch.Execution;
-import io.floe.batch.RowStream;
 import io.floe.run.RunRecord;
-import io.floe.run.RunStore;
 import io.floe.sql.type.Constants;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A table of the schema {@code floe}.
+ * A table of run records. Its first column is {@code run_id}.
  *
- * @param runIds those on record when the statement was planned, so a load never reads its own
- * @param lastRun the session's, which is known even if it could not be stored
+ * @param runIds the only runs to open
  */
 record RunRelation(
-    RunTable table,
-    RunStore store,
-    List<String> runIds,
-    Optional<RunRecord> lastRun,
-    List<Integer> selected,
-    Optional<String> onlyRun)
+    RunNamespace home, RunTable table, List<Integer> selected, Optional<Set<String>> runIds)
     implements Relation {
-
-  static RunRelation of(RunTable table, RunStore store, Optional<RunRecord> lastRun) {
-    List<Integer> all = IntStream.range(0, table.columns().size()).boxed().toList();
-    return new RunRelation(
-        table,
-        store,
-        table == RunTable.LAST_RUN ? List.of() : store.runIds(),
-        lastRun,
-        all,
-        Optional.empty());
-  }
-
   @Override
   public List<Column> columns() {
     return selected.stream().map(table.columns()::get).toList();
@@ -56,65 +37,74 @@ record RunRelation(
 
   @Override
   public Relation select(List<Integer> columns) {
-    List<Integer> kept =
-        columns.isEmpty() ? List.of(0) : columns.stream().map(selected::get).toList();
-    return new RunRelation(table, store, runIds, lastRun, kept, onlyRun);
+    return new RunRelation(
+        home,
+        table,
+        columns.isEmpty() ? List.of(0) : columns.stream().map(selected::get).toList(),
+        runIds);
   }
 
-  /** Takes {@code run_id = '...'}, so that a query for one run opens only that run. */
+  /** Takes {@code run_id =} and {@code run_id IN}, so that a query for some runs opens no other. */
   @Override
   public Optional<Relation> where(RexNode condition) {
-    if (table == RunTable.LAST_RUN || onlyRun.isPresent() || !condition.isA(SqlKind.EQUALS)) {
+    List<Optional<String>> named =
+        RelOptUtil.disjunctions(condition).stream().map(this::runIdIn).toList();
+    if (table == RunTable.LAST_RUN
+        || runIds.isPresent()
+        || named.contains(Optional.<String>empty())) {
       return Optional.empty();
     }
-    List<RexNode> sides = ((RexCall) condition).getOperands();
-    if (!(sides.get(0) instanceof RexInputRef column) || selected.get(column.getIndex()) != 0) {
-      return Optional.empty();
-    }
-    return Constants.valueOf(sides.get(1))
-        .map(
-            runId ->
-                new RunRelation(
-                    table, store, runIds, lastRun, selected, Optional.of(runId.toString())));
+    return Optional.of(
+        new RunRelation(
+            home,
+            table,
+            selected,
+            Optional.of(
+                named.stream().flatMap(Optional::stream).collect(toCollection(TreeSet::new)))));
   }
 
   @Override
-  public Optional<Relation> limit(long rows) {
-    return Optional.empty();
+  public List<String> knownValues(int column) {
+    return table == RunTable.LAST_RUN && selected.get(column) == 0
+        ? Lists.transform(home.estate().lastRun(), RunRecord::runId)
+        : List.of();
   }
 
   @Override
   public Map<String, Object> explain() {
-    return ImmutableMap.of(
-        "columns",
-        columns().stream().map(Column::name).collect(joining(", ")),
-        "runs",
-        onlyRun.orElse("all"));
+    return ImmutableMap.<String, Object>builder()
+        .putAll(rows().explain())
+        .put("runs", runIds.map(ids -> String.join(", ", ids)).orElse("all"))
+        .buildOrThrow();
   }
 
   @Override
   public BatchStream open(Execution execution) {
-    List<RunRecord> runs =
-        table == RunTable.LAST_RUN
-            ? lastRun.stream().toList()
-            : store.records(
-                runIds.stream().filter(runId -> onlyRun.map(runId::equals).orElse(true)).toList());
-    Cleanup reading = new Cleanup();
-    Iterator<@Nullable Object[]> rows =
-        table == RunTable.REJECTED
-            ? Iterators.concat(Iterators.transform(runs.iterator(), run -> rejectsOf(run, reading)))
-            : Iterators.transform(runs.iterator(), RunTable::row);
-    return new RowStream(
-        columns(),
-        Iterators.transform(rows, row -> selected.stream().map(index -> row[index]).toArray()),
-        reading::close,
-        execution);
+    return rows().open(execution);
   }
 
-  /** One file is open at a time. */
-  private Iterator<@Nullable Object[]> rejectsOf(RunRecord run, Cleanup reading) {
-    reading.close();
-    return Iterators.transform(
-        reading.own(store.rejects(run)), reject -> RunTable.row(run, reject));
+  private RowsRelation rows() {
+    return new RowsRelation(
+            table.columns(),
+            (execution, owner) ->
+                Iterators.concat(
+                    Iterators.transform(
+                        home.records(table, runIds).iterator(),
+                        run -> table.rows(run, home.estate().store(), owner))))
+        .select(selected);
+  }
+
+  private Optional<String> runIdIn(RexNode condition) {
+    List<RexNode> sides =
+        condition.isA(SqlKind.EQUALS) ? ((RexCall) condition).getOperands() : List.of();
+    return IntStream.range(0, sides.size())
+        .filter(
+            side ->
+                Constants.bare(sides.get(side)) instanceof RexInputRef column
+                    && selected.get(column.getIndex()) == 0)
+        .boxed()
+        .findFirst()
+        .flatMap(side -> Constants.valueOf(sides.get(1 - side)))
+        .map(Object::toString);
   }
 }

@@ -1,60 +1,94 @@
 package io.floe.sql.catalog;
 
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
+import io.floe.batch.Cleanup;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
+import io.floe.run.RejectRows;
 import io.floe.run.RunRecord;
-import io.floe.run.StoredReject;
+import io.floe.run.RunStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The tables of the schema {@code floe}. */
-enum RunTable {
+/** The tables of run records. */
+public enum RunTable {
   RUNS,
   LAST_RUN,
-  REJECTED;
+  REJECTED,
+  VIOLATIONS;
 
   private static final List<Column> RUN_COLUMNS =
       List.of(
-          text("run_id"),
-          text("entity"),
-          text("target"),
-          text("status"),
-          text("target_state"),
-          text("write_mode"),
-          text("publish"),
-          text("severity"),
+          Column.text("run_id"),
+          Column.text("entity"),
+          Column.text("target"),
+          Column.text("status"),
+          Column.text("target_state"),
+          Column.text("write_mode"),
+          Column.text("publish"),
+          Column.text("severity"),
           new Column("dry_run", ColumnType.BOOLEAN, false),
           new Column("load_key", ColumnType.TEXT, true),
-          count("rows_total"),
-          count("accepted_total"),
-          count("rejected_total"),
-          count("warnings_total"),
-          count("errors_total"),
+          Column.count("rows_total"),
+          Column.count("accepted_total"),
+          Column.count("rejected_total"),
+          Column.count("warnings_total"),
+          Column.count("errors_total"),
           new Column("started_at", ColumnType.timestamp(6), false),
           new Column("finished_at", ColumnType.timestamp(6), true),
           new Column("duration_ms", ColumnType.signed(64), true),
           new Column("error", ColumnType.TEXT, true));
 
-  private static final List<Column> REJECT_COLUMNS =
+  private static final List<Column> VIOLATION_COLUMNS =
       List.of(
-          text("run_id"),
-          text("entity"),
-          text("target"),
-          new Column("rejected_at", ColumnType.timestamp(6), false),
-          new Column("dry_run", ColumnType.BOOLEAN, false),
-          count("row_index"),
-          text("errors"),
-          text("row_data"));
+          Column.text("run_id"),
+          Column.text("entity"),
+          Column.text("rule_name"),
+          new Column("column_name", ColumnType.TEXT, true),
+          Column.text("severity"),
+          Column.count("violations"));
 
-  List<Column> columns() {
-    return this == REJECTED ? REJECT_COLUMNS : RUN_COLUMNS;
+  /** Those runs, in the shape of {@code floe.runs}. */
+  public static Relation of(List<RunRecord> runs) {
+    return RowsRelation.of(RUN_COLUMNS, Lists.transform(runs, RunTable::row));
   }
 
-  static @Nullable Object[] row(RunRecord run) {
+  List<Column> columns() {
+    return switch (this) {
+      case RUNS, LAST_RUN -> RUN_COLUMNS;
+      case REJECTED -> RejectRows.COLUMNS;
+      case VIOLATIONS -> VIOLATION_COLUMNS;
+    };
+  }
+
+  /** The last argument holds the one file that is open. */
+  Iterator<@Nullable Object[]> rows(RunRecord run, RunStore store, Cleanup reading) {
+    reading.close();
+    return switch (this) {
+      case RUNS, LAST_RUN -> Iterators.singletonIterator(row(run));
+      case REJECTED -> RejectRows.of(run, reading.own(store.rejects(run)));
+      case VIOLATIONS ->
+          Iterators.transform(
+              run.progress().violations().iterator(),
+              count ->
+                  new @Nullable Object[] {
+                    run.runId(),
+                    run.entity(),
+                    count.rule(),
+                    count.column(),
+                    count.severity(),
+                    count.violations()
+                  });
+    };
+  }
+
+  private static @Nullable Object[] row(RunRecord run) {
     RunRecord.Progress progress = run.progress();
     RunRecord.Counts counts = progress.counts();
     Instant finished = progress.finishedAt();
@@ -81,28 +115,7 @@ enum RunTable {
     };
   }
 
-  static @Nullable Object[] row(RunRecord run, StoredReject reject) {
-    return new Object[] {
-      run.runId(),
-      run.entity(),
-      run.target(),
-      utc(reject.rejectedAt()),
-      run.dryRun(),
-      reject.rowIndex(),
-      reject.errorsJson(),
-      reject.rowDataJson()
-    };
-  }
-
   private static LocalDateTime utc(Instant instant) {
     return LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
-  }
-
-  private static Column text(String name) {
-    return new Column(name, ColumnType.TEXT, false);
-  }
-
-  private static Column count(String name) {
-    return new Column(name, ColumnType.signed(64), false);
   }
 }

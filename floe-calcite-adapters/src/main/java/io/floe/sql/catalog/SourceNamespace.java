@@ -8,7 +8,6 @@ import io.floe.source.Source;
 import io.floe.source.TableEntry;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.function.Supplier;
 
 /** A schema of a source, or a database of ClickHouse. */
@@ -49,18 +48,21 @@ public final class SourceNamespace implements Namespace {
   @Override
   public Relation relation(String table) {
     Source source = database.source();
-    return new SourceRelation(
-        source,
-        source.dialect().identifier(schema()) + "." + source.dialect().identifier(table),
-        source.columns(schema(), table, execution),
-        List.of(),
-        OptionalLong.empty(),
-        database.settings(options, execution.cancellation()));
+    String name = source.dialect().identifier(schema()) + "." + source.dialect().identifier(table);
+    return SourceRelation.of(
+        new SourceRelation.From(
+            database, name, database.settings(options, execution.cancellation()), Optional.empty()),
+        source.columns(schema(), table, execution));
   }
 
   @Override
   public Optional<SourceNamespace> sibling(String name) {
-    return Spelling.resolve(name, database.source().schemas(execution))
-        .map(exact -> new SourceNamespace(database, () -> exact, options, execution));
+    return Optional.of(name)
+        .filter(schema()::equals)
+        .map(own -> this)
+        .or(
+            () ->
+                Spelling.resolve(name, database.source().schemas(execution))
+                    .map(exact -> new SourceNamespace(database, () -> exact, options, execution)));
   }
 }

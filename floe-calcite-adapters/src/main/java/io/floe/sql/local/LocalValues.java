@@ -2,6 +2,7 @@ package io.floe.sql.local;
 
 import static java.util.Objects.requireNonNull;
 
+import io.floe.batch.CellText;
 import io.floe.sql.type.SqlTypes;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -41,6 +42,7 @@ final class LocalValues {
               : value;
       case BINARY, VARBINARY -> ((ByteString) value).getBytes();
       case TIMESTAMP -> LocalFunctions.timestamp((BigDecimal) value);
+      case TIME -> CellText.ofTime(((Number) value).longValue() * 1_000_000);
       default -> value;
     };
   }

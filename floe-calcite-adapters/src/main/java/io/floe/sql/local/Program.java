@@ -71,7 +71,7 @@ final class Program implements DataContext {
           return rows.moveNext() ? LocalValues.asArray(rows.current(), width) : endOfData();
         } catch (OutOfMemoryException e) {
           throw e;
-        } catch (RuntimeException | ExceptionInInitializerError e) {
+        } catch (RuntimeException | LinkageError e) {
           throw FloeException.within(e).orElseGet(() -> failure(e));
         }
       }
@@ -116,6 +116,7 @@ final class Program implements DataContext {
     return new FloeException(
         ErrorCode.EXPRESSION_FAILED,
         "An expression failed: " + reason,
-        "Guard it with CASE or WHERE, or CAST to a wider type. In an INSERT, select the column as it is: the gate casts it row by row");
+        "Guard it with CASE or WHERE, or CAST to a wider type. In an INSERT, select the column as"
+            + " it is: the gate casts it row by row");
   }
 }

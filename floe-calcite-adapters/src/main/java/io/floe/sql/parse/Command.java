@@ -17,30 +17,57 @@ public sealed interface Command {
     return false;
   }
 
+  /** Whether a read-only connection must refuse it. */
+  default boolean writes() {
+    return false;
+  }
+
   /** SET. */
-  record Set(String name, String value) implements Command {}
+  record Set(Assignment assignment) implements Command {
+    @Override
+    public int parameterCount() {
+      return assignment.written().isEmpty() ? 1 : 0;
+    }
+  }
 
   /** RESET, of every option if there is no name. */
   record Reset(Optional<String> name) implements Command {}
 
   /**
-   * A query or an INSERT. It is kept as text, since Calcite changes a tree as it validates it.
+   * A query, an INSERT or a CALL.
    *
+   * @param sql in Calcite's syntax; of a CALL, a SELECT of 0 and then its arguments. It is kept as
+   *     text, since Calcite changes a tree as it validates it
    * @param explain whether only its plan is asked for
    */
-  record Planned(String sql, boolean isInsert, boolean explain, int parameterCount)
+  record Planned(
+      Action action,
+      String sql,
+      boolean byName,
+      List<Assignment> settings,
+      boolean explain,
+      int parameterCount)
       implements Command {
     @Override
     public boolean returnsRows() {
-      return explain || !isInsert;
+      return explain || action.returnsRows;
+    }
+
+    @Override
+    public boolean writes() {
+      return !explain && action.writes;
+    }
+
+    /** A fresh tree, with its parameters open. */
+    public SqlNode tree() {
+      return CommandParser.tree(sql);
     }
 
     /** A fresh tree, with each parameter as a literal. */
     public SqlNode bind(List<@Nullable Object> parameters) {
-      SqlNode tree = CommandParser.tree(sql);
       return parameterCount == 0
-          ? tree
-          : requireNonNull(tree.accept(new ParameterBinder(parameters)));
+          ? tree()
+          : requireNonNull(tree().accept(new ParameterBinder(parameters)));
     }
   }
 }

@@ -1,19 +1,16 @@
 package io.floe.sql.parse;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
-import com.google.common.collect.Iterables;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.avatica.util.Quoting;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.sql.parser.SqlParser;
 import org.apache.calcite.sql.parser.babel.SqlBabelParserImpl;
@@ -50,18 +47,38 @@ public final class CommandParser {
       throw syntaxError("The statement is empty");
     }
     if (lexemes.get(0).is("SET")) {
-      return set(lexemes);
+      return new Command.Set(
+          Assignment.of(lexemes.subList(1, lexemes.size()), 0, "Write SET name = value"));
     }
     if (lexemes.get(0).is("RESET")) {
-      String name = join(lexemes.subList(1, lexemes.size()));
+      String name = Lexeme.join(lexemes.subList(1, lexemes.size()));
       return new Command.Reset(Optional.of(name).filter(word -> !word.equalsIgnoreCase("ALL")));
     }
     return planned(sql.substring(0, end), lexemes);
   }
 
+  /** One expression with no parameters, such as a check's. */
+  public static SqlNode expression(String text) {
+    List<Lexeme> lexemes = Lexeme.of(text + "\n");
+    checkDepth(lexemes);
+    if (lexemes.isEmpty() || lexemes.stream().anyMatch(lexeme -> lexeme.is("?", ";"))) {
+      throw syntaxError("This is not one expression without parameters");
+    }
+    Refusals.check(lexemes);
+    return read(NameQuoter.quoteNames(text + "\n", lexemes), SqlParser::parseExpression);
+  }
+
   static SqlNode tree(String sql) {
+    return read(sql, SqlParser::parseStmt);
+  }
+
+  private interface Grammar {
+    SqlNode read(SqlParser parser) throws SqlParseException;
+  }
+
+  private static SqlNode read(String sql, Grammar grammar) {
     try {
-      return SqlParser.create(sql, BABEL).parseStmt();
+      return grammar.read(SqlParser.create(sql, BABEL));
     } catch (SqlParseException e) {
       if (Throwables.getRootCause(e) instanceof StackOverflowError) {
         throw tooDeep();
@@ -77,7 +94,8 @@ public final class CommandParser {
     return new FloeException(
         ErrorCode.SYNTAX,
         problem,
-        "Check the SQL there. Text goes in single quotes, and a name that is a keyword in double quotes");
+        "Check the SQL there. Text goes in single quotes, and a name that is a keyword in double"
+            + " quotes");
   }
 
   public static FloeException tooDeep() {
@@ -89,28 +107,20 @@ public final class CommandParser {
             + " levels of parentheses, and IN in place of a long chain of OR");
   }
 
-  private static Command planned(String sql, List<Lexeme> all) {
-    boolean explain = all.get(0).is("EXPLAIN");
-    int skipped =
-        !explain ? 0 : Lexeme.at(all, 1).is("PLAN") && Lexeme.at(all, 2).is("FOR") ? 3 : 1;
-    List<Lexeme> lexemes = all.subList(skipped, all.size());
-    if (lexemes.isEmpty()) {
-      throw syntaxError("EXPLAIN needs a statement");
-    }
+  private static Command planned(String sql, List<Lexeme> lexemes) {
     checkDepth(lexemes);
-    Refusals.check(lexemes);
-    // Blanked, not cut, so that an error's line and column stay true.
-    int start = lexemes.get(0).start();
-    String body =
-        NameQuoter.quoteNames(
-            sql.substring(0, start).replaceAll("[^\r\n]", " ") + sql.substring(start), lexemes);
-    SqlNode tree = tree(body);
+    Command.Planned command = new Clauses(sql, lexemes).read();
+    SqlNode tree = command.tree();
     if (!tree.isA(SqlKind.QUERY) && tree.getKind() != SqlKind.INSERT) {
       throw FloeException.unsupported(
-          "The statement " + tree.getKind(), "Use SELECT, INSERT, EXPLAIN, SET or RESET");
+          "The statement " + tree.getKind(), "Use SELECT, INSERT, CALL, EXPLAIN, SET or RESET");
     }
-    int parameters = (int) lexemes.stream().filter(lexeme -> lexeme.is("?")).count();
-    return new Command.Planned(body, tree.getKind() == SqlKind.INSERT, explain, parameters);
+    if (command.action() != Action.QUERY
+        && !command.action().isInsert()
+        && !(tree instanceof SqlSelect call && call.getFrom() == null && call.getWhere() == null)) {
+      throw syntaxError("A CALL takes a list of values");
+    }
+    return command;
   }
 
   private static void checkDepth(List<Lexeme> lexemes) {
@@ -121,26 +131,5 @@ public final class CommandParser {
         throw tooDeep();
       }
     }
-  }
-
-  private static Command set(List<Lexeme> lexemes) {
-    int equals = Iterables.indexOf(lexemes, lexeme -> lexeme.is("=", "TO"));
-    List<Lexeme> value = lexemes.subList(equals + 1, lexemes.size());
-    // Several tokens are one value only if they touch, as in -1 or 512MiB.
-    boolean oneValue =
-        IntStream.range(1, value.size())
-                .allMatch(i -> value.get(i).start() == value.get(i - 1).end())
-            && value.stream().noneMatch(lexeme -> lexeme.is(",", ";", "?", "'"));
-    if (equals < 2 || value.isEmpty() || !oneValue) {
-      throw new FloeException(
-          ErrorCode.SYNTAX,
-          "SET takes one name and one value",
-          "Write SET name = value, with text in single quotes");
-    }
-    return new Command.Set(join(lexemes.subList(1, equals)), join(value));
-  }
-
-  private static String join(List<Lexeme> lexemes) {
-    return lexemes.stream().map(Lexeme::unquoted).collect(joining());
   }
 }

@@ -1,5 +1,7 @@
 package io.floe.sql.parse;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.CharMatcher;
 import java.io.StringReader;
 import java.util.ArrayList;
@@ -44,6 +46,10 @@ record Lexeme(String text, int start) {
 
   static Lexeme at(List<Lexeme> lexemes, int index) {
     return index >= 0 && index < lexemes.size() ? lexemes.get(index) : NONE;
+  }
+
+  static String join(List<Lexeme> lexemes) {
+    return lexemes.stream().map(Lexeme::unquoted).collect(joining());
   }
 
   int end() {

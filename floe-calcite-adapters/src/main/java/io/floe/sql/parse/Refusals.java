@@ -29,7 +29,8 @@ final class Refusals {
         "OPTIMIZE")) {
       throw FloeException.unsupported(
           verb,
-          "Sources are read-only, and ClickHouse tables take INSERT. Run this in the database's own client");
+          "Sources are read-only, and ClickHouse tables take INSERT. Run this in the database's own"
+              + " client");
     }
     if (first.is("BEGIN", "START", "COMMIT", "ROLLBACK")) {
       throw FloeException.unsupported(verb, "Every statement commits by itself");
@@ -38,16 +39,13 @@ final class Refusals {
       throw FloeException.unsupported(
           verb, "Use your client's schema browser, such as !tables and !columns in sqlline");
     }
-    if (first.is("CALL", "{")) {
-      throw FloeException.unsupported(
-          "CALL", "Load with INSERT INTO <connection>.<table> SELECT ...");
-    }
+
     for (int i = 1; i < lexemes.size(); i++) {
-      checkAt(lexemes, i, first.is("INSERT"));
+      checkAt(lexemes, i);
     }
   }
 
-  private static void checkAt(List<Lexeme> lexemes, int index, boolean insert) {
+  private static void checkAt(List<Lexeme> lexemes, int index) {
     Lexeme before = lexemes.get(index - 1);
     Lexeme lexeme = lexemes.get(index);
     Lexeme after = Lexeme.at(lexemes, index + 1);
@@ -55,19 +53,7 @@ final class Refusals {
       throw FloeException.unsupported(
           "More than one statement in a call", "Run them one at a time");
     }
-    if (before.is("INSERT") && lexeme.is("OVERWRITE")) {
-      throw FloeException.unsupported("INSERT OVERWRITE", "Use INSERT INTO, which appends");
-    }
-    if (insert
-        && lexeme.is("BY")
-        && after.is("NAME")
-        && !before.is("ORDER", "GROUP", "PARTITION")) {
-      throw FloeException.unsupported("BY NAME", "List the columns after the table's name");
-    }
-    if (lexeme.is("SETTINGS") && isAssignment(lexemes, index + 1) && !before.is(".")) {
-      throw FloeException.unsupported(
-          "SETTINGS on a statement", "Use SET clickhouse.<setting> = <value> before it");
-    }
+
     if (before.is("(")
         && lexeme.is("floe")
         && after.is(".")
@@ -85,12 +71,5 @@ final class Refusals {
           "An interval or time of day finer than a millisecond",
           "Use whole milliseconds, or compute it in a view of the source");
     }
-  }
-
-  private static boolean isAssignment(List<Lexeme> lexemes, int index) {
-    return !Lexeme.at(lexemes, index).is("=", ".", ",", "AND", "OR", "WHERE", "ON")
-        && (Lexeme.at(lexemes, index + 1).is("=")
-            || (Lexeme.at(lexemes, index).is("floe", "clickhouse")
-                && Lexeme.at(lexemes, index + 1).is(".")));
   }
 }

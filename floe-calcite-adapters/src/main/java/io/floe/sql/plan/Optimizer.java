@@ -27,7 +27,7 @@ final class Optimizer {
     RelBuilder builder = BUILDERS.create(query.getCluster(), null);
     RelNode rel =
         apply(
-            query,
+            query.accept(new KnownSubqueries()),
             CoreRules.FILTER_SUB_QUERY_TO_CORRELATE,
             CoreRules.PROJECT_SUB_QUERY_TO_CORRELATE,
             CoreRules.JOIN_SUB_QUERY_TO_CORRELATE);

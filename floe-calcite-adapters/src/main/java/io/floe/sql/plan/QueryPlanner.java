@@ -1,31 +1,45 @@
 package io.floe.sql.plan;
 
+import static java.util.Objects.requireNonNull;
+
+import io.floe.batch.Column;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.sql.catalog.Catalog;
-import io.floe.sql.catalog.Plan;
-import io.floe.sql.local.LocalPlans;
+import io.floe.sql.catalog.Relation;
+import io.floe.sql.catalog.RowsRelation;
+import io.floe.sql.catalog.Scan;
 import io.floe.sql.type.ExactCoercion;
 import io.floe.sql.type.SqlTypes;
-import java.math.BigDecimal;
 import java.util.List;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.plan.ConventionTraitDef;
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.volcano.VolcanoPlanner;
 import org.apache.calcite.prepare.CalciteCatalogReader;
-import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.TableModify;
-import org.apache.calcite.rel.logical.LogicalSort;
+import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalTableModify;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.runtime.CalciteException;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperatorTable;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlLibrary;
 import org.apache.calcite.sql.fun.SqlLibraryOperatorTableFactory;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlConformance;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
 import org.apache.calcite.sql.validate.SqlDelegatingConformance;
@@ -72,19 +86,12 @@ public final class QueryPlanner {
     this.cluster = RelOptCluster.create(planner, new RexBuilder(types));
   }
 
-  /** A query's operators, and its column names as the user wrote them. */
-  public record Query(RelNode root, List<String> names) {
-    public Plan plan() {
-      return LocalPlans.of(root);
-    }
-  }
-
-  /** Zero is no limit on the rows. */
-  public Query plan(SqlNode query, long mostRows) {
+  /** Validates a query, and gives its operators as they were written. */
+  public Query analyse(SqlNode query) {
     tables.registerTablesOf(query);
-    RelRoot root;
     try {
-      root = convert(query);
+      RelRoot root = convert(query);
+      return new Query(root.project(), root.validatedRowType.getFieldNames());
     } catch (CalciteException e) {
       throw FloeException.within(e)
           .orElseGet(
@@ -94,28 +101,80 @@ public final class QueryPlanner {
                       String.valueOf(e.getMessage()),
                       "Correct the statement there"));
     }
-    RelNode rel = root.project();
-    if (mostRows > 0) {
-      rel =
-          LogicalSort.create(
-              rel,
-              RelCollations.EMPTY,
-              null,
-              cluster.getRexBuilder().makeExactLiteral(BigDecimal.valueOf(mostRows)));
-    }
-    return new Query(Optimizer.optimize(rel, pushdown), root.validatedRowType.getFieldNames());
   }
 
-  /** An INSERT of the input as it is. Calcite's own would add casts that round, cut or fail. */
-  TableModify insert(List<String> target, RelNode input) {
-    return LogicalTableModify.create(
-        tables.register(target),
-        tables.reader(),
-        input,
-        TableModify.Operation.INSERT,
+  public Query optimize(Query query) {
+    return new Query(Optimizer.optimize(query.root(), pushdown), query.names());
+  }
+
+  public Query selectAll(List<String> table) {
+    return analyse(selection(List.of(SqlIdentifier.star(SqlParserPos.ZERO)), table));
+  }
+
+  /** Expressions over rows that no schema has. */
+  public Query select(List<SqlNode> expressions, Relation rows) {
+    return analyse(selection(expressions, tables.define("values", rows)));
+  }
+
+  /** A condition on one row of those columns, as a filter on a scan of them. */
+  public Filter predicate(SqlNode condition, List<Column> columns) {
+    RelNode root = select(List.of(condition), RowsRelation.of(columns, List.of())).root();
+    RexNode test =
+        root instanceof Project project
+            ? project.getProjects().get(0)
+            : RexInputRef.of(0, root.getRowType());
+    RelNode rows = root instanceof Project ? root.getInput(0) : root;
+    if (!(rows instanceof Scan)
+        || RexUtil.SubQueryFinder.find(test) != null
+        || RexOver.containsOver(test)
+        || !SqlTypeUtil.isBoolean(test.getType())) {
+      throw new FloeException(
+          ErrorCode.INVALID_STATEMENT,
+          "It is not a condition on one row",
+          "Write one such as amount > 0, with no aggregate, window or subquery");
+    }
+    return LogicalFilter.create(rows, RexUtil.removeNullabilityCast(types, test));
+  }
+
+  /**
+   * An INSERT of the input as it is, under a rule. Calcite's own would add casts that round, cut or
+   * fail.
+   */
+  public RelNode insert(String target, RelNode input, RelOptRule rule) {
+    return Optimizer.apply(
+        LogicalTableModify.create(
+            requireNonNull(
+                tables
+                    .reader()
+                    .getTable(
+                        tables.define(
+                            target,
+                            RowsRelation.of(SqlTypes.columnsOf(input.getRowType()), List.of())))),
+            tables.reader(),
+            input,
+            TableModify.Operation.INSERT,
+            null,
+            null,
+            false),
+        rule);
+  }
+
+  private static SqlSelect selection(List<SqlNode> expressions, List<String> table) {
+    SqlParserPos at = SqlParserPos.ZERO;
+    return new SqlSelect(
+        at,
+        null,
+        new SqlNodeList(expressions, at),
+        new SqlIdentifier(table, at),
         null,
         null,
-        false);
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null);
   }
 
   private RelRoot convert(SqlNode query) {

@@ -10,10 +10,10 @@ import org.apache.calcite.rel.RelNode;
  * A planner rule that is a function from an operator, over an input of some class, to its equal.
  */
 @SuppressWarnings("deprecation") // RelRule's configurations need an annotation processor.
-final class Rewrite<P extends RelNode, C extends RelNode> extends RelOptRule {
+public final class Rewrite<P extends RelNode, C extends RelNode> extends RelOptRule {
   private final BiFunction<P, C, Optional<RelNode>> rewrite;
 
-  Rewrite(
+  public Rewrite(
       String name, Class<P> parent, Class<C> child, BiFunction<P, C, Optional<RelNode>> rewrite) {
     super(operand(parent, operand(child, any())), name);
     this.rewrite = rewrite;

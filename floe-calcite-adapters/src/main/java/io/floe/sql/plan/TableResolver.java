@@ -3,7 +3,11 @@ package io.floe.sql.plan;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Lists;
+import io.floe.batch.Column;
 import io.floe.sql.catalog.Catalog;
+import io.floe.sql.catalog.Relation;
+import io.floe.sql.catalog.RelationTable;
 import io.floe.sql.type.SqlTypes;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -53,6 +57,7 @@ final class TableResolver {
   /** Finds every table in the FROM clauses of a query, or throws with the nearest name. */
   void registerTablesOf(SqlNode query) {
     Set<String> commonTables = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    commonTables.addAll(root.getTableNames());
     List<SqlIdentifier> tables = new ArrayList<>();
     query.accept(
         new SqlBasicVisitor<Void>() {
@@ -70,7 +75,15 @@ final class TableResolver {
         .forEach(this::resolve);
   }
 
-  RelOptTable register(List<String> name) {
+  /** Adds a table that no schema has, and returns a name for it that is not taken. */
+  List<String> define(String name, Relation rows) {
+    String free = root.getTableNames().contains(name) ? name + root.getTableNames().size() : name;
+    root.add(free, new RelationTable(() -> rows));
+    noteCase(Lists.transform(rows.columns(), Column::name));
+    return List.of(free);
+  }
+
+  private RelOptTable register(List<String> name) {
     if (registered.add(name)) {
       catalog.register(name, root.plus());
     }
@@ -81,11 +94,14 @@ final class TableResolver {
     // In its exact spelling, so that ODBC.orders and odbc.ORDERS are one table.
     List<String> name = catalog.find(table.names).name();
     table.setNames(name, null);
-    List<String> columns = register(name).getRowType().getFieldNames();
-    exactCase |=
-        ImmutableSortedSet.copyOf(String.CASE_INSENSITIVE_ORDER, columns).size() < columns.size();
+    noteCase(register(name).getRowType().getFieldNames());
 
     exactCase |= registered.stream().anyMatch(other -> differsInCaseOnly(name, other));
+  }
+
+  private void noteCase(List<String> columns) {
+    exactCase |=
+        ImmutableSortedSet.copyOf(String.CASE_INSENSITIVE_ORDER, columns).size() < columns.size();
   }
 
   private static boolean differsInCaseOnly(List<String> name, List<String> other) {

@@ -36,8 +36,13 @@ public final class Constants {
     return Optional.empty();
   }
 
+  /** Without the casts that leave every value as it is. */
+  public static RexNode bare(RexNode node) {
+    return keepsValue(node) ? bare(((RexCall) node).getOperands().get(0)) : node;
+  }
+
   /** Whether this is a cast that every value of its operand survives. */
-  public static boolean keepsValue(RexNode node) {
+  private static boolean keepsValue(RexNode node) {
     if (!node.isA(SqlKind.CAST)) {
       return false;
     }

@@ -37,21 +37,24 @@ public final class SqlTypes extends JavaTypeFactoryImpl {
   public RelDataType typeOf(ColumnType type) {
     return switch (type.kind()) {
       case BOOLEAN -> createSqlType(SqlTypeName.BOOLEAN);
+      // SQL has no unsigned types, so the next wider one stands in.
       case INTEGER ->
-          createSqlType(
-              switch (type.precision()) {
-                case 8 -> SqlTypeName.TINYINT;
-                case 16 -> SqlTypeName.SMALLINT;
-                case 32 -> SqlTypeName.INTEGER;
-                default -> SqlTypeName.BIGINT;
-              });
+          type.isUnsigned64()
+              ? createSqlType(SqlTypeName.DECIMAL, 20, 0)
+              : createSqlType(
+                  switch (type.precision() * (type.min() < 0 ? 1 : 2)) {
+                    case 8 -> SqlTypeName.TINYINT;
+                    case 16 -> SqlTypeName.SMALLINT;
+                    case 32 -> SqlTypeName.INTEGER;
+                    default -> SqlTypeName.BIGINT;
+                  });
       case FLOAT ->
           createSqlType(type.precision() == Float.SIZE ? SqlTypeName.REAL : SqlTypeName.DOUBLE);
       case DECIMAL ->
           type.precision() == 0
               ? createSqlType(SqlTypeName.DECIMAL, 3 * ANY_SCALE, ANY_SCALE)
               : createSqlType(SqlTypeName.DECIMAL, type.precision(), type.scale());
-      case TEXT -> createSqlType(SqlTypeName.VARCHAR);
+      case TEXT, TIME -> createSqlType(SqlTypeName.VARCHAR);
       case BINARY -> createSqlType(SqlTypeName.VARBINARY);
       case DATE -> createSqlType(SqlTypeName.DATE);
       case TIMESTAMP -> createSqlType(SqlTypeName.TIMESTAMP, type.scale());
@@ -86,7 +89,7 @@ public final class SqlTypes extends JavaTypeFactoryImpl {
           isAnyDecimal(type)
               ? ColumnType.ANY_DECIMAL
               : ColumnType.decimal(type.getPrecision(), type.getScale());
-      case CHAR, VARCHAR, NULL -> ColumnType.TEXT;
+      case CHAR, VARCHAR, NULL, TIME -> ColumnType.TEXT;
       case BINARY, VARBINARY -> ColumnType.BINARY;
       case DATE -> ColumnType.DATE;
       case TIMESTAMP -> ColumnType.timestamp(type.getPrecision());

@@ -1,10 +1,11 @@
-package io.floe.sql.plan;
+package io.floe.sql.insert;
 
 import static java.util.stream.Collectors.joining;
 
 import io.floe.batch.Violation;
 import io.floe.config.Words;
 import io.floe.gate.Contract;
+import io.floe.gate.Feed;
 import io.floe.load.LoadPlan;
 import io.floe.sql.type.SqlTypes;
 import java.util.List;
@@ -42,19 +43,20 @@ final class GateRel extends SingleRel {
   public RelWriter explainTerms(RelWriter writer) {
     Contract contract = load.contract();
     return super.explainTerms(writer)
-        .item("entity", load.entity())
+        .item("entity", load.subject().name())
         .item("severity", Words.of(contract.severity()))
         .item("casts", contract.feeds().stream().map(this::describe).collect(joining(", ")))
-        .item("rules", contract.rules().stream().map(Violation::toString).collect(joining(", ")));
+        .item(
+            "rules",
+            contract.violations().stream().map(Violation::toString).collect(joining(", ")));
   }
 
-  private String describe(Contract.Feed feed) {
-    String name = feed.target().name();
-    return name
+  private String describe(Feed feed) {
+    return feed.name()
         + ": "
-        + feed.input().map(input -> input.type().toString()).orElse("NULL")
-        + feed.declared().map(type -> " -> " + Words.of(type)).orElse("")
-        + " -> "
-        + load.target().typeOf(name);
+        + feed.input().map(input -> input.column().type().toString()).orElse("NULL")
+        + feed.declared().map(column -> " -> " + Words.of(column.type())).orElse("")
+        + feed.mask().map(mask -> " -> " + Words.of(mask.strategy())).orElse("")
+        + (feed.isWritten() ? " -> " + load.route().delivery().target().typeOf(feed.name()) : "");
   }
 }

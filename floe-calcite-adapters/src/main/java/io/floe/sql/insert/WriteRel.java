@@ -1,6 +1,9 @@
-package io.floe.sql.plan;
+package io.floe.sql.insert;
 
+import io.floe.clickhouse.Route;
+import io.floe.config.Words;
 import io.floe.load.LoadPlan;
+import io.floe.sql.plan.Rewrite;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.plan.RelOptRule;
@@ -54,11 +57,14 @@ final class WriteRel extends SingleRel {
 
   @Override
   public RelWriter explainTerms(RelWriter writer) {
+    Route route = load.route();
     return super.explainTerms(writer)
-        .item("table", load.target().name())
-        .item("write_mode", "append")
-        .item("publish", "staged")
+        .item("table", route.delivery().target().name())
+        .item("write_mode", Words.of(load.subject().mode()))
+        .itemIf("merge", route.rebuilds() ? "rebuild" : "append", load.subject().mode().isMerge())
+        .item("publish", Words.of(route.publish()))
+        .itemIf("dry_run", true, load.subject().options().dryRun())
         .item("format", "ArrowStream")
-        .item("settings", load.settings());
+        .item("settings", route.delivery().settings());
   }
 }

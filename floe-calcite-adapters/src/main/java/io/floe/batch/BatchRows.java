@@ -1,0 +1,49 @@
+package io.floe.batch;
+
+import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Iterators;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a stream, as {@link RowReader} gives their values. It owns the stream. */
+public final class BatchRows extends AbstractIterator<@Nullable Object[]> implements AutoCloseable {
+  private final List<Column> columns;
+  private final BatchStream batches;
+  private final Cleanup current = new Cleanup();
+  private Iterator<@Nullable Object[]> rows = Collections.emptyIterator();
+
+  public BatchRows(List<Column> columns, BatchStream batches) {
+    this.columns = columns;
+    this.batches = batches;
+  }
+
+  @Override
+  protected @Nullable Object @Nullable [] computeNext() {
+    while (!rows.hasNext()) {
+      current.close();
+      Batch batch = batches.next();
+      if (batch == null) {
+        return endOfData();
+      }
+      RowReader reader = new RowReader(columns, current.own(batch));
+      rows =
+          Iterators.transform(
+              IntStream.range(0, batch.rows()).iterator(),
+              row ->
+                  IntStream.range(0, columns.size())
+                      .mapToObj(column -> reader.get(row, column))
+                      .toArray());
+    }
+    return rows.next();
+  }
+
+  @Override
+  public void close() {
+    try (batches) {
+      current.close();
+    }
+  }
+}

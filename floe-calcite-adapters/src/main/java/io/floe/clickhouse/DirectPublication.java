@@ -1,0 +1,156 @@
+package io.floe.clickhouse;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import com.google.common.hash.Hashing;
+import io.floe.batch.Batch;
+import io.floe.config.WriteMode;
+import io.floe.error.FloeException;
+import io.floe.error.TargetState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Spools every batch, and only then inserts them into the target itself, which so feeds its views.
+ */
+final class DirectPublication implements Publication {
+  private final Delivery delivery;
+  private final ClickHouseServer server;
+  private final TargetTable target;
+  private final Context context;
+  private final BatchSettings settings;
+  private final KeyProbe keys;
+  private final List<Spooled> batches = new ArrayList<>();
+  private @Nullable Spool spool;
+  private TargetState state = TargetState.UNTOUCHED;
+  private Map<String, Long> mergeCounts = Map.of();
+  private long rows;
+  private long matched;
+
+  private record Spooled(Spool.Entry bytes, int rows, Map<String, String> settings) {
+    String token() {
+      return requireNonNull(settings.get(Delivery.TOKEN));
+    }
+  }
+
+  DirectPublication(Delivery delivery, Context context) {
+    this.delivery = delivery;
+    this.server = delivery.server();
+    this.target = delivery.target();
+    this.context = context;
+    this.settings = new BatchSettings(delivery, context);
+    this.keys = new KeyProbe(server, target, context.execution());
+  }
+
+  @Override
+  public void begin() {
+    spool = new Spool();
+  }
+
+  @Override
+  public void send(Batch batch) {
+    Spooled spooled =
+        new Spooled(
+            requireNonNull(spool)
+                .add(
+                    delivery.columns(),
+                    batch,
+                    delivery.hasUserToken() ? Hashing.sha256() : Hashing.crc32c()),
+            batch.rows(),
+            settings.next(batch));
+    if (delivery.mode() != WriteMode.OVERWRITE) {
+      context.tokens().check(target, spooled.token(), spooled.bytes.digest());
+    }
+    if (delivery.mode().isMerge()) {
+      List<Integer> key = Lists.transform(delivery.key(), delivery.columnNames()::indexOf);
+      matched +=
+          keys.findAmong(
+                  Lists.transform(key, delivery.columns()::get),
+                  new Batch(Lists.transform(key, batch.vectors()::get), batch.rows()))
+              .cardinality();
+    }
+    batches.add(spooled);
+    rows += batch.rows();
+  }
+
+  @Override
+  public void prepare() {
+    if (delivery.mode().isMerge() && rows > 0) {
+      mergeCounts =
+          MergeSql.scd1Counts(
+              Long.parseLong(
+                  server
+                      .row(
+                          "SELECT count() FROM " + MergeSql.readable(target),
+                          context.cancellation())
+                      .get(0)),
+              rows,
+              matched);
+    }
+  }
+
+  @Override
+  public void publish() {
+    if (delivery.mode() == WriteMode.OVERWRITE) {
+      truncate();
+    }
+    long confirmed = 0;
+    for (Spooled batch : batches) {
+      DirectInsert insert =
+          new DirectInsert(
+              delivery, out -> requireNonNull(spool).copy(batch.bytes, out), batch.settings);
+      try {
+        insert.run(context.cancellation());
+      } catch (FloeException e) {
+        // Whether or not this batch arrived, one after it did not.
+        boolean certainlyPartial = state == TargetState.PARTIAL && confirmed + batch.rows < rows;
+        state = insert.isInDoubt() && !certainlyPartial ? TargetState.UNKNOWN : state;
+        throw state == TargetState.UNTOUCHED
+            ? e
+            : e.after(
+                "Of the %s accepted rows, the first %s are confirmed".formatted(rows, confirmed));
+      } finally {
+        if (delivery.hasUserToken() && insert.mayHaveArrived()) {
+          context.tokens().add(target, batch.token(), batch.bytes.digest());
+        }
+      }
+      confirmed += batch.rows;
+      state = TargetState.PARTIAL;
+    }
+    state = TargetState.PUBLISHED;
+  }
+
+  @Override
+  public TargetState state() {
+    return state;
+  }
+
+  @Override
+  public Map<String, Long> mergeCounts() {
+    return mergeCounts;
+  }
+
+  @Override
+  public void discard() {
+    if (spool != null) {
+      spool.close();
+    }
+  }
+
+  /** A lost TRUNCATE is not repeated: the first might yet arrive, after the new rows. */
+  private void truncate() {
+    Commit commit = new Commit(server, context.cancellation());
+    try {
+      commit.run(
+          () ->
+              new Commit.Attempt(
+                  "TRUNCATE TABLE " + target.name().sql(), queryId -> TargetState.UNKNOWN));
+    } finally {
+      state = commit.state() == TargetState.PUBLISHED ? TargetState.PARTIAL : commit.state();
+    }
+    context.tokens().forget(target);
+  }
+}

@@ -1,0 +1,55 @@
+package io.floe.clickhouse;
+
+import io.floe.batch.Cancellation;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What tells that a table was written to or altered. Merges and TTL do not raise any of it.
+ *
+ * @param highestBlock of any insert or mutation
+ */
+public record Fingerprint(String uuid, String definition, long highestBlock, long partitions) {
+  static Fingerprint of(ClickHouseServer server, TableName table, Cancellation cancellation) {
+    return of(table, server.query(query(table), cancellation));
+  }
+
+  /** Absent for a user who may not read system.parts. */
+  static Optional<Fingerprint> ifAllowed(
+      ClickHouseServer server, TableName table, Cancellation cancellation) {
+    return server.queryIfAllowed(query(table), cancellation).map(rows -> of(table, rows));
+  }
+
+  boolean differsFrom(Fingerprint earlier) {
+    return !uuid.equals(earlier.uuid)
+        || !definition.equals(earlier.definition)
+        || highestBlock > earlier.highestBlock
+        || partitions < earlier.partitions;
+  }
+
+  private static String query(TableName table) {
+    return """
+    SELECT uuid, hex(sipHash128(engine_full, shape)), block, partitions
+    FROM (SELECT uuid, engine_full FROM system.tables WHERE %1$s) t,
+         (SELECT toString(arraySort(groupArray((position, name, type, default_expression)))) AS shape
+          FROM system.columns WHERE %1$s) c,
+         (SELECT max(greatest(max_block_number, toInt64(data_version))) AS block, uniqExactIf(partition_id, rows > 0) AS partitions
+          FROM system.parts WHERE %1$s AND active) p
+    """
+        .formatted(table.filter());
+  }
+
+  private static Fingerprint of(TableName table, List<List<String>> rows) {
+    if (rows.isEmpty()) {
+      throw new FloeException(
+          ErrorCode.TARGET_CHANGED,
+          "The table " + table + " was dropped or renamed during the load",
+          "Create it, and run the statement again");
+    }
+    List<String> row = rows.get(0);
+    return new Fingerprint(
+        row.get(0), row.get(1), Long.parseLong(row.get(2)), Long.parseLong(row.get(3)));
+  }
+}

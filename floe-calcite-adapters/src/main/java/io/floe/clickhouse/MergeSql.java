@@ -1,0 +1,236 @@
+package io.floe.clickhouse;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import io.floe.batch.Cancellation;
+import io.floe.batch.CellText;
+import io.floe.config.Merge;
+import io.floe.config.WriteMode;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * The statements by which ClickHouse merges staged rows with a target's. No row comes to the JVM.
+ */
+final class MergeSql {
+  /**
+   * NULL equals NULL in IN, stored values are copied and not computed again, and no row is dropped
+   * or brought back.
+   */
+  static final Map<String, String> PINNED =
+      Map.of(
+          "transform_null_in",
+          "1",
+          "insert_allow_materialized_columns",
+          "1",
+          "apply_mutations_on_fly",
+          "1",
+          "insert_deduplicate",
+          "0",
+          "deduplicate_insert",
+          "disable",
+          "deduplicate_insert_select",
+          "disable",
+          "max_partitions_per_insert_block",
+          "0",
+          "join_use_nulls",
+          "0",
+          "final",
+          "0",
+          "async_insert",
+          "0");
+
+  private final Delivery delivery;
+  private final Cancellation cancellation;
+  private final Merge options;
+  private final long stagedRows;
+  private final String staged;
+  private final String old;
+  private final String key;
+
+  MergeSql(Delivery delivery, Staging staging, Cancellation cancellation) {
+    this.delivery = delivery;
+    this.cancellation = cancellation;
+    this.options = delivery.merge();
+    this.stagedRows = staging.rows();
+    this.staged = staging.table().name().sql();
+    this.old = readable(delivery.target());
+    this.key = Sql.names(delivery.key());
+  }
+
+  /** The target as its readers see it. */
+  static String readable(TargetTable table) {
+    return table.name().sql() + (table.engine().name().contains("Replacing") ? " FINAL" : "");
+  }
+
+  static Map<String, Long> scd1Counts(long before, long rows, long updated) {
+    return ImmutableMap.of(
+        "inserted_count",
+        rows - updated,
+        "updated_count",
+        updated,
+        "target_rows_before",
+        before,
+        "target_rows_after",
+        before + rows - updated);
+  }
+
+  Map<String, Long> counts() {
+    long before = count("SELECT count() FROM " + old);
+    if (delivery.mode() == WriteMode.MERGE_SCD1) {
+      return scd1Counts(
+          before,
+          stagedRows,
+          count("SELECT uniqExact((%s)) FROM %s WHERE %s".formatted(key, old, keyIn(staged))));
+    }
+    long inserted = count("SELECT count() FROM " + newVersions());
+    long closed = count("SELECT count() FROM %s WHERE %s".formatted(old, isClosed()));
+    return ImmutableMap.of(
+        "inserted_count",
+        inserted,
+        "updated_count",
+        closed,
+        "closed_count",
+        closed,
+        "unchanged_count",
+        stagedRows - inserted,
+        "target_rows_before",
+        before,
+        "target_rows_after",
+        before + inserted);
+  }
+
+  /**
+   * A rebuild copies only the rows that this user sees. Merges lower the total, so it is read last.
+   */
+  void checkAllRowsAreVisible() {
+    TableName target = delivery.target().name();
+    String total = "SELECT total_rows FROM system.tables WHERE " + target.filter();
+    long totalBefore = count(total);
+    long visible =
+        count(
+            "SELECT count() FROM "
+                + target.sql()
+                + " SETTINGS apply_deleted_mask = 0, apply_mutations_on_fly = 0");
+    if (visible < Math.min(totalBefore, count(total))) {
+      throw delivery.unfit(
+          "has rows that a row policy hides from this user, and a rebuild would lose them",
+          "Merge as a user who sees every row");
+    }
+  }
+
+  /** What fills the next table. */
+  List<String> rebuild(TableName next) {
+    List<String> stored = delivery.target().namesOf(TargetTable.Field::isStored);
+    List<String> writable = delivery.target().writable();
+    if (delivery.mode() == WriteMode.MERGE_SCD1) {
+      return List.of(
+          copy(next, stored, Map.of(), old + " WHERE NOT " + keyIn(staged)),
+          options.ignored().isEmpty()
+              ? copy(next, stored, Map.of(), staged)
+              : keepingIgnored(next, writable));
+    }
+    String now =
+        "toDateTime64(%s, 6, 'UTC')"
+            .formatted(
+                Sql.text(
+                    CellText.of(LocalDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MICROS))));
+    // One read of the target, so that a merge in the background cannot come between two halves.
+    return List.of(
+        copy(
+            next,
+            stored,
+            Map.of(
+                options.currentFlag(),
+                ifClosed("false", options.currentFlag()),
+                options.validTo(),
+                ifClosed(now, options.validTo())),
+            old),
+        copy(
+            next,
+            writable,
+            Map.of(
+                options.currentFlag(), "true", options.validFrom(), now, options.validTo(), "NULL"),
+            newVersions()));
+  }
+
+  private String keepingIgnored(TableName next, List<String> columns) {
+    String kept =
+        "(SELECT %s, %s, 1 AS __floe_matched FROM %s WHERE %s LIMIT 1 BY %1$s)"
+            .formatted(key, Sql.names(options.ignored()), old, keyIn(staged));
+    String equal =
+        delivery.key().stream()
+            .map(column -> "s.%1$s = t.%1$s".formatted(Sql.name(column)))
+            .collect(joining(" AND "));
+    return copy(
+        next,
+        columns,
+        Maps.toMap(
+            columns,
+            column ->
+                (options.ignored().contains(column)
+                        ? "if(t.__floe_matched, t.%1$s, s.%1$s)"
+                        : "s.%s")
+                    .formatted(Sql.name(column))),
+        "%s AS s LEFT JOIN %s AS t ON %s".formatted(staged, kept, equal));
+  }
+
+  /** The staged rows that have no equal among the current ones. */
+  private String newVersions() {
+    List<String> compared =
+        options.compared().isEmpty()
+            ? delivery.columnNames().stream()
+                .filter(
+                    column ->
+                        !delivery.key().contains(column) && !options.ignored().contains(column))
+                .toList()
+            : options.compared();
+    String row = Sql.names(Stream.concat(delivery.key().stream(), compared.stream()).toList());
+    return "(SELECT * FROM %s WHERE (%s) NOT IN (SELECT %2$s FROM %s WHERE %s AND %s))"
+        .formatted(staged, row, old, isCurrent(), keyIn(staged));
+  }
+
+  private String isCurrent() {
+    return "ifNull(" + Sql.name(options.currentFlag()) + " != 0, false)";
+  }
+
+  private String isClosed() {
+    return isCurrent() + " AND " + keyIn(newVersions());
+  }
+
+  private String ifClosed(String value, String column) {
+    return "if(%s, CAST(%s, %s), %s)"
+        .formatted(isClosed(), value, Sql.text(delivery.target().typeOf(column)), Sql.name(column));
+  }
+
+  private String keyIn(String rows) {
+    return "((%s) IN (SELECT %1$s FROM %s))".formatted(key, rows);
+  }
+
+  private static String copy(
+      TableName to, List<String> columns, Map<String, String> replaced, String from) {
+    return "INSERT INTO %s (%s) SELECT %s FROM %s"
+        .formatted(
+            to.sql(),
+            Sql.names(columns),
+            columns.stream()
+                .map(column -> replaced.getOrDefault(column, Sql.name(column)))
+                .collect(joining(", ")),
+            from);
+  }
+
+  private long count(String sql) {
+    return Long.parseLong(
+        delivery
+            .server()
+            .retrying(cancellation, () -> delivery.server().work(sql, PINNED, cancellation))
+            .get(0)
+            .get(0));
+  }
+}

@@ -1,0 +1,136 @@
+package io.floe.clickhouse;
+
+import static java.util.Objects.requireNonNull;
+
+import io.floe.batch.Batch;
+import io.floe.batch.Cancellation;
+import io.floe.batch.Cleanup;
+import io.floe.config.WriteMode;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import io.floe.error.TargetState;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An overwrite or a merge that builds the target's next table, and swaps it in with one EXCHANGE
+ * TABLES.
+ */
+final class StagedSwap implements Publication {
+  private final Delivery delivery;
+  private final ClickHouseServer server;
+  private final TableName target;
+  private final Context context;
+  private final Staging staging;
+  private final Commit commit;
+  private final Cleanup tables = new Cleanup();
+  private @Nullable Fingerprint atTheStart;
+  private @Nullable Scratch next;
+  private Map<String, Long> mergeCounts = Map.of();
+
+  StagedSwap(Delivery delivery, Context context) {
+    this.delivery = delivery;
+    this.server = delivery.server();
+    this.target = delivery.target().name();
+    this.context = context;
+    this.staging = new Staging(delivery, context);
+    this.commit = new Commit(server, context.cancellation());
+    tables.own(staging::discard);
+  }
+
+  /** This early, since the source may be the target itself. */
+  @Override
+  public void begin() {
+    atTheStart = Fingerprint.of(server, target, context.cancellation());
+  }
+
+  @Override
+  public void send(Batch batch) {
+    staging.send(batch);
+  }
+
+  @Override
+  public void prepare() {
+    if (staging.rows() > 0) {
+      staging.verify();
+    }
+    if (delivery.mode() == WriteMode.OVERWRITE) {
+      staging.compact();
+      build(
+          table -> staging.rows() == 0 ? List.of() : List.of(StagedAppend.attach(table, staging)));
+    } else if (staging.rows() > 0) {
+      MergeSql merge = new MergeSql(delivery, staging, context.cancellation());
+      merge.checkAllRowsAreVisible();
+      mergeCounts = merge.counts();
+      build(merge::rebuild);
+    }
+  }
+
+  @Override
+  public void publish() {
+    if (next == null) {
+      commit.skip();
+      return;
+    }
+    Scratch built = next;
+    commit.run(
+        () -> {
+          Fingerprint old = Fingerprint.of(server, target, context.cancellation());
+          if (old.differsFrom(requireNonNull(atTheStart))) {
+            throw new FloeException(
+                ErrorCode.TARGET_CHANGED,
+                "Another writer changed "
+                    + target
+                    + " during the load, and the swap would have undone that",
+                "Run the statement again when nothing else writes to the table");
+          }
+          Leftover swappedOut = built.expectSwap(old);
+          tables.own(() -> swappedOut.drop(server, context.warnings()));
+          return new Commit.Attempt(
+              "EXCHANGE TABLES " + built.name().sql() + " AND " + target.sql(),
+              queryId -> settle(built, old));
+        });
+  }
+
+  @Override
+  public TargetState state() {
+    return commit.state();
+  }
+
+  @Override
+  public Map<String, Long> mergeCounts() {
+    return mergeCounts;
+  }
+
+  @Override
+  public void discard() {
+    tables.close();
+  }
+
+  /** A statement whose answer is lost may have run in part, so each try fills a new table. */
+  private void build(Function<TableName, List<String>> filling) {
+    next =
+        server.retrying(
+            context.cancellation(),
+            () -> {
+              Scratch table = new Scratch(delivery, context);
+              tables.own(table::discard);
+              table.create("");
+              filling
+                  .apply(table.name())
+                  .forEach(sql -> server.work(sql, MergeSql.PINNED, context.cancellation()));
+              return table;
+            });
+  }
+
+  /** An EXCHANGE moves the UUIDs with the tables. */
+  private TargetState settle(Scratch built, Fingerprint old) {
+    built.fence();
+    String uuid = Fingerprint.of(server, target, new Cancellation()).uuid();
+    return uuid.equals(built.uuid())
+        ? TargetState.PUBLISHED
+        : uuid.equals(old.uuid()) ? TargetState.UNTOUCHED : TargetState.UNKNOWN;
+  }
+}

@@ -1,0 +1,135 @@
+package io.floe.clickhouse;
+
+import static java.util.stream.Collectors.joining;
+
+import io.floe.batch.Batch;
+import io.floe.batch.Cancellation;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import java.util.List;
+import java.util.Map;
+
+/** The table that a staged load's batches go to. It is made with the first of them. */
+final class Staging {
+  /**
+   * No merge may shrink it before it is counted, and no limit on parts may stop it. It knows a
+   * resent batch by its token, and its parts keep their UUIDs in the target.
+   */
+  private static final String SETTINGS =
+      "SETTINGS max_bytes_to_merge_at_max_space_in_pool = 0, parts_to_delay_insert = 1000000,"
+          + " parts_to_throw_insert = 1000000, max_parts_in_total = 100000000,"
+          + " non_replicated_deduplication_window = 1000000, assign_part_uuids = 1";
+
+  /**
+   * ClickHouse slows a partition's writers from 1,000 parts and stops a table's at 100,000; ATTACH
+   * checks neither.
+   */
+  private static final int MOST_PARTS_PER_PARTITION = 100;
+
+  private static final int MOST_PARTS = 10_000;
+
+  private final Delivery delivery;
+  private final Cancellation cancellation;
+  private final BatchSettings settings;
+  private final Scratch table;
+  private boolean mayExist;
+  private long batches;
+  private long rows;
+  private long parts;
+
+  Staging(Delivery delivery, Publication.Context context) {
+    this.delivery = delivery;
+    this.cancellation = context.cancellation();
+    this.settings = new BatchSettings(delivery, context);
+    this.table = new Scratch(delivery, context);
+  }
+
+  Scratch table() {
+    return table;
+  }
+
+  long rows() {
+    return rows;
+  }
+
+  void send(Batch batch) {
+    Map<String, String> resolved = settings.next(batch);
+    if (!mayExist) {
+      mayExist = true;
+      table.create(SETTINGS);
+    }
+    delivery
+        .server()
+        .retrying(
+            cancellation,
+            () -> {
+              delivery
+                  .server()
+                  .insert(
+                      table.name(),
+                      delivery.columns(),
+                      out -> ArrowIpc.write(delivery.columns(), batch, out),
+                      resolved,
+                      cancellation);
+              return true;
+            });
+    batches++;
+    rows += batch.rows();
+  }
+
+  /**
+   * Checks that the table holds exactly the rows that were sent, in the types that the gate cast
+   * them to.
+   */
+  void verify() {
+    List<String> found =
+        delivery
+            .server()
+            .row(
+                """
+                SELECT count(), (SELECT active_parts FROM system.tables WHERE %2$s),
+                       (SELECT arrayStringConcat(groupArray(part), ', ')
+                        FROM (SELECT name || ' ' || type AS part FROM system.columns WHERE %2$s ORDER BY position))
+                FROM %1$s SETTINGS final = 0
+                """
+                    .formatted(table.name().sql(), table.name().filter()),
+                cancellation);
+    if (Long.parseLong(found.get(0)) != rows) {
+      throw new FloeException(
+          ErrorCode.STAGING_MISMATCH,
+          "%s rows were sent to the staging table, but it shows %s".formatted(rows, found.get(0)),
+          "Run the statement again if the server has restarted. Else check for a row policy on the"
+              + " database, or a setting that drops rows");
+    }
+    if (!found
+        .get(2)
+        .equals(
+            delivery.target().columns().stream()
+                .map(column -> column.name() + " " + column.type())
+                .collect(joining(", ")))) {
+      throw new FloeException(
+          ErrorCode.TARGET_CHANGED,
+          "The columns of " + delivery.target().name() + " were altered after the load was planned",
+          "Run the statement again");
+    }
+    parts = Long.parseLong(found.get(1));
+  }
+
+  /**
+   * Merges the parts if they would crowd the target. The rows are right without it, so a refusal is
+   * no failure.
+   */
+  void compact() {
+    if (batches > MOST_PARTS_PER_PARTITION || (batches > 1 && parts > MOST_PARTS)) {
+      delivery
+          .server()
+          .queryIfAllowed("OPTIMIZE TABLE " + table.name().sql() + " FINAL", cancellation);
+    }
+  }
+
+  void discard() {
+    if (mayExist) {
+      table.discard();
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package io.floe.config;
+
+import java.io.File;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Reads an {@code odbc} block. */
+record OdbcBlock(Variables variables, Credentials credentials, Consumer<String> writtenSecrets) {
+  static final Keys KEYS =
+      Keys.of("connection_string", "credentials", "schema", "fetch_size", "time_zone")
+          .withUnbuilt("partitions", "partition");
+  private static final int DEFAULT_FETCH_SIZE = 65_535;
+
+  static Optional<Integer> fetchSize(Section block) {
+    return block.get("fetch_size").map(size -> (int) size.number(1, 10_000_000));
+  }
+
+  ConnectionConfig read(String name, Section block) {
+    int fetchSize = fetchSize(block).orElse(DEFAULT_FETCH_SIZE);
+    ZoneId zone = block.get("time_zone").map(YamlValue::zone).orElse(ZoneOffset.UTC);
+    Optional<Login> login = credentials.of(block);
+    ConnectionString string = connectionString(block.require("connection_string"));
+    if (login.isPresent()) {
+      string = string.with("UID", login.get().user()).with("PWD", login.get().password());
+    }
+    string.secrets().forEach(variables::addSecret);
+    return new ConnectionConfig.Odbc(
+        name, string, block.get("schema").map(YamlValue::name), fetchSize, zone);
+  }
+
+  private ConnectionString connectionString(YamlValue value) {
+    String written = value.literal();
+    if (ConnectionString.parse(written).stream()
+        .flatMap(string -> string.secrets().stream())
+        .anyMatch(Variables::isLiteral)) {
+      writtenSecrets.accept(value.path());
+    }
+    ConnectionString string =
+        ConnectionString.parse(value.located(() -> variables.expandConnectionString(written)))
+            .orElseThrow(
+                () ->
+                    value.invalid(
+                        "not an ODBC connection string",
+                        "Write Name=value;Name=value, with braces around a value that holds a ;"));
+    // SQLite's Database is a path, and paths start at the configuration's folder.
+    boolean sqlite = string.get("Driver").orElse("").toLowerCase(Locale.ROOT).contains("sqlite");
+    return string
+        .get("Database")
+        .filter(file -> sqlite && !file.matches(":memory:|file:.*") && !new File(file).isAbsolute())
+        .map(file -> string.with("Database", value.file().folder() + File.separator + file))
+        .orElse(string);
+  }
+}

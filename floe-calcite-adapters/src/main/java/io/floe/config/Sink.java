@@ -1,0 +1,36 @@
+package io.floe.config;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Where an entity's accepted and rejected rows go. */
+public record Sink(Table accepted, WriteMode mode, Merge merge, Optional<Rejected> rejected) {
+  /** A place for rejected rows, beside the run's own record of them. */
+  public sealed interface Rejected {}
+
+  /** A folder of CSV files. */
+  public record Csv(Path folder) implements Rejected {}
+
+  /**
+   * A ClickHouse table as the file names it.
+   *
+   * @param database absent for the connection's own
+   * @param options its {@code settings} and {@code publish}
+   * @param path what reports call it, if the file says
+   */
+  public record Table(
+      String connection,
+      Optional<String> database,
+      String table,
+      Options options,
+      Optional<String> path)
+      implements Rejected {
+    /** As a statement would name it. */
+    public List<String> sqlName() {
+      return database
+          .map(other -> List.of(connection, other, table))
+          .orElse(List.of(connection, table));
+    }
+  }
+}

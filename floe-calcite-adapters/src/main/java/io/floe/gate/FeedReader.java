@@ -1,0 +1,99 @@
+package io.floe.gate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.floe.batch.Batch;
+import io.floe.batch.Cell;
+import io.floe.batch.CellReader;
+import io.floe.batch.CellText;
+import io.floe.batch.ColumnType;
+import io.floe.config.DeclaredType;
+import io.floe.config.Schema;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one fed column of a batch: trim, then {@code null_values}, then the cast. */
+final class FeedReader {
+  private final Feed feed;
+  private final CellReader reader;
+  private final boolean keepsSpelling;
+  private final boolean trims;
+  private final byte[][] nullValues;
+  private final Cast cast;
+  private final Cell scratch = new Cell();
+
+  FeedReader(Feed feed, List<String> nullValues, Batch batch) {
+    Feed.Input input = feed.input().orElseThrow();
+    ColumnType type = feed.checkedType();
+    Cast last = Cast.to(type, input.column().zone());
+    this.feed = feed;
+    this.reader = new CellReader(input.column().type(), batch.vectors().get(input.index()));
+    this.keepsSpelling =
+        feed.declared().map(column -> column.type() == DeclaredType.STRING).orElse(type.isBytes());
+    this.trims = feed.declared().filter(Schema.Declared::trim).isPresent();
+    this.nullValues = nullValues.stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
+    this.cast =
+        feed.declared().map(column -> Cast.to(column.type(), type).andThen(last)).orElse(last);
+  }
+
+  /** Whether every value would come out as the bytes that it came as. */
+  boolean changesNothing() {
+    ColumnType type = feed.target().type();
+    return keepsSpelling
+        && !trims
+        && nullValues.length == 0
+        && feed.mask().isEmpty()
+        && type.isBytes()
+        && !type.isFixedText();
+  }
+
+  /** Leaves NULL in the cell if the cast fails. */
+  Fit read(int row, Cell cell) {
+    // A value that its own type cannot express is cast as it stands, and mostly fails.
+    if (keepsSpelling) {
+      reader.readRaw(row, cell);
+    } else {
+      reader.read(row, cell);
+    }
+    if (cell.form() == Cell.Form.TEXT) {
+      clean(row, cell);
+    }
+    Fit fit = cell.form() == Cell.Form.NULL ? Fit.EXACT : cast.apply(cell);
+    if (fit.failed()) {
+      cell.setNull();
+    }
+    return fit;
+  }
+
+  /** The value as the query gave it or, if the column is masked, as it would have been loaded. */
+  @Nullable String shown(int row) {
+    if (feed.mask().isEmpty()) {
+      reader.readRaw(row, scratch);
+      return CellText.of(scratch);
+    }
+    Cell cell = new Cell();
+    read(row, cell);
+    return cell.form() == Cell.Form.NULL
+        ? null
+        : feed.mask().get().apply(cell.bytes(), cell.length());
+  }
+
+  private void clean(int row, Cell cell) {
+    if (trims) {
+      cell.trim();
+    }
+    for (byte[] text : nullValues) {
+      if (Arrays.equals(text, 0, text.length, cell.bytes(), 0, cell.length())
+          && !isTypedValue(row)) {
+        cell.setNull();
+        return;
+      }
+    }
+  }
+
+  /** A number or a date that merely travels as text. */
+  private boolean isTypedValue(int row) {
+    return reader.read(row, scratch) && scratch.form() != Cell.Form.TEXT;
+  }
+}

@@ -1,0 +1,42 @@
+package io.floe.run;
+
+import com.google.common.collect.Iterators;
+import io.floe.batch.Column;
+import io.floe.batch.ColumnType;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The shape of {@code floe.rejected}, which is also that of a ClickHouse {@code sink.rejected}. */
+public final class RejectRows {
+  public static final List<Column> COLUMNS =
+      List.of(
+          Column.text("run_id"),
+          Column.text("entity"),
+          Column.text("target"),
+          new Column("rejected_at", ColumnType.timestamp(6), false),
+          new Column("dry_run", ColumnType.BOOLEAN, false),
+          Column.count("row_index"),
+          Column.text("errors"),
+          Column.text("row_data"));
+
+  private RejectRows() {}
+
+  public static Iterator<@Nullable Object[]> of(RunRecord run, RejectReader rejects) {
+    return Iterators.transform(
+        rejects,
+        reject ->
+            new Object[] {
+              run.runId(),
+              run.entity(),
+              run.target(),
+              LocalDateTime.ofInstant(reject.rejectedAt(), ZoneOffset.UTC),
+              run.dryRun(),
+              reject.rowIndex(),
+              reject.errorsJson(),
+              reject.rowDataJson()
+            });
+  }
+}

@@ -1,0 +1,44 @@
+package io.floe.sql.catalog;
+
+import io.floe.batch.Execution;
+import io.floe.config.Entity;
+import io.floe.source.TableEntry;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** The schema {@code src}: each entity's own query, as a view. */
+record EntityNamespace(Estate estate, Execution execution) implements Namespace {
+  static final String NAME = "src";
+
+  private static final Pattern TERMINATOR = Pattern.compile(";[;\\s]*+(--[^\\n']*+\\s*+)*+\\z");
+
+  @Override
+  public String label() {
+    return "the schema src, which has a view for each entity with a query";
+  }
+
+  @Override
+  public List<TableEntry> tables() {
+    return estate.config().entities().stream()
+        .filter(entity -> entity.query().isPresent())
+        .map(entity -> new TableEntry(entity.name(), true))
+        .toList();
+  }
+
+  @Override
+  public Relation relation(String table) {
+    Entity.Query query =
+        estate.config().entities().stream()
+            .filter(entity -> entity.name().equals(table))
+            .findFirst()
+            .flatMap(Entity::query)
+            .orElseThrow();
+    Database database = estate.database(query.connection());
+    // The line end closes a last comment.
+    String subquery = "(" + TERMINATOR.matcher(query.sql().get()).replaceFirst("").strip() + "\n)";
+    return SourceRelation.of(
+        new SourceRelation.From(database, subquery + " q", Map.of(), query.fetchSize()),
+        database.source().columnsOf(subquery, execution));
+  }
+}

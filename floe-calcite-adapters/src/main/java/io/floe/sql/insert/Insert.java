@@ -1,0 +1,26 @@
+package io.floe.sql.insert;
+
+import io.floe.load.LoadPlan;
+import io.floe.sql.catalog.Plan;
+import java.util.regex.Pattern;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+
+/**
+ * A load that is ready to run.
+ *
+ * @param root for EXPLAIN
+ */
+public record Insert(RelNode root, LoadPlan load, Plan source, SetCounts counts) {
+  private static final Pattern LITERAL =
+      Pattern.compile("'(?:[^'\\\\]++|\\\\.|'')*+'|\\b\\d{4,}+\\b");
+
+  /** Under an entity with masks, without the query's literals, which may be raw values. */
+  public String explain() {
+    String plan = RelOptUtil.toString(root);
+    int query = plan.indexOf("\n    ");
+    return load.subject().hasMasks()
+        ? plan.substring(0, query) + LITERAL.matcher(plan.substring(query)).replaceAll("?")
+        : plan;
+  }
+}

@@ -1,0 +1,117 @@
+package io.floe.sql.insert;
+
+import com.google.common.collect.Iterables;
+import io.floe.batch.Column;
+import io.floe.batch.ColumnType;
+import io.floe.config.Entity;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import io.floe.sql.catalog.Lineage;
+import io.floe.sql.catalog.Plan;
+import io.floe.sql.parse.Command;
+import io.floe.sql.plan.Query;
+import io.floe.sql.plan.QueryPlanner;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlInsert;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of an INSERT, before its columns are matched.
+ *
+ * @param queries one for each set of parameters, or one for them all
+ * @param rowsPerSet in the latter case
+ */
+record InsertSource(QueryPlanner planner, List<Query> queries, int sets, OptionalInt rowsPerSet) {
+  static InsertSource of(
+      Command.Planned command,
+      SqlInsert insert,
+      List<List<@Nullable Object>> sets,
+      QueryPlanner planner) {
+    if (insert.getSource().getKind() != SqlKind.VALUES) {
+      return new InsertSource(
+          planner,
+          sets.stream()
+              .map(set -> planner.analyse(((SqlInsert) command.bind(set)).getSource()))
+              .toList(),
+          sets.size(),
+          OptionalInt.empty());
+    }
+    if (command.byName()) {
+      throw new FloeException(
+          ErrorCode.INVALID_STATEMENT,
+          "VALUES has no names for BY NAME to match",
+          "List the columns after the table's name");
+    }
+    ValuesRows values = new ValuesRows((SqlCall) insert.getSource(), sets, planner);
+    return new InsertSource(
+        planner,
+        List.of(planner.select(List.of(SqlIdentifier.star(SqlParserPos.ZERO)), values.relation())),
+        sets.size(),
+        OptionalInt.of(values.rowsPerSet()));
+  }
+
+  static InsertSource of(Entity entity, QueryPlanner planner) {
+    return new InsertSource(
+        planner, List.of(planner.selectAll(List.of("src", entity.name()))), 1, OptionalInt.empty());
+  }
+
+  List<String> names() {
+    return queries.get(0).names();
+  }
+
+  RelNode root() {
+    return queries.get(0).root();
+  }
+
+  /** Only those columns, as close to the sources as they can be chosen. */
+  InsertSource narrowed(List<Integer> columns) {
+    return new InsertSource(
+        planner,
+        queries.stream().map(query -> planner.optimize(query.select(columns))).toList(),
+        sets,
+        rowsPerSet);
+  }
+
+  Plan plan(SetCounts counts) {
+    if (rowsPerSet.isEmpty()) {
+      return new Concatenation(queries.stream().map(Query::plan).toList(), counts);
+    }
+    IntStream.range(0, sets).forEach(set -> counts.add(set, rowsPerSet.getAsInt()));
+    return queries.get(0).plan();
+  }
+
+  /**
+   * Text or a date keeps its connection's time zone through expressions and joins. One that was
+   * made from a timestamp is in UTC.
+   */
+  Column inItsZone(Column column, int index) {
+    List<Column> origins = Lineage.of(root(), index).map(Lineage.Origin::column).toList();
+    List<ZoneId> zones = origins.stream().map(Column::zone).distinct().toList();
+    boolean isPlaced =
+        Stream.concat(origins.stream(), Stream.of(column))
+            .anyMatch(any -> any.type().kind() == ColumnType.Kind.TIMESTAMP);
+    return zones.size() == 1 && !isPlaced ? column.in(zones.get(0)) : column;
+  }
+
+  /** Whether a column is computed from the {@code row_data} of one of those tables. */
+  boolean readsRowDataOf(Set<String> tables) {
+    return IntStream.range(0, names().size())
+        .boxed()
+        .flatMap(index -> Lineage.of(root(), index))
+        .anyMatch(
+            origin ->
+                origin.column().name().equals("row_data")
+                    && tables.stream()
+                        .anyMatch(Iterables.getLast(origin.table())::equalsIgnoreCase));
+  }
+}

@@ -1,0 +1,109 @@
+package io.floe.sql.insert;
+
+import static java.util.stream.Collectors.joining;
+
+import io.floe.batch.Cancellation;
+import io.floe.clickhouse.ClickHouseServer;
+import io.floe.clickhouse.TableName;
+import io.floe.clickhouse.TargetTable;
+import io.floe.config.Entity;
+import io.floe.config.Sink;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import io.floe.error.Spelling;
+import io.floe.sql.catalog.Catalog;
+import io.floe.sql.catalog.Estate;
+import io.floe.sql.catalog.SourceNamespace;
+import java.util.List;
+import java.util.Optional;
+
+/** A ClickHouse table that is written to. */
+record InsertTarget(SourceNamespace namespace, ClickHouseServer server, TargetTable table) {
+  static InsertTarget find(List<String> name, Catalog catalog, Cancellation cancellation) {
+    Catalog.Found found = catalog.find(name);
+    if (!(found.namespace() instanceof SourceNamespace namespace)
+        || namespace.database().server().isEmpty()) {
+      throw new FloeException(
+          ErrorCode.READ_ONLY,
+          String.join(".", name) + " is read-only",
+          "Only the tables of a ClickHouse connection take INSERT");
+    }
+    ClickHouseServer server = namespace.database().server().orElseThrow();
+    return new InsertTarget(
+        namespace,
+        server,
+        TargetTable.describe(
+            server, new TableName(namespace.schema(), found.table()), cancellation));
+  }
+
+  /** As SQL names it. */
+  String label() {
+    String database = table.name().database();
+    return namespace.database().name()
+        + (database.equals(server.config().database()) ? "" : "." + database)
+        + "."
+        + table.name().table();
+  }
+
+  /** The exact name of a column that can be written. */
+  Optional<String> findColumn(String name) {
+    return Spelling.resolve(name, table.writable());
+  }
+
+  /** The first argument says who named it. */
+  String column(String who, String name) {
+    return findColumn(name)
+        .orElseThrow(
+            () ->
+                new FloeException(
+                    ErrorCode.COLUMN_MISMATCH,
+                    "%s names the column %s, but %s has no such column that can be written"
+                        .formatted(who, name, label()),
+                    Spelling.suggest(name, table.writable())));
+  }
+
+  /**
+   * The table's contract. It holds through any connection to the same server, though one of this
+   * connection comes first.
+   */
+  Optional<Entity> entity(Estate estate, Optional<String> wanted) {
+    List<Entity> all =
+        estate.config().entities().stream()
+            .filter(entity -> is(entity.sink().accepted(), estate))
+            .toList();
+    List<Entity> near =
+        all.stream()
+            .filter(
+                entity -> entity.sink().accepted().connection().equals(namespace.database().name()))
+            .toList();
+    List<Entity> chosen =
+        wanted.isPresent()
+            ? all.stream().filter(entity -> entity.name().equalsIgnoreCase(wanted.get())).toList()
+            : near.isEmpty() ? all : near;
+    if (chosen.size() > 1 || (chosen.isEmpty() && wanted.isPresent())) {
+      throw new FloeException(
+          ErrorCode.BAD_OPTION,
+          "floe.entity must pick one of the entities of "
+              + label()
+              + ", which are: "
+              + (all.isEmpty() ? "none" : all.stream().map(Entity::name).collect(joining(", "))),
+          "SET floe.entity to one of them, or RESET it");
+    }
+    return chosen.stream().findFirst();
+  }
+
+  private boolean is(Sink.Table sink, Estate estate) {
+    return estate
+            .database(sink.connection())
+            .server()
+            .map(ClickHouseServer::config)
+            .filter(
+                config ->
+                    config.url().equals(server.config().url())
+                        && sink.database()
+                            .orElse(config.database())
+                            .equalsIgnoreCase(table.name().database()))
+            .isPresent()
+        && namespace.find(sink.table()).filter(table.name().table()::equals).isPresent();
+  }
+}

@@ -1,0 +1,160 @@
+package io.floe.sql.insert;
+
+import com.google.common.collect.Lists;
+import io.floe.batch.Column;
+import io.floe.batch.ColumnType;
+import io.floe.config.Entity;
+import io.floe.config.Merge;
+import io.floe.config.Rules;
+import io.floe.config.Schema;
+import io.floe.config.WriteMode;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import io.floe.error.Spelling;
+import io.floe.gate.Feed;
+import io.floe.load.Subject;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * The columns that a load may feed, and its entity's rules in the target's own spelling of each
+ * name.
+ */
+final class TargetColumns {
+  private final InsertTarget target;
+  private final Rules declared;
+  private final Rules rules;
+  private final Merge merge;
+  private final List<String> history;
+  private final String who;
+
+  TargetColumns(InsertTarget target, Subject subject) {
+    this.target = target;
+    this.who = "The entity " + subject.name();
+    this.declared = subject.entity().map(Entity::rules).orElse(Rules.NONE);
+    this.rules = declared.renamed(this::ofDeclared);
+    checkDistinct(who, Lists.transform(rules.schema().columns(), Schema.Declared::name));
+    Merge written =
+        subject
+            .entity()
+            .filter(entity -> subject.mode().isMerge())
+            .map(entity -> entity.sink().merge())
+            .orElse(Merge.DEFAULT);
+    UnaryOperator<String> exact = name -> target.findColumn(name).orElse(name);
+    this.merge =
+        new Merge(
+            written(written.ignored()),
+            written(written.compared()),
+            exact.apply(written.currentFlag()),
+            exact.apply(written.validFrom()),
+            exact.apply(written.validTo()));
+    this.history = subject.mode() == WriteMode.MERGE_SCD2 ? merge.history() : List.of();
+  }
+
+  Rules rules() {
+    return rules;
+  }
+
+  Merge merge() {
+    return merge;
+  }
+
+  String label() {
+    return target.label();
+  }
+
+  /** In the table's order. */
+  List<String> all() {
+    return target.table().writable().stream().filter(name -> !history.contains(name)).toList();
+  }
+
+  /** The exact names for an INSERT's list. */
+  List<String> listed(List<String> names) {
+    List<String> dropped =
+        rules.schema().columns().stream()
+            .filter(Schema.Declared::isDropped)
+            .map(Schema.Declared::name)
+            .toList();
+    List<String> exact =
+        names.stream()
+            .map(
+                name ->
+                    Spelling.resolve(name, dropped)
+                        .orElseGet(() -> target.column("The INSERT", name)))
+            .toList();
+    checkDistinct("The INSERT", exact);
+    if (!Collections.disjoint(exact, history)) {
+      throw new FloeException(
+          ErrorCode.COLUMN_MISMATCH,
+          "The INSERT lists a column that merge_scd2 fills by itself",
+          "Leave out " + String.join(", ", history));
+    }
+    return exact;
+  }
+
+  /** The name under which BY NAME looks for a column in the query. */
+  String sourceOf(String column) {
+    return rules
+        .schema()
+        .column(column)
+        .map(rules.schema().columns()::indexOf)
+        .map(declared.schema().columns()::get)
+        .map(entry -> entry.source().orElse(entry.name()))
+        .orElse(column);
+  }
+
+  /** A feed for each column that has an input or is declared. */
+  List<Feed> feeds(Map<String, Feed.Input> inputs) {
+    return Stream.concat(
+            inputs.keySet().stream(), rules.schema().columns().stream().map(Schema.Declared::name))
+        .distinct()
+        .map(
+            name -> {
+              Optional<Schema.Declared> entry = rules.schema().column(name);
+              return new Feed(
+                  entry.filter(Schema.Declared::isDropped).isPresent()
+                      ? new Column(name, ColumnType.TEXT, true)
+                      : target.table().column(name),
+                  Optional.ofNullable(inputs.get(name)),
+                  entry);
+            })
+        .toList();
+  }
+
+  /**
+   * As in Floe, a column with no {@code source} is written under its normalised name. One that is
+   * dropped need not exist.
+   */
+  private String ofDeclared(String name) {
+    Schema.Declared entry = declared.schema().column(name).orElseThrow();
+    return target
+        .findColumn(
+            entry.source().isPresent() ? name : declared.schema().matching().style().apply(name))
+        .orElseGet(
+            () ->
+                entry.isDropped()
+                    ? target.findColumn(name).orElse(name)
+                    : target.column(who, name));
+  }
+
+  private List<String> written(List<String> names) {
+    return names.stream()
+        .filter(name -> !declared.schema().column(name).orElseThrow().isDropped())
+        .map(this::ofDeclared)
+        .toList();
+  }
+
+  private static void checkDistinct(String who, List<String> names) {
+    if (Set.copyOf(names).size() < names.size()) {
+      throw new FloeException(
+          ErrorCode.COLUMN_MISMATCH,
+          who + " lists a column twice: " + String.join(", ", names),
+          "List each once");
+    }
+  }
+}

@@ -1,0 +1,206 @@
+package io.floe.sql.insert;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
+import com.google.common.collect.ObjectArrays;
+import io.floe.batch.Column;
+import io.floe.batch.ColumnType;
+import io.floe.batch.Execution;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import io.floe.sql.catalog.Plan;
+import io.floe.sql.catalog.Relation;
+import io.floe.sql.catalog.RowsRelation;
+import io.floe.sql.plan.QueryPlanner;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlUnknownLiteral;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.util.SqlShuttle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of an INSERT's VALUES, once for each set of parameters. Calcite would cast a column's
+ * values to one type, and take seconds over a long list, so only the expressions go through it.
+ */
+final class ValuesRows {
+  /** Generated code for more would pass the JVM's limit on a method. */
+  private static final int EXPRESSIONS_PER_PLAN = 100;
+
+  private static final String SET = "?set";
+
+  private final List<List<@Nullable Object>> sets;
+  private final List<List<Item>> rows = new ArrayList<>();
+  private final List<SqlNode> expressions = new ArrayList<>();
+  private final List<Plan> plans = new ArrayList<>();
+
+  private sealed interface Item {}
+
+  private record Constant(@Nullable Object value) implements Item {}
+
+  private record Parameter(int index) implements Item {}
+
+  private record Computed(int index) implements Item {}
+
+  ValuesRows(SqlCall values, List<List<@Nullable Object>> sets, QueryPlanner planner) {
+    this.sets = sets;
+    for (SqlNode row : values.getOperandList()) {
+      rows.add(((SqlCall) row).getOperandList().stream().map(this::item).toList());
+      if (Iterables.getLast(rows).size() != rows.get(0).size()) {
+        throw new FloeException(
+            ErrorCode.COLUMN_MISMATCH,
+            "Row %s of VALUES has %s values, but the first has %s"
+                .formatted(rows.size(), Iterables.getLast(rows).size(), rows.get(0).size()),
+            "Give each row the same number");
+      }
+    }
+    for (List<SqlNode> some : Lists.partition(expressions, EXPRESSIONS_PER_PLAN)) {
+      List<SqlNode> selected = new ArrayList<>(List.of(new SqlIdentifier(SET, SqlParserPos.ZERO)));
+      selected.addAll(some);
+      plans.add(planner.optimize(planner.select(selected, parameters())).plan());
+    }
+  }
+
+  int rowsPerSet() {
+    return rows.size();
+  }
+
+  Relation relation() {
+    List<Column> columns =
+        IntStream.range(0, rows.get(0).size())
+            .mapToObj(
+                column ->
+                    new Column(
+                        "value" + (column + 1),
+                        CommonType.of(rows.stream().flatMap(row -> typesOf(row.get(column)))),
+                        true))
+            .toList();
+    return new RowsRelation(
+        columns,
+        (execution, owner) -> {
+          @Nullable Object[][] computed = compute(execution);
+          return Iterators.concat(
+              Iterators.transform(
+                  IntStream.range(0, sets.size()).iterator(),
+                  set ->
+                      Iterators.transform(
+                          rows.iterator(),
+                          row ->
+                              row.stream()
+                                  .map(item -> valueOf(item, sets.get(set), computed[set]))
+                                  .toArray())));
+        });
+  }
+
+  private Item item(SqlNode node) {
+    if (node.getKind() == SqlKind.DEFAULT) {
+      throw FloeException.unsupported(
+          "DEFAULT in VALUES",
+          "List the other columns after the table's name, so that this one takes its default");
+    }
+    if (node instanceof SqlDynamicParam parameter) {
+      return new Parameter(parameter.getIndex());
+    }
+    if (node instanceof SqlNumericLiteral number) {
+      BigDecimal value = number.getValueAs(BigDecimal.class);
+      return new Constant(
+          number.isInteger() && value.toBigInteger().bitLength() < Long.SIZE
+              ? (Object) value.longValue()
+              : number.isExact() ? value : (Object) value.doubleValue());
+    }
+    // The gate reads a date's or a timestamp's text, and to the nanosecond.
+    if (node instanceof SqlUnknownLiteral temporal && !temporal.tag.contains("ZONE")) {
+      return new Constant(temporal.getValue());
+    }
+    if (node instanceof SqlCharStringLiteral text) {
+      return new Constant(text.getValueAs(String.class));
+    }
+    if (node instanceof SqlLiteral literal
+        && (literal.getTypeName() == SqlTypeName.BOOLEAN
+            || literal.getTypeName() == SqlTypeName.NULL)) {
+      return new Constant(literal.getValue());
+    }
+    expressions.add(
+        node.accept(
+            new SqlShuttle() {
+              @Override
+              public SqlNode visit(SqlDynamicParam parameter) {
+                return new SqlIdentifier("?" + parameter.getIndex(), parameter.getParserPosition());
+              }
+            }));
+    return new Computed(expressions.size() - 1);
+  }
+
+  /** A row for each set: its number, then its parameters. */
+  private Relation parameters() {
+    List<Column> columns = new ArrayList<>(List.of(Column.count(SET)));
+    IntStream.range(0, sets.get(0).size())
+        .forEach(
+            index ->
+                columns.add(
+                    new Column("?" + index, CommonType.of(typesOf(new Parameter(index))), true)));
+    return RowsRelation.of(
+        columns,
+        () ->
+            Iterators.transform(
+                IntStream.range(0, sets.size()).iterator(),
+                set -> ObjectArrays.concat(set, sets.get(set).toArray())));
+  }
+
+  private Stream<ColumnType> typesOf(Item item) {
+    if (item instanceof Computed computed) {
+      return Stream.of(
+          plans
+              .get(computed.index / EXPRESSIONS_PER_PLAN)
+              .columns()
+              .get(1 + computed.index % EXPRESSIONS_PER_PLAN)
+              .type());
+    }
+    return (item instanceof Constant ? sets.subList(0, 1) : sets)
+        .stream()
+            .map(set -> valueOf(item, set, new Object[0]))
+            .filter(Objects::nonNull)
+            .map(CommonType::of);
+  }
+
+  /** By set, then by expression. */
+  private @Nullable Object[][] compute(Execution execution) {
+    @Nullable Object[][] computed = new Object[sets.size()][expressions.size()];
+    for (int plan = 0; plan < plans.size(); plan++) {
+      for (@Nullable Object[] row : plans.get(plan).readAll(execution)) {
+        System.arraycopy(
+            row,
+            1,
+            computed[((Long) requireNonNull(row[0])).intValue()],
+            plan * EXPRESSIONS_PER_PLAN,
+            row.length - 1);
+      }
+    }
+    return computed;
+  }
+
+  private static @Nullable Object valueOf(
+      Item item, List<@Nullable Object> parameters, @Nullable Object[] computed) {
+    return item instanceof Constant constant
+        ? constant.value
+        : item instanceof Parameter parameter
+            ? parameters.get(parameter.index)
+            : computed[((Computed) item).index];
+  }
+}

@@ -1,0 +1,217 @@
+package io.floe.sql.local;
+
+import com.google.common.math.LongMath;
+import io.floe.batch.Cell;
+import io.floe.batch.Cells;
+import io.floe.batch.Column;
+import io.floe.batch.ColumnType;
+import io.floe.gate.Check;
+import io.floe.sql.catalog.Scan;
+import io.floe.sql.type.Constants;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+
+/** Comparisons, IN, IS NULL, AND, OR and NOT, a column at a time and with no object for a value. */
+final class VectorPredicate {
+  private final List<Column> checked;
+
+  /** A column or a constant. Two can be compared if their families are equal. */
+  private record Operand(ColumnType.Kind family, Function<List<Cells>, Cells> cells, Cell holder) {}
+
+  private VectorPredicate(List<Column> checked) {
+    this.checked = checked;
+  }
+
+  /** Absent if any part of it is something else. */
+  static Optional<Check.Test> of(Filter predicate) {
+    return new VectorPredicate(((Scan) predicate.getInput()).relation().columns())
+        .rowsWhere(
+            RexUtil.expandSearch(
+                predicate.getCluster().getRexBuilder(), null, predicate.getCondition()),
+            false);
+  }
+
+  /** Finds the rows for which the node is TRUE, or those for which it is FALSE. NULL is neither. */
+  private Optional<Check.Test> rowsWhere(RexNode node, boolean truth) {
+    List<RexNode> operands = node instanceof RexCall call ? call.getOperands() : List.of();
+    return switch (node.getKind()) {
+      case NOT -> rowsWhere(operands.get(0), !truth);
+      case AND, OR -> combine(operands, node.isA(SqlKind.AND) == truth, truth);
+      case INPUT_REF ->
+          operand(node)
+              .map(
+                  flag ->
+                      select(
+                          flag,
+                          cell -> cell.form() != Cell.Form.NULL && (cell.number() != 0) == truth));
+      case IS_NULL, IS_NOT_NULL ->
+          operand(operands.get(0))
+              .map(
+                  value ->
+                      select(
+                          value,
+                          cell ->
+                              (cell.form() == Cell.Form.NULL)
+                                  == (node.isA(SqlKind.IS_NULL) == truth)));
+      case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
+          operand(operands.get(0))
+              .flatMap(
+                  left ->
+                      operand(operands.get(1))
+                          .filter(right -> right.family == left.family)
+                          .map(right -> compare(left, node.getKind(), right, truth)));
+      default -> Optional.empty();
+    };
+  }
+
+  private Optional<Check.Test> combine(List<RexNode> operands, boolean all, boolean truth) {
+    List<Check.Test> parts =
+        operands.stream().flatMap(operand -> rowsWhere(operand, truth).stream()).toList();
+    if (parts.size() < operands.size()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        (columns, rows) -> {
+          BitSet found = parts.get(0).failing(columns, rows);
+          for (Check.Test part : parts.subList(1, parts.size())) {
+            if (all) {
+              found.and(part.failing(columns, rows));
+            } else {
+              found.or(part.failing(columns, rows));
+            }
+          }
+          return found;
+        });
+  }
+
+  private static Check.Test select(Operand operand, Predicate<Cell> wanted) {
+    return (columns, rows) -> {
+      Cells cells = operand.cells.apply(columns);
+      BitSet found = new BitSet();
+      for (int row = 0; row < rows; row++) {
+        cells.read(row, operand.holder);
+        if (wanted.test(operand.holder)) {
+          found.set(row);
+        }
+      }
+      return found;
+    };
+  }
+
+  private static Check.Test compare(Operand left, SqlKind kind, Operand right, boolean truth) {
+    return (columns, rows) -> {
+      Cells lefts = left.cells.apply(columns);
+      Cells rights = right.cells.apply(columns);
+      BitSet found = new BitSet();
+      for (int row = 0; row < rows; row++) {
+        lefts.read(row, left.holder);
+        rights.read(row, right.holder);
+        if (left.holder.form() != Cell.Form.NULL
+            && right.holder.form() != Cell.Form.NULL
+            && holds(kind, order(left.holder, right.holder)) == truth) {
+          found.set(row);
+        }
+      }
+      return found;
+    };
+  }
+
+  private static boolean holds(SqlKind kind, double order) {
+    return switch (kind) {
+      case EQUALS -> order == 0;
+      case NOT_EQUALS -> order != 0;
+      case LESS_THAN -> order < 0;
+      case LESS_THAN_OR_EQUAL -> order <= 0;
+      case GREATER_THAN -> order > 0;
+      default -> order >= 0;
+    };
+  }
+
+  /** NaN if either is NaN, which is neither less, equal nor greater. */
+  private static double order(Cell left, Cell right) {
+    return switch (left.form()) {
+      case FLOAT32, FLOAT64 -> left.real() == right.real() ? 0 : left.real() - right.real();
+      // UTF-8's order is that of code points.
+      case TEXT, BINARY ->
+          Arrays.compareUnsigned(left.bytes(), 0, left.length(), right.bytes(), 0, right.length());
+      case EXACT, WIDE -> orderOfNumbers(left, right);
+      case TIMESTAMP ->
+          left.number() == right.number()
+              ? left.nanos() - right.nanos()
+              : Long.compare(left.number(), right.number());
+      default -> Long.compare(left.number(), right.number());
+    };
+  }
+
+  private static int orderOfNumbers(Cell left, Cell right) {
+    if (left.form() == Cell.Form.WIDE || right.form() == Cell.Form.WIDE) {
+      return left.decimal().compareTo(right.decimal());
+    }
+    int scale = Math.max(left.scale(), right.scale());
+    int order =
+        Long.compare(
+            LongMath.saturatedMultiply(left.number(), Cell.tenTo(scale - left.scale())),
+            LongMath.saturatedMultiply(right.number(), Cell.tenTo(scale - right.scale())));
+    return order == 0 && left.scale() != right.scale()
+        ? left.decimal().compareTo(right.decimal())
+        : order;
+  }
+
+  private Optional<Operand> operand(RexNode node) {
+    if (Constants.bare(node) instanceof RexInputRef column) {
+      ColumnType.Kind kind = checked.get(column.getIndex()).type().kind();
+      return Optional.of(
+          new Operand(
+              kind == ColumnType.Kind.INTEGER ? ColumnType.Kind.DECIMAL : kind,
+              columns -> columns.get(column.getIndex()),
+              new Cell()));
+    }
+    return Constants.valueOf(node)
+        .map(
+            value -> {
+              Cell constant = new Cell();
+              return new Operand(fill(constant, value), columns -> (index, cell) -> {}, constant);
+            });
+  }
+
+  /** Returns the value's family. */
+  private static ColumnType.Kind fill(Cell cell, Object value) {
+    if (value instanceof Boolean flag) {
+      cell.setBoolean(flag);
+      return ColumnType.Kind.BOOLEAN;
+    }
+    if (value instanceof BigDecimal number) {
+      cell.setDecimal(number);
+      return ColumnType.Kind.DECIMAL;
+    }
+    if (value instanceof Double number) {
+      cell.setFloat64(number);
+      return ColumnType.Kind.FLOAT;
+    }
+    if (value instanceof LocalDate date) {
+      cell.setDate(date.toEpochDay());
+      return ColumnType.Kind.DATE;
+    }
+    if (value instanceof LocalDateTime time) {
+      cell.setTimestamp(time.toEpochSecond(ZoneOffset.UTC), time.get(ChronoField.NANO_OF_SECOND));
+      return ColumnType.Kind.TIMESTAMP;
+    }
+    cell.setText((String) value);
+    return ColumnType.Kind.TEXT;
+  }
+}

@@ -1,0 +1,28 @@
+package io.floe.sql.parse;
+
+/** What a planned statement does. */
+public enum Action {
+  QUERY(true, false),
+  INSERT(false, true),
+  OVERWRITE(false, true),
+  /** {@code CALL floe.run}. */
+  RUN(true, true),
+  /** {@code CALL floe.purge}. */
+  PURGE(false, true);
+
+  final boolean returnsRows;
+  final boolean writes;
+
+  Action(boolean returnsRows, boolean writes) {
+    this.returnsRows = returnsRows;
+    this.writes = writes;
+  }
+
+  public boolean isInsert() {
+    return this == INSERT || this == OVERWRITE;
+  }
+
+  public boolean loads() {
+    return isInsert() || this == RUN;
+  }
+}

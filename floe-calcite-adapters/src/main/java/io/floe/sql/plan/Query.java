@@ -1,0 +1,40 @@
+package io.floe.sql.plan;
+
+import io.floe.sql.catalog.Plan;
+import io.floe.sql.local.LocalPlans;
+import java.math.BigDecimal;
+import java.util.List;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalSort;
+
+/**
+ * A query's operators.
+ *
+ * @param names of its columns, as the user wrote them
+ */
+public record Query(RelNode root, List<String> names) {
+  /** Zero is no limit. */
+  public Query limit(long mostRows) {
+    return mostRows == 0
+        ? this
+        : new Query(
+            LogicalSort.create(
+                root,
+                RelCollations.EMPTY,
+                null,
+                root.getCluster().getRexBuilder().makeExactLiteral(BigDecimal.valueOf(mostRows))),
+            names);
+  }
+
+  public Plan plan() {
+    return LocalPlans.of(root);
+  }
+
+  /** The other columns are then never read. */
+  public Query select(List<Integer> columns) {
+    return new Query(
+        RelOptUtil.createProject(root, columns), columns.stream().map(names::get).toList());
+  }
+}
