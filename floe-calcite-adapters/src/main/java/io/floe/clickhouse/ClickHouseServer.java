@@ -3,8 +3,6 @@ package io.floe.clickhouse;
 import com.clickhouse.client.api.Client;
 import com.clickhouse.client.api.DataStreamWriter;
 import com.clickhouse.client.api.insert.InsertSettings;
-import com.clickhouse.client.api.query.QueryResponse;
-import com.clickhouse.client.api.query.QuerySettings;
 import com.clickhouse.data.ClickHouseFormat;
 import com.clickhouse.jdbc.ConnectionImpl;
 import com.google.common.base.Stopwatch;
@@ -15,16 +13,18 @@ import io.floe.config.ConnectionConfig;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.source.jdbc.ClickHouseProfile;
+import java.io.IOException;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -41,7 +41,10 @@ public final class ClickHouseServer implements AutoCloseable {
   private final ConnectionConfig.ClickHouse config;
   private final ClickHouseProfile profile;
   private final ServerSettings settings = new ServerSettings(this);
-  private @Nullable ConnectionImpl connection;
+  private @Nullable Clients clients;
+
+  /** The first sends batches, and the second statements. */
+  private record Clients(ConnectionImpl batches, SqlClient statements) {}
 
   public ClickHouseServer(ConnectionConfig.ClickHouse config, ClickHouseProfile profile) {
     this.config = config;
@@ -58,14 +61,15 @@ public final class ClickHouseServer implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    ConnectionImpl open = connection;
-    connection = null;
-    try {
-      if (open != null) {
-        open.close();
+    Clients open = clients;
+    clients = null;
+    if (open != null) {
+      open.statements.close();
+      try {
+        open.batches.close();
+      } catch (SQLException e) {
+        throw profile.explain(e);
       }
-    } catch (SQLException e) {
-      throw profile.explain(e);
     }
   }
 
@@ -92,6 +96,19 @@ public final class ClickHouseServer implements AutoCloseable {
     return retrying(cancellation, () -> once(sql, newQueryId(), cancellation));
   }
 
+  /** As {@link #query}, over a table that is sent along. */
+  List<List<String>> query(String sql, SqlClient.ExternalTable table, Cancellation cancellation) {
+    return retrying(
+        cancellation,
+        () ->
+            request(
+                sql,
+                Map.of("query_id", newQueryId()),
+                Optional.of(table),
+                cancellation,
+                ClickHouseServer::withoutValues));
+  }
+
   /** The one row of a query. */
   List<String> row(String sql, Cancellation cancellation) {
     return query(sql, cancellation).get(0);
@@ -116,7 +133,7 @@ public final class ClickHouseServer implements AutoCloseable {
 
   List<List<String>> once(String sql, String queryId, Cancellation cancellation) {
     return request(
-        sql, new QuerySettings().setQueryId(queryId), cancellation, UnaryOperator.identity());
+        sql, Map.of("query_id", queryId), Optional.empty(), cancellation, UnaryOperator.identity());
   }
 
   /**
@@ -124,19 +141,19 @@ public final class ClickHouseServer implements AutoCloseable {
    * if its answer is given up.
    */
   List<List<String>> work(String sql, Map<String, String> pinned, Cancellation cancellation) {
-    QuerySettings request =
-        new QuerySettings()
-            .setQueryId(newQueryId())
-            .serverSetting("send_progress_in_http_headers", "1")
-            .serverSetting(
-                "http_headers_progress_interval_ms",
-                String.valueOf(config.transport().timeout().toMillis() / 3));
-    settings.thoseKnown(pinned, cancellation).forEach(request::serverSetting);
+    String queryId = newQueryId();
+    Map<String, String> parameters = new HashMap<>(settings.thoseKnown(pinned, cancellation));
+    parameters.put("query_id", queryId);
+    parameters.put("send_progress_in_http_headers", "1");
+    parameters.put(
+        "http_headers_progress_interval_ms",
+        String.valueOf(config.transport().timeout().toMillis() / 3));
     try {
-      return request(sql, request, cancellation, ClickHouseServer::withoutValues);
+      return request(
+          sql, parameters, Optional.empty(), cancellation, ClickHouseServer::withoutValues);
     } catch (FloeException e) {
       if (e.fault().number() == 0) {
-        kill(request.getQueryId());
+        kill(queryId);
       }
       throw e;
     }
@@ -150,14 +167,16 @@ public final class ClickHouseServer implements AutoCloseable {
       Map<String, String> batchSettings,
       Cancellation cancellation) {
     cancellation.check();
-    Client client = client();
     String id = newQueryId();
     InsertSettings request = new InsertSettings().setQueryId(id);
     batchSettings.forEach(request::serverSetting);
     String target = table.sql() + " (" + Sql.names(Lists.transform(columns, Column::name)) + ")";
-    try (Cancellation.Registration unused =
-        cancellation.onCancel(() -> client.cancelTransportRequest(id))) {
-      client.insert(target, batch, ClickHouseFormat.ArrowStream, request).get().close();
+    try {
+      Client client = clients().batches.getClient();
+      try (Cancellation.Registration unused =
+          cancellation.onCancel(() -> client.cancelTransportRequest(id))) {
+        client.insert(target, onlyOnce(batch), ClickHouseFormat.ArrowStream, request).get().close();
+      }
     } catch (Exception e) {
       throw profile.errors().of(e, ClickHouseServer::withoutValues);
     }
@@ -169,32 +188,32 @@ public final class ClickHouseServer implements AutoCloseable {
     return uptime > moment.elapsed().toSeconds() + 1;
   }
 
-  FloeException explain(Throwable failure) {
-    return profile.explain(failure);
-  }
-
-  SSLContext trust() {
-    return profile.trust();
-  }
-
   private List<List<String>> request(
-      String sql, QuerySettings request, Cancellation cancellation, UnaryOperator<String> censor) {
+      String sql,
+      Map<String, String> parameters,
+      Optional<SqlClient.ExternalTable> table,
+      Cancellation cancellation,
+      UnaryOperator<String> censor) {
     cancellation.check();
-    Client client = client();
-    try (Cancellation.Registration unused =
-            cancellation.onCancel(() -> client.cancelTransportRequest(request.getQueryId()));
-        QueryResponse response =
-            client
-                .query(
-                    sql,
-                    request
-                        .setFormat(ClickHouseFormat.JSONCompactStringsEachRow)
-                        .waitEndOfQuery(true))
-                .get()) {
-      return JsonRows.read(response.getInputStream());
-    } catch (Exception e) {
+    try {
+      return clients().statements.send(sql, parameters, table, cancellation);
+    } catch (IOException | RuntimeException e) {
       throw profile.errors().of(e, censor);
     }
+  }
+
+  /**
+   * After a 429 or 503 the client sends a request again, whatever its settings. That one gets no
+   * rows.
+   */
+  private static DataStreamWriter onlyOnce(DataStreamWriter batch) {
+    AtomicBoolean written = new AtomicBoolean();
+    return out -> {
+      if (written.getAndSet(true)) {
+        throw new IOException("HTTP status 429 or 503");
+      }
+      batch.onOutput(out);
+    };
   }
 
   private void kill(String queryId) {
@@ -213,14 +232,10 @@ public final class ClickHouseServer implements AutoCloseable {
     return ROW_VALUES.matcher(message).replaceAll("...");
   }
 
-  private synchronized Client client() {
-    if (connection == null) {
-      connection = profile.connect();
+  private synchronized Clients clients() {
+    if (clients == null) {
+      clients = new Clients(profile.connect(), new SqlClient(config, profile::trust));
     }
-    try {
-      return connection.getClient();
-    } catch (SQLException e) {
-      throw profile.explain(e);
-    }
+    return clients;
   }
 }

@@ -1,39 +1,27 @@
 package io.floe.clickhouse;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import com.clickhouse.client.api.ServerException;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
+import com.google.common.io.ByteSource;
 import io.floe.batch.Batch;
-import io.floe.batch.Cancellation;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
 import io.floe.batch.Execution;
-import io.floe.config.Login;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.HttpURLConnection;
-import java.net.Proxy;
-import java.net.URLEncoder;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Supplier;
-import javax.net.ssl.HttpsURLConnection;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.IntVector;
-import org.apache.hc.client5.http.entity.mime.MultipartEntityBuilder;
-import org.apache.hc.core5.http.ContentType;
-import org.apache.hc.core5.http.HttpEntity;
 
 /**
  * Asks ClickHouse which of a batch's keys the target holds, so that the target's own keys never
- * come to the JVM. The keys go as external data, for which the client has no call.
+ * come to the JVM. The keys go as external data.
  */
 public final class KeyProbe {
   private static final Column ROW = new Column("row", ColumnType.signed(32), false);
@@ -74,15 +62,11 @@ public final class KeyProbe {
     sent.add(ROW);
     structure.add("row Int32");
     server
-        .retrying(
-            execution.cancellation(),
-            () -> {
-              try {
-                return post(sql, String.join(", ", structure), numbered(sent, keys));
-              } catch (IOException | ServerException e) {
-                throw server.explain(e);
-              }
-            })
+        .query(
+            sql,
+            new SqlClient.ExternalTable(
+                "_floe_keys", String.join(", ", structure), numbered(sent, keys)),
+            execution.cancellation())
         .forEach(row -> found.set(Integer.parseInt(row.get(0))));
     return found;
   }
@@ -93,7 +77,7 @@ public final class KeyProbe {
         .isEmpty();
   }
 
-  private byte[] numbered(List<Column> columns, Batch keys) throws IOException {
+  private ByteSource numbered(List<Column> columns, Batch keys) {
     try (IntVector numbers = new IntVector(ROW.name(), execution.allocator())) {
       numbers.allocateNew(keys.rows());
       for (int row = 0; row < keys.rows(); row++) {
@@ -104,58 +88,9 @@ public final class KeyProbe {
       vectors.add(numbers);
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
       ArrowIpc.write(columns, new Batch(vectors, keys.rows()), bytes);
-      return bytes.toByteArray();
+      return ByteSource.wrap(bytes.toByteArray());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-  }
-
-  private List<List<String>> post(String sql, String structure, byte[] keys) throws IOException {
-    String parameters =
-        "/?wait_end_of_query=1&default_format=JSONCompactStringsEachRow&_floe_keys_format=ArrowStream"
-            + "&_floe_keys_structure="
-            + URLEncoder.encode(structure, UTF_8)
-            + "&query="
-            + URLEncoder.encode(sql, UTF_8);
-    HttpURLConnection http =
-        (HttpURLConnection)
-            server.config().url().resolve(parameters).toURL().openConnection(Proxy.NO_PROXY);
-    try (Cancellation.Registration unused = execution.cancellation().onCancel(http::disconnect);
-        HttpEntity body =
-            MultipartEntityBuilder.create()
-                .addBinaryBody("_floe_keys", keys, ContentType.DEFAULT_BINARY, "keys")
-                .build()) {
-      Login login = server.config().login();
-      http.setRequestProperty(
-          "Authorization",
-          "Basic "
-              + Base64.getEncoder()
-                  .encodeToString((login.user() + ":" + login.password()).getBytes(UTF_8)));
-      http.setRequestProperty("Content-Type", body.getContentType());
-      http.setConnectTimeout((int) server.config().transport().connectTimeout().toMillis());
-      http.setReadTimeout((int) server.config().transport().timeout().toMillis());
-      http.setInstanceFollowRedirects(false);
-      if (http instanceof HttpsURLConnection https) {
-        https.setSSLSocketFactory(server.trust().getSocketFactory());
-      }
-      http.setFixedLengthStreamingMode(body.getContentLength());
-      http.setDoOutput(true);
-      body.writeTo(http.getOutputStream());
-      return answer(http);
-    } finally {
-      http.disconnect();
-    }
-  }
-
-  private static List<List<String>> answer(HttpURLConnection http) throws IOException {
-    int status = http.getResponseCode();
-    int code = http.getHeaderFieldInt("X-ClickHouse-Exception-Code", 0);
-    if (code != 0) {
-      InputStream message =
-          requireNonNullElse(http.getErrorStream(), InputStream.nullInputStream());
-      throw new ServerException(code, new String(message.readNBytes(4096), UTF_8), status, "");
-    }
-    if (status != HttpURLConnection.HTTP_OK) {
-      throw new IOException("HTTP status " + status);
-    }
-    return JsonRows.read(http.getInputStream());
   }
 }

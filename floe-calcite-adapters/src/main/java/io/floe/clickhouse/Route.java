@@ -50,7 +50,7 @@ public record Route(Delivery delivery, Publish publish, boolean rebuilds) {
             ? "use a ReplacingMergeTree that is ordered by the primary key, with merge_scd1"
             : swaps
                 ? "ask for floe.publish = 'direct', which truncates and then inserts: it is not"
-                      + " atomic, and views' tables keep their old rows"
+                    + " atomic, and views' tables keep their old rows"
                 : "leave floe.publish at auto";
     throw delivery.unfit(
         "cannot be staged for " + Words.of(delivery.mode()) + ", since " + obstacle.get().reason,

@@ -22,6 +22,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,10 @@ import javax.net.ssl.SSLContext;
 
 /** ClickHouse through clickhouse-jdbc. No server session is used: settings go with each request. */
 public final class ClickHouseProfile extends ClickHouseDialect implements JdbcProfile {
+  public static final String CLIENT_NAME = "floe-jdbc";
+
+  /** Below the server's own, so that no request goes into a socket which it is closing. */
+  public static final Duration KEEP_ALIVE = Duration.ofSeconds(2);
 
   /** Its bytes are control characters, which no error message holds. */
   private static final long ROW_MARK = 0x0102030405060708L;
@@ -262,7 +267,7 @@ public final class ClickHouseProfile extends ClickHouseDialect implements JdbcPr
     properties.put("user", config.login().user());
     properties.put("password", config.login().password());
     properties.put("database", config.database());
-    properties.put("client_name", "floe-jdbc");
+    properties.put("client_name", CLIENT_NAME);
     // By default the client sends a failed insert four times, without a word.
     properties.put("retry", "0");
     Transport transport = config.transport();
@@ -280,8 +285,7 @@ public final class ClickHouseProfile extends ClickHouseDialect implements JdbcPr
     properties.put("binary_string_support", "true");
     properties.put("connection_timeout", String.valueOf(transport.connectTimeout().toMillis()));
     properties.put("socket_timeout", String.valueOf(transport.timeout().toMillis()));
-    // Below the server's own, so that no request goes into a socket which it is closing.
-    properties.put("http_keep_alive_timeout", "2000");
+    properties.put("http_keep_alive_timeout", String.valueOf(KEEP_ALIVE.toMillis()));
     // With these two given, the client sends no query of its own.
     properties.put("server_time_zone", "UTC");
     properties.put("server_version", "26.7");
