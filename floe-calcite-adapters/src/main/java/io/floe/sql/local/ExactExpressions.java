@@ -101,6 +101,11 @@ final class ExactExpressions extends RexShuttle {
     if (overText.isPresent()) {
       return overText.get();
     }
+    if (call.isA(SqlKind.BINARY_COMPARISON)
+        && operands.stream()
+            .anyMatch(operand -> SqlTypeUtil.isApproximateNumeric(operand.getType()))) {
+      return call.clone(type, operands.stream().map(calls::comparedFloat).toList());
+    }
     if (call.isA(SqlKind.CAST)
         && SqlTypeUtil.isIntType(type)
         && SqlTypeUtil.isApproximateNumeric(operands.get(0).getType())) {

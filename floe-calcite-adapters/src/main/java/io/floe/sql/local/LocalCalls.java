@@ -73,6 +73,13 @@ record LocalCalls(RexBuilder builder) {
     return textCall("orderKey", varchar(text.getType()), text);
   }
 
+  RexNode comparedFloat(RexNode number) {
+    return call(
+        "comparedFloat",
+        typed(number.getType(), SqlTypeName.BIGINT),
+        builder.makeAbstractCast(typed(number.getType(), SqlTypeName.DOUBLE), number, false));
+  }
+
   RelDataType varchar(RelDataType model) {
     return typed(model, SqlTypeName.VARCHAR);
   }

@@ -94,6 +94,15 @@ public final class LocalFunctions {
     return bits < 0 ? bits ^ Long.MAX_VALUE : bits;
   }
 
+  /**
+   * NaN equals itself and is above every number, and -0 equals 0. The planner turns NOT (x < y)
+   * into x >= y, which is right only in a total order.
+   */
+  @Strict
+  public static long comparedFloat(double value) {
+    return floatKey(value + 0.0);
+  }
+
   @Strict
   public static double fromFloatKey(long key) {
     return Double.longBitsToDouble(key < 0 ? key ^ Long.MAX_VALUE : key);

@@ -131,7 +131,7 @@ final class VectorPredicate {
     };
   }
 
-  private static boolean holds(SqlKind kind, double order) {
+  private static boolean holds(SqlKind kind, int order) {
     return switch (kind) {
       case EQUALS -> order == 0;
       case NOT_EQUALS -> order != 0;
@@ -142,10 +142,12 @@ final class VectorPredicate {
     };
   }
 
-  /** NaN if either is NaN, which is neither less, equal nor greater. */
-  private static double order(Cell left, Cell right) {
+  private static int order(Cell left, Cell right) {
     return switch (left.form()) {
-      case FLOAT32, FLOAT64 -> left.real() == right.real() ? 0 : left.real() - right.real();
+      case FLOAT32, FLOAT64 ->
+          Long.compare(
+              LocalFunctions.comparedFloat(left.real()),
+              LocalFunctions.comparedFloat(right.real()));
       // UTF-8's order is that of code points.
       case TEXT, BINARY ->
           Arrays.compareUnsigned(left.bytes(), 0, left.length(), right.bytes(), 0, right.length());
