@@ -41,7 +41,7 @@ record EntityReader(ConnectionReader connections) {
     COERCE
   }
 
-  /** A block's {@code format} in lower case, which must be one of those given. */
+  /** A block's format in lower case, which must be one of those given. */
   static Optional<String> format(Section block, String... formats) {
     return block
         .get("format")

@@ -1,5 +1,7 @@
 package io.floe.run;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.io.MoreFiles;
 import io.floe.batch.Cleanup;
 import java.io.IOException;
@@ -85,8 +87,7 @@ public final class FileLocks {
   /** Without the extension, which may change while the lock is held. */
   private static String key(Path file) throws IOException {
     return HELD
-        + file.toAbsolutePath()
-            .getParent()
+        + requireNonNull(file.toAbsolutePath().getParent())
             .toRealPath()
             .resolve(MoreFiles.getNameWithoutExtension(file));
   }

@@ -1,14 +1,13 @@
 package io.floe.run;
 
 import static com.google.common.base.Strings.nullToEmpty;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.SequenceWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
-import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
 import com.google.common.collect.ImmutableMap;
@@ -58,14 +57,18 @@ public final class RejectFiles {
         "part-" + UUID.randomUUID() + ".csv",
         out -> {
           try (CsvGenerator csv = CSV.createGenerator(out)) {
-            writeRow(csv, rows.peek().rowData().keySet(), "__floe_row_index", "__floe_errors");
+            writeRow(
+                csv,
+                requireNonNull(rows.peek()).rowData().keySet(),
+                "__floe_row_index",
+                "__floe_errors");
             while (rows.hasNext()) {
-              StoredReject row = rows.next();
+              StoredReject row = requireNonNull(rows.next());
               writeRow(
                   csv,
                   row.rowData().values(),
                   String.valueOf(row.rowIndex()),
-                  errors(row).toString());
+                  StoredJson.text(errors(row)));
             }
           }
         });
@@ -82,7 +85,7 @@ public final class RejectFiles {
                   .without(SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
                   .writeValuesAsArray(out)) {
             while (rows.hasNext()) {
-              StoredReject row = rows.next();
+              StoredReject row = requireNonNull(rows.next());
               array.write(ImmutableMap.of("row_index", row.rowIndex(), "errors", errors(row)));
             }
           }
@@ -104,35 +107,34 @@ public final class RejectFiles {
     }
   }
 
-  private JsonNode errors(StoredReject row) {
+  /** As in Floe, every format gives a JSON value: a list or a string. */
+  private Object errors(StoredReject row) {
     return switch (format) {
-      case JSON -> StoredJson.MAPPER.valueToTree(row.errors());
+      case JSON -> row.errors();
       case CSV ->
-          TextNode.valueOf(
-              row.errors().stream()
-                  .map(
-                      error ->
-                          Stream.of(
-                                  error.rule(),
-                                  nullToEmpty(error.column()),
-                                  error.source(),
-                                  error.message())
-                              .filter(Objects::nonNull)
-                              .map(StringEscapeUtils::escapeCsv)
-                              .collect(joining(",")))
-                  .collect(joining("\n")));
+          row.errors().stream()
+              .map(
+                  error ->
+                      Stream.of(
+                              error.rule(),
+                              nullToEmpty(error.column()),
+                              error.source(),
+                              error.message())
+                          .filter(Objects::nonNull)
+                          .map(StringEscapeUtils::escapeCsv)
+                          .collect(joining(",")))
+              .collect(joining("\n"));
       case TEXT ->
-          TextNode.valueOf(
-              row.errors().stream()
-                  .map(
-                      error ->
-                          error.rule()
-                              + ":"
-                              + nullToEmpty(error.column())
-                              + (error.source() == null ? "" : " source=" + error.source())
-                              + " "
-                              + error.message())
-                  .collect(joining("; ")));
+          row.errors().stream()
+              .map(
+                  error ->
+                      error.rule()
+                          + ":"
+                          + nullToEmpty(error.column())
+                          + (error.source() == null ? "" : " source=" + error.source())
+                          + " "
+                          + error.message())
+              .collect(joining("; "));
     };
   }
 

@@ -1,10 +1,12 @@
 package io.floe.run;
 
+import com.google.common.base.Preconditions;
 import com.google.common.collect.Iterators;
+import io.floe.batch.Cell;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
+import io.floe.batch.TemporalText;
 import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,11 +34,18 @@ public final class RejectRows {
               run.runId(),
               run.entity(),
               run.target(),
-              LocalDateTime.ofInstant(reject.rejectedAt(), ZoneOffset.UTC),
+              timestamp(reject.rejectedAt()),
               run.dryRun(),
               reject.rowIndex(),
               reject.errorsJson(),
               reject.rowDataJson()
             });
+  }
+
+  private static LocalDateTime timestamp(String text) {
+    Cell cell = new Cell();
+    cell.setText(text);
+    Preconditions.checkState(TemporalText.parse(cell), "a reject's time is damaged");
+    return cell.timestamp();
   }
 }

@@ -127,17 +127,24 @@ public record Report(
     details.mergeCounts.forEach(output::put);
   }
 
+  private record Effect(String action, String status) {}
+
   private static void putKey(ObjectNode node, Key key) {
-    int effect = key.duplicates == 0 ? 0 : key.severity.ordinal() + 1;
+    Effect effect =
+        key.duplicates == 0
+            ? new Effect("none", "none")
+            : switch (key.severity) {
+              case WARN -> new Effect("warn", "warning");
+              case REJECT -> new Effect("reject_rows", "rows_rejected");
+              case ABORT -> new Effect("abort_run", "run_aborted");
+            };
     node.putPOJO("columns", key.columns)
         .put("duplicates_count", key.duplicates)
         .put("batch_duplicates_count", key.duplicates - key.inTarget)
         .put("target_duplicates_count", key.inTarget)
         .put("affected_rows_count", key.duplicates)
-        .put("action", List.of("none", "warn", "reject_rows", "abort_run").get(effect))
-        .put(
-            "status_effect",
-            List.of("none", "warning", "rows_rejected", "run_aborted").get(effect));
+        .put("action", effect.action)
+        .put("status_effect", effect.status);
   }
 
   private void putFile(ObjectNode file) {

@@ -34,7 +34,7 @@ final class RowLog implements Closeable {
               new StoredReject(
                   StoredJson.FORMAT_VERSION,
                   row.index(),
-                  RunStore.now(),
+                  RunStore.now().toString(),
                   row.errors(),
                   row.values())));
       lines.write('\n');

@@ -2,6 +2,7 @@ package io.floe.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -16,6 +17,7 @@ import com.google.common.hash.Hashing;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 
 /** The JSON conventions of all that is stored. */
@@ -53,6 +55,14 @@ final class StoredJson {
           ErrorCode.REPORT_FAILED,
           file + " was written by a later version of Floe JDBC",
           "Upgrade the driver");
+    }
+  }
+
+  static String text(Object value) {
+    try {
+      return MAPPER.writeValueAsString(value);
+    } catch (JacksonException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

@@ -1,23 +1,26 @@
 package io.floe.run;
 
 import io.floe.batch.Violation;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One line of {@code rejected.jsonl}. */
+/**
+ * One line of {@code rejected.jsonl}.
+ *
+ * @param rejectedAt as text, since parsing an Instant takes as long as all the rest of a line
+ */
 public record StoredReject(
     int formatVersion,
     long rowIndex,
-    Instant rejectedAt,
+    String rejectedAt,
     List<Violation> errors,
     Map<String, @Nullable String> rowData) {
   public String errorsJson() {
-    return StoredJson.MAPPER.valueToTree(errors).toString();
+    return StoredJson.text(errors);
   }
 
   public String rowDataJson() {
-    return StoredJson.MAPPER.valueToTree(rowData).toString();
+    return StoredJson.text(rowData);
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.floe.config.FloeConfig;
 import java.time.Duration;
@@ -21,7 +20,7 @@ final class Summary {
 
   static ObjectNode of(FloeConfig config, RunStore store, List<RunRecord> records) {
     RunRecord first = records.get(0);
-    Instant end = requireNonNull(Iterables.getLast(records).progress().finishedAt());
+    Instant end = requireNonNull(records.get(records.size() - 1).progress().finishedAt());
     Status status = Collections.min(Lists.transform(records, record -> record.progress().status()));
     ObjectNode summary = start(config);
     summary.putObject("tool").put("name", "floe-jdbc").put("version", Release.version());

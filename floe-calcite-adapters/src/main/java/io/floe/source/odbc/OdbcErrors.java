@@ -50,7 +50,9 @@ record OdbcErrors(ConnectionConfig.Odbc config, Redactor redactor) {
         : new FloeException(
             ErrorCode.SOURCE_FAILED,
             problem,
-            "Correct the cause in the source, then run the statement again",
+            diagnosis.state().matches("0700[12]")
+                ? "ODBC takes a ? outside quotes for a parameter. In place of an operator that has one, use its function, such as jsonb_exists"
+                : "Correct the cause in the source, then run the statement again",
             fault);
   }
 }

@@ -5,13 +5,16 @@ import io.floe.config.Entity;
 import io.floe.source.TableEntry;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** The schema {@code src}: each entity's own query, as a view. */
 record EntityNamespace(Estate estate, Execution execution) implements Namespace {
   static final String NAME = "src";
 
-  private static final Pattern TERMINATOR = Pattern.compile(";[;\\s]*+(--[^\\n']*+\\s*+)*+\\z");
+  /** A comment or a semicolon, or else as group 1 a quoted text or any other character. */
+  private static final Pattern TOKEN =
+      Pattern.compile("(?s)--[^\\n]*+|/\\*.*?\\*/|;|('[^']*+'|\"[^\"]*+\"|\\S)");
 
   @Override
   public String label() {
@@ -35,10 +38,23 @@ record EntityNamespace(Estate estate, Execution execution) implements Namespace 
             .flatMap(Entity::query)
             .orElseThrow();
     Database database = estate.database(query.connection());
-    // The line end closes a last comment.
-    String subquery = "(" + TERMINATOR.matcher(query.sql().get()).replaceFirst("").strip() + "\n)";
+    // The line end closes a comment that the source's dialect alone knows.
+    String subquery = "(" + withoutTerminator(query.sql().get()) + "\n)";
     return SourceRelation.of(
         new SourceRelation.From(database, subquery + " q", Map.of(), query.fetchSize()),
         database.source().columnsOf(subquery, execution));
+  }
+
+  /** Without the semicolons and comments at its end. */
+  private static String withoutTerminator(String sql) {
+    int end =
+        TOKEN
+            .matcher(sql)
+            .results()
+            .filter(token -> token.group(1) != null)
+            .mapToInt(MatchResult::end)
+            .max()
+            .orElse(0);
+    return sql.substring(0, end).strip();
   }
 }

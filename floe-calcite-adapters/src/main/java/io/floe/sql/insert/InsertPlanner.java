@@ -2,7 +2,6 @@ package io.floe.sql.insert;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Streams;
 import io.floe.batch.Cancellation;
 import io.floe.batch.Column;
 import io.floe.clickhouse.Delivery;
@@ -33,6 +32,7 @@ import io.floe.sql.parse.CommandParser;
 import io.floe.sql.plan.QueryPlanner;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlInsert;
@@ -140,8 +140,8 @@ public record InsertPlanner(
     SetCounts counts = new SetCounts(source.sets());
     Plan rows = source.plan(counts);
     List<Column> inputs =
-        Streams.mapWithIndex(
-                rows.columns().stream(), (column, index) -> source.inItsZone(column, (int) index))
+        IntStream.range(0, rows.columns().size())
+            .mapToObj(index -> source.inItsZone(rows.columns().get(index), index))
             .toList();
     Contract unchecked =
         Contract.bind(

@@ -1,6 +1,5 @@
 package io.floe.sql.insert;
 
-import com.google.common.collect.Iterables;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
 import io.floe.config.Entity;
@@ -112,6 +111,6 @@ record InsertSource(QueryPlanner planner, List<Query> queries, int sets, Optiona
             origin ->
                 origin.column().name().equals("row_data")
                     && tables.stream()
-                        .anyMatch(Iterables.getLast(origin.table())::equalsIgnoreCase));
+                        .anyMatch(origin.table().get(origin.table().size() - 1)::equalsIgnoreCase));
   }
 }

@@ -2,7 +2,6 @@ package io.floe.sql.insert;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.ObjectArrays;
@@ -61,12 +60,13 @@ final class ValuesRows {
   ValuesRows(SqlCall values, List<List<@Nullable Object>> sets, QueryPlanner planner) {
     this.sets = sets;
     for (SqlNode row : values.getOperandList()) {
-      rows.add(((SqlCall) row).getOperandList().stream().map(this::item).toList());
-      if (Iterables.getLast(rows).size() != rows.get(0).size()) {
+      List<Item> items = ((SqlCall) row).getOperandList().stream().map(this::item).toList();
+      rows.add(items);
+      if (items.size() != rows.get(0).size()) {
         throw new FloeException(
             ErrorCode.COLUMN_MISMATCH,
             "Row %s of VALUES has %s values, but the first has %s"
-                .formatted(rows.size(), Iterables.getLast(rows).size(), rows.get(0).size()),
+                .formatted(rows.size(), items.size(), rows.get(0).size()),
             "Give each row the same number");
       }
     }

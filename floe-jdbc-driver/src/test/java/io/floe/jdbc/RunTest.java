@@ -1,0 +1,117 @@
+package io.floe.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Floe's own form of configuration, and {@code CALL floe.run}. */
+class RunTest extends SceneTest {
+  private static final String ENTITY =
+      """
+        - name: %1$s
+          source:
+            format: odbc
+            odbc: { connection_string: "%2$s", query: "%3$s", fetch_size: 2 }
+          sink:
+            accepted:
+              format: clickhouse
+              clickhouse: { url: "${CH_URL}", database: %4$s, table: %1$s, credentials: warehouse }
+          policy: { severity: %5$s }
+      """;
+
+  private String entity(String name, String query, String severity) throws IOException {
+    return ENTITY.formatted(
+        name,
+        Servers.postgres().connectionString("postgres"),
+        query.replace("$schema", scene.name),
+        scene.name,
+        severity);
+  }
+
+  private Client inline(String entities) throws Exception {
+    return scene.connect(
+        "entities:\n" + entities,
+        config -> config.replaceFirst("(?s)connections:.*?entities:", "entities:"));
+  }
+
+  @Test
+  void anInlineEntityIsAViewAndOverwritesItsTarget() throws Exception {
+    scene.postgres(LoadTest.ORDERS);
+    scene.createEvents(LoadTest.COLUMNS.replace("Nullable(String)", "String"));
+    Client floe =
+        inline(
+            entity(
+                "events",
+                "SELECT * FROM $schema.orders WHERE status ILIKE 'PEND%' AND status <> '{fn ?}'"
+                    + " AND amount <> 2.25; -- today's",
+                "reject"));
+
+    floe.rows("CALL floe.run()");
+    assertThat(floe.rows("{call FLOE.RUN('Events')}"))
+        .isEqualTo(floe.rows("SELECT * FROM floe.last_run"))
+        .singleElement()
+        .asString()
+        .contains("|rejected|published|overwrite|staged|");
+
+    assertThat(scene.events("*")).isEqualTo(LoadTest.GOOD);
+    assertThat(floe.rows("SELECT amount, created_at FROM src.events WHERE id = 1"))
+        .containsExactly("10.50|2024-03-31 02:30:00.000001");
+    assertThat(
+            floe.row(
+                "SELECT count(*) FROM ch.events a JOIN ch_events.events b USING (id) JOIN odbc.%s.orders USING (id)"
+                    .formatted(scene.name)))
+        .isEqualTo("3");
+    assertThat(floe.plan("CALL floe.run()")).contains("overwrite", "Gate(", "ILIKE");
+    assertThat(floe.error(2002, "CALL floe.run('event')")).contains("Did you mean events?");
+  }
+
+  @Test
+  void aQueryOfSqliteKeepsItsTypesAndItsBadValues() throws Exception {
+    scene.sqlite(
+        "CREATE TABLE orders (id INTEGER, amount REAL); INSERT INTO orders VALUES (1, 0.1 + 0.2),"
+            + " ('x', 1)");
+    scene.createEvents("id Int64, amount Float64, twice Int64");
+    Client floe =
+        scene.connect(
+            Scene.entity(
+                "",
+                "policy: { severity: reject }, source: { odbc: { connection: lite, query: 'WITH o"
+                    + " AS (SELECT * FROM orders) SELECT *, id * 2 AS twice FROM o' } }"));
+
+    floe.rows("CALL floe.run");
+
+    assertThat(scene.events("*")).containsExactly("1|0.30000000000000004|2");
+    assertThat(ContractTest.errors(floe)).containsExactly("1 not_null:id cast_error:id");
+  }
+
+  @Test
+  void everyEntityIsTriedUnderOneRunId() throws Exception {
+    for (String table : List.of("aborts", "unplanned", "events")) {
+      scene.clickHouse("CREATE TABLE $db." + table + " (id Int64) ENGINE = MergeTree ORDER BY id");
+    }
+    Client floe =
+        inline(
+            entity("aborts", "SELECT NULL::int AS id", "abort")
+                + entity("unplanned", "SELECT 1 AS id WHERE '{}'::jsonb ? 'a'", "abort")
+                + entity("events", "SELECT 1 AS id", "abort"));
+
+    assertThat(floe.error(3006, "CALL floe.run() SETTINGS floe.run_id = 'night.1'"))
+        .contains("2 of 3 entities", "aborts aborted, unplanned failed", "jsonb_exists");
+
+    assertThat(scene.events("*")).containsExactly("1");
+    assertThat(floe.rows("SELECT run_id, entity, status FROM floe.runs"))
+        .containsExactly(
+            "night.1|aborts|aborted", "night.1|unplanned|failed", "night.1|events|success");
+    assertThat(scene.json("report/run_night.1/run.summary.json").at("/run/exit_code").asInt())
+        .isOne();
+    assertThat(scene.json("report/run_night.1/unplanned/run.json").at("/files/0/status").asText())
+        .isEqualTo("failed");
+    assertThat(floe.error(4010, "CALL floe.run('events') SETTINGS floe.run_id = 'night.1'"))
+        .contains("already on record");
+    floe.connection().setReadOnly(true);
+    floe.refuses(2006, "CALL floe.run('events')");
+    floe.refuses(2006, "CALL floe.purge(CURRENT_TIMESTAMP)");
+  }
+}
