@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -50,6 +51,7 @@ public final class Cell {
   private int scale;
   private int nanos;
   private boolean wallClock;
+  private boolean offset;
   private double real;
   private BigDecimal wide = BigDecimal.ZERO;
   private byte[] bytes = new byte[64];
@@ -140,6 +142,22 @@ public final class Cell {
     set(Form.TIMESTAMP, epochSecond);
     nanos = nanoOfSecond;
     wallClock = false;
+    offset = false;
+  }
+
+  /** A timestamp that was written with that offset from UTC. */
+  public void setOffsetTime(long localSecond, int nanoOfSecond, int offsetSeconds) {
+    setTimestamp(localSecond - offsetSeconds, nanoOfSecond);
+    offset = offsetSeconds != 0;
+  }
+
+  public boolean isWallClock() {
+    return form == Form.TIMESTAMP && wallClock;
+  }
+
+  /** Whether a timestamp was written with an offset other than zero. */
+  public boolean hasOffset() {
+    return offset;
   }
 
   /** A timestamp from epoch ticks with that many digits of a second. */
@@ -159,7 +177,7 @@ public final class Cell {
 
   /** Gives a wall-clock time its zone. Returns false if the zone's clocks skip or repeat it. */
   public boolean placeIn(ZoneId zone) {
-    if (form != Form.TIMESTAMP || !wallClock || zone.equals(ZoneOffset.UTC)) {
+    if (!isWallClock() || zone.equals(ZoneOffset.UTC)) {
       return true;
     }
     List<ZoneOffset> offsets = zone.getRules().getValidOffsets(timestamp());
@@ -167,6 +185,15 @@ public final class Cell {
       setTimestamp(number - offsets.get(0).getTotalSeconds(), nanos);
     }
     return offsets.size() == 1;
+  }
+
+  /** Turns a timestamp in UTC into what the zone's clocks show. */
+  public void showIn(ZoneId zone) {
+    if (form == Form.TIMESTAMP) {
+      setWallClock(
+          number + zone.getRules().getOffset(Instant.ofEpochSecond(number)).getTotalSeconds(),
+          nanos);
+    }
   }
 
   /** Cuts a timestamp or a time to that many digits of a second. Returns false if any were lost. */

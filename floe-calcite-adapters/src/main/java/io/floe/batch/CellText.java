@@ -23,8 +23,8 @@ public final class CellText {
       case BOOLEAN -> String.valueOf(cell.number() != 0);
       case EXACT, WIDE -> cell.decimal().toPlainString();
       case FLOAT32, FLOAT64 -> NumberText.shortest(cell);
-      case TEXT -> isUtf8(cell) ? new String(cell.bytes(), 0, cell.length(), UTF_8) : hex(cell);
-      case BINARY -> hex(cell);
+      case TEXT, BINARY ->
+          isUtf8(cell) ? new String(cell.bytes(), 0, cell.length(), UTF_8) : hex(cell);
       case DATE -> LocalDate.ofEpochDay(cell.number()).toString();
       case TIMESTAMP -> of(cell.timestamp());
       case TIME -> ofTime(cell.number());

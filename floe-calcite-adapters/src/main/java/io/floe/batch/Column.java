@@ -6,19 +6,26 @@ import java.time.ZoneOffset;
 /**
  * A column of a table, a query or a target.
  *
- * @param zone of its timestamps that carry none
+ * @param zone of its timestamps that carry none, and of the dates and texts that a timestamp turns
+ *     into
+ * @param instants whether its timestamps are in UTC already, whatever the zone
  */
-public record Column(String name, ColumnType type, boolean nullable, ZoneId zone) {
+public record Column(
+    String name, ColumnType type, boolean nullable, ZoneId zone, boolean instants) {
   public Column(String name, ColumnType type, boolean nullable) {
-    this(name, type, nullable, ZoneOffset.UTC);
+    this(name, type, nullable, ZoneOffset.UTC, false);
   }
 
   public Column named(String other) {
-    return new Column(other, type, nullable, zone);
+    return new Column(other, type, nullable, zone, instants);
   }
 
   public Column in(ZoneId other) {
-    return new Column(name, type, nullable, other);
+    return new Column(name, type, nullable, other, instants);
+  }
+
+  public Column ofInstants() {
+    return new Column(name, type, nullable, zone, true);
   }
 
   public static Column text(String name) {

@@ -120,12 +120,21 @@ public final class NumberText {
   /** The fewest digits that read back as the same float, which Java 17's toString can miss. */
   public static String shortest(Cell cell) {
     return cell.form() == Cell.Form.FLOAT32
-        ? NumberOutput.toString((float) cell.real(), true)
+        ? plain(NumberOutput.toString((float) cell.real(), true), cell.real())
         : shortest(cell.real());
   }
 
   public static String shortest(double value) {
-    return NumberOutput.toString(value, true);
+    return plain(NumberOutput.toString(value, true), value);
+  }
+
+  /** Java writes an exponent from 1e7, and databases from 1e15. */
+  private static String plain(String text, double value) {
+    if (Math.abs(value) < 1e7 || !(Math.abs(value) < 1e15)) {
+      return text;
+    }
+    BigDecimal digits = new BigDecimal(text);
+    return digits.setScale(Math.max(1, digits.scale())).toPlainString();
   }
 
   private static boolean parseLongDecimal(Cell cell) {

@@ -43,8 +43,7 @@ public final class RowReader {
                   column.name(),
                   column.type(),
                   cell.form() == Cell.Form.TIMESTAMP ? " in " + column.zone() : ""),
-          "Correct it in the source, or leave the column out. An INSERT that copies the column as"
-              + " it is treats such a value as a cast_error");
+          "Correct it in the source, or leave the column out. An INSERT treats such a value as a cast_error if nothing in the driver sorts, joins, groups, filters or computes with it");
     }
     return valueOf(cell, column.type());
   }

@@ -48,9 +48,12 @@ public final class TemporalText {
     return true;
   }
 
-  /** Turns a timestamp at midnight into its date. Any other has no date of equal value. */
+  /**
+   * Turns a timestamp at midnight into its date. Any other has no date of equal value, and one with
+   * an offset has two.
+   */
   public static boolean narrowToDate(Cell cell) {
-    if (cell.nanos() != 0 || cell.number() % Cell.DAY_SECONDS != 0) {
+    if (cell.hasOffset() || cell.nanos() != 0 || cell.number() % Cell.DAY_SECONDS != 0) {
       return false;
     }
     cell.setDate(cell.number() / Cell.DAY_SECONDS);
@@ -73,7 +76,7 @@ public final class TemporalText {
       return false;
     }
     if (hasOffset) {
-      cell.setTimestamp(day * Cell.DAY_SECONDS + second - offset, nanos);
+      cell.setOffsetTime(day * Cell.DAY_SECONDS + second, nanos, offset);
     } else {
       cell.setWallClock(day * Cell.DAY_SECONDS + second, nanos);
     }

@@ -136,6 +136,11 @@ public final class ClickHouseServer implements AutoCloseable {
         sql, Map.of("query_id", queryId), Optional.empty(), cancellation, UnaryOperator.identity());
   }
 
+  /** Under those settings, and never cancelled. */
+  List<List<String>> once(String sql, Map<String, String> pinned) {
+    return request(sql, pinned, Optional.empty(), new Cancellation(), UnaryOperator.identity());
+  }
+
   /**
    * Runs a statement over many rows, once. Its progress keeps the timeout away, and it is stopped
    * if its answer is given up.

@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import com.google.common.hash.Hashing;
 import io.floe.batch.Batch;
 import io.floe.config.WriteMode;
+import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.TargetState;
 import java.util.ArrayList;
@@ -47,6 +48,17 @@ final class DirectPublication implements Publication {
 
   @Override
   public void begin() {
+    if (delivery.hasUserToken()
+        && !target.views().isEmpty()
+        && Deduplication.windowWithViews(server, target.name()) == 0) {
+      context
+          .warnings()
+          .accept(
+              ErrorCode.TOKEN_IGNORED.warning(
+                  "The table of a view of "
+                      + target.name()
+                      + " has no deduplication window that this user can see, so a repeated load would double its rows. Give it a non_replicated_deduplication_window, or use floe.load_key."));
+    }
     spool = new Spool();
   }
 
@@ -111,7 +123,13 @@ final class DirectPublication implements Publication {
         throw state == TargetState.UNTOUCHED
             ? e
             : e.after(
-                "Of the %s accepted rows, the first %s are confirmed".formatted(rows, confirmed));
+                "Of the %s accepted rows, the first %s are confirmed%s"
+                    .formatted(
+                        rows,
+                        confirmed,
+                        insert.isInDoubt()
+                            ? ", and the next " + batch.rows + " may be there too"
+                            : ""));
       } finally {
         if (delivery.hasUserToken() && insert.mayHaveArrived()) {
           context.tokens().add(target, batch.token(), batch.bytes.digest());

@@ -53,6 +53,16 @@ final class MergeFit {
       checkHistory(delivery);
       identity.add(delivery.merge().validFrom());
     }
+    // Else two versions within a second would be one row.
+    if (engine.contains("Replacing")
+        && delivery.mode() == WriteMode.MERGE_SCD2
+        && !table.typeOf(delivery.merge().validFrom()).matches(".*DateTime64\\([3-9].*")) {
+      throw delivery.unfit(
+          "would replace a version by one of the same second",
+          "Use a plain MergeTree, or make "
+              + delivery.merge().validFrom()
+              + " a DateTime64(6, 'UTC')");
+    }
     if (engine.contains("Replacing")
         && !table.namesOf(TargetTable.Field::inSortingKey).containsAll(identity)) {
       throw delivery.unfit(

@@ -1,14 +1,20 @@
 package io.floe.clickhouse;
 
+import com.google.common.collect.ImmutableMap;
 import io.floe.batch.Cancellation;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
+import java.util.Map;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A temporary copy of a target's structure. It is in the ledger before it exists. */
 final class Scratch {
   static final String PREFIX = "_floe_staging_";
+  private static final Pattern ALLOWANCE =
+      Pattern.compile("\\ballow_(suspicious|experimental)_\\w+");
 
   private final ClickHouseServer server;
   private final Publication.Context context;
@@ -35,15 +41,42 @@ final class Scratch {
   /** The argument is a SETTINGS clause, or empty. */
   void create(String settings) {
     context.ledger().note(leftover(uuid, null));
-    String sql =
+    create(
         "CREATE TABLE IF NOT EXISTS %s UUID %s AS %s %s"
-            .formatted(name.sql(), Sql.text(uuid), target.sql(), settings);
+            .formatted(name.sql(), Sql.text(uuid), target.sql(), settings),
+        Map.of());
+  }
+
+  /**
+   * The target may have been made under a setting that allows its types, and the server's refusal
+   * names it.
+   */
+  private void create(String sql, Map<String, String> allowances) {
+    try {
+      send(sql, allowances);
+    } catch (FloeException e) {
+      Matcher asked = ALLOWANCE.matcher(e.problem());
+      if (e.code() != ErrorCode.CLICKHOUSE_FAILED
+          || !asked.find()
+          || allowances.containsKey(asked.group())) {
+        throw e;
+      }
+      create(
+          sql,
+          ImmutableMap.<String, String>builder()
+              .putAll(allowances)
+              .put(asked.group(), "1")
+              .buildOrThrow());
+    }
+  }
+
+  private void send(String sql, Map<String, String> settings) {
     server.retrying(
         context.cancellation(),
         () -> {
           try {
             // Never cancelled, since the DROP could overtake it.
-            return server.once(sql, ClickHouseServer.newQueryId(), new Cancellation());
+            return server.once(sql, settings);
           } catch (FloeException e) {
             // One that went unanswered may yet arrive after the DROP.
             if (e.code() == ErrorCode.CONNECTION_LOST) {

@@ -60,7 +60,8 @@ public enum ErrorCode {
   COLUMN_FILLED(9007, "01000"),
   LOAD_SKIPPED(9008, "01000"),
   DRY_RUN(9009, "01000"),
-  OLD_TABLE_KEPT(9010, "01000");
+  OLD_TABLE_KEPT(9010, "01000"),
+  TOKEN_IGNORED(9011, "01000");
 
   private final int number;
   private final String sqlState;
@@ -76,6 +77,10 @@ public enum ErrorCode {
 
   public String sqlState() {
     return sqlState;
+  }
+
+  public boolean isOfAConnection() {
+    return number / 1000 == 3;
   }
 
   /** As it stands in a message, such as {@code FLOE-2003}. */

@@ -7,8 +7,11 @@ import io.floe.batch.Cell;
 import io.floe.batch.CellReader;
 import io.floe.batch.CellText;
 import io.floe.batch.ColumnType;
+import io.floe.batch.TemporalText;
 import io.floe.config.DeclaredType;
 import io.floe.config.Schema;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +22,8 @@ final class FeedReader {
   private final CellReader reader;
   private final boolean keepsSpelling;
   private final boolean trims;
+  private final ZoneId zone;
+  private final boolean needsWallClock;
   private final byte[][] nullValues;
   private final Cast cast;
   private final Cell scratch = new Cell();
@@ -29,8 +34,13 @@ final class FeedReader {
     Cast last = Cast.to(type, input.column().zone());
     this.feed = feed;
     this.reader = new CellReader(input.column().type(), batch.vectors().get(input.index()));
+    this.zone = input.column().zone();
+    this.needsWallClock = input.column().instants() && !zone.equals(ZoneOffset.UTC);
     this.keepsSpelling =
-        feed.declared().map(column -> column.type() == DeclaredType.STRING).orElse(type.isBytes());
+        !needsWallClock
+            && feed.declared()
+                .map(column -> column.type() == DeclaredType.STRING)
+                .orElse(type.isBytes());
     this.trims = feed.declared().filter(Schema.Declared::trim).isPresent();
     this.nullValues = nullValues.stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
     this.cast =
@@ -56,6 +66,9 @@ final class FeedReader {
     } else {
       reader.read(row, cell);
     }
+    if (needsWallClock) {
+      cell.showIn(zone);
+    }
     if (cell.form() == Cell.Form.TEXT) {
       clean(row, cell);
     }
@@ -69,14 +82,37 @@ final class FeedReader {
   /** The value as the query gave it or, if the column is masked, as it would have been loaded. */
   @Nullable String shown(int row) {
     if (feed.mask().isEmpty()) {
-      reader.readRaw(row, scratch);
-      return CellText.of(scratch);
+      return asRead(row);
     }
     Cell cell = new Cell();
     read(row, cell);
     return cell.form() == Cell.Form.NULL
         ? null
         : feed.mask().get().apply(cell.bytes(), cell.length());
+  }
+
+  /**
+   * A time that was read in a zone gets its offset, so that the text loads as the same instant
+   * again.
+   */
+  private @Nullable String asRead(int row) {
+    reader.readRaw(row, scratch);
+    String text = CellText.of(scratch);
+    if (text == null || zone.equals(ZoneOffset.UTC)) {
+      return text;
+    }
+    scratch.setText(text);
+    if (!(needsWallClock || feed.target().type().kind() == ColumnType.Kind.TIMESTAMP)
+        || !TemporalText.parse(scratch)
+        || !scratch.isWallClock()) {
+      return text;
+    }
+    if (needsWallClock) {
+      scratch.showIn(zone);
+      return CellText.of(scratch);
+    }
+    List<ZoneOffset> offsets = zone.getRules().getValidOffsets(scratch.timestamp());
+    return offsets.size() == 1 ? CellText.of(scratch) + offsets.get(0) : text;
   }
 
   private void clean(int row, Cell cell) {

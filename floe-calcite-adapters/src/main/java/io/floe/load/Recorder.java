@@ -158,7 +158,7 @@ public final class Recorder {
                   cause.problem(),
                   "Remove this load's rows from "
                       + subject.label()
-                      + ", or overwrite it, before loading them again");
+                      + " and from its views' tables, before loading them again");
           case UNKNOWN ->
               new FloeException(
                   ErrorCode.OUTCOME_UNKNOWN,

@@ -14,8 +14,9 @@ public interface SourceCatalog {
   /** A name, and "view" or "table". */
   SourceQuery tables(String schema);
 
-  /** Rows for {@link #column}. */
-  SourceQuery columns(String schema, String table);
+  /** Rows for {@link #column}. The function runs a catalog query. */
+  List<List<String>> columns(
+      String schema, String table, Function<SourceQuery, List<List<String>>> ask);
 
   SourceColumn column(List<String> catalogRow);
 

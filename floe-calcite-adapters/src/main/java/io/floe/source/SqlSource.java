@@ -44,7 +44,7 @@ public abstract class SqlSource implements Source {
 
   @Override
   public final List<SourceColumn> columns(String schema, String table, Execution execution) {
-    return rows(catalog().columns(schema, table), execution).stream()
+    return catalog().columns(schema, table, query -> rows(query, execution)).stream()
         .map(catalog()::column)
         .toList();
   }

@@ -2,9 +2,12 @@ package io.floe.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Ascii;
 import io.floe.batch.Execution;
+import io.floe.clickhouse.ClickHouseServer;
 import io.floe.clickhouse.UsedTokens;
 import io.floe.config.Entity;
+import io.floe.config.Sink;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.load.Load;
@@ -18,10 +21,13 @@ import io.floe.sql.insert.InsertPlanner;
 import io.floe.sql.parse.Command;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Runs the loads of one statement, as one run.
@@ -38,7 +44,20 @@ record Loads(Scope scope, UsedTokens tokens, Consumer<List<RunRecord>> ended) {
     return within(
         run -> {
           try (Execution execution = scope.newExecution()) {
-            Insert insert = plan(planning, execution, Optional.of(run.id()));
+            Insert insert;
+            try {
+              insert = plan(planning, execution, Optional.of(run.id()));
+            } catch (FloeException e) {
+              // A mistake in the statement is no run, but a night's load that found a database down
+              // is.
+              throw e.code().isOfAConnection()
+                  ? Recorder.unplanned(
+                      run,
+                      InsertPlanner.subjectOf(command, scope.estate().config(), scope.options()),
+                      e,
+                      scope.request().warnings())
+                  : e;
+            }
             boolean skipped = load(insert, run, execution).progress().status() == Status.SKIPPED;
             return new Outcome.Count(
                 skipped
@@ -55,6 +74,9 @@ record Loads(Scope scope, UsedTokens tokens, Consumer<List<RunRecord>> ended) {
           entities.stream()
               .map(entity -> explain(planner -> planner.plan(entity)))
               .collect(joining()));
+    }
+    if (scope.options().loadKey().isPresent()) {
+      checkTargetsDiffer(entities);
     }
     return within(
         run -> {
@@ -74,6 +96,36 @@ record Loads(Scope scope, UsedTokens tokens, Consumer<List<RunRecord>> ended) {
           }
           return scope.answer(RunTable.of(run.records()));
         });
+  }
+
+  /** A load key is used up for a table, so the second entity of one would be skipped. */
+  private void checkTargetsDiffer(List<Entity> entities) {
+    Map<List<String>, Entity> byTarget = new HashMap<>();
+    for (Entity entity : entities) {
+      Sink.Table sink = entity.sink().accepted();
+      Optional<Entity> other =
+          scope
+              .estate()
+              .database(sink.connection())
+              .server()
+              .map(ClickHouseServer::config)
+              .map(
+                  server ->
+                      Stream.of(
+                              server.url().toString(),
+                              sink.database().orElse(server.database()),
+                              sink.table())
+                          .map(Ascii::toLowerCase)
+                          .toList())
+              .map(target -> byTarget.put(target, entity));
+      if (other.isPresent()) {
+        throw new FloeException(
+            ErrorCode.BAD_OPTION,
+            "The entities %s and %s load one table, and floe.load_key allows it one load"
+                .formatted(other.get().name(), entity.name()),
+            "Run each by itself, with a key of its own");
+      }
+    }
   }
 
   private void load(Entity entity, Run run) {

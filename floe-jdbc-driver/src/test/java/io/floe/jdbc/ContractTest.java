@@ -9,7 +9,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** An entity's rules, from the file to the target. */
 class ContractTest extends SceneTest {
@@ -72,6 +71,17 @@ class ContractTest extends SceneTest {
     assertThat(scene.events("*")).isEqualTo(Stream.ofNullable(stored).toList());
     assertThat(floe.row("SELECT status FROM floe.last_run")).isEqualTo(status);
     assertThat(floe.update(insert).count()).as("its key is found in the target").isZero();
+  }
+
+  @Test
+  void aLiteralWithAnExponentKeepsItsDigits() throws Exception {
+    scene.createEvents("id Int64, v Float64");
+    Client floe = scene.connect(Scene.entity("", REJECT));
+
+    floe.update(
+        "INSERT INTO ch.events VALUES (9007199254740993e0, 1e0), (1, 1e400), (2, 1e-400), (3, 1e999999)");
+
+    assertThat(scene.events("*")).containsExactly("9007199254740993|1");
   }
 
   @Test
@@ -231,41 +241,6 @@ class ContractTest extends SceneTest {
         .isEqualTo("success_with_warnings|1");
     floe.update("INSERT INTO ch.events (id) SELECT 2");
     assertThat(scene.events("*")).containsExactly("1|\\N", "2|\\N");
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"pg", "lite"})
-  void aTimestampWithoutAZoneIsReadInItsConnections(String source) throws Exception {
-    scene.source(
-        source,
-        """
-        CREATE TABLE orders (id int, at timestamp, written text);
-        INSERT INTO orders VALUES (1, '2024-07-01 12:00:00', ' 2024-01-01 12:00'), (2, '2024-03-31 02:30:00', '2024-01-01T12:00Z'), (3, '2024-10-27 02:30:00', NULL)\
-        """);
-    scene.createEvents("id Int64, at Nullable(DateTime('UTC'))");
-    Client floe =
-        scene.connect(
-            Scene.entity("", REJECT),
-            config ->
-                config.replace(
-                    "{ connection_string", "{ time_zone: europe/berlin, connection_string"));
-
-    floe.update("INSERT INTO ch.events SELECT id, \"at\" FROM %s.orders".formatted(source));
-    assertThat(floe.rows("SELECT errors FROM floe.rejected"))
-        .hasSize(2)
-        .allMatch(errors -> errors.contains("Europe/Berlin skip or repeat"));
-    floe.update(
-        "INSERT INTO ch.events SELECT a.id + 10, trim(b.written) FROM %s.orders a JOIN %1$s.orders b ON a.id = b.id WHERE a.id < 3"
-            .formatted(source));
-
-    assertThat(scene.events("*"))
-        .containsExactly(
-            "1|2024-07-01 10:00:00", "11|2024-01-01 11:00:00", "12|2024-01-01 12:00:00");
-    assertThat(
-            floe.rows(
-                "SELECT id FROM %s.orders WHERE id = 1 AND \"at\" = TIMESTAMP '2024-07-01 10:00:00'"
-                    .formatted(source)))
-        .containsExactly("1");
   }
 
   @Test

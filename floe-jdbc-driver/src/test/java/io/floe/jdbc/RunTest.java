@@ -114,4 +114,56 @@ class RunTest extends SceneTest {
     floe.refuses(2006, "CALL floe.run('events')");
     floe.refuses(2006, "CALL floe.purge(CURRENT_TIMESTAMP)");
   }
+
+  @Test
+  void aQueryOfPostgresSeesTheConnectionsSchemaAndNeedsDistinctNames() throws Exception {
+    scene.postgres("CREATE TABLE orders AS SELECT 1 AS id");
+    String entity =
+        Scene.entity("", "source: { odbc: { connection: pg, query: 'SELECT %s FROM orders' } }");
+
+    assertThat(scene.connect(entity.formatted("id")).rows("SELECT * FROM src.events"))
+        .containsExactly("1");
+    assertThat(scene.connect(entity.formatted("id, id")).error(2004, "SELECT * FROM src.events"))
+        .contains("id, id", "AS");
+  }
+
+  @Test
+  void aComputedColumnOfSqliteIsANumberIfItsValuesAre() throws Exception {
+    scene.sqlite(
+        "CREATE TABLE t (q INTEGER, p REAL); INSERT INTO t VALUES (4, 1.5), (4, 2.5), (NULL, 12345678.5);");
+    scene.createEvents("total Nullable(Int32), p String");
+    Client floe =
+        scene.connect(
+            Scene.entity(
+                "",
+                "source: { odbc: { connection: lite, query: 'SELECT q * p AS total, p, q || 0 AS code FROM t' } }"));
+
+    floe.rows("CALL floe.run()");
+
+    assertThat(scene.events("*")).containsExactly("6|1.5", "10|2.5", "\\N|12345678.5");
+    assertThat(floe.row("SELECT max(total), max(code) FROM src.events")).isEqualTo("10|40");
+  }
+
+  @Test
+  void oneLoadKeyCannotServeTwoEntitiesOfATable() throws Exception {
+    String entity = entity("events", "SELECT 1 AS id", "abort");
+
+    assertThat(
+            inline(entity + entity.replace("name: events", "name: more"))
+                .error(1005, "CALL floe.run() SETTINGS floe.load_key = k"))
+        .contains("events and more");
+  }
+
+  @Test
+  void anInsertThatFindsItsSourceDownIsOnRecord() throws Exception {
+    scene.createEvents("id Int64, email String");
+    scene.properties.put("DB_PASSWORD", "mistyped");
+    Client floe = scene.connect(Scene.EVENTS.formatted("reject"));
+
+    assertThat(floe.error(3004, "INSERT INTO ch.events SELECT * FROM pg.orders"))
+        .contains("untouched");
+
+    assertThat(floe.rows("SELECT entity, status, write_mode FROM floe.runs"))
+        .containsExactly("events|failed|append");
+  }
 }

@@ -46,6 +46,21 @@ class TokenTest extends SceneTest {
   }
 
   @Test
+  void aViewWhoseTableIgnoresTheTokenGivesAWarning() throws Exception {
+    scene.clickHouse(
+        "CREATE MATERIALIZED VIEW $db.copies ENGINE = MergeTree ORDER BY id AS SELECT id FROM $db.events");
+
+    assertThat(
+            scene
+                .connect()
+                .update(TWO_ROWS + " SETTINGS insert_deduplication_token = 'a'")
+                .warnings())
+        .singleElement()
+        .asString()
+        .startsWith("FLOE-9011");
+  }
+
+  @Test
   void aTokenIsRefusedWhereItWouldDoNothing() throws Exception {
     scene.clickHouse("CREATE TABLE $db.plain (id Int64) ENGINE = MergeTree ORDER BY id");
     Client floe = scene.connect();

@@ -167,6 +167,27 @@ class WriteModeTest extends SceneTest {
   }
 
   @Test
+  void aTargetWhoseTypesNeededASettingIsStaged() throws Exception {
+    scene.clickHouse(
+        "CREATE TABLE $db.events (id LowCardinality(UInt16)) ENGINE = MergeTree ORDER BY id SETTINGS allow_suspicious_low_cardinality_types = 1");
+
+    scene.connect().update("INSERT OVERWRITE ch.events VALUES (7)");
+
+    assertThat(scene.events("*")).containsExactly("7");
+  }
+
+  @Test
+  void scd2RefusesAnEngineThatWouldMergeTheVersionsOfOneSecond() throws Exception {
+    scene.clickHouse(
+        "CREATE TABLE $db.events (id Int64, email String, __floe_is_current Bool, __floe_valid_from DateTime, __floe_valid_to Nullable(DateTime)) ENGINE = ReplacingMergeTree ORDER BY (id, __floe_valid_from)");
+    Client floe =
+        scene.connect(
+            Scene.EVENTS.formatted("reject").replace("sink: {", "sink: { write_mode: merge_scd2,"));
+
+    assertThat(floe.error(4009, "INSERT INTO ch.events VALUES (1, 'a')")).contains("DateTime64(6");
+  }
+
+  @Test
   void aTargetThatFeedsAViewStillFeedsItAndGetsNothingOfAnAbortedLoad() throws Exception {
     scene.createEvents("id Int64");
     scene.clickHouse("CREATE TABLE $db.memory (id Int64) ENGINE = Memory");

@@ -21,7 +21,7 @@ public class ClickHouseDialect implements Dialect {
 
   @Override
   public final String text(String value) {
-    return "'" + value.replace("\\", "\\\\").replace("'", "\\'").replace("\0", "\\0") + "'";
+    return "'" + value.replace("\\", "\\\\").replace("'", "''").replace("\0", "\\0") + "'";
   }
 
   @Override

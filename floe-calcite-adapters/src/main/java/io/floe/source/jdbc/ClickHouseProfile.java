@@ -196,7 +196,12 @@ public final class ClickHouseProfile extends ClickHouseDialect implements JdbcPr
   }
 
   @Override
-  public SourceQuery columns(String schema, String table) {
+  public List<List<String>> columns(
+      String schema, String table, Function<SourceQuery, List<List<String>>> ask) {
+    return ask.apply(columns(schema, table));
+  }
+
+  private SourceQuery columns(String schema, String table) {
     return SourceQuery.ofText(
         "SELECT name, type FROM system.columns WHERE database = %s AND table = %s AND default_kind != 'EPHEMERAL' ORDER BY position"
             .formatted(text(schema), text(table)),

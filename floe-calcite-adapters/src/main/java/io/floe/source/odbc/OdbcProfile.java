@@ -16,8 +16,11 @@ interface OdbcProfile extends Dialect, SourceCatalog {
   /** Adds the attributes that exact, streaming reads depend on, in place of the user's. */
   ConnectionString tune(ConnectionString string);
 
-  /** Prepares a new connection's session. */
-  void initialize(OdbcConnection connection, Execution execution);
+  /**
+   * Prepares a new connection's session. The schema is where a query's bare names are looked for
+   * first.
+   */
+  void initialize(OdbcConnection connection, Optional<String> schema, Execution execution);
 
   Fetcher fetcher(OdbcStatement statement, List<Wire> wires, Execution execution);
 

@@ -87,7 +87,7 @@ public final class OdbcSource extends SqlSource {
   private OdbcConnection connect(Execution execution) {
     try (Cleanup opening = new Cleanup()) {
       OdbcConnection connection = opening.own(open());
-      profile.get().initialize(connection, execution);
+      profile.get().initialize(connection, config.schema(), execution);
       opening.handOver();
       return connection;
     }

@@ -8,6 +8,8 @@ import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
 import io.floe.batch.Execution;
 import io.floe.config.ConnectionString;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
 import io.floe.source.SourceColumn;
 import io.floe.source.SourceQuery;
 import io.floe.source.Wire;
@@ -17,6 +19,7 @@ import java.time.LocalDateTime;
 import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -43,10 +46,12 @@ final class PostgresProfile implements OdbcProfile {
   }
 
   @Override
-  public void initialize(OdbcConnection connection, Execution execution) {
+  public void initialize(OdbcConnection connection, Optional<String> schema, Execution execution) {
     connection.execute(
         "SET TimeZone = 'UTC'; SET DateStyle = 'ISO'; SET extra_float_digits = 3;"
             + " SET standard_conforming_strings = on; SET cursor_tuple_fraction = 1");
+    schema.ifPresent(
+        first -> connection.execute("SET search_path = " + identifier(first) + ", public"));
   }
 
   @Override
@@ -85,7 +90,12 @@ final class PostgresProfile implements OdbcProfile {
   }
 
   @Override
-  public SourceQuery columns(String schema, String table) {
+  public List<List<String>> columns(
+      String schema, String table, Function<SourceQuery, List<List<String>>> ask) {
+    return ask.apply(columns(schema, table));
+  }
+
+  private SourceQuery columns(String schema, String table) {
     // The recursion follows domains down to their base type. A foreign table's NOT NULL is
     // unchecked.
     return SourceQuery.ofText(
@@ -128,6 +138,12 @@ final class PostgresProfile implements OdbcProfile {
             .stream()
             .map(row -> row.get(0))
             .toList();
+    if (Set.copyOf(names).size() < names.size()) {
+      throw new FloeException(
+          ErrorCode.COLUMN_MISMATCH,
+          "The query gives two columns the same name: " + String.join(", ", names),
+          "List its columns, and give each a name of its own with AS");
+    }
     // COALESCE takes a domain down to its base type.
     String types =
         names.stream()
@@ -181,8 +197,9 @@ final class PostgresProfile implements OdbcProfile {
                   Wire.TEXT,
                   false);
         };
+    Column column = new Column(row.get(0), reading.type, !Boolean.parseBoolean(row.get(3)));
     return new SourceColumn(
-        new Column(row.get(0), reading.type, !Boolean.parseBoolean(row.get(3))),
+        row.get(1).equals("timestamptz") ? column.ofInstants() : column,
         reading.selection.formatted(identifier(row.get(0))),
         reading.wire,
         reading.comparable);

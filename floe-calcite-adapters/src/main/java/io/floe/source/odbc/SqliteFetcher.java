@@ -19,8 +19,6 @@ import org.apache.arrow.vector.VarBinaryVector;
  * behind one letter that says which.
  */
 final class SqliteFetcher implements Fetcher {
-  /** Up to this length, a REAL is already written in its fewest digits. */
-  private static final int SHORT_REAL = 16;
 
   private final OdbcStatement statement;
   private final int columns;
@@ -86,9 +84,7 @@ final class SqliteFetcher implements Fetcher {
 
   private void store(ArrowBuf value, int length, VarBinaryVector vector, int row) {
     byte tag = value.getByte(0);
-    if (tag == 'i'
-        || (tag == 'r' && length <= SHORT_REAL)
-        || (tag == 't' && encoding.equals(UTF_8))) {
+    if (tag == 'i' || (tag == 't' && encoding.equals(UTF_8))) {
       vector.setSafe(row, 1, 1, length, value);
       return;
     }
@@ -98,7 +94,9 @@ final class SqliteFetcher implements Fetcher {
         row,
         switch (tag) {
           case 'r' ->
-              NumberText.shortest(Double.parseDouble(new String(bytes, 1, length - 1, US_ASCII)))
+              NumberText.shortest(
+                      Double.parseDouble(
+                          new String(bytes, 1, length - 1, US_ASCII).replace("Inf", "Infinity")))
                   .getBytes(US_ASCII);
           case 'b' -> HexFormat.of().parseHex(new String(bytes, 1, length - 1, US_ASCII));
           default -> new String(bytes, encoding).substring(1).getBytes(UTF_8);

@@ -29,6 +29,11 @@ final class SqliteProfile implements OdbcProfile {
   /** SQLite compares decimals as doubles, which keep this many digits apart. */
   private static final int DOUBLE_DIGITS = 15;
 
+  private static final int SAMPLED_ROWS = 100;
+
+  /** Declared types are read in upper case, so none begins like this. */
+  private static final String SAMPLED = "sampled ";
+
   private volatile Charset encoding = UTF_8;
 
   @Override
@@ -43,7 +48,7 @@ final class SqliteProfile implements OdbcProfile {
   }
 
   @Override
-  public void initialize(OdbcConnection connection, Execution execution) {
+  public void initialize(OdbcConnection connection, Optional<String> schema, Execution execution) {
     try (OdbcStatement statement = connection.newStatement();
         WholeValues values = new WholeValues(statement, execution.allocator())) {
       statement.execute("PRAGMA encoding");
@@ -85,7 +90,13 @@ final class SqliteProfile implements OdbcProfile {
   }
 
   @Override
-  public SourceQuery columns(String schema, String table) {
+  public List<List<String>> columns(
+      String schema, String table, Function<SourceQuery, List<List<String>>> ask) {
+    return withSampledTypes(
+        ask.apply(columns(schema, table)), identifier(schema) + "." + identifier(table), ask);
+  }
+
+  private SourceQuery columns(String schema, String table) {
     // Unlike table_info, table_xinfo has generated columns.
     return catalog(
         "FROM pragma_table_xinfo(%s, %s) WHERE hidden <> 1 ORDER BY cid"
@@ -98,18 +109,60 @@ final class SqliteProfile implements OdbcProfile {
   @Override
   public List<List<String>> columnsOf(
       String subquery, Function<SourceQuery, List<List<String>>> ask) {
-    return ask.apply(
-        columns("temp", "floe_query")
-            .after("CREATE TEMP VIEW floe_query AS SELECT * FROM " + subquery));
+    return withSampledTypes(
+        ask.apply(
+            columns("temp", "floe_query")
+                .after("CREATE TEMP VIEW floe_query AS SELECT * FROM " + subquery)),
+        subquery,
+        ask);
+  }
+
+  /**
+   * A column with no declared type, such as a sum, is a number if its first values are. As text, 10
+   * would sort before 6.
+   */
+  private List<List<String>> withSampledTypes(
+      List<List<String>> columns, String from, Function<SourceQuery, List<List<String>>> ask) {
+    List<List<String>> untyped =
+        columns.stream().filter(column -> column.get(1).isEmpty()).toList();
+    if (untyped.isEmpty()) {
+      return columns;
+    }
+    List<String> found =
+        ask.apply(
+                catalog(
+                    "FROM (SELECT * FROM %s LIMIT %s)".formatted(from, SAMPLED_ROWS),
+                    untyped.stream()
+                        .map(
+                            column ->
+                                "group_concat(DISTINCT nullif(typeof(%s), 'null'))"
+                                    .formatted(identifier(column.get(0))))
+                        .toArray(String[]::new)))
+            .get(0);
+    return columns.stream()
+        .map(
+            column ->
+                !untyped.contains(column)
+                    ? column
+                    : List.of(
+                        column.get(0),
+                        switch (found.get(untyped.indexOf(column))) {
+                          case "integer" -> SAMPLED + "INTEGER";
+                          case "real", "real,integer", "integer,real" -> SAMPLED + "NUMBER";
+                          default -> "";
+                        },
+                        column.get(2)))
+        .toList();
   }
 
   @Override
   public SourceColumn column(List<String> row) {
     String declared = row.get(1);
     ColumnType type = typeOf(declared);
+    boolean isSampled = declared.startsWith(SAMPLED);
     boolean comparable =
         switch (type.kind()) {
-          case INTEGER, DECIMAL, FLOAT -> true;
+          case INTEGER, DECIMAL, FLOAT -> !isSampled;
           // Without text affinity '1' is not 1, and UTF-16 bytes are not in code point order.
           case TEXT -> hasAny(declared, "CHAR", "CLOB", "TEXT") && encoding.equals(UTF_8);
           // These are stored in whichever spelling was inserted.
@@ -117,7 +170,7 @@ final class SqliteProfile implements OdbcProfile {
         };
     String name = identifier(row.get(0));
     String selection =
-        type.kind() == ColumnType.Kind.DECIMAL
+        type.kind() == ColumnType.Kind.DECIMAL && !isSampled
             ? SqliteFetcher.taggedDecimal(name)
             : SqliteFetcher.tagged(name);
     return new SourceColumn(

@@ -2,6 +2,7 @@ package io.floe.sql.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
 import io.floe.batch.NumberText;
 import io.floe.source.Dialect;
@@ -10,6 +11,7 @@ import io.floe.sql.type.Constants;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rex.RexCall;
@@ -83,6 +85,7 @@ record FilterTranslator(Dialect dialect, List<SourceColumn> columns) {
         .flatMap(
             column ->
                 asValueOf(column.type(), value)
+                    .flatMap(typed -> asStored(column, typed))
                     .flatMap(typed -> dialect.literal(column, typed))
                     .map(
                         literal ->
@@ -112,5 +115,17 @@ record FilterTranslator(Dialect dialect, List<SourceColumn> columns) {
           case BINARY, TIME -> false;
         };
     return matches ? Optional.of(value) : Optional.empty();
+  }
+
+  /** The source compares wall clocks, which an instant in a repeated hour has none of its own. */
+  private static Optional<Object> asStored(Column column, Object value) {
+    if (!(value instanceof LocalDateTime instant)) {
+      return Optional.of(value);
+    }
+    LocalDateTime wallClock =
+        LocalDateTime.ofInstant(instant.toInstant(ZoneOffset.UTC), column.zone());
+    return column.zone().getRules().getTransition(wallClock) == null
+        ? Optional.of(wallClock)
+        : Optional.empty();
   }
 }

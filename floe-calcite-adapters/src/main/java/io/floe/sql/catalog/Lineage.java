@@ -1,13 +1,22 @@
 package io.floe.sql.catalog;
 
+import com.google.common.base.Joiner;
 import io.floe.batch.Column;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.BiRel;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 
 /** Finds the scanned columns from which a query's column is computed. */
 public final class Lineage {
@@ -22,9 +31,7 @@ public final class Lineage {
           new Origin(scan.getTable().getQualifiedName(), scan.relation().columns().get(column)));
     }
     if (rel instanceof Project project) {
-      return of(
-          project.getInput(),
-          RelOptUtil.InputFinder.bits(project.getProjects().get(column)).asList());
+      return of(project.getInputs(), project.getProjects().get(column));
     }
     if (rel instanceof Aggregate aggregate) {
       int call = column - aggregate.getGroupCount();
@@ -34,13 +41,43 @@ public final class Lineage {
               ? List.of(aggregate.getGroupSet().nth(column))
               : aggregate.getAggCallList().get(call).getArgList());
     }
-    if (rel instanceof BiRel pair) {
-      int right = column - pair.getLeft().getRowType().getFieldCount();
-      return right < 0 ? of(pair.getLeft(), column) : of(pair.getRight(), right);
+    if (rel instanceof BiRel) {
+      return of(
+          rel.getInputs(),
+          new RexInputRef(column, rel.getRowType().getFieldList().get(column).getType()));
     }
     return rel.getInputs().stream()
         .filter(input -> column < input.getRowType().getFieldCount())
         .flatMap(input -> of(input, column));
+  }
+
+  /**
+   * For an expression over the inputs' columns, side by side. A condition chooses a value, and is
+   * no part of it.
+   */
+  public static Stream<Origin> of(List<RelNode> inputs, RexNode expression) {
+    if (expression instanceof RexInputRef reference) {
+      int right = reference.getIndex() - inputs.get(0).getRowType().getFieldCount();
+      return right < 0 ? of(inputs.get(0), reference.getIndex()) : of(inputs.get(1), right);
+    }
+    return expression instanceof RexCall call
+        ? IntStream.range(0, call.getOperands().size())
+            .filter(index -> !RexUtil.isCasePredicate(call, index))
+            .boxed()
+            .flatMap(index -> of(inputs, call.getOperands().get(index)))
+        : Stream.empty();
+  }
+
+  /** The zone of those columns, or UTC for none. Throws if they have several. */
+  public static ZoneId oneZone(Stream<Origin> origins) {
+    List<ZoneId> zones = origins.map(origin -> origin.column.zone()).distinct().toList();
+    if (zones.size() > 1) {
+      throw new FloeException(
+          ErrorCode.INVALID_STATEMENT,
+          "A value that needs a time zone comes from columns in " + Joiner.on(" and ").join(zones),
+          "CAST each column by itself to the type that is wanted, before they are combined");
+    }
+    return zones.isEmpty() ? ZoneOffset.UTC : zones.get(0);
   }
 
   private static Stream<Origin> of(RelNode rel, List<Integer> columns) {

@@ -9,6 +9,7 @@ import io.floe.batch.Column;
 import io.floe.batch.Execution;
 import io.floe.batch.RowStream;
 import io.floe.sql.catalog.Plan;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,8 @@ record Concatenation(List<Plan> parts, SetCounts counts) implements Plan {
                   first.name(),
                   CommonType.of(all.stream().map(part -> part.get(index).type())),
                   true,
-                  first.zone());
+                  first.zone(),
+                  first.instants());
             })
         .toList();
   }
@@ -69,7 +71,11 @@ record Concatenation(List<Plan> parts, SetCounts counts) implements Plan {
         .equals(Lists.transform(part.columns(), Column::type))) {
       return part.open(execution);
     }
-    BatchRows rows = new BatchRows(part.columns(), part.open(execution));
+    // The gate applies the zone.
+    BatchRows rows =
+        new BatchRows(
+            part.columns().stream().map(column -> column.in(ZoneOffset.UTC)).toList(),
+            part.open(execution));
     return new RowStream(columns, rows, rows::close, execution);
   }
 }

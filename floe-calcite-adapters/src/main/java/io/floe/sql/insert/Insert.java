@@ -12,8 +12,7 @@ import org.apache.calcite.rel.RelNode;
  * @param root for EXPLAIN
  */
 public record Insert(RelNode root, LoadPlan load, Plan source, SetCounts counts) {
-  private static final Pattern LITERAL =
-      Pattern.compile("'(?:[^'\\\\]++|\\\\.|'')*+'|\\b\\d{4,}+\\b");
+  private static final Pattern LITERAL = Pattern.compile("(?:'[^']*+')++|\\b\\d{4,}+\\b");
 
   /** Under an entity with masks, without the query's literals, which may be raw values. */
   public String explain() {

@@ -2,11 +2,13 @@ package io.floe.sql.insert;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.floe.batch.Cancellation;
 import io.floe.batch.Column;
 import io.floe.clickhouse.Delivery;
 import io.floe.clickhouse.Route;
 import io.floe.config.Entity;
+import io.floe.config.FloeConfig;
 import io.floe.config.Merge;
 import io.floe.config.Options;
 import io.floe.config.Rules;
@@ -18,6 +20,7 @@ import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.gate.Check;
 import io.floe.gate.Contract;
+import io.floe.gate.Feed;
 import io.floe.load.LoadPlan;
 import io.floe.load.Subject;
 import io.floe.run.Mismatch;
@@ -31,8 +34,8 @@ import io.floe.sql.parse.Command;
 import io.floe.sql.parse.CommandParser;
 import io.floe.sql.plan.QueryPlanner;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlInsert;
@@ -55,14 +58,26 @@ public record InsertPlanner(
         entity.options().overriddenBy(options));
   }
 
-  public Insert plan(Command.Planned command, List<List<@Nullable Object>> sets) {
-    SqlInsert insert = (SqlInsert) command.tree();
-    if (!(insert.getTargetTable() instanceof SqlIdentifier name)) {
-      throw FloeException.unsupported(
-          "A hint or an extension on the target of an INSERT", "Name the table alone");
-    }
-    InsertTarget target = InsertTarget.find(name.names, catalog, cancellation);
-    Optional<Entity> entity = target.entity(estate, options.entity());
+  /** The same for an INSERT, whose entity is found by the target's name alone. */
+  public static Subject subjectOf(Command.Planned command, FloeConfig config, Options options) {
+    String label =
+        ((SqlInsert) command.tree()).getTargetTable() instanceof SqlIdentifier name
+            ? String.join(".", name.names)
+            : "";
+    return subjectOf(
+        command,
+        config.entities().stream()
+            .filter(
+                entity ->
+                    String.join(".", entity.sink().accepted().sqlName()).equalsIgnoreCase(label)
+                        && options.entity().map(entity.name()::equalsIgnoreCase).orElse(true))
+            .findFirst(),
+        label,
+        options);
+  }
+
+  private static Subject subjectOf(
+      Command.Planned command, Optional<Entity> entity, String label, Options options) {
     WriteMode mode =
         command.action() == Action.OVERWRITE
             ? WriteMode.OVERWRITE
@@ -70,12 +85,22 @@ public record InsertPlanner(
                 .map(known -> known.sink().mode())
                 .filter(WriteMode::isMerge)
                 .orElse(WriteMode.APPEND);
+    return new Subject(
+        entity,
+        label,
+        mode,
+        entity.map(Entity::options).orElse(Options.NONE).overriddenBy(options));
+  }
+
+  public Insert plan(Command.Planned command, List<List<@Nullable Object>> sets) {
+    SqlInsert insert = (SqlInsert) command.tree();
+    if (!(insert.getTargetTable() instanceof SqlIdentifier name)) {
+      throw FloeException.unsupported(
+          "A hint or an extension on the target of an INSERT", "Name the table alone");
+    }
+    InsertTarget target = InsertTarget.find(name.names, catalog, cancellation);
     Subject subject =
-        new Subject(
-            entity,
-            target.label(),
-            mode,
-            entity.map(Entity::options).orElse(Options.NONE).overriddenBy(options));
+        subjectOf(command, target.entity(estate, options.entity()), target.label(), options);
     TargetColumns columns = new TargetColumns(target, subject);
     Optional<List<String>> listed =
         Optional.ofNullable(insert.getTargetColumnList())
@@ -139,16 +164,17 @@ public record InsertPlanner(
     }
     SetCounts counts = new SetCounts(source.sets());
     Plan rows = source.plan(counts);
-    List<Column> inputs =
-        IntStream.range(0, rows.columns().size())
-            .mapToObj(index -> source.inItsZone(rows.columns().get(index), index))
-            .toList();
+    Map<String, Feed.Input> inputs =
+        Maps.transformEntries(
+            match.inputs(rows.columns()),
+            (name, input) ->
+                new Feed.Input(
+                    input.index(),
+                    source.inItsZone(input.column(), input.index(), columns.takesTimestamps(name)),
+                    input.source()));
     Contract unchecked =
         Contract.bind(
-            subject.options().severity(),
-            columns.rules(),
-            subject.mode(),
-            columns.feeds(match.inputs(inputs)));
+            subject.options().severity(), columns.rules(), subject.mode(), columns.feeds(inputs));
     Contract contract =
         unchecked.with(
             unchecked.rules().schema().checks().stream()

@@ -10,12 +10,11 @@ import io.floe.sql.catalog.Plan;
 import io.floe.sql.parse.Command;
 import io.floe.sql.plan.Query;
 import io.floe.sql.plan.QueryPlanner;
-import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -90,16 +89,20 @@ record InsertSource(QueryPlanner planner, List<Query> queries, int sets, Optiona
   }
 
   /**
-   * Text or a date keeps its connection's time zone through expressions and joins. One that was
-   * made from a timestamp is in UTC.
+   * A computed column has the zone of those that it comes from, where its target's type needs one.
    */
-  Column inItsZone(Column column, int index) {
-    List<Column> origins = Lineage.of(root(), index).map(Lineage.Origin::column).toList();
-    List<ZoneId> zones = origins.stream().map(Column::zone).distinct().toList();
-    boolean isPlaced =
-        Stream.concat(origins.stream(), Stream.of(column))
-            .anyMatch(any -> any.type().kind() == ColumnType.Kind.TIMESTAMP);
-    return zones.size() == 1 && !isPlaced ? column.in(zones.get(0)) : column;
+  Column inItsZone(Column column, int index, boolean intoTimestamp) {
+    boolean isTimestamp = column.type().kind() == ColumnType.Kind.TIMESTAMP;
+    boolean needsZone =
+        isTimestamp
+            ? !intoTimestamp
+            : intoTimestamp
+                && (column.type().isBytes() || column.type().kind() == ColumnType.Kind.DATE);
+    if (!needsZone || !column.zone().equals(ZoneOffset.UTC)) {
+      return column;
+    }
+    Column zoned = column.in(Lineage.oneZone(Lineage.of(root(), index)));
+    return isTimestamp ? zoned.ofInstants() : zoned;
   }
 
   /** Whether a column is computed from the {@code row_data} of one of those tables. */

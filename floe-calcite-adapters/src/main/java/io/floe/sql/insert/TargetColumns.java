@@ -108,6 +108,11 @@ final class TargetColumns {
         .orElse(column);
   }
 
+  boolean takesTimestamps(String column) {
+    return target.table().writable().contains(column)
+        && target.table().typeOf(column).matches("(Nullable\\(|LowCardinality\\()*DateTime.*");
+  }
+
   /** A feed for each column that has an input or is declared. */
   List<Feed> feeds(Map<String, Feed.Input> inputs) {
     return Stream.concat(

@@ -8,6 +8,7 @@ import com.google.common.collect.ObjectArrays;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
 import io.floe.batch.Execution;
+import io.floe.batch.NumberText;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.sql.catalog.Plan;
@@ -118,14 +119,10 @@ final class ValuesRows {
       return new Parameter(parameter.getIndex());
     }
     if (node instanceof SqlNumericLiteral number) {
-      BigDecimal value = number.getValueAs(BigDecimal.class);
-      return new Constant(
-          number.isInteger() && value.toBigInteger().bitLength() < Long.SIZE
-              ? (Object) value.longValue()
-              : number.isExact() ? value : (Object) value.doubleValue());
+      return new Constant(exactly(number));
     }
     // The gate reads a date's or a timestamp's text, and to the nanosecond.
-    if (node instanceof SqlUnknownLiteral temporal && !temporal.tag.contains("ZONE")) {
+    if (node instanceof SqlUnknownLiteral temporal) {
       return new Constant(temporal.getValue());
     }
     if (node instanceof SqlCharStringLiteral text) {
@@ -145,6 +142,23 @@ final class ValuesRows {
               }
             }));
     return new Computed(expressions.size() - 1);
+  }
+
+  /** A literal with an exponent is a double only if that keeps its digits. */
+  private static Object exactly(SqlNumericLiteral number) {
+    BigDecimal value = number.getValueAs(BigDecimal.class);
+    if (number.isExact()) {
+      return number.isInteger() && value.toBigInteger().bitLength() < Long.SIZE
+          ? (Object) value.longValue()
+          : value;
+    }
+    double nearest = value.doubleValue();
+    if (Double.isFinite(nearest)
+        && new BigDecimal(NumberText.shortest(nearest)).compareTo(value) == 0) {
+      return nearest;
+    }
+    // Written out, a large exponent would fill the heap.
+    return Math.abs(value.scale()) < 1000 ? value : value.toString();
   }
 
   /** A row for each set: its number, then its parameters. */

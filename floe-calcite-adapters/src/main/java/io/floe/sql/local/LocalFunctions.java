@@ -1,5 +1,9 @@
 package io.floe.sql.local;
 
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import io.floe.batch.Cell;
 import io.floe.batch.CellText;
 import io.floe.batch.TemporalText;
@@ -8,9 +12,11 @@ import io.floe.error.FloeException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import org.apache.calcite.linq4j.function.Strict;
+import org.apache.calcite.runtime.JsonFunctions;
 
 /**
  * What generated code calls. Calcite holds a timestamp as milliseconds, so here one is carried as
@@ -18,6 +24,10 @@ import org.apache.calcite.linq4j.function.Strict;
  */
 public final class LocalFunctions {
   static final int NANO_DIGITS = 9;
+  private static final ObjectReader JSON =
+      new ObjectMapper()
+          .readerFor(Object.class)
+          .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
 
   private LocalFunctions() {}
 
@@ -55,7 +65,7 @@ public final class LocalFunctions {
   }
 
   @Strict
-  public static BigDecimal parse(String text) {
+  public static BigDecimal instant(String text, String zone) {
     Cell cell = new Cell();
     cell.setText(text);
     if (!TemporalText.parse(cell)) {
@@ -64,7 +74,46 @@ public final class LocalFunctions {
           "A text is not a timestamp",
           "Write it as 2024-01-31 10:00:00");
     }
+    if (!cell.placeIn(ZoneId.of(zone))) {
+      throw new FloeException(
+          ErrorCode.EXPRESSION_FAILED,
+          "A timestamp is one that the clocks of " + zone + " skip or repeat",
+          "In an INSERT, select the column as it is: the gate then rejects only those rows");
+    }
     return seconds(cell.timestamp());
+  }
+
+  @Strict
+  public static BigDecimal wallClock(BigDecimal seconds, String zone) {
+    return seconds(
+        LocalDateTime.ofInstant(timestamp(seconds).toInstant(ZoneOffset.UTC), ZoneId.of(zone)));
+  }
+
+  /** Calcite's own cast takes 25:61 for a time. */
+  @Strict
+  public static int timeOfDay(String text) {
+    Cell cell = new Cell();
+    cell.setText(text);
+    if (!TemporalText.parseTime(cell)
+        || cell.number() < 0
+        || cell.number() >= Cell.DAY_SECONDS * Cell.SECOND_NANOS
+        || !cell.keepDigits(3)) {
+      throw new FloeException(
+          ErrorCode.EXPRESSION_FAILED,
+          "A text is not a time of day in whole milliseconds",
+          "Write it as 10:11:12.5");
+    }
+    return (int) (cell.number() / 1_000_000);
+  }
+
+  /** Calcite's own parser reads every number with a point as a double. */
+  @Strict
+  public static JsonFunctions.JsonValueContext json(String text) {
+    try {
+      return JsonFunctions.JsonValueContext.withJavaObj(JSON.readValue(text));
+    } catch (JacksonException e) {
+      return JsonFunctions.JsonValueContext.withException(e);
+    }
   }
 
   @Strict

@@ -1,12 +1,14 @@
 package io.floe.sql.local;
 
 import io.floe.sql.type.SqlTypes;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.runtime.JsonFunctions;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -18,6 +20,11 @@ record TextCalls(RexBuilder builder, LocalCalls calls) {
   /** Takes the original call, and its operands already rewritten. Absent if the call is right. */
   Optional<RexNode> rewrite(RexCall call, List<RexNode> operands) {
     RelDataType type = call.getType();
+    if (call.isA(SqlKind.CAST)
+        && type.getSqlTypeName() == SqlTypeName.TIME
+        && SqlTypeUtil.isCharacter(operands.get(0).getType())) {
+      return Optional.of(calls.call("timeOfDay", type, operands.get(0)));
+    }
     if (call.isA(SqlKind.CAST)) {
       return SqlTypeUtil.isCharacter(type)
           ? Optional.of(castToText(type, operands.get(0)))
@@ -35,6 +42,7 @@ record TextCalls(RexBuilder builder, LocalCalls calls) {
           case "CHAR_LENGTH", "CHARACTER_LENGTH", "LENGTH" -> calls.textCall("length", type, text);
           case "POSITION" ->
               operands.size() == 2 ? calls.textCall("position", type, text, operands.get(1)) : null;
+          case "JSON_VALUE", "JSON_QUERY" -> overExactJson(call, operands);
           case "LEFT" -> calls.textCall("left", type, text, asLong(operands.get(1)));
           case "RIGHT" -> calls.textCall("right", type, text, asLong(operands.get(1)));
           case "SUBSTRING" ->
@@ -46,6 +54,17 @@ record TextCalls(RexBuilder builder, LocalCalls calls) {
                   asLong(operands.size() > 2 ? operands.get(2) : calls.integer(Integer.MAX_VALUE)));
           default -> null;
         });
+  }
+
+  private RexNode overExactJson(RexCall call, List<RexNode> operands) {
+    List<RexNode> parsed = new ArrayList<>(operands);
+    parsed.set(
+        0,
+        calls.call(
+            "json",
+            builder.getTypeFactory().createJavaType(JsonFunctions.JsonValueContext.class),
+            operands.get(0)));
+    return call.clone(call.getType(), parsed);
   }
 
   /** Cuts to the type's length, if it has one, and never pads. */

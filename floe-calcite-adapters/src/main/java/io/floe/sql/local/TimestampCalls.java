@@ -1,6 +1,8 @@
 package io.floe.sql.local;
 
 import io.floe.sql.type.SqlTypes;
+import io.floe.sql.type.ZoneOperators;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -37,6 +39,14 @@ record TimestampCalls(RexBuilder builder, LocalCalls calls) {
     if (call.isA(SqlKind.CAST)) {
       return cast(call, operands);
     }
+    if (call.getOperator().equals(ZoneOperators.INSTANT)
+        || call.getOperator().equals(ZoneOperators.WALL_CLOCK)) {
+      return calls.call(
+          call.getOperator().equals(ZoneOperators.INSTANT) ? "instant" : "wallClock",
+          calls.carried(call.getType()),
+          operands.get(0),
+          operands.get(1));
+    }
     boolean timestampResult = SqlTypes.isTimestamp(call.getType());
     if (timestampResult && (call.isA(SqlKind.PLUS) || call.isA(SqlKind.MINUS))) {
       int shifted = SqlTypes.isTimestamp(call.getOperands().get(0).getType()) ? 0 : 1;
@@ -64,7 +74,11 @@ record TimestampCalls(RexBuilder builder, LocalCalls calls) {
     if (SqlTypes.isTimestamp(to) && (SqlTypes.isTimestamp(from) || SqlTypeUtil.isCharacter(from))) {
       RexNode seconds =
           SqlTypeUtil.isCharacter(from)
-              ? calls.call("parse", calls.like(from, calls.carried(to)), value)
+              ? calls.call(
+                  "instant",
+                  calls.like(from, calls.carried(to)),
+                  value,
+                  builder.makeLiteral(ZoneOffset.UTC.getId()))
               : value;
       return calls.call("truncate", calls.carried(to), seconds, calls.integer(to.getPrecision()));
     }

@@ -10,7 +10,10 @@ import java.util.List;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.sql.type.SqlTypeMappingRule;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
 
 /** The type factory, and the way between its types and a column's. */
 public final class SqlTypes extends JavaTypeFactoryImpl {
@@ -25,6 +28,17 @@ public final class SqlTypes extends JavaTypeFactoryImpl {
   @Override
   public Charset getDefaultCharset() {
     return UTF_8;
+  }
+
+  /** Beside an exact number a REAL is widened, since it would round 16777217. */
+  @Override
+  public @Nullable RelDataType leastRestrictive(List<RelDataType> types, SqlTypeMappingRule rule) {
+    RelDataType common = super.leastRestrictive(types, rule);
+    return common != null
+            && common.getSqlTypeName() == SqlTypeName.REAL
+            && types.stream().anyMatch(SqlTypeUtil::isExactNumeric)
+        ? createTypeWithNullability(createSqlType(SqlTypeName.DOUBLE), common.isNullable())
+        : common;
   }
 
   public RelDataType rowOf(List<Column> columns) {
