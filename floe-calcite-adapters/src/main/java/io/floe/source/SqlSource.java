@@ -57,7 +57,7 @@ public abstract class SqlSource implements Source {
   }
 
   /** Every value as text, and NULL as empty text. */
-  private List<List<String>> rows(SourceQuery query, Execution execution) {
+  protected List<List<String>> rows(SourceQuery query, Execution execution) {
     List<List<String>> rows = new ArrayList<>();
     try (BatchStream stream = read(query, Map.of(), execution)) {
       while (true) {

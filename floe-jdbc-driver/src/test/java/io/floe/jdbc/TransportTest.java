@@ -127,6 +127,15 @@ class TransportTest extends SceneTest {
         .hasSizeBetween(2, 11);
   }
 
+  @Test
+  void aCatalogQueryThatBreaksOffAfterItsFirstRowsIsRepeated() throws Exception {
+    FaultProxy proxy = scene.proxy();
+    Client floe = connect("timeout: 1m");
+    proxy.breakOnce("system.columns", Fault.CUT_REPLY);
+
+    assertThat(floe.rows("SELECT id, email FROM ch.events")).isEmpty();
+  }
+
   @ParameterizedTest
   @CsvSource({"EXCHANGE TABLES, staged", "FORMAT ArrowStream, direct"})
   void aRequestThatAProxyAnswersWith503IsNotSilentlyRepeated(String request, String publish)

@@ -9,6 +9,7 @@ import io.floe.source.Spare;
 import io.floe.source.SqlSource;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.slf4j.LoggerFactory;
@@ -54,6 +55,14 @@ public final class JdbcSource extends SqlSource {
   @Override
   protected SourceCatalog catalog() {
     return profile;
+  }
+
+  /**
+   * Nobody has seen a catalog query's first rows, so it can be sent again whenever it breaks off.
+   */
+  @Override
+  protected List<List<String>> rows(SourceQuery query, Execution execution) {
+    return profile.reconnecting(execution.cancellation(), () -> super.rows(query, execution));
   }
 
   private static void discard(Connection connection) {

@@ -2,7 +2,6 @@ package io.floe.sql.insert;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
 import io.floe.batch.Cancellation;
 import io.floe.batch.Column;
 import io.floe.clickhouse.Delivery;
@@ -33,6 +32,7 @@ import io.floe.sql.parse.Action;
 import io.floe.sql.parse.Command;
 import io.floe.sql.parse.CommandParser;
 import io.floe.sql.plan.QueryPlanner;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -164,14 +164,13 @@ public record InsertPlanner(
     }
     SetCounts counts = new SetCounts(source.sets());
     Plan rows = source.plan(counts);
-    Map<String, Feed.Input> inputs =
-        Maps.transformEntries(
-            match.inputs(rows.columns()),
-            (name, input) ->
-                new Feed.Input(
-                    input.index(),
-                    source.inItsZone(input.column(), input.index(), columns.takesTimestamps(name)),
-                    input.source()));
+    Map<String, Feed.Input> inputs = new LinkedHashMap<>(match.inputs(rows.columns()));
+    inputs.replaceAll(
+        (name, input) ->
+            new Feed.Input(
+                input.index(),
+                source.inItsZone(input.column(), input.index(), columns.takesTimestamps(name)),
+                input.source()));
     Contract unchecked =
         Contract.bind(
             subject.options().severity(), columns.rules(), subject.mode(), columns.feeds(inputs));

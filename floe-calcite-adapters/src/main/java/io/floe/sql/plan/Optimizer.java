@@ -31,7 +31,9 @@ final class Optimizer {
             CoreRules.FILTER_SUB_QUERY_TO_CORRELATE,
             CoreRules.PROJECT_SUB_QUERY_TO_CORRELATE,
             CoreRules.JOIN_SUB_QUERY_TO_CORRELATE);
-    rel = ZonedExpressions.applyTo(RelDecorrelator.decorrelateQuery(rel, builder));
+    rel =
+        ZonedExpressions.applyTo(
+            RelDecorrelator.decorrelateQuery(rel.accept(new UniformValues()), builder));
     rel = apply(rel, CoreRules.AGGREGATE_REDUCE_FUNCTIONS);
     rel = apply(rel, CoreRules.AGGREGATE_EXPAND_DISTINCT_AGGREGATES);
     rel =
