@@ -89,7 +89,7 @@ record YamlFile(String name, Path folder, Node root) {
       throw invalid(
           name + ", line " + (e.getProblemMark().getLine() + 1),
           e.getProblem().replaceFirst("(alias|handle|allowed:|escape character) .*", "$1"),
-          "Check the indentation (spaces, not tabs), and put values with special characters in single quotes");
+          "Check the indentation (plain spaces, not tabs or no-break spaces), and put values with special characters in single quotes");
     } catch (YAMLException e) {
       if (e.getCause() instanceof CharacterCodingException) {
         throw invalid(name, "the file is not UTF-8", "Save it as UTF-8");
