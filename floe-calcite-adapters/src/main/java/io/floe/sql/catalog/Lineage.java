@@ -17,6 +17,7 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
 
 /** Finds the scanned columns from which a query's column is computed. */
 public final class Lineage {
@@ -62,7 +63,7 @@ public final class Lineage {
     }
     return expression instanceof RexCall call
         ? IntStream.range(0, call.getOperands().size())
-            .filter(index -> !RexUtil.isCasePredicate(call, index))
+            .filter(index -> !call.isA(SqlKind.CASE) || !RexUtil.isCasePredicate(call, index))
             .boxed()
             .flatMap(index -> of(inputs, call.getOperands().get(index)))
         : Stream.empty();
