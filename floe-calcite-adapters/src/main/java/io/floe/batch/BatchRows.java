@@ -2,6 +2,7 @@ package io.floe.batch;
 
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -32,10 +33,11 @@ public final class BatchRows extends AbstractIterator<@Nullable Object[]> implem
       rows =
           Iterators.transform(
               IntStream.range(0, batch.rows()).iterator(),
-              row ->
-                  IntStream.range(0, columns.size())
-                      .mapToObj(column -> reader.get(row, column))
-                      .toArray());
+              row -> {
+                @Nullable Object[] values = new Object[columns.size()];
+                Arrays.setAll(values, column -> reader.get(row, column));
+                return values;
+              });
     }
     return rows.next();
   }

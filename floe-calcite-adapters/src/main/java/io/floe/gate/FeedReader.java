@@ -96,22 +96,25 @@ final class FeedReader {
    * again.
    */
   private @Nullable String asRead(int row) {
-    reader.readRaw(row, scratch);
-    String text = CellText.of(scratch);
-    if (text == null || zone.equals(ZoneOffset.UTC)) {
-      return text;
-    }
-    scratch.setText(text);
-    if (!(needsWallClock || feed.target().type().kind() == ColumnType.Kind.TIMESTAMP)
-        || !TemporalText.parse(scratch)
-        || !scratch.isWallClock()) {
-      return text;
-    }
-    if (needsWallClock) {
+    if (needsWallClock && reader.read(row, scratch)) {
       scratch.showIn(zone);
       return CellText.of(scratch);
     }
-    List<ZoneOffset> offsets = zone.getRules().getValidOffsets(scratch.timestamp());
+    reader.readRaw(row, scratch);
+    String text = CellText.of(scratch);
+    return text != null
+            && !zone.equals(ZoneOffset.UTC)
+            && feed.target().type().kind() == ColumnType.Kind.TIMESTAMP
+        ? withOffset(text)
+        : text;
+  }
+
+  private String withOffset(String text) {
+    scratch.setText(text);
+    List<ZoneOffset> offsets =
+        TemporalText.parse(scratch) && scratch.isWallClock()
+            ? zone.getRules().getValidOffsets(scratch.timestamp())
+            : List.of();
     return offsets.size() == 1 ? CellText.of(scratch) + offsets.get(0) : text;
   }
 

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import io.floe.batch.Execution;
-import io.floe.clickhouse.ClickHouseServer;
 import io.floe.clickhouse.UsedTokens;
 import io.floe.config.Entity;
 import io.floe.config.Sink;
@@ -15,6 +14,7 @@ import io.floe.load.Recorder;
 import io.floe.run.Run;
 import io.floe.run.RunRecord;
 import io.floe.run.Status;
+import io.floe.sql.catalog.Estate;
 import io.floe.sql.catalog.RunTable;
 import io.floe.sql.insert.Insert;
 import io.floe.sql.insert.InsertPlanner;
@@ -27,7 +27,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * Runs the loads of one statement, as one run.
@@ -100,24 +99,15 @@ record Loads(Scope scope, UsedTokens tokens, Consumer<List<RunRecord>> ended) {
 
   /** A load key is used up for a table, so the second entity of one would be skipped. */
   private void checkTargetsDiffer(List<Entity> entities) {
-    Map<List<String>, Entity> byTarget = new HashMap<>();
+    Map<Map.Entry<Estate.Place, String>, Entity> byTarget = new HashMap<>();
     for (Entity entity : entities) {
       Sink.Table sink = entity.sink().accepted();
       Optional<Entity> other =
           scope
               .estate()
-              .database(sink.connection())
-              .server()
-              .map(ClickHouseServer::config)
+              .placeOf(sink)
               .map(
-                  server ->
-                      Stream.of(
-                              server.url().toString(),
-                              sink.database().orElse(server.database()),
-                              sink.table())
-                          .map(Ascii::toLowerCase)
-                          .toList())
-              .map(target -> byTarget.put(target, entity));
+                  place -> byTarget.put(Map.entry(place, Ascii.toLowerCase(sink.table())), entity));
       if (other.isPresent()) {
         throw new FloeException(
             ErrorCode.BAD_OPTION,

@@ -43,9 +43,7 @@ public final class Lineage {
               : aggregate.getAggCallList().get(call).getArgList());
     }
     if (rel instanceof BiRel) {
-      return of(
-          rel.getInputs(),
-          new RexInputRef(column, rel.getRowType().getFieldList().get(column).getType()));
+      return sideBySide(rel.getInputs(), column);
     }
     return rel.getInputs().stream()
         .filter(input -> column < input.getRowType().getFieldCount())
@@ -57,16 +55,7 @@ public final class Lineage {
    * no part of it.
    */
   public static Stream<Origin> of(List<RelNode> inputs, RexNode expression) {
-    if (expression instanceof RexInputRef reference) {
-      int right = reference.getIndex() - inputs.get(0).getRowType().getFieldCount();
-      return right < 0 ? of(inputs.get(0), reference.getIndex()) : of(inputs.get(1), right);
-    }
-    return expression instanceof RexCall call
-        ? IntStream.range(0, call.getOperands().size())
-            .filter(index -> !call.isA(SqlKind.CASE) || !RexUtil.isCasePredicate(call, index))
-            .boxed()
-            .flatMap(index -> of(inputs, call.getOperands().get(index)))
-        : Stream.empty();
+    return columnsIn(expression).distinct().flatMap(column -> sideBySide(inputs, column));
   }
 
   /** The zone of those columns, or UTC for none. Throws if they have several. */
@@ -83,5 +72,22 @@ public final class Lineage {
 
   private static Stream<Origin> of(RelNode rel, List<Integer> columns) {
     return columns.stream().flatMap(column -> of(rel, column));
+  }
+
+  private static Stream<Origin> sideBySide(List<RelNode> inputs, int column) {
+    int right = column - inputs.get(0).getRowType().getFieldCount();
+    return right < 0 ? of(inputs.get(0), column) : of(inputs.get(1), right);
+  }
+
+  private static Stream<Integer> columnsIn(RexNode expression) {
+    if (expression instanceof RexCall call) {
+      return IntStream.range(0, call.getOperands().size())
+          .filter(index -> !call.isA(SqlKind.CASE) || !RexUtil.isCasePredicate(call, index))
+          .mapToObj(call.getOperands()::get)
+          .flatMap(Lineage::columnsIn);
+    }
+    return expression instanceof RexInputRef reference
+        ? Stream.of(reference.getIndex())
+        : Stream.empty();
   }
 }

@@ -94,15 +94,8 @@ record InsertTarget(SourceNamespace namespace, ClickHouseServer server, TargetTa
 
   private boolean is(Sink.Table sink, Estate estate) {
     return estate
-            .database(sink.connection())
-            .server()
-            .map(ClickHouseServer::config)
-            .filter(
-                config ->
-                    config.url().equals(server.config().url())
-                        && sink.database()
-                            .orElse(config.database())
-                            .equalsIgnoreCase(table.name().database()))
+            .placeOf(sink)
+            .filter(Estate.Place.of(server.config().url(), table.name().database())::equals)
             .isPresent()
         && namespace.find(sink.table()).filter(table.name().table()::equals).isPresent();
   }

@@ -13,6 +13,7 @@ import io.floe.error.FloeException;
 import io.floe.error.Spelling;
 import io.floe.gate.Feed;
 import io.floe.load.Subject;
+import io.floe.source.jdbc.ClickHouseTypes;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -110,7 +111,9 @@ final class TargetColumns {
 
   boolean takesTimestamps(String column) {
     return target.table().writable().contains(column)
-        && target.table().typeOf(column).matches("(Nullable\\(|LowCardinality\\()*DateTime.*");
+        && ClickHouseTypes.column(column, target.table().typeOf(column))
+            .filter(known -> known.type().kind() == ColumnType.Kind.TIMESTAMP)
+            .isPresent();
   }
 
   /** A feed for each column that has an input or is declared. */

@@ -88,7 +88,7 @@ final class CalcStream implements BatchStream {
         new LocalScan(
             scan.getCluster(),
             indexed,
-            () -> LocalScan.rowsOf(requireNonNull(current), scan, read, width + 1));
+            () -> LocalScan.rowsOf(requireNonNull(current), scan, read));
     List<RexNode> outputs = new ArrayList<>(exact.apply(computed));
     outputs.add(builder.makeInputRef(rows, width));
     return new Program(

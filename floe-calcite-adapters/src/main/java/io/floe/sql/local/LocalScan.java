@@ -41,23 +41,23 @@ final class LocalScan extends AbstractRelNode implements EnumerableRel {
     this.supply = () -> Linq4j.asEnumerable(rows);
   }
 
-  /** The rows of a batch. Only the columns given are read, so only they can fail to convert. */
-  static Iterator<@Nullable Object[]> rowsOf(
-      Batch batch, Scan scan, ImmutableBitSet columns, int width) {
+  /**
+   * The rows of a batch, each followed by its index. Only the columns given are read, so only they
+   * can fail to convert.
+   */
+  static Iterator<@Nullable Object[]> rowsOf(Batch batch, Scan scan, ImmutableBitSet columns) {
     RowReader reader = new RowReader(scan.relation().columns(), batch);
     List<RelDataTypeField> fields = scan.getRowType().getFieldList();
     int[] read = columns.toArray();
     return Iterators.transform(
         IntStream.range(0, batch.rows()).iterator(),
         row -> {
-          @Nullable Object[] values = new Object[width];
+          @Nullable Object[] values = new Object[fields.size() + 1];
           for (int column : read) {
             values[column] =
                 LocalValues.toLocal(reader.get(row, column), fields.get(column).getType());
           }
-          if (width > fields.size()) {
-            values[fields.size()] = row;
-          }
+          values[fields.size()] = row;
           return values;
         });
   }

@@ -1,47 +1,42 @@
 package io.floe.sql.local;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.AbstractIterator;
-import io.floe.batch.Batch;
-import io.floe.batch.BatchStream;
+import io.floe.batch.BatchRows;
 import io.floe.batch.Cancellation;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
 import io.floe.sql.catalog.Scan;
-import java.util.Collections;
-import java.util.Iterator;
-import org.apache.calcite.util.ImmutableBitSet;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.calcite.rel.type.RelDataTypeField;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a scan, a batch at a time. It closes itself at the end. */
+/** The rows of a scan, as generated code takes them. It closes itself at the end. */
 final class ScanRows extends AbstractIterator<@Nullable Object[]> implements AutoCloseable {
-  private final Scan scan;
-  private final Cleanup stream = new Cleanup();
-  private final Cleanup current = new Cleanup();
-  private final BatchStream batches;
+  private final List<RelDataTypeField> fields;
   private final Cancellation cancellation;
-  private Iterator<@Nullable Object[]> rows = Collections.emptyIterator();
+  private final Cleanup stream = new Cleanup();
+  private final BatchRows rows;
 
   ScanRows(Scan scan, Execution execution) {
-    this.scan = scan;
+    this.fields = scan.getRowType().getFieldList();
     this.cancellation = execution.cancellation();
-    this.batches = stream.own(scan.relation().open(execution));
-    stream.own(current);
+    this.rows =
+        stream.own(new BatchRows(scan.relation().columns(), scan.relation().open(execution)));
   }
 
   @Override
   protected @Nullable Object @Nullable [] computeNext() {
     cancellation.check();
-    while (!rows.hasNext()) {
-      current.close();
-      Batch batch = batches.next();
-      if (batch == null) {
-        close();
-        return endOfData();
-      }
-      int width = scan.getRowType().getFieldCount();
-      rows = LocalScan.rowsOf(current.own(batch), scan, ImmutableBitSet.range(width), width);
+    if (!rows.hasNext()) {
+      close();
+      return endOfData();
     }
-    return rows.next();
+    @Nullable Object[] row = requireNonNull(rows.next());
+    Arrays.setAll(row, column -> LocalValues.toLocal(row[column], fields.get(column).getType()));
+    return row;
   }
 
   @Override
