@@ -3,7 +3,9 @@ package io.floe.batch;
 import com.google.common.base.Throwables;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
+import java.sql.SQLWarning;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.memory.RootAllocator;
@@ -18,9 +20,17 @@ public final class Execution implements AutoCloseable {
   private final Cancellation cancellation;
   private final BufferAllocator allocator;
   private final int batchRows;
+  private final Consumer<SQLWarning> warnings;
   private final AtomicLong heapBytes = new AtomicLong();
 
+  /** For work that has nobody to warn. */
   public Execution(Cancellation cancellation, long memoryLimit, int batchRows) {
+    this(cancellation, memoryLimit, batchRows, warning -> {});
+  }
+
+  public Execution(
+      Cancellation cancellation, long memoryLimit, int batchRows, Consumer<SQLWarning> warnings) {
+    this.warnings = warnings;
     this.cancellation = cancellation;
     this.allocator = new RootAllocator(memoryLimit);
     this.batchRows = batchRows;
@@ -28,7 +38,7 @@ public final class Execution implements AutoCloseable {
 
   /** Another with the same limits, for a step that a failure of this one must not stop. */
   public Execution afresh(Cancellation other) {
-    return new Execution(other, allocator.getLimit(), batchRows);
+    return new Execution(other, allocator.getLimit(), batchRows, warnings);
   }
 
   public Cancellation cancellation() {
@@ -37,6 +47,10 @@ public final class Execution implements AutoCloseable {
 
   public BufferAllocator allocator() {
     return allocator;
+  }
+
+  public void warn(SQLWarning warning) {
+    warnings.accept(warning);
   }
 
   /** A batch ends at this many rows. */

@@ -35,6 +35,11 @@ public final class ServerSettings {
         });
   }
 
+  public void forget() {
+    accepted.clear();
+    names = Set.of();
+  }
+
   /** Leaves out what an older server does not have, and so does not need. */
   Map<String, String> thoseKnown(Map<String, String> settings, Cancellation cancellation) {
     return Maps.filterKeys(settings, names(cancellation)::contains);

@@ -24,13 +24,15 @@ public sealed interface ConnectionConfig {
    *
    * @param fetchSize the most rows in one batch
    * @param zone of the timestamps that carry none
+   * @param generic whether it gets the generic profile, whatever database its driver names
    */
   record Odbc(
       String name,
       ConnectionString connectionString,
       Optional<String> schema,
       int fetchSize,
-      ZoneId zone)
+      ZoneId zone,
+      boolean generic)
       implements ConnectionConfig {
     @Override
     public Kind kind() {
@@ -39,7 +41,7 @@ public sealed interface ConnectionConfig {
 
     @Override
     public ConnectionConfig named(String other) {
-      return new Odbc(other, connectionString, schema, fetchSize, zone);
+      return new Odbc(other, connectionString, schema, fetchSize, zone, generic);
     }
   }
 

@@ -148,7 +148,8 @@ final class ConnectionReader {
 
   private static Object identity(ConnectionConfig connection, Section block) {
     if (connection instanceof ConnectionConfig.Odbc source) {
-      return List.of(source.connectionString().reveal(), source.schema(), source.zone());
+      return List.of(
+          source.connectionString().reveal(), source.schema(), source.zone(), source.generic());
     }
     if (connection instanceof ConnectionConfig.ClickHouse server) {
       return List.of(server.url(), server.database());

@@ -10,9 +10,14 @@ import java.util.function.Consumer;
 /** Reads an {@code odbc} block. */
 record OdbcBlock(Variables variables, Credentials credentials, Consumer<String> writtenSecrets) {
   static final Keys KEYS =
-      Keys.of("connection_string", "credentials", "schema", "fetch_size", "time_zone")
+      Keys.of("connection_string", "credentials", "schema", "fetch_size", "time_zone", "profile")
           .withUnbuilt("partitions", "partition");
   private static final int DEFAULT_FETCH_SIZE = 65_535;
+
+  private enum Profile {
+    AUTO,
+    GENERIC
+  }
 
   static Optional<Integer> fetchSize(Section block) {
     return block.get("fetch_size").map(size -> (int) size.number(1, 10_000_000));
@@ -28,7 +33,12 @@ record OdbcBlock(Variables variables, Credentials credentials, Consumer<String> 
     }
     string.secrets().forEach(variables::addSecret);
     return new ConnectionConfig.Odbc(
-        name, string, block.get("schema").map(YamlValue::name), fetchSize, zone);
+        name,
+        string,
+        block.get("schema").map(YamlValue::name),
+        fetchSize,
+        zone,
+        block.choice("profile", Profile.AUTO) == Profile.GENERIC);
   }
 
   private ConnectionString connectionString(YamlValue value) {

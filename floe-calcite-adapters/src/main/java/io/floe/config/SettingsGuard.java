@@ -53,6 +53,10 @@ final class SettingsGuard {
               "limit|offset",
               OFF,
               "a result would be cut without an error; use LIMIT and OFFSET in the query"),
+          new Rule(
+              "empty_result_for_aggregation_by_empty_set|aggregate_functions_null_for_empty",
+              OFF,
+              "a count of no rows would not be 0"),
           new Rule("send_progress_in_http_headers", OFF, "a failed insert would answer 200"),
           new Rule(
               "output_format_binary_encode_types_in_binary_format",

@@ -61,7 +61,8 @@ public enum ErrorCode {
   LOAD_SKIPPED(9008, "01000"),
   DRY_RUN(9009, "01000"),
   OLD_TABLE_KEPT(9010, "01000"),
-  TOKEN_IGNORED(9011, "01000");
+  TOKEN_IGNORED(9011, "01000"),
+  RESULT_BUFFERED(9012, "01000");
 
   private final int number;
   private final String sqlState;

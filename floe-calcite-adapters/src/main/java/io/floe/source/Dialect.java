@@ -4,10 +4,18 @@ import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
 import java.util.Optional;
 
-/** How one kind of database spells names and values, and which comparisons it gets right. */
+/**
+ * How one kind of database spells names, values and operators. What a method returns gives standard
+ * SQL's answer and cannot fail; where the database has no such spelling, it returns nothing. A
+ * method is only given terms whose {@link Support} covers it.
+ */
 public interface Dialect {
   default String identifier(String name) {
     return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  default String table(String schema, String table) {
+    return (schema.isEmpty() ? "" : identifier(schema) + ".") + identifier(table);
   }
 
   default String text(String value) {
@@ -15,18 +23,72 @@ public interface Dialect {
   }
 
   /**
-   * The column as the left side of a comparison, with whatever makes text compare by code point.
-   */
-  String operand(Column column, boolean ordering);
-
-  /**
-   * A Boolean, BigDecimal, String, LocalDate or LocalDateTime as the right side. There is none if
-   * the database might then answer otherwise than standard SQL.
+   * A Boolean, BigDecimal, Double, String, LocalDate or LocalDateTime, to compare with that column.
    */
   Optional<String> literal(Column column, Object value);
 
-  /** What to select from a table whose rows are only counted. */
-  default SourceColumn constant() {
-    return new SourceColumn(new Column("one", ColumnType.signed(32), false), "1", Wire.LONG, false);
+  /** How to read an integer or a decimal that the database has computed. */
+  Reading computedNumber();
+
+  /** The same value, but a text then compares by code point and without padding. */
+  default String exact(Term term) {
+    return term.sql();
+  }
+
+  default Optional<String> compare(Term term, Comparison operator, Object value) {
+    return literal(term.column(), value).map(literal -> operator.of(exact(term), literal));
+  }
+
+  /** Both are exact numbers, or of one kind. */
+  default Optional<String> compare(Term left, Comparison operator, Term right) {
+    return Optional.of(operator.of(exact(left), exact(right)));
+  }
+
+  default String isNull(Term term) {
+    return term.sql() + " IS NULL";
+  }
+
+  /** The pattern has no escape character. */
+  default Optional<String> like(Term term, String pattern) {
+    return Optional.empty();
+  }
+
+  /** One or more keys of an ORDER BY. */
+  default String order(Term term, boolean descending, boolean nullsFirst) {
+    return exact(term)
+        + (descending ? " DESC" : "")
+        + (!term.column().nullable() ? "" : nullsFirst ? " NULLS FIRST" : " NULLS LAST");
+  }
+
+  /**
+   * An exact number as a decimal that holds it. Arithmetic is exact while its result fits that
+   * type.
+   */
+  default Optional<String> decimal(String number, ColumnType type) {
+    return Optional.empty();
+  }
+
+  /** What an aggregate or an outer join must be given, for a missing value to come out as NULL. */
+  default Optional<Term> nullable(Term term) {
+    return Optional.of(term.nullable(true));
+  }
+
+  default String countDistinct(Term term) {
+    return "COUNT(DISTINCT " + exact(term) + ")";
+  }
+
+  /** Takes CROSS, INNER, LEFT or FULL. */
+  default Optional<String> join(String kind) {
+    return Optional.of(kind + " JOIN");
+  }
+
+  /** A SELECT that ends after that many rows. The second argument is all that follows FROM. */
+  default Optional<String> limited(String columns, String from, long rows) {
+    return Optional.of("SELECT " + columns + " FROM " + from + " LIMIT " + rows);
+  }
+
+  /** Whether a user's query may become a subquery. If not, it is sent as it is. */
+  default boolean nestsQueries() {
+    return true;
   }
 }

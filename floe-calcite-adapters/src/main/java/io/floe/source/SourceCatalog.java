@@ -1,25 +1,40 @@
 package io.floe.source;
 
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Set;
 
-/** The queries with which one kind of database describes itself. Every column is text. */
+/** What a database says of itself. Every call asks it anew, and takes exact names. */
 public interface SourceCatalog {
-  /** One row with one name. */
-  SourceQuery defaultSchema();
+  /** The schema, or database, whose tables need no prefix. */
+  String defaultSchema();
 
-  /** A name in each row. */
-  SourceQuery schemas();
+  List<String> schemas();
 
-  /** A name, and "view" or "table". */
-  SourceQuery tables(String schema);
+  List<TableEntry> tables(String schema);
 
-  /** Rows for {@link #column}. The function runs a catalog query. */
-  List<List<String>> columns(
-      String schema, String table, Function<SourceQuery, List<List<String>>> ask);
+  /** In the table's own order. */
+  List<SourceColumn> columns(String schema, String table);
 
-  SourceColumn column(List<String> catalogRow);
+  /** The columns of a query in the database's own dialect, whose rows are not read. */
+  List<SourceColumn> columnsOf(String query);
 
-  /** Rows for {@link #column}, of a subquery in parentheses. The function runs a catalog query. */
-  List<List<String>> columnsOf(String subquery, Function<SourceQuery, List<List<String>>> ask);
+  /** In the key's order, and empty if there is none. */
+  List<String> primaryKey(String schema, String table);
+
+  /** The line end closes a comment that the source's dialect alone knows. */
+  static String subquery(String query) {
+    return "(" + query + "\n)";
+  }
+
+  /** A query's columns can only be selected by name if each has its own. */
+  static void checkDistinct(List<String> names) {
+    if (Set.copyOf(names).size() < names.size()) {
+      throw new FloeException(
+          ErrorCode.COLUMN_MISMATCH,
+          "The query gives two columns the same name: " + String.join(", ", names),
+          "List its columns, and give each a name of its own with AS");
+    }
+  }
 }

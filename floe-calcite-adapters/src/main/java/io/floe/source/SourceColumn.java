@@ -4,16 +4,31 @@ import io.floe.batch.Column;
 import java.time.ZoneId;
 
 /**
- * A column, with the way to read it that loses nothing.
+ * A column, with the way to read it and what its database may do with it.
  *
- * @param selection the expression that stands for it in a SELECT list
- * @param comparable whether the database compares its values as standard SQL does
+ * @param collation the database's name for it, if two columns must agree on one to be compared
  */
-public record SourceColumn(Column column, String selection, Wire wire, boolean comparable) {
+public record SourceColumn(
+    Column column, Reading reading, Support support, String collation, Declaration declaration) {
+  public SourceColumn(Column column, Reading reading, Support support) {
+    this(column, reading, support, "", Declaration.of(""));
+  }
+
+  /** For values that are read and compared as this column's are. */
+  public SourceColumn as(Column other) {
+    return new SourceColumn(other, reading, support, collation, declaration);
+  }
+
+  public SourceColumn collated(String name) {
+    return new SourceColumn(column, reading, support, name, declaration);
+  }
+
+  public SourceColumn declared(Declaration other) {
+    return new SourceColumn(column, reading, support, collation, other);
+  }
+
   /** In a connection with that zone. */
   public SourceColumn in(ZoneId zone) {
-    return column.instants()
-        ? this
-        : new SourceColumn(column.in(zone), selection, wire, comparable);
+    return column.instants() ? this : as(column.in(zone));
   }
 }

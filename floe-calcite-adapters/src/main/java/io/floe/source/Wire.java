@@ -9,6 +9,10 @@ public enum Wire {
   DOUBLE(Carrier.DOUBLE),
   /** Text that is known to be ASCII, such as a number or a date. */
   ASCII(Carrier.BYTES),
+  /** A number as text, whose point may be the comma of the process's locale. */
+  LOCAL_NUMBER(Carrier.BYTES),
+  /** Text from a driver that is known to give UTF-8. */
+  UTF8(Carrier.BYTES),
   TEXT(Carrier.BYTES),
   BINARY(Carrier.BYTES);
 

@@ -25,7 +25,10 @@ record Scope(Estate estate, Options options, Request request) {
   /** Its failure cancels neither the statement nor a sibling. */
   Execution newExecution() {
     return new Execution(
-        request.cancellation().child(), options.memoryLimit(), options.batchRows());
+        request.cancellation().child(),
+        options.memoryLimit(),
+        options.batchRows(),
+        request.warnings());
   }
 
   Catalog catalog(Execution execution, Optional<String> ownRun) {

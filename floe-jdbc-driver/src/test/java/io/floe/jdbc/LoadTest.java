@@ -319,7 +319,7 @@ class LoadTest extends SceneTest {
             "cast_error(amount)",
             "unique(id)",
             "\n    Scan(",
-            "WHERE \"status\" = 'pending'");
+            "WHERE t.\"status\" = 'pending'");
     assertThat(scene.events("*")).isEmpty();
     assertThat(floe.rows("SELECT * FROM floe.runs")).isEmpty();
   }

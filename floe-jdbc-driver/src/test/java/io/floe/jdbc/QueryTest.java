@@ -137,12 +137,12 @@ class QueryTest extends SceneTest {
           .contains("WHERE", "'a'", "1.5", "IS NOT NULL", "LIMIT 5")
           .doesNotContain("\n", "ok");
     }
-    assertThat(floe.plan("SELECT id FROM pg.t WHERE s LIKE 'a%' AND id > 1 LIMIT 5"))
-        .contains("Filter", "WHERE \"id\" > 1")
+    assertThat(floe.plan("SELECT id FROM pg.t WHERE upper(s) = 'A' AND id > 1 LIMIT 5"))
+        .contains("Filter", "WHERE t.\"id\" > 1")
         .doesNotContain("LIMIT");
     floe.update("SET floe.pushdown = false");
     assertThat(floe.plan("SELECT id FROM pg.t WHERE s = 'a' LIMIT 5"))
-        .contains("SELECT \"id\", \"s\" FROM")
+        .contains("SELECT t.\"id\", t.\"s\" FROM")
         .doesNotContain("WHERE", "LIMIT");
   }
 

@@ -3,6 +3,7 @@ package io.floe.jdbc;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.floe.sandbox.ClickHouseEndpoint;
+import io.floe.sandbox.MariaDbServer;
 import io.floe.sandbox.PostgresServer;
 import io.floe.sandbox.ScratchFolder;
 import io.floe.sandbox.SqliteFile;
@@ -15,6 +16,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -57,7 +59,9 @@ final class Scene implements AutoCloseable {
   private final ScratchFolder folder;
   private final ClickHouseEndpoint clickHouse;
   private final PostgresServer postgres;
+  private final Map<String, String> added = new LinkedHashMap<>();
   private boolean hasSchema;
+  private boolean hasMariaDb;
 
   Scene() throws IOException {
     this(Servers.clickHouse(), Servers.postgres());
@@ -128,9 +132,43 @@ final class Scene implements AutoCloseable {
     return clickHouse.sql(statement.replace("$db", name));
   }
 
-  /** Runs a script in the source {@code pg} or {@code lite}. */
+  /**
+   * Runs a script in a source. Those other than pg and lite become connections only now: {@code
+   * maria}, and {@code generic_pg} and {@code generic_maria}, which are the same databases under
+   * the generic profile.
+   */
   String source(String connection, String script) throws IOException {
-    return connection.equals("pg") ? postgres(script) : sqlite(script);
+    String output =
+        connection.equals("lite")
+            ? sqlite(script)
+            : connection.endsWith("pg") ? postgres(script) : mariaDb(script);
+    if (!connection.matches("pg|lite")) {
+      added.put(
+          connection,
+          "  %s: { odbc: { connection_string: \"%s\", %s } }\n"
+              .formatted(
+                  connection,
+                  connection.endsWith("pg")
+                      ? postgres.connectionString("postgres")
+                      : Servers.mariaDb().connectionString(name),
+                  (connection.endsWith("pg") ? "schema: " + name + ", " : "")
+                      + "profile: "
+                      + (connection.startsWith("generic") ? "generic" : "auto")));
+    }
+    return output;
+  }
+
+  private String mariaDb(String script) throws IOException {
+    MariaDbServer server = Servers.mariaDb();
+    if (!hasMariaDb) {
+      server.sql("mysql", "CREATE DATABASE " + name);
+      properties.put("MARIADB_PASSWORD", server.password());
+      hasMariaDb = true;
+    }
+    // Lenient, so that it stores zero dates; and with standard quotes, so that scripts can be
+    // shared.
+    return server.sql(
+        name, "SET sql_mode = 'ANSI_QUOTES,NO_BACKSLASH_ESCAPES,PIPES_AS_CONCAT';\n" + script);
   }
 
   void createEvents(String columns) throws IOException {
@@ -151,7 +189,9 @@ final class Scene implements AutoCloseable {
 
   Path config(String entities, UnaryOperator<String> edit) throws IOException {
     String connections = CONFIG.formatted(postgres.connectionString("postgres"), name, name);
-    return Files.writeString(folder().resolve("floe.yml"), edit.apply(connections + entities));
+    return Files.writeString(
+        folder().resolve("floe.yml"),
+        edit.apply(connections + String.join("", added.values()) + entities));
   }
 
   Client connect() throws IOException, SQLException {

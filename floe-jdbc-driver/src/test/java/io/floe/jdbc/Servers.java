@@ -2,6 +2,7 @@ package io.floe.jdbc;
 
 import com.google.common.io.Closer;
 import io.floe.sandbox.ClickHouseEndpoint;
+import io.floe.sandbox.MariaDbServer;
 import io.floe.sandbox.PostgresServer;
 import io.floe.sandbox.RunningClickHouse;
 import java.io.IOException;
@@ -12,6 +13,7 @@ final class Servers {
   private static final Closer RUNNING = Closer.create();
   private static RunningClickHouse clickHouse;
   private static PostgresServer postgres;
+  private static MariaDbServer mariaDb;
 
   static {
     Runtime.getRuntime().addShutdownHook(new Thread(Servers::stop));
@@ -31,6 +33,13 @@ final class Servers {
       postgres = RUNNING.register(PostgresServer.start());
     }
     return postgres;
+  }
+
+  static synchronized MariaDbServer mariaDb() throws IOException {
+    if (mariaDb == null) {
+      mariaDb = RUNNING.register(MariaDbServer.start());
+    }
+    return mariaDb;
   }
 
   private static void stop() {

@@ -8,15 +8,13 @@ import com.clickhouse.jdbc.StatementImpl;
 import com.google.common.base.Suppliers;
 import io.floe.batch.Cancellation;
 import io.floe.batch.Cleanup;
-import io.floe.batch.Column;
-import io.floe.batch.ColumnType;
 import io.floe.config.ConnectionConfig;
 import io.floe.config.Transport;
 import io.floe.error.FloeException;
 import io.floe.error.Redactor;
-import io.floe.source.SourceColumn;
-import io.floe.source.SourceQuery;
-import io.floe.source.Wire;
+import io.floe.source.CatalogRows;
+import io.floe.source.Dialect;
+import io.floe.source.SourceCatalog;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -29,13 +27,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLContext;
 
 /** ClickHouse through clickhouse-jdbc. No server session is used: settings go with each request. */
-public final class ClickHouseProfile extends ClickHouseDialect implements JdbcProfile {
+public final class ClickHouseProfile implements JdbcProfile {
   public static final String CLIENT_NAME = "floe-jdbc";
 
   /** Below the server's own, so that no request goes into a socket which it is closing. */
@@ -152,7 +149,8 @@ public final class ClickHouseProfile extends ClickHouseDialect implements JdbcPr
       return other
           .getClient()
           .queryAll(
-              sql.formatted(text(((StatementImpl) statement).getLocalSettings().getQueryId())),
+              sql.formatted(
+                  dialect().text(((StatementImpl) statement).getLocalSettings().getQueryId())),
               quickly());
     } catch (SQLException | RuntimeException e) {
       return List.of();
@@ -177,94 +175,13 @@ public final class ClickHouseProfile extends ClickHouseDialect implements JdbcPr
   }
 
   @Override
-  public SourceQuery defaultSchema() {
-    return SourceQuery.ofText("SELECT currentDatabase()", 1);
+  public Dialect dialect() {
+    return new ClickHouseDialect();
   }
 
   @Override
-  public SourceQuery schemas() {
-    return SourceQuery.ofText("SELECT name FROM system.databases", 1);
-  }
-
-  @Override
-  public SourceQuery tables(String schema) {
-    return SourceQuery.ofText(
-        "SELECT name, if(endsWith(engine, 'View'), 'view', 'table') FROM system.tables WHERE"
-            + " database = "
-            + text(schema),
-        2);
-  }
-
-  @Override
-  public List<List<String>> columns(
-      String schema, String table, Function<SourceQuery, List<List<String>>> ask) {
-    return ask.apply(columns(schema, table));
-  }
-
-  private SourceQuery columns(String schema, String table) {
-    return SourceQuery.ofText(
-        "SELECT name, type FROM system.columns WHERE database = %s AND table = %s AND default_kind != 'EPHEMERAL' ORDER BY position"
-            .formatted(text(schema), text(table)),
-        2);
-  }
-
-  @Override
-  public List<List<String>> columnsOf(
-      String subquery, Function<SourceQuery, List<List<String>>> ask) {
-    throw FloeException.unsupported(
-        "A query in ClickHouse's own dialect", "Create a view, and select from that");
-  }
-
-  @Override
-  public SourceColumn column(List<String> row) {
-    String name = identifier(row.get(0));
-    String declared = ClickHouseTypes.unwrapped(row.get(1));
-    Optional<Column> exact =
-        ClickHouseTypes.column(row.get(0), row.get(1))
-            .filter(
-                column ->
-                    column.type().kind() != ColumnType.Kind.TIME && !column.type().isFixedText());
-    if (exact.isEmpty()) {
-      // toString would drop a FixedString's last zero bytes. A Variant may be NULL as it is.
-      String selection =
-          declared.startsWith("FixedString")
-              ? name
-              : "if(isNull(%1$s), NULL, toString(%1$s))".formatted(name);
-      ColumnType type =
-          declared.matches("U?Int(128|256)") ? ColumnType.decimal(78, 0) : ColumnType.TEXT;
-      return new SourceColumn(new Column(row.get(0), type, true), selection, Wire.BINARY, false);
-    }
-    Column column = exact.get();
-    if (column.type().isUnsigned64()) {
-      return new SourceColumn(
-          new Column(column.name(), ColumnType.decimal(20, 0), column.nullable()),
-          "toString(" + name + ")",
-          Wire.ASCII,
-          true);
-    }
-    // Days and ticks are read as numbers, which no time zone can shift.
-    return switch (column.type().kind()) {
-      case TIMESTAMP ->
-          new SourceColumn(
-              column,
-              (declared.startsWith("DateTime64") ? "reinterpretAsInt64(" : "toInt64(") + name + ")",
-              Wire.LONG,
-              true);
-      // SQL has no unsigned types, so the next wider signed one stands in.
-      case INTEGER ->
-          new SourceColumn(
-              new Column(
-                  column.name(),
-                  ColumnType.signed(column.type().precision() * (column.type().min() < 0 ? 1 : 2)),
-                  column.nullable()),
-              "toInt64(" + name + ")",
-              Wire.LONG,
-              true);
-      case BOOLEAN, DATE -> new SourceColumn(column, "toInt64(" + name + ")", Wire.LONG, true);
-      case FLOAT -> new SourceColumn(column, "toFloat64(" + name + ")", Wire.DOUBLE, false);
-      case DECIMAL -> new SourceColumn(column, "toString(" + name + ")", Wire.ASCII, true);
-      case TEXT, BINARY, TIME -> new SourceColumn(column, name, Wire.BINARY, true);
-    };
+  public SourceCatalog catalog(CatalogRows rows) {
+    return new ClickHouseCatalog(rows);
   }
 
   private Properties properties() {

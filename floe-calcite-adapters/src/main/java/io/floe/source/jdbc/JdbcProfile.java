@@ -2,6 +2,7 @@ package io.floe.source.jdbc;
 
 import io.floe.batch.Cancellation;
 import io.floe.error.FloeException;
+import io.floe.source.CatalogRows;
 import io.floe.source.Dialect;
 import io.floe.source.SourceCatalog;
 import java.sql.Connection;
@@ -13,7 +14,11 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** All that is particular to one database and its JDBC driver. */
-public interface JdbcProfile extends Dialect, SourceCatalog {
+public interface JdbcProfile {
+  Dialect dialect();
+
+  SourceCatalog catalog(CatalogRows rows);
+
   Connection connect();
 
   /** Runs a step again while the server cannot be reached, within bounds. */

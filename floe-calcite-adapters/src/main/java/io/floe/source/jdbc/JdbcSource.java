@@ -2,31 +2,29 @@ package io.floe.source.jdbc;
 
 import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
+import io.floe.source.CatalogRows;
 import io.floe.source.Dialect;
+import io.floe.source.Source;
 import io.floe.source.SourceCatalog;
 import io.floe.source.SourceQuery;
 import io.floe.source.Spare;
-import io.floe.source.SqlSource;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.slf4j.LoggerFactory;
 
 /** A database behind a JDBC driver. */
-public final class JdbcSource extends SqlSource {
+public final class JdbcSource implements Source {
   private final JdbcProfile profile;
   private final Spare<Connection> spare = new Spare<>(JdbcSource::discard);
 
-  public JdbcSource(JdbcProfile profile, Optional<String> schema) {
-    super(schema);
+  public JdbcSource(JdbcProfile profile) {
     this.profile = profile;
   }
 
   @Override
   public Dialect dialect() {
-    return profile;
+    return profile.dialect();
   }
 
   @Override
@@ -53,16 +51,20 @@ public final class JdbcSource extends SqlSource {
   }
 
   @Override
-  protected SourceCatalog catalog() {
-    return profile;
+  public void refresh() {
+    spare.take().ifPresent(JdbcSource::discard);
   }
 
   /**
    * Nobody has seen a catalog query's first rows, so it can be sent again whenever it breaks off.
    */
   @Override
-  protected List<List<String>> rows(SourceQuery query, Execution execution) {
-    return profile.reconnecting(execution.cancellation(), () -> super.rows(query, execution));
+  public SourceCatalog catalog(Execution execution) {
+    return profile.catalog(
+        query ->
+            profile.reconnecting(
+                execution.cancellation(),
+                () -> CatalogRows.drain(read(query, Map.of(), execution))));
   }
 
   private static void discard(Connection connection) {

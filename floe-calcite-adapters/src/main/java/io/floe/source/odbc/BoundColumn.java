@@ -24,14 +24,7 @@ final class BoundColumn implements AutoCloseable {
     this.allocator = allocator;
     this.values = allocator.getEmpty();
     this.indicators = allocator.getEmpty();
-    this.type =
-        switch (wire) {
-          case LONG -> Odbc.C_SBIGINT;
-          case DOUBLE -> Odbc.C_DOUBLE;
-          case ASCII -> Odbc.C_CHAR;
-          case TEXT -> Odbc.C_WCHAR;
-          case BINARY -> Odbc.C_BINARY;
-        };
+    this.type = Odbc.typeOf(wire);
     this.nextWidth = isFixed() ? Long.BYTES : wire == Wire.ASCII ? 40 : FIRST_WIDTH;
   }
 

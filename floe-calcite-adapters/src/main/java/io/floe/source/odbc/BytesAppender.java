@@ -41,6 +41,9 @@ final class BytesAppender {
 
   private ArrowBuf reserve(int length) {
     long needed = (long) end + length;
+    if (needed - vector.getStartOffset(row) > WholeValues.MOST_BYTES) {
+      throw WholeValues.tooLong();
+    }
     if (vector.getDataBuffer().capacity() < needed) {
       vector.reallocDataBuffer(Math.max(needed, 2 * vector.getDataBuffer().capacity()));
     }

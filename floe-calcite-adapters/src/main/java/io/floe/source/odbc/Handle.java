@@ -6,7 +6,6 @@ import com.google.common.base.CharMatcher;
 import com.sun.jna.Native;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -93,13 +92,7 @@ final class Handle implements AutoCloseable {
     return succeeded(
             Odbc.SQLGetDiagRecW(
                 type, value, record, state, new int[1], message, MESSAGE_CAPACITY, new short[1]))
-        ? Optional.of(new Diagnosis(text(state), text(message)))
+        ? Optional.of(new Diagnosis(Odbc.text(state), Odbc.text(message)))
         : Optional.empty();
-  }
-
-  private static String text(short[] units) {
-    ByteBuffer bytes = ByteBuffer.allocate(2 * units.length);
-    bytes.asShortBuffer().put(units);
-    return Native.toString(bytes.asCharBuffer().toString().toCharArray());
   }
 }

@@ -7,9 +7,11 @@ import com.sun.jna.Native;
 import com.sun.jna.Platform;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
+import io.floe.source.Wire;
 import java.nio.ByteBuffer;
 import java.nio.ShortBuffer;
 import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The driver manager's functions, mapped directly. Handles, addresses and SQLLEN are all 64 bits.
@@ -71,6 +73,24 @@ final class Odbc {
   /** Text for a narrow call, with its terminator. */
   static byte[] narrow(String text) {
     return (text + '\0').getBytes(UTF_8);
+  }
+
+  /** The C type in which a value is asked for. */
+  static short typeOf(Wire wire) {
+    return switch (wire) {
+      case LONG -> C_SBIGINT;
+      case DOUBLE -> C_DOUBLE;
+      case ASCII, UTF8 -> C_CHAR;
+      case TEXT, LOCAL_NUMBER -> C_WCHAR;
+      case BINARY -> C_BINARY;
+    };
+  }
+
+  /** What a wide call wrote, up to its terminator. */
+  static String text(short[] units) {
+    ByteBuffer bytes = ByteBuffer.allocate(2 * units.length);
+    bytes.asShortBuffer().put(units);
+    return Native.toString(bytes.asCharBuffer().toString().toCharArray());
   }
 
   static native short SQLAllocHandle(short type, long parent, long[] handle);
@@ -143,6 +163,52 @@ final class Odbc {
   static native short SQLExecDirect(long statement, byte[] sql, int length);
 
   static native short SQLExecDirectW(long statement, short[] sql, int length);
+
+  static native short SQLPrepareW(long statement, short[] sql, int length);
+
+  static native short SQLNumResultCols(long statement, short[] count);
+
+  static native short SQLDescribeColW(
+      long statement,
+      short column,
+      short[] name,
+      short capacity,
+      short[] length,
+      short[] type,
+      long[] size,
+      short[] scale,
+      short[] nullable);
+
+  static native short SQLColAttributeW(
+      long statement,
+      short column,
+      short field,
+      short[] text,
+      short capacity,
+      short[] length,
+      long[] number);
+
+  static native short SQLTablesW(
+      long statement,
+      short @Nullable [] catalog,
+      short catalogLength,
+      short @Nullable [] schema,
+      short schemaLength,
+      short[] table,
+      short tableLength,
+      long types,
+      short typesLength);
+
+  static native short SQLPrimaryKeysW(
+      long statement,
+      short @Nullable [] catalog,
+      short catalogLength,
+      short @Nullable [] schema,
+      short schemaLength,
+      short[] table,
+      short tableLength);
+
+  static native short SQLRowCount(long statement, long[] count);
 
   static native short SQLBindCol(
       long statement, short column, short type, long values, long width, long indicators);

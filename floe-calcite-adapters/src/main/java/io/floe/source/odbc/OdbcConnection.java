@@ -3,6 +3,7 @@ package io.floe.source.odbc;
 import com.sun.jna.Native;
 import io.floe.batch.Cleanup;
 import io.floe.config.ConnectionString;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -11,7 +12,7 @@ final class OdbcConnection implements AutoCloseable {
   private static final int ATTR_ODBC_VERSION = 200;
   private static final int ATTR_LOGIN_TIMEOUT = 103;
   private static final int LOGIN_SECONDS = 10;
-  private static final short DBMS_NAME = 17;
+
   private static final short NULL_TERMINATED = -3;
   private static final short NO_PROMPT = 0;
   private static final short FETCH_NEXT = 1;
@@ -60,13 +61,14 @@ final class OdbcConnection implements AutoCloseable {
     }
   }
 
-  String databaseProduct() {
-    byte[] name = new byte[256];
-    if (!Handle.succeeded(
-        Odbc.SQLGetInfo(connection.value(), DBMS_NAME, name, (short) name.length, new short[1]))) {
-      throw errors.ofCall("SQLGetInfo", connection.diagnose(wide));
-    }
-    return Native.toString(name, "UTF-8");
+  /** Empty if the driver does not know. */
+  String infoText(short type) {
+    return Native.toString(info(type), "UTF-8");
+  }
+
+  /** Whether any bit of a mask is set. */
+  boolean hasInfo(short type) {
+    return ByteBuffer.wrap(info(type)).getInt() != 0;
   }
 
   OdbcStatement newStatement() {
@@ -83,6 +85,14 @@ final class OdbcConnection implements AutoCloseable {
   @Override
   public void close() {
     handles.close();
+  }
+
+  private byte[] info(short type) {
+    byte[] value = new byte[1024];
+    return Handle.succeeded(
+            Odbc.SQLGetInfo(connection.value(), type, value, (short) value.length, new short[1]))
+        ? value
+        : new byte[value.length];
   }
 
   private List<String> registeredDrivers() {

@@ -8,10 +8,16 @@ import io.floe.source.Wire;
 import java.util.List;
 import java.util.Optional;
 
-/** All that is particular to one database and its ODBC driver. */
-interface OdbcProfile extends Dialect, SourceCatalog {
+/** All that is particular to one database's ODBC driver. */
+interface OdbcProfile {
+  Dialect dialect();
+
+  SourceCatalog catalog(OdbcCalls calls);
+
   /** Whether text goes to the driver through the wide calls. */
-  boolean isWide();
+  default boolean isWide() {
+    return true;
+  }
 
   /** Adds the attributes that exact, streaming reads depend on, in place of the user's. */
   ConnectionString tune(ConnectionString string);
@@ -22,8 +28,18 @@ interface OdbcProfile extends Dialect, SourceCatalog {
    */
   void initialize(OdbcConnection connection, Optional<String> schema, Execution execution);
 
+  /** Comes before each query. It throws if the server has ended the connection. */
+  default void begin(OdbcConnection connection) {}
+
+  /** Comes after each query. Returns whether the connection may serve another. */
+  default boolean end(OdbcConnection connection) {
+    return true;
+  }
+
   Fetcher fetcher(OdbcStatement statement, List<Wire> wires, Execution execution);
 
   /** A statement that, from another connection, stops a fetch which SQLCancel cannot reach. */
-  Optional<String> interruption(String cursorName);
+  default Optional<String> interruption(String cursorName) {
+    return Optional.empty();
+  }
 }

@@ -2,6 +2,7 @@ package io.floe.source.odbc;
 
 import io.floe.error.FloeException;
 import org.apache.arrow.memory.ArrowBuf;
+import org.jspecify.annotations.Nullable;
 
 /** A forward-only statement whose every call is checked. Columns and rows count from 0. */
 final class OdbcStatement implements AutoCloseable {
@@ -30,8 +31,7 @@ final class OdbcStatement implements AutoCloseable {
 
   void execute(String sql) {
     set(ATTR_CURSOR_TYPE, 0);
-    // Braces in the SQL are the user's text, not ODBC escapes.
-    Odbc.SQLSetStmtAttr(handle.value(), ATTR_NOSCAN, 1, 0);
+    keepBraces();
     short result =
         wide
             ? Odbc.SQLExecDirectW(handle.value(), Odbc.wide(sql), NULL_TERMINATED)
@@ -39,6 +39,51 @@ final class OdbcStatement implements AutoCloseable {
     if (result != Odbc.NO_DATA) {
       check("SQLExecDirect", result);
     }
+  }
+
+  /**
+   * Returns the handle, for {@link ResultColumns}. This and the catalog functions need a wide
+   * connection.
+   */
+  long prepare(String sql) {
+    keepBraces();
+    check("SQLPrepare", Odbc.SQLPrepareW(handle.value(), Odbc.wide(sql), NULL_TERMINATED));
+    return handle.value();
+  }
+
+  void tables(@Nullable String catalog, @Nullable String schema, String table) {
+    check(
+        "SQLTables",
+        Odbc.SQLTablesW(
+            handle.value(),
+            argument(catalog),
+            lengthOf(catalog),
+            argument(schema),
+            lengthOf(schema),
+            Odbc.wide(table),
+            lengthOf(table),
+            0,
+            (short) 0));
+  }
+
+  void primaryKeys(@Nullable String catalog, @Nullable String schema, String table) {
+    check(
+        "SQLPrimaryKeys",
+        Odbc.SQLPrimaryKeysW(
+            handle.value(),
+            argument(catalog),
+            lengthOf(catalog),
+            argument(schema),
+            lengthOf(schema),
+            Odbc.wide(table),
+            lengthOf(table)));
+  }
+
+  /** Of a result that the driver holds whole. */
+  long rowCount() {
+    long[] count = new long[1];
+    check("SQLRowCount", Odbc.SQLRowCount(handle.value(), count));
+    return count[0];
   }
 
   /** Has each fetch fill that many rows, and write their number and statuses to the buffers. */
@@ -104,9 +149,22 @@ final class OdbcStatement implements AutoCloseable {
     check("SQLSetStmtAttr", Odbc.SQLSetStmtAttr(handle.value(), attribute, value, 0));
   }
 
-  private void check(String call, short result) {
+  void check(String call, short result) {
     if (!Handle.succeeded(result)) {
       throw failure(call);
     }
+  }
+
+  /** Braces in the SQL are the user's text, not ODBC escapes. */
+  private void keepBraces() {
+    Odbc.SQLSetStmtAttr(handle.value(), ATTR_NOSCAN, 1, 0);
+  }
+
+  private static short @Nullable [] argument(@Nullable String name) {
+    return name == null ? null : Odbc.wide(name);
+  }
+
+  private static short lengthOf(@Nullable String name) {
+    return (short) (name == null ? 0 : name.length());
   }
 }

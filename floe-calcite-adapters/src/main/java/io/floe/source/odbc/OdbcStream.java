@@ -6,7 +6,6 @@ import io.floe.batch.BatchStream;
 import io.floe.batch.Carrier;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
-import io.floe.source.SourceQuery;
 import io.floe.source.Wire;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +23,7 @@ final class OdbcStream implements BatchStream {
   private final Cleanup resources;
 
   /**
-   * Runs the query.
+   * Makes the call that starts the query.
    *
    * @param owned holds the connection, and is taken over once the query runs
    * @param elsewhere runs a statement on another connection
@@ -32,12 +31,13 @@ final class OdbcStream implements BatchStream {
   OdbcStream(
       OdbcConnection connection,
       OdbcProfile profile,
-      SourceQuery query,
+      Consumer<OdbcStatement> call,
+      List<Wire> wires,
       int batchRows,
       Execution execution,
       Cleanup owned,
       Consumer<String> elsewhere) {
-    this.carriers = Wire.carriers(query.wires());
+    this.carriers = Wire.carriers(wires);
     this.batchRows = batchRows;
     this.execution = execution;
     // The statement is freed before the buffers that are bound to it.
@@ -54,8 +54,8 @@ final class OdbcStream implements BatchStream {
     fetcher =
         interrupter.during(
             () -> {
-              statement.execute(query.sql());
-              return buffers.own(profile.fetcher(statement, query.wires(), execution));
+              call.accept(statement);
+              return buffers.own(profile.fetcher(statement, wires, execution));
             });
     resources = owned.handOver();
   }

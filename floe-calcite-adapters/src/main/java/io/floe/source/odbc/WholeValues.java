@@ -8,7 +8,8 @@ import org.apache.arrow.memory.BufferAllocator;
 /** Reads a value of any length through SQLGetData, into one buffer that grows as needed. */
 final class WholeValues implements AutoCloseable {
   static final int NULL = -1;
-  private static final long MOST_BYTES = 64 << 20;
+  static final int MOST_BYTES = 64 << 20;
+  private static final long UNWRITTEN = 0x5A5A5A5A_5A5A5A5AL;
 
   private final OdbcStatement statement;
   private final BufferAllocator allocator;
@@ -35,14 +36,15 @@ final class WholeValues implements AutoCloseable {
   int read(int column, short type) {
     int terminator = terminatorOf(type);
     // UTF-16 and SQLite's hex take up to two bytes for each byte of the value.
-    long most = 2 * MOST_BYTES + Long.BYTES;
+    long most = 2L * MOST_BYTES + Long.BYTES;
     long filled = 0;
     long needed = 4096;
     while (needed <= most) {
       grow(needed, filled);
       long room = buffer.capacity() - filled;
+      indicator.setLong(0, UNWRITTEN);
       statement.getData(column, type, buffer.memoryAddress() + filled, room, indicator);
-      long remaining = indicator.getLong(0);
+      long remaining = lengthIn(indicator);
       if (remaining == Odbc.NULL_DATA) {
         return NULL;
       }
@@ -52,12 +54,21 @@ final class WholeValues implements AutoCloseable {
       needed = remaining == Odbc.NO_TOTAL ? 2 * buffer.capacity() : filled + remaining + terminator;
       filled += room - terminator;
     }
-    throw new FloeException(
+    throw tooLong();
+  }
+
+  static FloeException tooLong() {
+    return new FloeException(
         ErrorCode.TOO_LARGE,
-        "A value in column "
-            + (column + 1)
-            + " of the source's query is longer than the limit of 64 MB",
+        "A value of the source's query is longer than the limit of 64 MB",
         "Leave that column or row out, or shorten the value in a view of the source");
+  }
+
+  /** Db2's driver writes only 32 of an indicator's 64 bits, which would hide every NULL. */
+  static long lengthIn(ArrowBuf indicator) {
+    return indicator.getInt(Integer.BYTES) == (int) UNWRITTEN
+        ? indicator.getInt(0)
+        : indicator.getLong(0);
   }
 
   @Override

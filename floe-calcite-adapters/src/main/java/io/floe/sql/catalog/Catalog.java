@@ -33,7 +33,7 @@ public final class Catalog {
       namespaces.put(
           database.name(),
           new SourceNamespace(
-              database, () -> database.source().defaultSchema(execution), options, execution));
+              database, () -> database.defaultSchema(execution), options, execution));
     }
     namespaces.put(RunNamespace.NAME, new RunNamespace(estate, options, ownRun));
     Namespace queries = new EntityNamespace(estate, execution);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.floe.batch.Cancellation;
 import io.floe.batch.Cleanup;
+import io.floe.batch.Execution;
 import io.floe.clickhouse.ClickHouseServer;
 import io.floe.config.ConnectionConfig;
 import io.floe.config.Options;
@@ -30,10 +31,13 @@ public final class Database implements AutoCloseable {
     this.config = config;
     if (config instanceof ConnectionConfig.ClickHouse clickHouse) {
       ClickHouseProfile profile = new ClickHouseProfile(clickHouse, redactor);
-      source = new JdbcSource(profile, Optional.of(clickHouse.database()));
+      source = new JdbcSource(profile);
       server = new ClickHouseServer(clickHouse, profile);
     } else {
-      source = config instanceof ConnectionConfig.Odbc odbc ? new OdbcSource(odbc, redactor) : null;
+      source =
+          config instanceof ConnectionConfig.Odbc odbc
+              ? new OdbcSource(odbc, redactor, CalciteDialect::of)
+              : null;
       server = null;
     }
   }
@@ -52,6 +56,21 @@ public final class Database implements AutoCloseable {
   /** Absent for a source that can only be read. */
   public Optional<ClickHouseServer> server() {
     return Optional.ofNullable(server);
+  }
+
+  /** The schema, or ClickHouse database, whose tables need no prefix. */
+  String defaultSchema(Execution execution) {
+    Optional<String> configured =
+        config instanceof ConnectionConfig.Odbc odbc
+            ? odbc.schema()
+            : server().map(known -> known.config().database());
+    return configured.orElseGet(() -> source().catalog(execution).defaultSchema());
+  }
+
+  /** Forgets all that it has learnt of the database. */
+  public void refresh() {
+    Optional.ofNullable(source).ifPresent(Source::refresh);
+    server().ifPresent(known -> known.settings().forget());
   }
 
   /** Of the timestamps that carry none. */

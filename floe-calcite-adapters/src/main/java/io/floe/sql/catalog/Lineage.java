@@ -28,8 +28,7 @@ public final class Lineage {
 
   public static Stream<Origin> of(RelNode rel, int column) {
     if (rel instanceof Scan scan) {
-      return Stream.of(
-          new Origin(scan.getTable().getQualifiedName(), scan.relation().columns().get(column)));
+      return scan.origins(column).stream();
     }
     if (rel instanceof Project project) {
       return of(project.getInputs(), project.getProjects().get(column));

@@ -3,8 +3,10 @@ package io.floe.sql.catalog;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
+import io.floe.source.Declaration;
 import io.floe.source.TableEntry;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** One schema of the virtual database, as one statement or metadata call sees it. */
@@ -16,6 +18,16 @@ public interface Namespace {
 
   /** Takes a table's exact name. */
   Relation relation(String table);
+
+  /** In the key's order, and empty if there is none. */
+  default List<String> primaryKey(String table) {
+    return List.of();
+  }
+
+  /** By column, where a database has declared them. */
+  default Map<String, Declaration> declarations(String table) {
+    return Map.of();
+  }
 
   /** Another schema or database of the same connection. */
   default Optional<SourceNamespace> sibling(String name) {

@@ -25,6 +25,6 @@ public final class RelationTable extends AbstractTable implements TranslatableTa
 
   @Override
   public RelNode toRel(RelOptTable.ToRelContext context, RelOptTable table) {
-    return new Scan(context.getCluster(), table, relation.get());
+    return Scan.of(context.getCluster(), table, relation.get());
   }
 }

@@ -1,12 +1,18 @@
 package io.floe.sql.catalog;
 
+import static java.util.stream.Collectors.toMap;
+
 import com.google.common.base.Suppliers;
 import io.floe.batch.Execution;
 import io.floe.config.Options;
 import io.floe.error.Spelling;
-import io.floe.source.Source;
+import io.floe.source.Declaration;
+import io.floe.source.SourceCatalog;
+import io.floe.source.SourceColumn;
 import io.floe.source.TableEntry;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -17,6 +23,7 @@ public final class SourceNamespace implements Namespace {
   private final Options options;
   private final Execution execution;
   private final Supplier<List<TableEntry>> tables;
+  private final Map<String, List<SourceColumn>> described = new HashMap<>();
 
   SourceNamespace(
       Database database, Supplier<String> schema, Options options, Execution execution) {
@@ -24,7 +31,7 @@ public final class SourceNamespace implements Namespace {
     this.schema = Suppliers.memoize(schema::get);
     this.options = options;
     this.execution = execution;
-    this.tables = Suppliers.memoize(() -> database.source().tables(this.schema.get(), execution));
+    this.tables = Suppliers.memoize(() -> catalog().tables(this.schema.get()));
   }
 
   public Database database() {
@@ -47,22 +54,41 @@ public final class SourceNamespace implements Namespace {
 
   @Override
   public Relation relation(String table) {
-    Source source = database.source();
-    String name = source.dialect().identifier(schema()) + "." + source.dialect().identifier(table);
-    return SourceRelation.of(
-        new SourceRelation.From(
-            database, name, database.settings(options, execution.cancellation()), Optional.empty()),
-        source.columns(schema(), table, execution));
+    return channel().table(schema(), table, columns(table));
+  }
+
+  /** Takes SQL in the connection's own dialect. */
+  Relation query(String sql) {
+    return channel().query(sql, execution);
+  }
+
+  @Override
+  public List<String> primaryKey(String table) {
+    return catalog().primaryKey(schema(), table);
+  }
+
+  @Override
+  public Map<String, Declaration> declarations(String table) {
+    return columns(table).stream()
+        .collect(toMap(column -> column.column().name(), SourceColumn::declaration));
   }
 
   @Override
   public Optional<SourceNamespace> sibling(String name) {
-    return Optional.of(name)
-        .filter(schema()::equals)
-        .map(own -> this)
-        .or(
-            () ->
-                Spelling.resolve(name, database.source().schemas(execution))
-                    .map(exact -> new SourceNamespace(database, () -> exact, options, execution)));
+    return Spelling.resolve(name, catalog().schemas())
+        .map(exact -> new SourceNamespace(database, () -> exact, options, execution));
+  }
+
+  private List<SourceColumn> columns(String table) {
+    return described.computeIfAbsent(table, name -> catalog().columns(schema(), name));
+  }
+
+  private Channel channel() {
+    return new Channel(
+        database, database.settings(options, execution.cancellation()), Optional.empty());
+  }
+
+  private SourceCatalog catalog() {
+    return database.source().catalog(execution);
   }
 }

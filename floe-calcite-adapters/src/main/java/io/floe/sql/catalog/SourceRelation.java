@@ -1,104 +1,111 @@
 package io.floe.sql.catalog;
 
-import static java.util.stream.Collectors.joining;
-
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Column;
 import io.floe.batch.Execution;
-import io.floe.source.Dialect;
-import io.floe.source.SourceColumn;
-import io.floe.source.SourceQuery;
+import io.floe.source.Support;
+import io.floe.source.Term;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 
-/** A SELECT from one table of a source. */
-record SourceRelation(
-    From from, List<SourceColumn> selected, List<String> conditions, OptionalLong mostRows)
-    implements Relation {
-  /**
-   * Where the rows come from.
-   *
-   * @param table its quoted name, or a subquery with an alias
-   * @param settings the user's, if the source is ClickHouse
-   */
-  record From(
-      Database database, String table, Map<String, String> settings, Optional<Integer> fetchSize) {
-    Dialect dialect() {
-      return database.source().dialect();
-    }
-  }
-
-  static SourceRelation of(From from, List<SourceColumn> columns) {
-    return new SourceRelation(
-        from,
-        columns.stream().map(column -> column.in(from.database.zone())).toList(),
-        List.of(),
-        OptionalLong.empty());
-  }
-
+/** A SELECT that a source runs. */
+record SourceRelation(Channel channel, Select query) implements Relation {
   @Override
   public List<Column> columns() {
-    return selected.stream().map(SourceColumn::column).toList();
+    return query.terms().stream().map(Term::column).toList();
   }
 
   @Override
   public Relation select(List<Integer> columns) {
-    List<SourceColumn> kept =
-        columns.isEmpty()
-            ? List.of(from.dialect().constant())
-            : columns.stream().map(selected::get).toList();
-    return new SourceRelation(from, kept, conditions, mostRows);
+    return with(query.selecting(columns.stream().map(query.terms()::get).toList()));
+  }
+
+  @Override
+  public Optional<Relation> project(List<RexNode> values) {
+    List<Term> terms =
+        values.stream()
+            .flatMap(value -> new TermTranslator(query).translate(value).stream())
+            .toList();
+    return terms.size() == values.size()
+        ? Optional.of(with(query.selecting(terms)))
+        : Optional.empty();
   }
 
   @Override
   public Optional<Relation> where(RexNode condition) {
-    if (mostRows.isPresent()) {
+    return narrowed(new ConditionTranslator(query).translate(condition));
+  }
+
+  @Override
+  public Optional<Relation> candidates(RexNode condition) {
+    return narrowed(new ConditionTranslator(query).candidates(condition));
+  }
+
+  @Override
+  public Optional<Relation> order(List<RelFieldCollation> keys) {
+    if (!query.canNest()
+        || !keys.stream()
+            .allMatch(key -> query.terms().get(key.getFieldIndex()).supports(Support.ORDER))) {
       return Optional.empty();
     }
-    return new FilterTranslator(from.dialect(), selected)
-        .translate(condition)
-        .map(sql -> ImmutableList.<String>builder().addAll(conditions).add(sql).build())
-        .map(all -> new SourceRelation(from, selected, all, mostRows));
+    Select rows = query.unlimited();
+    return Optional.of(
+        with(
+            rows.orderedBy(
+                keys.stream()
+                    .map(
+                        key ->
+                            rows.dialect()
+                                .order(
+                                    rows.terms().get(key.getFieldIndex()),
+                                    key.getDirection().isDescending(),
+                                    key.nullDirection == RelFieldCollation.NullDirection.FIRST))
+                    .toList())));
   }
 
   @Override
   public Optional<Relation> limit(long rows) {
-    return rows < mostRows.orElse(Long.MAX_VALUE)
-        ? Optional.of(new SourceRelation(from, selected, conditions, OptionalLong.of(rows)))
+    return query.limit(rows).map(this::with);
+  }
+
+  @Override
+  public Optional<Relation> aggregate(Aggregate aggregate) {
+    return query.canNest()
+        ? new AggregateTranslator(query.unlimited()).translate(aggregate).map(this::with)
+        : Optional.empty();
+  }
+
+  @Override
+  public Optional<Relation> join(JoinRelType type, Relation right, RexNode condition) {
+    return right instanceof SourceRelation other
+            && other.channel.equals(channel)
+            && query.canNest()
+            && other.query.canNest()
+        ? new JoinTranslator(query, other.query).translate(type, condition).map(this::with)
         : Optional.empty();
   }
 
   @Override
   public Map<String, Object> explain() {
-    return from.settings.isEmpty()
-        ? Map.of("sql", sql())
-        : ImmutableMap.of("sql", sql(), "settings", from.settings);
+    return channel.explain(query.sql());
   }
 
   @Override
   public BatchStream open(Execution execution) {
-    return from.database
-        .source()
-        .read(
-            new SourceQuery(
-                sql(),
-                selected.stream().map(SourceColumn::wire).toList(),
-                Optional.empty(),
-                from.fetchSize),
-            from.settings,
-            execution);
+    return channel.read(query.sql(), Lists.transform(query.terms(), Term::source), execution);
   }
 
-  private String sql() {
-    return selected.stream()
-            .map(SourceColumn::selection)
-            .collect(joining(", ", "SELECT ", " FROM " + from.table))
-        + (conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions))
-        + (mostRows.isEmpty() ? "" : " LIMIT " + mostRows.getAsLong());
+  private Optional<Relation> narrowed(Optional<String> condition) {
+    return condition.filter(sql -> query.mostRows().isEmpty()).map(query::where).map(this::with);
+  }
+
+  private Relation with(Select other) {
+    return new SourceRelation(channel, other);
   }
 }

@@ -13,7 +13,7 @@ import org.apache.calcite.sql2rel.RelFieldTrimmer;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.tools.RelBuilderFactory;
 
-/** Moves filters, column choices and limits as close to the sources as gives the same answer. */
+/** Moves work as close to the sources as gives the same answer. */
 final class Optimizer {
   /**
    * Calcite's simplifier assumes that no float is NaN, and evaluates timestamps in milliseconds.
@@ -35,19 +35,23 @@ final class Optimizer {
         ZonedExpressions.applyTo(
             RelDecorrelator.decorrelateQuery(rel.accept(new UniformValues()), builder));
     rel = apply(rel, CoreRules.AGGREGATE_REDUCE_FUNCTIONS);
-    rel = apply(rel, CoreRules.AGGREGATE_EXPAND_DISTINCT_AGGREGATES);
     rel =
         apply(
             rel,
             CoreRules.FILTER_INTO_JOIN,
             CoreRules.JOIN_CONDITION_PUSH,
-            CoreRules.FILTER_PROJECT_TRANSPOSE);
+            CoreRules.FILTER_PROJECT_TRANSPOSE,
+            CoreRules.FILTER_AGGREGATE_TRANSPOSE);
+    rel = trim(rel, builder);
     if (pushdown) {
-      rel = apply(rel, Pushdown.FILTER);
+      rel = trim(Pushdown.ofAll(rel), builder);
     }
-    rel = new RelFieldTrimmer(null, builder).trim(rel);
-    rel = apply(rel, Pushdown.COLUMNS, CoreRules.PROJECT_REMOVE);
-    return pushdown ? apply(rel, Pushdown.LIMIT, Pushdown.LIMIT_UNDER_PROJECT) : rel;
+    return apply(
+        apply(rel, CoreRules.AGGREGATE_EXPAND_DISTINCT_AGGREGATES), CoreRules.PROJECT_REMOVE);
+  }
+
+  private static RelNode trim(RelNode rel, RelBuilder builder) {
+    return Pushdown.ofColumns(new RelFieldTrimmer(null, builder).trim(rel));
   }
 
   /** Applies the rules until none matches. */

@@ -8,97 +8,209 @@ import io.floe.sql.catalog.Scan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.apache.calcite.plan.RelOptRule;
+import java.util.function.Function;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelCollation;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelHomogeneousShuttle;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.mapping.Mappings;
 import org.jspecify.annotations.Nullable;
 
-/** The rules that move work into a {@link Scan}. Its relation decides what it can take. */
-final class Pushdown {
-  static final RelOptRule FILTER =
-      new Rewrite<>("PushFilter", Filter.class, Scan.class, Pushdown::filter);
-  static final RelOptRule COLUMNS =
-      new Rewrite<>("PushColumns", Project.class, Scan.class, Pushdown::columns);
-  static final RelOptRule LIMIT =
-      new Rewrite<>("PushLimit", Sort.class, Scan.class, Pushdown::limit);
-  static final RelOptRule LIMIT_UNDER_PROJECT =
-      new Rewrite<>("LimitUnderProject", Sort.class, Project.class, Pushdown::limitUnderProject);
+/** Moves work into the scans, from the leaves up. Each one's relation decides what it can take. */
+final class Pushdown extends RelHomogeneousShuttle {
+  private final boolean columnsOnly;
 
-  private Pushdown() {}
+  private Pushdown(boolean columnsOnly) {
+    this.columnsOnly = columnsOnly;
+  }
+
+  static RelNode ofColumns(RelNode query) {
+    return query.accept(new Pushdown(true));
+  }
+
+  static RelNode ofAll(RelNode query) {
+    return query.accept(new Pushdown(false));
+  }
+
+  @Override
+  public RelNode visit(RelNode original) {
+    RelNode rel = super.visit(original);
+    if (rel instanceof Project project) {
+      return columns(project);
+    }
+    if (columnsOnly) {
+      return rel;
+    }
+    if (rel instanceof Filter filter) {
+      return filter(filter);
+    }
+    if (rel instanceof Sort sort) {
+      return sort(sort);
+    }
+    if (rel instanceof Join join) {
+      return join(join);
+    }
+    if (rel instanceof Aggregate aggregate) {
+      return asScan(aggregate.getInput())
+          .flatMap(
+              scan ->
+                  scan.relation()
+                      .aggregate(aggregate)
+                      .<RelNode>map(grouped -> scan.replacing(aggregate, grouped)))
+          .orElse(rel);
+    }
+    return rel;
+  }
+
+  /** An expression is computed in the source only for the sake of an operator above it. */
+  private static Optional<Scan> asScan(RelNode rel) {
+    if (rel instanceof Project project && !project.getProjects().isEmpty()) {
+      return asScan(project.getInput())
+          .flatMap(
+              scan ->
+                  scan.relation()
+                      .project(project.getProjects())
+                      .map(computed -> scan.replacing(project, computed)));
+    }
+    return rel instanceof Scan scan ? Optional.of(scan) : Optional.empty();
+  }
+
+  private static RelNode columns(Project project) {
+    if (!(project.getInput() instanceof Scan scan) || !project.getVariablesSet().isEmpty()) {
+      return project;
+    }
+    List<Integer> passed =
+        project.getProjects().stream()
+            .filter(RexInputRef.class::isInstance)
+            .map(column -> ((RexInputRef) column).getIndex())
+            .toList();
+    if (!passed.isEmpty() && passed.size() == project.getProjects().size()) {
+      return scan.replacing(project, scan.relation().select(passed));
+    }
+    List<Integer> used = RelOptUtil.InputFinder.bits(project.getProjects(), null).asList();
+    List<RexNode> moved =
+        RexUtil.apply(
+            Mappings.target(used, scan.getRowType().getFieldCount()), project.getProjects());
+    return project.copy(project.getTraitSet(), scan.select(used), moved, project.getRowType());
+  }
 
   /** Pushes each part of a conjunction that the relation takes, and keeps the rest local. */
-  private static Optional<RelNode> filter(Filter filter, Scan scan) {
+  private static RelNode filter(Filter filter) {
+    Optional<Scan> input = asScan(filter.getInput());
+    if (input.isEmpty()) {
+      return filter;
+    }
     RexBuilder builder = filter.getCluster().getRexBuilder();
-    List<RexNode> parts =
-        RelOptUtil.conjunctions(RexUtil.expandSearch(builder, null, filter.getCondition()));
     List<RexNode> local = new ArrayList<>();
-    Relation relation = scan.relation();
-    for (RexNode part : parts) {
+    Relation relation = input.get().relation();
+    for (RexNode part :
+        RelOptUtil.conjunctions(RexUtil.expandSearch(builder, null, filter.getCondition()))) {
       Optional<Relation> narrowed = relation.where(part);
       if (narrowed.isEmpty()) {
         local.add(part);
+        narrowed = relation.candidates(part);
       }
       relation = narrowed.orElse(relation);
     }
-    if (local.size() == parts.size()) {
-      return Optional.empty();
-    }
-    Scan pushed = scan.with(relation);
-    return Optional.of(
-        local.isEmpty()
-            ? pushed
-            : filter.copy(
-                filter.getTraitSet(), pushed, RexUtil.composeConjunction(builder, local)));
+    Scan pushed = input.get().replacing(filter, relation);
+    return local.isEmpty()
+        ? pushed
+        : filter.copy(filter.getTraitSet(), pushed, RexUtil.composeConjunction(builder, local));
   }
 
-  private static Optional<RelNode> columns(Project project, Scan scan) {
-    ImmutableBitSet used = RelOptUtil.InputFinder.bits(project.getProjects(), null);
-    int width = scan.getRowType().getFieldCount();
-    Relation narrowed = scan.relation().select(used.asList());
-    if (narrowed.columns().equals(scan.relation().columns())
-        || !project.getVariablesSet().isEmpty()) {
-      return Optional.empty();
+  private static RelNode sort(Sort sort) {
+    List<RelFieldCollation> keys = sort.getCollation().getFieldCollations();
+    if (sort.getInput() instanceof Project project
+        && !project.containsOver()
+        && keys.stream()
+            .allMatch(
+                key -> project.getProjects().get(key.getFieldIndex()) instanceof RexInputRef)) {
+      // Below the expressions, which are then computed for fewer rows.
+      RelCollation below =
+          RelCollations.of(
+              keys.stream()
+                  .map(
+                      key ->
+                          key.withFieldIndex(
+                              ((RexInputRef) project.getProjects().get(key.getFieldIndex()))
+                                  .getIndex()))
+                  .toList());
+      return project.copy(
+          project.getTraitSet(),
+          List.of(sort(LogicalSort.create(project.getInput(), below, sort.offset, sort.fetch))));
     }
-    List<RexNode> moved =
-        RexUtil.apply(Mappings.target(used.asList(), width), project.getProjects());
-    return Optional.of(
-        project.copy(project.getTraitSet(), scan.with(narrowed), moved, project.getRowType()));
+    return asScan(sort.getInput())
+        .flatMap(
+            scan ->
+                (keys.isEmpty() ? Optional.of(scan.relation()) : scan.relation().order(keys))
+                    .map(ordered -> limit(sort, scan, ordered)))
+        .orElse(sort);
   }
 
-  private static Optional<RelNode> limit(Sort sort, Scan scan) {
-    if (!isPlainLimit(sort)) {
-      return Optional.empty();
-    }
-    long rows = LongMath.saturatedAdd(count(sort.fetch), count(sort.offset));
-    return scan.relation()
-        .limit(rows)
-        .map(scan::with)
-        .map(
-            limited ->
-                sort.offset == null
-                    ? limited
-                    : sort.copy(sort.getTraitSet(), limited, sort.getCollation()));
+  /** The rows of an offset are read, and passed over here. */
+  private static RelNode limit(Sort sort, Scan scan, Relation ordered) {
+    Optional<Relation> limited =
+        sort.fetch == null
+            ? Optional.of(ordered)
+            : ordered.limit(LongMath.saturatedAdd(count(sort.fetch), count(sort.offset)));
+    Scan pushed = scan.replacing(sort, limited.orElse(ordered));
+    return sort.offset == null && limited.isPresent()
+        ? pushed
+        : LogicalSort.create(pushed, RelCollations.EMPTY, sort.offset, sort.fetch);
   }
 
-  private static Optional<RelNode> limitUnderProject(Sort sort, Project project) {
-    if (!isPlainLimit(sort) || project.containsOver()) {
-      return Optional.empty();
+  /** An inner join's condition may be split: what a source cannot test becomes a filter above. */
+  private static RelNode join(Join join) {
+    Optional<Scan> left = asScan(join.getLeft());
+    Optional<Scan> right = asScan(join.getRight());
+    if (left.isEmpty() || right.isEmpty()) {
+      return join;
     }
-    RelNode limited = sort.copy(sort.getTraitSet(), project.getInput(), sort.getCollation());
-    return Optional.of(project.copy(project.getTraitSet(), List.of(limited)));
-  }
-
-  private static boolean isPlainLimit(Sort sort) {
-    return sort.fetch != null && sort.getCollation().getFieldCollations().isEmpty();
+    Function<RexNode, Optional<Scan>> on =
+        condition ->
+            left.get()
+                .relation()
+                .join(join.getJoinType(), right.get().relation(), condition)
+                .map(joined -> left.get().replacing(join, joined));
+    List<RexNode> parts =
+        join.getJoinType() == JoinRelType.INNER
+            ? RelOptUtil.conjunctions(join.getCondition())
+            : List.of();
+    return on.apply(join.getCondition())
+        .<RelNode>map(Function.identity())
+        .or(
+            () ->
+                parts.stream()
+                    .flatMap(
+                        key ->
+                            on.apply(key).stream()
+                                .map(
+                                    joined ->
+                                        filter(
+                                            LogicalFilter.create(
+                                                joined,
+                                                RexUtil.composeConjunction(
+                                                    join.getCluster().getRexBuilder(),
+                                                    parts.stream()
+                                                        .filter(part -> !part.equals(key))
+                                                        .toList())))))
+                    .findFirst())
+        .orElse(join);
   }
 
   private static long count(@Nullable RexNode literal) {

@@ -52,6 +52,9 @@ public final class Constants {
       return to.getScale() >= from.getScale()
           && to.getPrecision() - to.getScale() >= from.getPrecision() - from.getScale();
     }
+    if (from.getSqlTypeName() == SqlTypeName.REAL && to.getSqlTypeName() == SqlTypeName.DOUBLE) {
+      return true;
+    }
     boolean alike =
         (SqlTypeUtil.isIntType(from) && SqlTypeUtil.isIntType(to))
             || (SqlTypeUtil.isCharacter(from) && to.getSqlTypeName() == SqlTypeName.VARCHAR)

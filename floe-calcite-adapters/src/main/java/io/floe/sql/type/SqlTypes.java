@@ -9,7 +9,6 @@ import java.nio.charset.Charset;
 import java.util.List;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.sql.type.SqlTypeMappingRule;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -77,7 +76,12 @@ public final class SqlTypes extends JavaTypeFactoryImpl {
 
   public static List<Column> columnsOf(RelDataType row) {
     return row.getFieldList().stream()
-        .map(field -> new Column(field.getName(), columnType(field), field.getType().isNullable()))
+        .map(
+            field ->
+                new Column(
+                    field.getName(),
+                    columnType(field.getType(), field.getName()),
+                    field.getType().isNullable()))
         .toList();
   }
 
@@ -89,8 +93,8 @@ public final class SqlTypes extends JavaTypeFactoryImpl {
     return type.getSqlTypeName() == SqlTypeName.TIMESTAMP;
   }
 
-  private static ColumnType columnType(RelDataTypeField field) {
-    RelDataType type = field.getType();
+  /** The name is for the message, if there is none. */
+  public static ColumnType columnType(RelDataType type, String name) {
     return switch (type.getSqlTypeName()) {
       case BOOLEAN -> ColumnType.BOOLEAN;
       case TINYINT -> ColumnType.signed(8);
@@ -109,7 +113,7 @@ public final class SqlTypes extends JavaTypeFactoryImpl {
       case TIMESTAMP -> ColumnType.timestamp(type.getPrecision());
       default ->
           throw FloeException.unsupported(
-              "The type " + type.getSqlTypeName() + " of the result column " + field.getName(),
+              "The type " + type.getSqlTypeName() + " of the result column " + name,
               "CAST it to VARCHAR");
     };
   }

@@ -1,0 +1,40 @@
+package io.floe.source;
+
+import io.floe.batch.Column;
+import io.floe.batch.ColumnType;
+
+/**
+ * A value in a source's SQL.
+ *
+ * @param sql which needs no parentheses as an operand
+ */
+public record Term(String sql, SourceColumn source) {
+  public Column column() {
+    return source.column();
+  }
+
+  public ColumnType type() {
+    return source.column().type();
+  }
+
+  public boolean is(ColumnType.Kind kind) {
+    return type().kind() == kind;
+  }
+
+  public boolean supports(Support level) {
+    return source.support().includes(level);
+  }
+
+  /** Another expression whose values are of the same kind. */
+  public Term as(String other) {
+    return new Term(other, source);
+  }
+
+  public Term nullable(boolean nullable) {
+    Column column = column();
+    return new Term(
+        sql,
+        source.as(
+            new Column(column.name(), column.type(), nullable, column.zone(), column.instants())));
+  }
+}

@@ -1,0 +1,81 @@
+package io.floe.source.odbc;
+
+import com.google.common.base.Joiner;
+import com.google.common.collect.Comparators;
+import io.floe.batch.Execution;
+import io.floe.config.ConnectionString;
+import io.floe.error.ErrorCode;
+import io.floe.source.Dialect;
+import io.floe.source.SourceCatalog;
+import io.floe.source.Wire;
+import io.floe.source.vendor.MariaDbCatalog;
+import io.floe.source.vendor.MariaDbDialect;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * MariaDB through its Connector/ODBC. Inside a block that driver cuts values without a word and
+ * cannot recover them, so rows are read one by one.
+ */
+final class MariaDbProfile implements OdbcProfile {
+  private static final Dialect SQL = new MariaDbDialect();
+  private static final List<Integer> FIRST_TO_STREAM = List.of(3, 1, 17);
+  private static final long LARGE_RESULT_ROWS = 500_000;
+
+  private final Product product;
+
+  MariaDbProfile(Product product) {
+    this.product = product;
+  }
+
+  @Override
+  public Dialect dialect() {
+    return SQL;
+  }
+
+  @Override
+  public SourceCatalog catalog(OdbcCalls calls) {
+    return new MariaDbCatalog(calls, calls::describe);
+  }
+
+  @Override
+  public ConnectionString tune(ConnectionString string) {
+    ConnectionString tuned = string.with("CHARSET", "utf8mb4").with("AUTO_RECONNECT", "0");
+    return streams() ? tuned.with("NO_CACHE", "1").with("FORWARDONLY", "1") : tuned;
+  }
+
+  @Override
+  public void initialize(OdbcConnection connection, Optional<String> schema, Execution execution) {
+    // The other modes stay, since a user's own query may be written for them.
+    connection.execute(
+        """
+        SET time_zone = '+00:00', sql_select_limit = 18446744073709551615, sql_auto_is_null = 0, max_sort_length = %s,
+            sql_mode = REGEXP_REPLACE(@@sql_mode, 'EMPTY_STRING_IS_NULL|PAD_CHAR_TO_FULL_LENGTH', '')
+        """
+            .formatted(MariaDbCatalog.SORTED_BYTES));
+    schema.ifPresent(database -> connection.execute("USE " + SQL.identifier(database)));
+  }
+
+  @Override
+  public void begin(OdbcConnection connection) {
+    connection.execute("SET TRANSACTION READ ONLY");
+  }
+
+  @Override
+  public Fetcher fetcher(OdbcStatement statement, List<Wire> wires, Execution execution) {
+    if (!streams() && statement.rowCount() >= LARGE_RESULT_ROWS) {
+      execution.warn(
+          ErrorCode.RESULT_BUFFERED.warning(
+              "MariaDB Connector/ODBC %s holds a whole result in memory, outside floe.memory_limit. Version 3.1.17 and later stream it."
+                  .formatted(Joiner.on('.').join(product.driverVersion()))));
+    }
+    return RowFetcher.of(statement, wires, execution);
+  }
+
+  private boolean streams() {
+    return Comparators.lexicographical(Comparator.<Integer>naturalOrder())
+            .compare(product.driverVersion(), FIRST_TO_STREAM)
+        >= 0;
+  }
+}

@@ -1,0 +1,110 @@
+package io.floe.source.odbc;
+
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Shorts;
+import io.floe.batch.BatchBuilder;
+import io.floe.batch.Execution;
+import io.floe.source.Wire;
+import java.util.List;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.Float8Vector;
+import org.apache.arrow.vector.VarBinaryVector;
+
+/**
+ * Reads a row at a time, and each value whole and in the order of the columns, as every driver can.
+ */
+final class RowFetcher implements Fetcher {
+  private final OdbcStatement statement;
+  private final short[] types;
+  private final Decoder decoder;
+  private final Execution execution;
+  private final WholeValues whole;
+  private boolean ended;
+
+  /**
+   * Turns what a driver gave for a value of varying length into what its vector holds. It may
+   * change the buffer.
+   */
+  @FunctionalInterface
+  interface Decoder {
+    void append(int column, ArrowBuf value, int length, BytesAppender target);
+  }
+
+  /** Takes each column's C type. */
+  RowFetcher(OdbcStatement statement, List<Short> types, Decoder decoder, Execution execution) {
+    this.statement = statement;
+    this.types = Shorts.toArray(types);
+    this.decoder = decoder;
+    this.execution = execution;
+    this.whole = new WholeValues(statement, execution.allocator());
+  }
+
+  static RowFetcher of(OdbcStatement statement, List<Wire> wires, Execution execution) {
+    WideText text = new WideText();
+    return new RowFetcher(
+        statement,
+        Lists.transform(wires, Odbc::typeOf),
+        (column, value, length, target) -> {
+          if (wires.get(column) == Wire.LOCAL_NUMBER) {
+            commaToPoint(value, length);
+          }
+          if (Odbc.typeOf(wires.get(column)) == Odbc.C_WCHAR) {
+            text.append(value, 0, length, target);
+          } else {
+            target.append(value, 0, length);
+          }
+        },
+        execution);
+  }
+
+  @Override
+  public int fill(BatchBuilder batch, int mostRows) {
+    int count = 0;
+    long bytes = 0;
+    for (; count < mostRows && bytes < execution.batchBytes() && fetch(); count++) {
+      for (int column = 0; column < types.length; column++) {
+        int length = whole.read(column, types[column]);
+        store(column, length, batch.vector(column), count);
+        bytes += length + Integer.BYTES;
+      }
+    }
+    return count;
+  }
+
+  @Override
+  public void close() {
+    whole.close();
+  }
+
+  private boolean fetch() {
+    execution.cancellation().check();
+    ended = ended || !statement.fetch();
+    return !ended;
+  }
+
+  private void store(int column, int length, FieldVector vector, int row) {
+    boolean isNull = length == WholeValues.NULL;
+    if (vector instanceof BigIntVector longs) {
+      longs.setSafe(row, isNull ? 0 : 1, whole.buffer().getLong(0));
+    } else if (vector instanceof Float8Vector doubles) {
+      doubles.setSafe(row, isNull ? 0 : 1, whole.buffer().getDouble(0));
+    } else {
+      BytesAppender target = new BytesAppender((VarBinaryVector) vector, row, 1);
+      if (!isNull) {
+        decoder.append(column, whole.buffer(), length, target);
+      }
+      target.endRow(isNull);
+    }
+  }
+
+  /** A driver may write a number's point in the process's locale. None groups its digits. */
+  private static void commaToPoint(ArrowBuf utf16, int length) {
+    for (int at = 0; at < length; at += Character.BYTES) {
+      if (utf16.getChar(at) == ',') {
+        utf16.setShort(at, '.');
+      }
+    }
+  }
+}

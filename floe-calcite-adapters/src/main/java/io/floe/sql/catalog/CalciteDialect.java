@@ -1,0 +1,118 @@
+package io.floe.sql.catalog;
+
+import com.google.common.base.CharMatcher;
+import io.floe.batch.Column;
+import io.floe.error.FloeException;
+import io.floe.source.Dialect;
+import io.floe.source.Reading;
+import io.floe.source.Wire;
+import io.floe.source.odbc.Product;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.sql.SqlDialect;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.util.DateString;
+
+/**
+ * The SQL of a database that has no profile: Calcite's dialect for it, and only the plainest
+ * literals.
+ */
+record CalciteDialect(SqlDialect calcite, Product product, boolean isKnown) implements Dialect {
+  /** What every database keeps exactly. */
+  private static final int MOST_DIGITS = 28;
+
+  /** No database escapes these, and every character set has them. */
+  private static final Pattern PLAIN_TEXT = Pattern.compile("[ -~&&[^'\\\\]]{1,255}");
+
+  @SuppressWarnings("deprecation") // Its successor needs a JDBC connection.
+  static Dialect of(Product product) {
+    SqlDialect.DatabaseProduct known = SqlDialect.getProduct(product.name(), product.version());
+    return new CalciteDialect(
+        known.getDialect(), product, known != SqlDialect.DatabaseProduct.UNKNOWN);
+  }
+
+  /** Where Calcite knows no quotes, the driver's are used. */
+  @Override
+  public String identifier(String name) {
+    String quoted = calcite.quoteIdentifier(name);
+    if (isKnown && !quoted.equals(name)) {
+      return quoted;
+    }
+    String quote = product.quote().strip();
+    if (quote.isEmpty() && !name.matches("\\w+")) {
+      throw FloeException.unsupported(
+          "The name " + name + " in " + product.name() + ", which has no quotes for names,",
+          "Select it with floe.native_query");
+    }
+    return quote + name.replace(quote, quote + quote) + quote;
+  }
+
+  @Override
+  public Optional<String> literal(Column column, Object value) {
+    if (value instanceof BigDecimal number) {
+      return Optional.of(number.toPlainString()).filter(digits -> digits.length() <= MOST_DIGITS);
+    }
+    if (value instanceof LocalDate date && isKnown) {
+      return Optional.of(
+          SqlLiteral.createDate(new DateString(date.toString()), SqlParserPos.ZERO)
+              .toSqlString(calcite)
+              .getSql());
+    }
+    return value instanceof String text && PLAIN_TEXT.matcher(text).matches()
+        ? Optional.of(text(text))
+        : Optional.empty();
+  }
+
+  @Override
+  public Reading computedNumber() {
+    return Reading.plain(Wire.TEXT);
+  }
+
+  @Override
+  public Optional<String> join(String kind) {
+    return Optional.empty();
+  }
+
+  /** Calcite writes a model, in which TOP, FETCH or LIMIT has its place. */
+  @Override
+  public Optional<String> limited(String columns, String from, long rows) {
+    if (!isKnown || rows == 0 || rows > Integer.MAX_VALUE) {
+      return Optional.empty();
+    }
+    SqlParserPos at = SqlParserPos.ZERO;
+    SqlNode model =
+        new SqlSelect(
+            at,
+            null,
+            SqlNodeList.SINGLETON_STAR,
+            new SqlIdentifier("x", at),
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            SqlLiteral.createExactNumeric(String.valueOf(rows), at),
+            null);
+    String sql = CharMatcher.whitespace().collapseFrom(model.toSqlString(calcite).getSql(), ' ');
+    Matcher parts = Pattern.compile("(.*)\\* FROM \\S+(.*)").matcher(sql);
+    return parts.matches()
+        ? Optional.of(parts.group(1) + columns + " FROM " + from + parts.group(2))
+        : Optional.empty();
+  }
+
+  /** SQL Server, for one, takes neither WITH nor ORDER BY in a subquery. */
+  @Override
+  public boolean nestsQueries() {
+    return false;
+  }
+}

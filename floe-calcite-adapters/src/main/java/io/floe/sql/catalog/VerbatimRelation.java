@@ -1,0 +1,71 @@
+package io.floe.sql.catalog;
+
+import com.google.common.collect.ImmutableMap;
+import io.floe.batch.Batch;
+import io.floe.batch.BatchBuilder;
+import io.floe.batch.BatchStream;
+import io.floe.batch.Column;
+import io.floe.batch.Execution;
+import io.floe.batch.RowSelection;
+import io.floe.source.SourceColumn;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A user's query that is sent as it is. The columns that are not wanted are dropped as they come.
+ */
+record VerbatimRelation(Channel channel, String sql, List<SourceColumn> all, List<Integer> selected)
+    implements Relation {
+  static Relation of(Channel channel, String sql, List<SourceColumn> columns) {
+    return new VerbatimRelation(
+        channel, sql, columns, IntStream.range(0, columns.size()).boxed().toList());
+  }
+
+  @Override
+  public List<Column> columns() {
+    return selected.stream().map(index -> all.get(index).column()).toList();
+  }
+
+  @Override
+  public Relation select(List<Integer> columns) {
+    return new VerbatimRelation(
+        channel,
+        sql,
+        all,
+        columns.isEmpty() ? List.of(0) : columns.stream().map(selected::get).toList());
+  }
+
+  @Override
+  public Map<String, Object> explain() {
+    return ImmutableMap.of("sql", sql, "columns", selected);
+  }
+
+  @Override
+  public BatchStream open(Execution execution) {
+    BatchStream whole = channel.read(sql, all, execution);
+    return new BatchStream() {
+      @Override
+      public @Nullable Batch next() {
+        try (Batch batch = whole.next();
+            BatchBuilder narrow = new BatchBuilder()) {
+          if (batch == null) {
+            return null;
+          }
+          BitSet rows = new BitSet();
+          rows.set(0, batch.rows());
+          selected.forEach(
+              column -> narrow.addRows(batch.vectors().get(column), new RowSelection(rows)));
+          return narrow.finish(batch.rows());
+        }
+      }
+
+      @Override
+      public void close() {
+        whole.close();
+      }
+    };
+  }
+}
