@@ -71,7 +71,7 @@ public final class Execution implements AutoCloseable {
           ErrorCode.MEMORY_LIMIT,
           "A local sort, join or grouping needs more than half of the JVM's heap, which caps"
               + " floe.memory_limit",
-          "Filter or limit the rows, do this step in a view of the source, or raise -Xmx");
+          "Filter or limit the rows, put the smaller table of a join on its right, do this step with floe.native_query, or raise -Xmx");
     }
     if (held + allocator.getAllocatedMemory() > allocator.getLimit()) {
       throw overLimit();

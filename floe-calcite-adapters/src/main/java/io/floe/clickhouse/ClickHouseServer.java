@@ -59,6 +59,24 @@ public final class ClickHouseServer implements AutoCloseable {
     return settings;
   }
 
+  /**
+   * Runs a user's statement once, under the user's settings. Any rows of its answer are dropped.
+   */
+  public void execute(String sql, Map<String, String> given, Cancellation cancellation) {
+    Map<String, String> parameters = new HashMap<>(given);
+    parameters.put(SqlClient.FORMAT, "Null");
+    try {
+      attended(sql, parameters, cancellation);
+    } catch (FloeException e) {
+      throw e.code() == ErrorCode.CONNECTION_LOST
+          ? new FloeException(
+              ErrorCode.OUTCOME_UNKNOWN,
+              "The statement may or may not have run. " + e.problem(),
+              "Look at its effect, or at system.query_log, before you run it again")
+          : e;
+    }
+  }
+
   @Override
   public synchronized void close() {
     Clients open = clients;
@@ -146,8 +164,13 @@ public final class ClickHouseServer implements AutoCloseable {
    * if its answer is given up.
    */
   List<List<String>> work(String sql, Map<String, String> pinned, Cancellation cancellation) {
+    return attended(sql, settings.thoseKnown(pinned, cancellation), cancellation);
+  }
+
+  private List<List<String>> attended(
+      String sql, Map<String, String> given, Cancellation cancellation) {
     String queryId = newQueryId();
-    Map<String, String> parameters = new HashMap<>(settings.thoseKnown(pinned, cancellation));
+    Map<String, String> parameters = new HashMap<>(given);
     parameters.put("query_id", queryId);
     parameters.put("send_progress_in_http_headers", "1");
     parameters.put(

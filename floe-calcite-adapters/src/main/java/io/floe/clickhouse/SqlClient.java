@@ -42,6 +42,8 @@ import org.apache.hc.core5.util.Timeout;
  * it a call for external data.
  */
 final class SqlClient implements AutoCloseable {
+  static final String FORMAT = "default_format";
+  private static final String ROWS = "JSONCompactStringsEachRow";
   private static final int LONGEST_ERROR = 16_384;
 
   private final ConnectionConfig.ClickHouse config;
@@ -97,8 +99,11 @@ final class SqlClient implements AutoCloseable {
     ClassicRequestBuilder request =
         ClassicRequestBuilder.get(config.url().resolve("/"))
             .addParameter("database", config.database())
-            .addParameter("wait_end_of_query", "1")
-            .addParameter("default_format", "JSONCompactStringsEachRow");
+            .addParameter("wait_end_of_query", "1");
+    boolean wantsRows = !parameters.containsKey(FORMAT);
+    if (wantsRows) {
+      request.addParameter(FORMAT, ROWS);
+    }
     parameters.forEach(request::addParameter);
     table.ifPresent(
         sent ->
@@ -121,7 +126,7 @@ final class SqlClient implements AutoCloseable {
                     table.get().name, table.get().rows.read(), ContentType.DEFAULT_BINARY, "rows")
                 .build());
     try (Cancellation.Registration unused = cancellation.onCancel(post::cancel)) {
-      return http.execute(post, SqlClient::answer);
+      return http.execute(post, response -> answer(response, wantsRows));
     }
   }
 
@@ -131,7 +136,8 @@ final class SqlClient implements AutoCloseable {
   }
 
   /** Once it has reported progress, the server gives its error under the status 200. */
-  private static List<List<String>> answer(ClassicHttpResponse response) throws IOException {
+  private static List<List<String>> answer(ClassicHttpResponse response, boolean wantsRows)
+      throws IOException {
     InputStream body =
         response.getEntity() == null
             ? InputStream.nullInputStream()
@@ -147,6 +153,6 @@ final class SqlClient implements AutoCloseable {
     if (response.getCode() != HttpStatus.SC_OK) {
       throw new IOException("HTTP status " + response.getCode());
     }
-    return JsonRows.read(body);
+    return wantsRows ? JsonRows.read(body) : List.of();
   }
 }

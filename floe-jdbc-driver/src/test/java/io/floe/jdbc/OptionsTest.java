@@ -113,7 +113,7 @@ class OptionsTest extends SceneTest {
               2002 | Did you mean floe.run?        | CALL floe.rum()
               2002 | No entity has a query         | CALL floe.run()
               2002 | one timestamp                 | CALL floe.purge('last week')
-              2005 | native_query                     | SELECT * FROM TABLE(floe.native_query('pg', 'SELECT 1'))
+              2005 | CURRENT_USER                     | SELECT CURRENT_USER
           2005 | DELETE                           | delete from ch.events
           2005 | CREATE                           | CREATE TABLE ch.t (id INT)
           2005 | More than one statement          | SELECT 1; SELECT 2

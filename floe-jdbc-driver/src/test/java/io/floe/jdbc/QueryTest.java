@@ -159,7 +159,8 @@ class QueryTest extends SceneTest {
       2008 | could not use   | SELECT CAST(CAST('NaN' AS DOUBLE) AS INTEGER)
       2008 | millisecond     | SELECT TIMESTAMPDIFF(SECOND, ts, ts) FROM pg.t
       2005 | millisecond     | SELECT ts + INTERVAL '0.000001' SECOND FROM pg.t
-      2005 | window          | SELECT row_number() OVER (ORDER BY id) FROM pg.t
+      2005 | DISTINCT        | SELECT count(DISTINCT id) OVER () FROM pg.t
+          2008 | out of range    | SELECT CAST(1e300 * id AS REAL) FROM pg.t
       2002 | nope            | SELECT nope FROM pg.t
       2003 | Did you mean t? | SELECT * FROM pg.tt
       2003 | Did you mean pg | SELECT * FROM pgg.t

@@ -2,6 +2,7 @@ package io.floe.sql.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import io.floe.batch.Execution;
 import io.floe.config.Options;
 import io.floe.error.ErrorCode;
@@ -13,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.calcite.schema.SchemaPlus;
 import org.apache.calcite.schema.impl.AbstractSchema;
 
@@ -44,6 +46,21 @@ public final class Catalog {
 
   public Map<String, Namespace> namespaces() {
     return Collections.unmodifiableMap(namespaces);
+  }
+
+  /** A configured database, by its name. */
+  public SourceNamespace connection(String name) {
+    Set<String> names = Maps.filterValues(namespaces, SourceNamespace.class::isInstance).keySet();
+    return (SourceNamespace)
+        requireNonNull(
+            namespaces.get(
+                Spelling.resolve(name, names)
+                    .orElseThrow(
+                        () ->
+                            new FloeException(
+                                ErrorCode.TABLE_NOT_FOUND,
+                                "There is no connection of the name that was given",
+                                Spelling.suggest(name, names)))));
   }
 
   /** Takes {@code connection.table} or {@code connection.schema.table}. */

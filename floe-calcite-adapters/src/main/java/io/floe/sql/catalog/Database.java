@@ -47,10 +47,14 @@ public final class Database implements AutoCloseable {
   }
 
   public Source source() {
+    checkResolved();
+    return requireNonNull(source);
+  }
+
+  void checkResolved() {
     if (config instanceof ConnectionConfig.Unresolved unresolved) {
       throw unresolved.reason().after("The connection " + name() + " cannot be used");
     }
-    return requireNonNull(source);
   }
 
   /** Absent for a source that can only be read. */

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.toMap;
 import com.google.common.base.Suppliers;
 import io.floe.batch.Execution;
 import io.floe.config.Options;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
 import io.floe.error.Spelling;
 import io.floe.source.Declaration;
 import io.floe.source.SourceCatalog;
@@ -58,8 +60,23 @@ public final class SourceNamespace implements Namespace {
   }
 
   /** Takes SQL in the connection's own dialect. */
-  Relation query(String sql) {
+  public Relation query(String sql) {
     return channel().query(sql, execution);
+  }
+
+  /** Runs a statement in ClickHouse's own dialect, once. */
+  public void execute(String sql) {
+    database.checkResolved();
+    database
+        .server()
+        .orElseThrow(
+            () ->
+                new FloeException(
+                    ErrorCode.READ_ONLY,
+                    "The connection " + database.name() + " is a source, and sources are read-only",
+                    "floe.native_execute is for ClickHouse connections. To read, use floe.native_query"))
+        .execute(
+            sql, database.settings(options, execution.cancellation()), execution.cancellation());
   }
 
   @Override

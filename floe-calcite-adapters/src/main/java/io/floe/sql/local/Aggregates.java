@@ -1,6 +1,5 @@
 package io.floe.sql.local;
 
-import io.floe.error.FloeException;
 import java.util.List;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
@@ -15,10 +14,7 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 record Aggregates(LocalCalls calls) {
   /** Adds to the input's columns the argument that the call needs in place of its own. */
   AggregateCall rewrite(AggregateCall call, List<RexNode> columns) {
-    if (!call.getCollation().getFieldCollations().isEmpty()) {
-      throw FloeException.unsupported(
-          "An ordered " + call.getAggregation().getName(), "Compute it in a view of the source");
-    }
+
     SqlKind kind = call.getAggregation().getKind();
     RelDataType type = calls.carried(call.getType());
     RexNode argument = null;
@@ -42,7 +38,7 @@ record Aggregates(LocalCalls calls) {
         argument == null ? call.getArgList() : List.of(Operators.append(columns, argument)),
         call.filterArg,
         call.distinctKeys,
-        call.getCollation(),
+        calls.sortable(call.getCollation(), columns),
         type,
         call.getName());
   }
@@ -58,6 +54,15 @@ record Aggregates(LocalCalls calls) {
           type.getSqlTypeName() == SqlTypeName.REAL ? "fromRealKey" : "fromFloatKey", type, value);
     }
     return value;
+  }
+
+  static boolean collects(AggregateCall call) {
+    SqlKind kind = call.getAggregation().getKind();
+    return !isExtreme(call)
+        && kind != SqlKind.COUNT
+        && kind != SqlKind.SUM
+        && kind != SqlKind.SUM0
+        && kind != SqlKind.GROUPING;
   }
 
   private static RexNode argumentOf(AggregateCall call, List<RexNode> columns) {

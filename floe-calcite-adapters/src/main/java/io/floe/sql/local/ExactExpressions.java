@@ -1,6 +1,5 @@
 package io.floe.sql.local;
 
-import io.floe.error.FloeException;
 import io.floe.sql.type.Constants;
 import io.floe.sql.type.SqlTypes;
 import java.time.LocalDateTime;
@@ -15,7 +14,6 @@ import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
@@ -79,13 +77,6 @@ final class ExactExpressions extends RexShuttle {
   }
 
   @Override
-  public RexNode visitOver(RexOver over) {
-    throw FloeException.unsupported(
-        "The window function " + over.getAggOperator().getName(),
-        "Compute it in a view of the source");
-  }
-
-  @Override
   public RexNode visitCall(RexCall call) {
     if (call.isA(SqlKind.SEARCH)) {
       return RexUtil.expandSearch(builder, null, call).accept(this);
@@ -113,6 +104,11 @@ final class ExactExpressions extends RexShuttle {
           type,
           calls.call("finite", calls.typed(type, SqlTypeName.DECIMAL), operands.get(0)),
           false);
+    }
+    if (call.isA(SqlKind.CAST)
+        && type.getSqlTypeName() == SqlTypeName.REAL
+        && operands.get(0).getType().getSqlTypeName() == SqlTypeName.DOUBLE) {
+      return calls.call("real", type, operands.get(0));
     }
     if (call.getOperator().equals(SqlStdOperatorTable.ABS) && SqlTypeUtil.isIntType(type)) {
       RexNode number = operands.get(0);

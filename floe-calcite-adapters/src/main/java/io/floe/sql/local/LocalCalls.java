@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.floe.sql.type.SqlTypes;
 import java.math.BigDecimal;
 import java.util.List;
+import org.apache.calcite.rel.RelCollation;
+import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
@@ -77,7 +79,44 @@ record LocalCalls(RexBuilder builder) {
     return call(
         "comparedFloat",
         typed(number.getType(), SqlTypeName.BIGINT),
-        builder.makeAbstractCast(typed(number.getType(), SqlTypeName.DOUBLE), number, false));
+        cast(number, SqlTypeName.DOUBLE));
+  }
+
+  /** Adds to the columns a key for each that Java would order otherwise than SQL. */
+  RelCollation sortable(RelCollation order, List<RexNode> columns) {
+    return RelCollations.of(
+        order.getFieldCollations().stream()
+            .map(
+                key -> {
+                  RexNode column = columns.get(key.getFieldIndex());
+                  RexNode sorted =
+                      SqlTypeUtil.isCharacter(column.getType())
+                          ? orderKey(column)
+                          : SqlTypeUtil.isApproximateNumeric(column.getType())
+                              ? comparedFloat(column)
+                              : null;
+                  if (sorted == null) {
+                    return key;
+                  }
+                  columns.add(sorted);
+                  return key.withFieldIndex(columns.size() - 1);
+                })
+            .toList());
+  }
+
+  /** Groups are found by equals, by which 1.5 is not 1.50, and -0 not 0. */
+  RexNode canonical(RexNode value) {
+    RelDataType type = value.getType();
+    return switch (type.getSqlTypeName()) {
+      case DECIMAL -> call("scaled", type, value, integer(type.getScale()));
+      case REAL -> call("canonicalReal", type, value);
+      case FLOAT, DOUBLE -> call("canonicalFloat", type, value);
+      default -> value;
+    };
+  }
+
+  RexNode cast(RexNode value, SqlTypeName type) {
+    return builder.makeAbstractCast(typed(value.getType(), type), value, false);
   }
 
   RelDataType varchar(RelDataType model) {
@@ -89,10 +128,7 @@ record LocalCalls(RexBuilder builder) {
   }
 
   RexNode asDecimal(RexNode number) {
-    RelDataType type = number.getType();
-    return SqlTypeUtil.isDecimal(type)
-        ? number
-        : builder.makeAbstractCast(typed(type, SqlTypeName.DECIMAL), number, false);
+    return SqlTypeUtil.isDecimal(number.getType()) ? number : cast(number, SqlTypeName.DECIMAL);
   }
 
   RexNode integer(int value) {

@@ -48,7 +48,7 @@ public final class LocalFunctions {
       throw new FloeException(
           ErrorCode.EXPRESSION_FAILED,
           "An expression would lose a timestamp's digits beyond the millisecond",
-          "CAST the timestamp to TIMESTAMP(3) first, or compute the expression in a view of the source");
+          "CAST the timestamp to TIMESTAMP(3) first, or compute the expression with floe.native_query");
     }
     return floorMillis(seconds);
   }
@@ -131,6 +131,33 @@ public final class LocalFunctions {
   @Strict
   public static BigDecimal finite(double value) {
     return new BigDecimal(value);
+  }
+
+  /** At that scale, unless it has more digits. */
+  @Strict
+  public static BigDecimal scaled(BigDecimal number, int scale) {
+    return number.scale() == scale
+        ? number
+        : number.setScale(Math.max(scale, number.stripTrailingZeros().scale()));
+  }
+
+  @Strict
+  public static double canonicalFloat(double value) {
+    return value + 0.0;
+  }
+
+  @Strict
+  public static float canonicalReal(float value) {
+    return value + 0f;
+  }
+
+  /** Calcite's own cast would turn 1e300 into infinity. */
+  @Strict
+  public static float real(double value) {
+    if (Float.isInfinite((float) value) && Double.isFinite(value)) {
+      throw new ArithmeticException();
+    }
+    return (float) value;
   }
 
   /**

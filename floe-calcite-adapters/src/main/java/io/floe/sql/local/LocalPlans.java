@@ -18,7 +18,8 @@ public final class LocalPlans {
     Project project = root instanceof Project top ? top : null;
     RelNode below = project == null ? root : project.getInput();
     Filter filter = below instanceof Filter middle ? middle : null;
-    if (!((filter == null ? below : filter.getInput()) instanceof Scan scan)) {
+    if ((project != null && project.containsOver())
+        || !((filter == null ? below : filter.getInput()) instanceof Scan scan)) {
       return new OperatorPlan(root);
     }
     List<? extends RexNode> outputs =

@@ -23,11 +23,22 @@ final class LocalValues {
       case TINYINT -> (Object) ((Long) value).byteValue();
       case SMALLINT -> (Object) ((Long) value).shortValue();
       case INTEGER -> (Object) ((Long) value).intValue();
-      case DECIMAL -> normalized((BigDecimal) value, type);
+      case DECIMAL -> LocalFunctions.scaled((BigDecimal) value, type.getScale());
       case VARBINARY -> new ByteString((byte[]) value);
       case DATE -> (Object) Math.toIntExact(((LocalDate) value).toEpochDay());
       case TIMESTAMP -> LocalFunctions.seconds((LocalDateTime) value);
       default -> value;
+    };
+  }
+
+  /** As any kind of number. */
+  static Object ofCount(long count, RelDataType type) {
+    return switch (type.getSqlTypeName()) {
+      case DECIMAL -> BigDecimal.valueOf(count);
+      case REAL -> (Object) (float) count;
+      case FLOAT, DOUBLE -> (Object) (double) count;
+      case INTEGER -> (Object) Math.toIntExact(count);
+      default -> (Object) count;
     };
   }
 
@@ -52,12 +63,5 @@ final class LocalValues {
     return width == 1 && !(row instanceof Object[])
         ? new @Nullable Object[] {row}
         : (Object[]) requireNonNull(row);
-  }
-
-  /** Grouping and joining use equals, by which 1.5 is not 1.50. */
-  private static BigDecimal normalized(BigDecimal value, RelDataType type) {
-    return value.scale() == type.getScale()
-        ? value
-        : value.setScale(Math.max(type.getScale(), value.stripTrailingZeros().scale()));
   }
 }

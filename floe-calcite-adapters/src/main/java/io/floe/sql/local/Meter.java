@@ -89,13 +89,18 @@ public final class Meter extends SingleRel implements EnumerableRel {
       }
       seen.set(bit);
     }
-    long bytes = groupKey.isPresent() ? 2 * ROW_BYTES : ROW_BYTES;
-    for (Object value : values) {
-      bytes += VALUE_BYTES + sizeOf(value);
-    }
+    long bytes = sizeOfRow(values) + (groupKey.isPresent() ? ROW_BYTES : 0);
     charged += bytes;
     execution.chargeHeap(bytes);
     return true;
+  }
+
+  static long sizeOfRow(@Nullable Object[] values) {
+    long bytes = ROW_BYTES;
+    for (Object value : values) {
+      bytes += VALUE_BYTES + sizeOf(value);
+    }
+    return bytes;
   }
 
   private static long sizeOf(@Nullable Object value) {

@@ -1,12 +1,17 @@
 package io.floe.sql.local;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
 import io.floe.error.FloeException;
 import io.floe.sql.catalog.Scan;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -17,26 +22,26 @@ import org.apache.calcite.adapter.enumerable.EnumerableRules;
 import org.apache.calcite.adapter.enumerable.EnumerableSort;
 import org.apache.calcite.adapter.enumerable.EnumerableValues;
 import org.apache.calcite.plan.RelOptRule;
-import org.apache.calcite.rel.RelCollations;
-import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.convert.ConverterRule;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.RepeatUnion;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalCorrelate;
-import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexProgram;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -45,15 +50,15 @@ final class Operators {
   /** Up to this many rows, a sort with a limit keeps only those. */
   private static final long MOST_TOP_ROWS = 50_000;
 
-  private final RexBuilder builder;
   private final ExactExpressions exact;
   private final LocalCalls calls;
   private final Execution execution;
   private final Cleanup scans;
+  private final Map<List<String>, Recursion> recursions = new HashMap<>();
 
   /** Every scan that the operators open is given to the last argument. */
   Operators(RexBuilder builder, Execution execution, Cleanup scans) {
-    this.builder = builder;
+
     this.exact = new ExactExpressions(builder);
     this.calls = new LocalCalls(builder);
     this.execution = execution;
@@ -73,18 +78,24 @@ final class Operators {
   }
 
   RelNode convert(RelNode rel) {
+    if (rel instanceof RepeatUnion union) {
+      return recursive(union);
+    }
     List<RelNode> inputs = rel.getInputs().stream().map(this::convert).toList();
     if (rel instanceof Scan scan) {
-      return new LocalScan(
-          rel.getCluster(),
-          calls.carried(rel.getRowType()),
-          () -> scans.own(new ScanRows(scan, execution)));
+      return scan(scan);
+    }
+    if (rel instanceof TableScan own) {
+      return requireNonNull(recursions.get(own.getTable().getQualifiedName()))
+          .previousRound(own.getRowType());
     }
     if (rel instanceof Values values) {
       return values(values);
     }
     if (rel instanceof Project project) {
-      return calc(inputs.get(0), exact.apply(project.getProjects()), null);
+      return project.containsOver()
+          ? new Windows(exact, calls, execution).convert(project, inputs.get(0))
+          : calc(inputs.get(0), exact.apply(project.getProjects()), null);
     }
     if (rel instanceof Filter filter) {
       return calc(inputs.get(0), columnsOf(inputs.get(0)), filter.getCondition().accept(exact));
@@ -95,16 +106,8 @@ final class Operators {
     if (rel instanceof Aggregate aggregate) {
       return aggregate(aggregate, inputs.get(0));
     }
-    if (rel instanceof LogicalJoin join) {
-      return by(
-          EnumerableRules.ENUMERABLE_JOIN_RULE,
-          join.copy(
-              join.getTraitSet(),
-              join.getCondition().accept(exact),
-              inputs.get(0),
-              held(inputs.get(1)),
-              join.getJoinType(),
-              false));
+    if (rel instanceof Join join) {
+      return new Joins(exact, calls, execution).convert(join, inputs.get(0), inputs.get(1));
     }
     if (rel instanceof LogicalCorrelate) {
       return by(EnumerableRules.ENUMERABLE_CORRELATE_RULE, rel.copy(rel.getTraitSet(), inputs));
@@ -114,7 +117,29 @@ final class Operators {
     }
     throw FloeException.unsupported(
         "The operator " + rel.getRelTypeName().replace("Logical", ""),
-        "Compute it in a view of the source");
+        "Compute it with floe.native_query");
+  }
+
+  /**
+   * One that is opened again, for each row of a subquery's outer query, lets go of its earlier
+   * connection.
+   */
+  private RelNode scan(Scan scan) {
+    Cleanup open = scans.own(new Cleanup());
+    return new LocalScan(
+        scan.getCluster(),
+        calls.carried(scan.getRowType()),
+        () -> {
+          open.close();
+          return open.own(new ScanRows(scan, execution));
+        });
+  }
+
+  private RelNode recursive(RepeatUnion union) {
+    Recursion recursion = new Recursion(union, calls, execution);
+    RelNode first = convert(union.getSeedRel().getInput(0));
+    recursions.put(union.getTransientTable().getQualifiedName(), recursion);
+    return recursion.convert(first, convert(union.getIterativeRel().getInput(0)));
   }
 
   private RelNode values(Values values) {
@@ -138,7 +163,8 @@ final class Operators {
                 input ->
                     streams
                         ? new Meter(input, Optional.of(ImmutableBitSet.of()), execution)
-                        : held(input))
+                        : held(
+                            calc(input, Lists.transform(columnsOf(input), calls::canonical), null)))
             .toList();
     return by(
         switch (set.kind) {
@@ -154,14 +180,7 @@ final class Operators {
       return EnumerableLimit.create(input, sort.offset, sort.fetch);
     }
     List<RexNode> columns = columnsOf(input);
-    List<RelFieldCollation> keys = new ArrayList<>();
-    for (RelFieldCollation key : sort.getCollation().getFieldCollations()) {
-      RexNode column = columns.get(key.getFieldIndex());
-      keys.add(
-          SqlTypeUtil.isCharacter(column.getType())
-              ? key.withFieldIndex(append(columns, calls.orderKey(column)))
-              : key);
-    }
+    RelCollation keys = calls.sortable(sort.getCollation(), columns);
     RelNode keyed = calc(input, columns, null);
     boolean few =
         sort.fetch != null
@@ -170,17 +189,18 @@ final class Operators {
                 .allMatch(rows -> RexLiteral.numberValue(rows).longValue() <= MOST_TOP_ROWS);
     RelNode sorted =
         few
-            ? EnumerableLimitSort.create(keyed, RelCollations.of(keys), sort.offset, sort.fetch)
+            ? EnumerableLimitSort.create(keyed, keys, sort.offset, sort.fetch)
             : EnumerableLimit.create(
-                EnumerableSort.create(held(keyed), RelCollations.of(keys), null, null),
-                sort.offset,
-                sort.fetch);
+                EnumerableSort.create(held(keyed), keys, null, null), sort.offset, sort.fetch);
     return calc(sorted, columnsOf(sorted).subList(0, input.getRowType().getFieldCount()), null);
   }
 
   private RelNode aggregate(Aggregate aggregate, RelNode input) {
     List<RexNode> columns = columnsOf(input);
     Aggregates aggregates = new Aggregates(calls);
+    aggregate.getGroupSet().forEach(key -> columns.set(key, calls.canonical(columns.get(key))));
+    // These keep every row, and not one for each group.
+    boolean collects = aggregate.getAggCallList().stream().anyMatch(Aggregates::collects);
     List<AggregateCall> rewritten =
         aggregate.getAggCallList().stream().map(call -> aggregates.rewrite(call, columns)).toList();
     RelNode grouped =
@@ -188,7 +208,9 @@ final class Operators {
             EnumerableRules.ENUMERABLE_AGGREGATE_RULE,
             LogicalAggregate.create(
                 new Meter(
-                    calc(input, columns, null), Optional.of(aggregate.getGroupSet()), execution),
+                    calc(input, columns, null),
+                    collects ? Optional.empty() : Optional.of(aggregate.getGroupSet()),
+                    execution),
                 List.of(),
                 aggregate.getGroupSet(),
                 aggregate.getGroupSets(),
@@ -206,8 +228,8 @@ final class Operators {
     return new Meter(input, Optional.empty(), execution);
   }
 
-  private List<RexNode> columnsOf(RelNode rel) {
-    return new ArrayList<>(builder.identityProjects(rel.getRowType()));
+  static List<RexNode> columnsOf(RelNode rel) {
+    return new ArrayList<>(rel.getCluster().getRexBuilder().identityProjects(rel.getRowType()));
   }
 
   static int append(List<RexNode> columns, RexNode column) {
@@ -220,7 +242,7 @@ final class Operators {
     if (converted == null) {
       throw FloeException.unsupported(
           "This form of " + rel.getRelTypeName().replace("Logical", ""),
-          "Compute it in a view of the source");
+          "Compute it with floe.native_query");
     }
     return converted;
   }

@@ -42,7 +42,7 @@ final class Program implements DataContext {
       FloeException refusal =
           FloeException.unsupported(
               "Running an expression of this statement locally",
-              "Compute it in a view of the source");
+              "Compute it with floe.native_query");
       refusal.initCause(e);
       throw FloeException.within(e).orElse(refusal);
     }

@@ -84,7 +84,6 @@ record TextCalls(RexBuilder builder, LocalCalls calls) {
   }
 
   private RexNode asLong(RexNode number) {
-    return builder.makeAbstractCast(
-        calls.typed(number.getType(), SqlTypeName.BIGINT), number, false);
+    return calls.cast(number, SqlTypeName.BIGINT);
   }
 }

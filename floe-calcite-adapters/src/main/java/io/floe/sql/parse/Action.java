@@ -8,7 +8,11 @@ public enum Action {
   /** {@code CALL floe.run}. */
   RUN(true, true),
   /** {@code CALL floe.purge}. */
-  PURGE(false, true);
+  PURGE(false, true),
+  /** {@code CALL floe.native_execute}. */
+  NATIVE_EXECUTE(false, true),
+  /** {@code CALL floe.refresh}. */
+  REFRESH(false, false);
 
   final boolean returnsRows;
   final boolean writes;

@@ -18,9 +18,16 @@ import java.util.stream.IntStream;
  */
 final class Clauses {
   private static final Map<String, Action> PROCEDURES =
-      ImmutableMap.of("floe.run", Action.RUN, "floe.purge", Action.PURGE);
-  private static final List<String> UNBUILT =
-      List.of("floe.native_execute", "floe.refresh", "floe.diagnose", "floe.draft_contract");
+      ImmutableMap.of(
+          "floe.run",
+          Action.RUN,
+          "floe.purge",
+          Action.PURGE,
+          "floe.native_execute",
+          Action.NATIVE_EXECUTE,
+          "floe.refresh",
+          Action.REFRESH);
+  private static final List<String> UNBUILT = List.of("floe.diagnose", "floe.draft_contract");
 
   private final StringBuilder sql;
   private final List<Lexeme> lexemes;

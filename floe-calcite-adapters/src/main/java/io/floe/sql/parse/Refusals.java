@@ -54,12 +54,17 @@ final class Refusals {
           "More than one statement in a call", "Run them one at a time");
     }
 
-    if (before.is("(")
-        && lexeme.is("floe")
-        && after.is(".")
-        && Lexeme.at(lexemes, index + 2).is("native_query")) {
+    if (!before.is(".")
+        && lexeme.is(
+            "CURRENT_USER",
+            "SESSION_USER",
+            "SYSTEM_USER",
+            "CURRENT_ROLE",
+            "CURRENT_CATALOG",
+            "CURRENT_SCHEMA",
+            "CURRENT_PATH")) {
       throw FloeException.unsupported(
-          "floe.native_query", "Create a view in the source, and select from that");
+          lexeme.text(), "Each connection has its own: ask it with floe.native_query");
     }
     boolean fineUnit =
         before.is("(")
@@ -69,7 +74,7 @@ final class Refusals {
         || (before.is("INTERVAL", "TIME") && BEYOND_MILLISECONDS.matcher(lexeme.text()).find())) {
       throw FloeException.unsupported(
           "An interval or time of day finer than a millisecond",
-          "Use whole milliseconds, or compute it in a view of the source");
+          "Use whole milliseconds, or compute it with floe.native_query");
     }
   }
 }

@@ -72,12 +72,14 @@ public final class QueryPlanner {
       };
 
   private final SqlTypes types = new SqlTypes();
+  private final Catalog catalog;
   private final TableResolver tables;
   private final RelOptCluster cluster;
   private final boolean pushdown;
 
   public QueryPlanner(Catalog catalog, boolean pushdown) {
     this.tables = new TableResolver(catalog, types);
+    this.catalog = catalog;
     this.pushdown = pushdown;
     VolcanoPlanner planner = new VolcanoPlanner();
     planner.addRelTraitDef(ConventionTraitDef.INSTANCE);
@@ -87,7 +89,9 @@ public final class QueryPlanner {
   }
 
   /** Validates a query, and gives its operators as they were written. */
-  public Query analyse(SqlNode query) {
+  public Query analyse(SqlNode written) {
+    SqlNode query =
+        Namesakes.tellApart(requireNonNull(written.accept(new NativeQueries(catalog, tables))));
     tables.registerTablesOf(query);
     try {
       RelRoot root = convert(query);

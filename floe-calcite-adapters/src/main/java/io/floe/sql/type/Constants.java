@@ -13,6 +13,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -39,6 +40,22 @@ public final class Constants {
   /** Without the casts that leave every value as it is. */
   public static RexNode bare(RexNode node) {
     return keepsValue(node) ? bare(((RexCall) node).getOperands().get(0)) : node;
+  }
+
+  /** Whether a cast gives its operand's value, as far as that can be told without a row. */
+  public static boolean survives(RexNode cast) {
+    RexNode operand = ((RexCall) cast).getOperands().get(0);
+    RelDataType to = cast.getType();
+    return keepsValue(cast)
+        || RexUtil.isNullLiteral(operand, true)
+        || valueOf(cast).isPresent()
+        || valueOf(operand)
+            .filter(
+                value ->
+                    value instanceof BigDecimal number
+                        && (SqlTypeUtil.isApproximateNumeric(to)
+                            || (SqlTypeUtil.isExactNumeric(to) && number.scale() <= to.getScale())))
+            .isPresent();
   }
 
   /** Whether this is a cast that every value of its operand survives. */

@@ -1,0 +1,136 @@
+package io.floe.sql.local;
+
+import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Iterators;
+import io.floe.batch.Execution;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import io.floe.sql.type.SqlTypes;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.RepeatUnion;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * WITH RECURSIVE. Each round reads the rows that the one before it gave, and its rows are streamed.
+ */
+final class Recursion {
+  private final RepeatUnion union;
+  private final LocalCalls calls;
+  private final Execution execution;
+  private final RelDataType seed;
+  private List<@Nullable Object[]> previous = List.of();
+
+  Recursion(RepeatUnion union, LocalCalls calls, Execution execution) {
+    this.union = union;
+    this.calls = calls;
+    this.execution = execution;
+    this.seed = union.getSeedRel().getRowType();
+  }
+
+  /** Stands for the query's own name. */
+  RelNode previousRound(RelDataType row) {
+    return new LocalScan(
+        union.getCluster(),
+        calls.carried(row),
+        () ->
+            Iterators.transform(
+                previous.iterator(),
+                values -> {
+                  // Calcite takes the types from the first SELECT alone, and would not look for
+                  // this NULL.
+                  if (row.getFieldList().stream()
+                      .anyMatch(
+                          field ->
+                              !field.getType().isNullable() && values[field.getIndex()] == null)) {
+                    throw misfit(
+                        "a NULL where its first SELECT has none",
+                        "Use COALESCE in the second SELECT");
+                  }
+                  return values;
+                }));
+  }
+
+  /** Takes both SELECTs, already converted. */
+  RelNode convert(RelNode first, RelNode further) {
+    Program start = program(first, seed);
+    Program step = program(further, union.getIterativeRel().getRowType());
+    return new LocalScan(
+        union.getCluster(),
+        calls.carried(union.getRowType()),
+        () ->
+            new AbstractIterator<>() {
+              private final Set<List<@Nullable Object>> seen = new HashSet<>();
+              private List<@Nullable Object[]> current = new ArrayList<>();
+              private Iterator<@Nullable Object[]> round = start.run();
+
+              @Override
+              protected @Nullable Object @Nullable [] computeNext() {
+                while (round.hasNext() || !current.isEmpty()) {
+                  execution.cancellation().check();
+                  if (!round.hasNext()) {
+                    previous = current;
+                    current = new ArrayList<>();
+                    round = step.run();
+                    continue;
+                  }
+                  @Nullable Object[] row = round.next();
+                  if (union.all || seen.add(Arrays.asList(row))) {
+                    execution.chargeHeap(union.all ? 0 : Meter.sizeOfRow(row));
+                    current.add(row);
+                    return row;
+                  }
+                }
+                return endOfData();
+              }
+            });
+  }
+
+  /**
+   * A round's rows must be those of the first SELECT in all but their length, and their digits
+   * before the point.
+   */
+  private Program program(RelNode rows, RelDataType written) {
+    List<RexNode> columns = Operators.columnsOf(rows);
+    for (RelDataTypeField field : seed.getFieldList()) {
+      RelDataType wanted = field.getType();
+      RelDataType given = written.getFieldList().get(field.getIndex()).getType();
+      boolean alike =
+          SqlTypeUtil.isCharacter(wanted)
+              ? SqlTypeUtil.isCharacter(given)
+              : given.getSqlTypeName() == wanted.getSqlTypeName()
+                  && (!SqlTypeUtil.isDecimal(given)
+                      || given.getScale() <= wanted.getScale()
+                      || SqlTypes.isAnyDecimal(wanted));
+      if (!alike) {
+        throw misfit(
+            "the type %s in its column %s, and its first SELECT %s"
+                .formatted(given, field.getIndex() + 1, wanted),
+            "CAST both to one type");
+      }
+      columns.set(
+          field.getIndex(),
+          union.all
+              ? columns.get(field.getIndex())
+              : calls.canonical(columns.get(field.getIndex())));
+    }
+    return new Program(new Meter(Operators.calc(rows, columns, null), Optional.empty(), execution));
+  }
+
+  private static FloeException misfit(String problem, String remedy) {
+    return new FloeException(
+        ErrorCode.INVALID_STATEMENT,
+        "The second SELECT of a recursive query gives " + problem,
+        remedy);
+  }
+}
