@@ -88,7 +88,7 @@ final class SqlClient implements AutoCloseable {
 
   /**
    * Returns the rows of the answer, with every value as text. The parameters are settings, or the
-   * query's id.
+   * query's id. With a {@link #FORMAT} among them, no rows are returned.
    */
   List<List<String>> send(
       String sql,

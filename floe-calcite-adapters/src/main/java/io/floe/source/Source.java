@@ -8,8 +8,8 @@ import java.util.Map;
 public interface Source extends AutoCloseable {
   Dialect dialect();
 
-  /** Its queries carry none of the user's settings. */
-  SourceCatalog catalog(Execution execution);
+  /** Its queries carry those ClickHouse settings, which may decide the types of a user's query. */
+  SourceCatalog catalog(Map<String, String> settings, Execution execution);
 
   /**
    * Starts a query, which may block until its first rows are ready.

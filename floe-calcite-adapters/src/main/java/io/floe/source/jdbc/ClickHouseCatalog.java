@@ -52,11 +52,7 @@ record ClickHouseCatalog(CatalogRows rows) implements SourceCatalog {
 
   @Override
   public List<SourceColumn> columnsOf(String query) {
-    List<List<String>> columns =
-        rows.of(
-            "SELECT name, type FROM (DESCRIBE (SELECT * FROM %s))"
-                .formatted(SourceCatalog.subquery(query)),
-            2);
+    List<List<String>> columns = rows.of("DESCRIBE " + SourceCatalog.subquery(query), 2);
     SourceCatalog.checkDistinct(Lists.transform(columns, row -> row.get(0)));
     return columns.stream()
         .map(

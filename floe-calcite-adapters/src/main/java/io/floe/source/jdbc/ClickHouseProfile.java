@@ -114,17 +114,10 @@ public final class ClickHouseProfile implements JdbcProfile {
   }
 
   @Override
-  public int leadingColumns() {
-    return 1;
-  }
-
-  @Override
-  public boolean next(ResultSet rows) throws SQLException {
-    boolean more = rows.next();
-    if (more && rows.getLong(1) != ROW_MARK) {
+  public void checkFrame(ResultSet rows) throws SQLException {
+    if (rows.getLong(1) != ROW_MARK) {
       throw new SQLException(new IOException("the server ended its result with an error"));
     }
-    return more;
   }
 
   @Override

@@ -27,16 +27,11 @@ public interface JdbcProfile {
   /** A statement that streams its rows, and sends its SQL as it is. */
   Statement statement(Connection connection, Map<String, String> settings) throws SQLException;
 
-  /**
-   * The query with any columns that the profile adds in front, of which there are {@link
-   * #leadingColumns}.
-   */
+  /** The query with one more column in front, or as it is. */
   String framed(String select);
 
-  int leadingColumns();
-
-  /** Moves to the next row. The row before it is known to be whole only once this has returned. */
-  boolean next(ResultSet rows) throws SQLException;
+  /** Throws unless that column shows the row to be one. */
+  void checkFrame(ResultSet rows) throws SQLException;
 
   /** The server's own error for a query whose result broke off, if it can still be found. */
   Optional<FloeException> lateError(Statement statement);

@@ -59,12 +59,12 @@ public final class JdbcSource implements Source {
    * Nobody has seen a catalog query's first rows, so it can be sent again whenever it breaks off.
    */
   @Override
-  public SourceCatalog catalog(Execution execution) {
+  public SourceCatalog catalog(Map<String, String> settings, Execution execution) {
     return profile.catalog(
         query ->
             profile.reconnecting(
                 execution.cancellation(),
-                () -> CatalogRows.drain(read(query, Map.of(), execution))));
+                () -> CatalogRows.drain(read(query, settings, execution))));
   }
 
   private static void discard(Connection connection) {

@@ -34,6 +34,7 @@ final class JdbcStream implements BatchStream {
   private final Cancellation.Registration cancel;
   private @Nullable Statement statement;
   private @Nullable ResultSet results;
+  private int leading;
   private boolean ended;
 
   /** Owns the connection, and gives it back if the result was read to its end. */
@@ -56,8 +57,10 @@ final class JdbcStream implements BatchStream {
   void execute(String sql, Map<String, String> settings) {
     try {
       statement = profile.statement(connection, settings);
-      results = statement.executeQuery(profile.framed(sql));
-      ended = !profile.next(results);
+      String framed = profile.framed(sql);
+      leading = framed.equals(sql) ? 0 : 1;
+      results = statement.executeQuery(framed);
+      ended = !advance(results);
     } catch (SQLException | RuntimeException e) {
       FloeException failure = explain(e);
       close();
@@ -73,10 +76,10 @@ final class JdbcStream implements BatchStream {
       long bytes = 0;
       while (count < execution.batchRows() && bytes < execution.batchBytes() && !ended) {
         for (int column = 0; column < wires.size(); column++) {
-          bytes += copy(rows, profile.leadingColumns() + column + 1, batch.vector(column), count);
+          bytes += copy(rows, leading + column + 1, batch.vector(column), count);
         }
         count++;
-        ended = !profile.next(rows);
+        ended = !advance(rows);
       }
       execution.cancellation().check();
       return count == 0 ? null : batch.finish(count);
@@ -94,6 +97,15 @@ final class JdbcStream implements BatchStream {
     if (!ended && statement != null && (results != null || cancelled)) {
       profile.kill(statement);
     }
+  }
+
+  /** The row before is known to be whole only once this has returned. */
+  private boolean advance(ResultSet rows) throws SQLException {
+    boolean more = rows.next();
+    if (more && leading > 0) {
+      profile.checkFrame(rows);
+    }
+    return more;
   }
 
   private boolean closeStatement() {

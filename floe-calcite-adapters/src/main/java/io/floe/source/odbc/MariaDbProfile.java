@@ -51,7 +51,7 @@ final class MariaDbProfile implements OdbcProfile {
     connection.execute(
         """
         SET time_zone = '+00:00', sql_select_limit = 18446744073709551615, sql_auto_is_null = 0, max_sort_length = %s,
-            sql_mode = REGEXP_REPLACE(@@sql_mode, 'EMPTY_STRING_IS_NULL|PAD_CHAR_TO_FULL_LENGTH', '')
+            sql_mode = REGEXP_REPLACE(@@sql_mode, 'EMPTY_STRING_IS_NULL|PAD_CHAR_TO_FULL_LENGTH|ONLY_FULL_GROUP_BY', '')
         """
             .formatted(MariaDbCatalog.SORTED_BYTES));
     schema.ifPresent(database -> connection.execute("USE " + SQL.identifier(database)));

@@ -47,7 +47,7 @@ public final class OdbcSource implements Source {
   }
 
   @Override
-  public SourceCatalog catalog(Execution execution) {
+  public SourceCatalog catalog(Map<String, String> settings, Execution execution) {
     return profile
         .get()
         .catalog(

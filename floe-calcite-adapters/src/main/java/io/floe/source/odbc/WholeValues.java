@@ -41,7 +41,8 @@ final class WholeValues implements AutoCloseable {
     long needed = 4096;
     while (needed <= most) {
       grow(needed, filled);
-      long room = buffer.capacity() - filled;
+      // Some drivers clear all the room that they are given, which after one huge value is much.
+      long room = needed + needed % 2 - filled;
       indicator.setLong(0, UNWRITTEN);
       statement.getData(column, type, buffer.memoryAddress() + filled, room, indicator);
       long remaining = lengthIn(indicator);
@@ -51,7 +52,7 @@ final class WholeValues implements AutoCloseable {
       if (remaining >= 0 && remaining <= room - terminator) {
         return (int) (filled + remaining);
       }
-      needed = remaining == Odbc.NO_TOTAL ? 2 * buffer.capacity() : filled + remaining + terminator;
+      needed = remaining == Odbc.NO_TOTAL ? 2 * needed : filled + remaining + terminator;
       filled += room - terminator;
     }
     throw tooLong();
@@ -78,7 +79,7 @@ final class WholeValues implements AutoCloseable {
   }
 
   private void grow(long needed, long filled) {
-    if (buffer.capacity() < needed) {
+    if (buffer.capacity() < needed + needed % 2) {
       ArrowBuf larger = allocator.buffer(needed + needed % 2);
       larger.setBytes(0, buffer, 0, filled);
       buffer.close();

@@ -41,7 +41,7 @@ record Channel(Database database, Map<String, String> settings, Optional<Integer
             .max()
             .orElse(0);
     String sql = written.substring(0, end).strip();
-    List<SourceColumn> columns = database.source().catalog(execution).columnsOf(sql);
+    List<SourceColumn> columns = database.source().catalog(settings, execution).columnsOf(sql);
     if (columns.isEmpty()) {
       throw new FloeException(
           ErrorCode.INVALID_STATEMENT,

@@ -68,7 +68,7 @@ public final class Database implements AutoCloseable {
         config instanceof ConnectionConfig.Odbc odbc
             ? odbc.schema()
             : server().map(known -> known.config().database());
-    return configured.orElseGet(() -> source().catalog(execution).defaultSchema());
+    return configured.orElseGet(() -> source().catalog(Map.of(), execution).defaultSchema());
   }
 
   /** Forgets all that it has learnt of the database. */

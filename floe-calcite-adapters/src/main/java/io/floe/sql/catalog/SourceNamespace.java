@@ -106,6 +106,6 @@ public final class SourceNamespace implements Namespace {
   }
 
   private SourceCatalog catalog() {
-    return database.source().catalog(execution);
+    return database.source().catalog(Map.of(), execution);
   }
 }

@@ -4,6 +4,7 @@ import java.util.List;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -18,6 +19,15 @@ record Aggregates(LocalCalls calls) {
     SqlKind kind = call.getAggregation().getKind();
     RelDataType type = calls.carried(call.getType());
     RexNode argument = null;
+    if (kind == SqlKind.LISTAGG) {
+      List<Integer> arguments =
+          call.getArgList().size() > 1
+              ? call.getArgList()
+              : List.of(
+                  call.getArgList().get(0),
+                  Operators.append(columns, calls.builder().makeLiteral(",")));
+      return copy(call, ListAggregate.operator(type), arguments, type, columns);
+    }
     if (isExtreme(call) && SqlTypeUtil.isCharacter(type)) {
       argument = calls.orderKey(argumentOf(call, columns));
       type = calls.varchar(type);
@@ -28,14 +38,28 @@ record Aggregates(LocalCalls calls) {
     } else if ((kind == SqlKind.SUM || kind == SqlKind.SUM0) && SqlTypeUtil.isDecimal(type)) {
       argument = calls.asDecimal(argumentOf(call, columns));
     }
+    return copy(
+        call,
+        call.getAggregation(),
+        argument == null ? call.getArgList() : List.of(Operators.append(columns, argument)),
+        type,
+        columns);
+  }
+
+  private AggregateCall copy(
+      AggregateCall call,
+      SqlAggFunction function,
+      List<Integer> arguments,
+      RelDataType type,
+      List<RexNode> columns) {
     return AggregateCall.create(
         call.getParserPosition(),
-        call.getAggregation(),
+        function,
         call.isDistinct(),
         call.isApproximate(),
         call.ignoreNulls(),
         call.rexList,
-        argument == null ? call.getArgList() : List.of(Operators.append(columns, argument)),
+        arguments,
         call.filterArg,
         call.distinctKeys,
         calls.sortable(call.getCollation(), columns),

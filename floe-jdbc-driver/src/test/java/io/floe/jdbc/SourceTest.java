@@ -1,0 +1,379 @@
+package io.floe.jdbc;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.PreparedStatement;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** One suite for every ODBC driver, and for the generic profile over two of them. */
+class SourceTest extends SceneTest {
+  private static final String SOURCES = "io.floe.jdbc.SourceTest#sources";
+
+  static Stream<String> sources() {
+    return Stream.of("pg", "maria", "lite", "generic_pg", "generic_maria");
+  }
+
+  /** A subquery with the column g, from 1 to that number. */
+  static String series(String source, long rows) {
+    return source.endsWith("pg")
+        ? "(SELECT generate_series(1, " + rows + ") AS g) n"
+        : source.endsWith("maria")
+            ? "(SELECT CAST(seq AS SIGNED) AS g FROM seq_1_to_" + rows + ") n"
+            : "(WITH RECURSIVE n(g) AS (SELECT 1 UNION ALL SELECT g + 1 FROM n WHERE g < "
+                + rows
+                + ") SELECT g FROM n) n";
+  }
+
+  /** Creates {@code orders}, of an id, a text of that many repeats and the text's UTF-8. */
+  private void createRepeats(String source, String unit, String repeats, long rows)
+      throws IOException {
+    boolean lite = source.equals("lite");
+    String text =
+        lite
+            ? "replace(printf('%%.*c', %s + 1, 'x'), 'x', '%s')".formatted(repeats, unit)
+            : "repeat('%s', %s + 1)".formatted(unit, repeats);
+    String types =
+        source.endsWith("pg") ? "text, b bytea" : lite ? "text, b blob" : "longtext, b longblob";
+    String bytes = source.endsWith("pg") ? "convert_to(v, 'UTF8')" : lite ? "CAST(v AS BLOB)" : "v";
+    scene.source(
+        source,
+        "CREATE TABLE orders (id integer, v %s); INSERT INTO orders SELECT g, v, %s FROM (SELECT g, %s AS v FROM %s) r"
+            .formatted(types, bytes, text, series(source, rows)));
+    scene.createEvents("id Int32, v Nullable(String), b Nullable(String)");
+  }
+
+  @ParameterizedTest
+  @MethodSource(SOURCES)
+  void valuesOfEveryLengthArriveWhole(String source) throws Exception {
+    // Nine bytes, or five UTF-16 units, so that every buffer ends inside a character at some
+    // length.
+    createRepeats(source, "é😀xyz", "g", 2000);
+
+    scene.connect().update("INSERT INTO ch.events SELECT * FROM " + source + ".orders");
+
+    assertThat(scene.events("count(), countIf(v = repeat('é😀xyz', toUInt32(id) + 1) AND b = v)"))
+        .containsExactly("2000|2000");
+  }
+
+  @ParameterizedTest
+  // Asked for UTF-16, MariaDB's driver clears room for the longest value in every row.
+@ValueSource(strings = {"pg", "maria", "lite", "generic_pg"}) void oneHugeValueAmongManyShortOnesFitsASmallBudget(String source) throws Exception {
+    createRepeats(source, "x", "CASE g WHEN 150000 THEN 10000000 ELSE 2 END", 200_000);
+
+    scene
+        .connect()
+        .update(
+            "INSERT INTO ch.events SELECT * FROM "
+                + source
+                + ".orders SETTINGS floe.memory_limit = '256MiB'");
+
+    assertThat(scene.events("count(), sum(length(v)), sum(length(b))"))
+        .containsExactly("200000|10599998|10599998");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"pg", "maria", "lite"})
+  void aValueMayHave64Megabytes(String source) throws Exception {
+    createRepeats(source, "x", "(67108862 + g)", 2);
+    Client floe = scene.connect();
+
+    floe.update("INSERT INTO ch.events SELECT * FROM " + source + ".orders WHERE id = 1");
+
+    assertThat(
+            floe.error(
+                5004,
+                "INSERT INTO ch.events (id, v) SELECT id, v FROM "
+                    + source
+                    + ".orders WHERE id = 2"))
+        .contains("64 MB");
+    assertThat(scene.events("length(v), v = b")).containsExactly("67108864|1");
+  }
+
+  @ParameterizedTest
+  @MethodSource(SOURCES)
+  void hostileNamesStayText(String source) throws Exception {
+    List<String> names =
+        List.of(
+            "a\"b",
+            "x'; DROP TABLE t; --",
+            "back`tick",
+            "Имя",
+            "why?",
+            "{fn x}",
+            "50%_",
+            "slash\\");
+    String all = String.join("", names);
+    String table = quoted(all, '"');
+    List<String> columns = Lists.transform(names, name -> quoted(name, '"'));
+    List<String> texts = Lists.transform(names, name -> quoted(name, '\''));
+    String equal =
+        Streams.zip(
+                columns.stream(), texts.stream(), (column, text) -> "a." + column + " = " + text)
+            .collect(joining(" AND "));
+    scene.source(
+        source,
+        "CREATE TABLE t (id integer); CREATE TABLE %s (%s varchar(30)); INSERT INTO %1$s VALUES (%s), (%s)"
+            .formatted(
+                table,
+                String.join(" varchar(30), ", columns),
+                String.join(", ", texts),
+                String.join(", ", Lists.reverse(texts))));
+    scene.clickHouse(
+        "CREATE TABLE $db.%s (%s String) ENGINE = MergeTree ORDER BY %s"
+            .formatted(table, String.join(" String, ", columns), columns.get(0))
+            .replace("\\", "\\\\"));
+    Client floe = scene.connect();
+    floe.update("SET clickhouse.log_comment = " + quoted(all, '\''));
+
+    assertThat(
+            floe.update(
+                    "INSERT INTO ch.%s BY NAME SELECT * FROM %s.%1$s a WHERE %s"
+                        .formatted(table, source, equal))
+                .count())
+        .isOne();
+
+    for (String schema : List.of(source, "ch")) {
+      assertThat(
+              floe.row(
+                  "SELECT DISTINCT a.* FROM %s.%s a JOIN %1$s.%2$s b ON a.%s = b.%3$s WHERE %s ORDER BY 2"
+                      .formatted(schema, table, columns.get(1), equal)))
+          .isEqualTo(String.join("|", names));
+    }
+    assertThat(
+            floe.row(
+                "SELECT * FROM TABLE(floe.native_query('ch', 'SELECT getSetting(''log_comment'')'))"))
+        .isEqualTo(all);
+    assertThat(floe.row("SELECT count(*) FROM " + source + ".t")).isEqualTo("0");
+  }
+
+  private static String quoted(String text, char quote) {
+    return quote + text.replace("" + quote, "" + quote + quote) + quote;
+  }
+
+  @ParameterizedTest
+  @MethodSource(SOURCES)
+  void aNativeQueryIsATable(String source) throws Exception {
+    scene.source(
+        source,
+        "CREATE TABLE t (id integer, v varchar(9), n decimal(9,2), d date); INSERT INTO t VALUES (1, 'é😀', 1.25, '2024-02-29'), (2, '?', 2.5, NULL)");
+    Client floe = scene.connect();
+    String query =
+        "SELECT id, v AS größe, n, d FROM %st WHERE v IN ('é😀', '?'); -- both"
+            .formatted(source.equals("generic_pg") ? scene.name + "." : "");
+
+    try (PreparedStatement statement =
+        floe.connection()
+            .prepareStatement(
+                "SELECT größe, q.n * 2 = 2.5, q.d + INTERVAL '1' DAY FROM TABLE(floe.native_query(?, ?)) q JOIN "
+                    + source
+                    + ".t USING (id) ORDER BY q.id")) {
+      statement.setString(1, source);
+      statement.setString(2, query);
+      assertThat(Client.rows(statement.executeQuery()))
+          .containsExactly("é😀|true|2024-03-01", "?|false|null");
+    }
+    assertThat(
+            floe.error(
+                3006,
+                "SELECT * FROM TABLE(floe.native_query('"
+                    + source
+                    + "', 'SELECT * FROM missing'))"))
+        .contains("missing", source);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"pg, nextval('s')", "maria, nextval(s)"})
+  void aNativeQueryCannotWrite(String source, String next) throws Exception {
+    scene.source(source, "CREATE SEQUENCE s");
+
+    assertThat(
+            scene
+                .connect()
+                .error(
+                    3006,
+                    "SELECT * FROM TABLE(floe.native_query('%s', 'SELECT %s AS n'))"
+                        .formatted(source, next.replace("'", "''"))))
+        .containsPattern("(?i)read.only");
+    assertThat(scene.source(source, "SELECT " + next)).isEqualTo("1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"pg", "maria", "generic_pg", "generic_maria"})
+  void otherSchemasAreReachedByName(String source) throws Exception {
+    String other = scene.name + "_Sales";
+    scene.source(
+        source,
+        "CREATE TABLE orders AS SELECT 1 AS id; CREATE SCHEMA \"%1$s\"; CREATE TABLE \"%1$s\".orders AS SELECT 5 AS id"
+            .formatted(other));
+
+    assertThat(
+            scene
+                .connect()
+                .row(
+                    "SELECT %1$s.orders.id, %1$s.%2$s.orders.id FROM %1$s.orders, %1$s.%2$s.orders"
+                        .formatted(source, other.toLowerCase(Locale.ROOT))))
+        .isEqualTo("1|5");
+  }
+
+  @Test
+  void theGenericProfileFindsTheCurrentSchema() throws Exception {
+    scene.source("generic_pg", "CREATE TABLE orders AS SELECT 7 AS id");
+
+    Client floe =
+        scene.connect(
+            "",
+            config ->
+                config.replace(
+                    "\", schema: " + scene.name + ", profile",
+                    ";pqopt={options=-csearch_path=" + scene.name + "}\", profile"));
+
+    assertThat(floe.row("SELECT * FROM generic_pg.orders")).isEqualTo("7");
+  }
+
+  @Test
+  void dataSourceNamesWork() throws Exception {
+    for (String source : List.of("pg", "maria", "lite")) {
+      scene.source(
+          source,
+          "CREATE TABLE orders (v varchar(9)); INSERT INTO orders VALUES ('" + source + " ж')");
+    }
+    scene.createEvents("v String");
+    Path names =
+        Files.writeString(
+            scene.folder().resolve("odbc.ini"),
+            """
+        [erp]
+        Driver = PostgreSQL Unicode
+        Servername = 127.0.0.1
+        Port = %s
+        Database = postgres
+        [shop]
+        Driver = MariaDB Unicode
+        Server = 127.0.0.1
+        Port = %s
+        Database = %s
+        [file]
+        Driver = SQLite3
+        Database = %s
+        """
+                .formatted(
+                    Servers.postgres().port(),
+                    Servers.mariaDb().port(),
+                    scene.name,
+                    scene.folder().resolve("shop.sqlite")));
+    scene.config(
+        "",
+        config ->
+            config
+                .replaceFirst("Driver=\\{Postgre.*?;Uid", "DSN=erp;Uid")
+                .replaceFirst("Driver=\\{Maria.*?;Uid", "DSN=shop;Uid")
+                .replace("Driver=SQLite3;Database=shop.sqlite", "DSN=file"));
+    scene.properties.put("ODBCINI", names.toString());
+
+    int exit =
+        ClientProcess.start(
+                scene,
+                "INSERT INTO ch.events SELECT * FROM pg.orders UNION ALL SELECT * FROM maria.orders UNION ALL SELECT * FROM lite.orders")
+            .waitFor();
+
+    assertThat(exit).as(Files.readString(scene.folder().resolve("client.log"))).isZero();
+    assertThat(scene.events("v")).containsExactly("lite ж", "maria ж", "pg ж");
+  }
+
+  @ParameterizedTest
+  @MethodSource(SOURCES)
+  void anErrorAfterManyRowsIsNeverTheEnd(String source) throws Exception {
+    String failing =
+        source.endsWith("pg")
+            ? "1 / (g - 30000)"
+            : source.equals("lite")
+                ? "abs(-9223372036854775807 - g / 30000)"
+                : "9223372036854775807 + g DIV 30000";
+    scene.source(
+        source,
+        "CREATE VIEW orders AS SELECT %s AS id FROM %s".formatted(failing, series(source, 40_000)));
+    scene.createEvents("id Int64");
+
+    assertThat(
+            scene
+                .connect()
+                .error(
+                    3006,
+                    "INSERT INTO ch.events SELECT * FROM "
+                        + source
+                        + ".orders SETTINGS floe.batch_rows = 5000"))
+        .contains("untouched");
+    assertThat(scene.events("id")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"pg", "maria"})
+  void aWrongPasswordIsNamedAndNotShown(String source) throws Exception {
+    scene.source(source, "");
+    scene.properties.putAll(
+        Map.of("DB_PASSWORD", "not-the-one", "MARIADB_PASSWORD", "not-the-one"));
+
+    assertThat(scene.connect().error(3004, "SELECT * FROM " + source + ".orders"))
+        .contains(source)
+        .doesNotContain("not-the-one");
+  }
+
+  @Test
+  void mariaDbsModesDoNotChangeAnswers() throws Exception {
+    scene.source(
+        "maria",
+        """
+        CREATE TABLE t (v char(5) CHARACTER SET latin1, d date NOT NULL, y year, e enum('b', 'a', '1'), long_text text);
+        INSERT INTO t VALUES ('', '0000-00-00', 2024, 'b', repeat('x', 2000) || 'b'), ('é\\', '2024-01-01', NULL, 'a', repeat('x', 2000) || 'a')
+        """);
+    Client floe =
+        scene.connect(
+            "",
+            config ->
+                config.replace(
+                    "{MariaDB Unicode};",
+                    "{MariaDB Unicode};INITSTMT=SET sql_mode = 'ORACLE,NO_BACKSLASH_ESCAPES,EMPTY_STRING_IS_NULL,PAD_CHAR_TO_FULL_LENGTH,ONLY_FULL_GROUP_BY,HIGH_NOT_PRECEDENCE', sql_select_limit = 1, max_sort_length = 64;"));
+
+    assertThat(
+            floe.rows(
+                "SELECT v, count(*) FROM maria.t WHERE v IN ('', 'é\\', '😀') AND v NOT LIKE 'x%' GROUP BY v ORDER BY v"))
+        .containsExactly("|1", "é\\|1");
+    assertThat(floe.rows("SELECT v FROM maria.t WHERE d IS NULL OR v IS NULL")).isEmpty();
+    assertThat(floe.rows("SELECT v FROM maria.t WHERE y = 24 OR e = '1'")).isEmpty();
+    assertThat(floe.rows("SELECT e FROM maria.t ORDER BY e")).containsExactly("a", "b");
+    assertThat(
+            floe.rows(
+                "SELECT right(long_text, 1) FROM maria.t GROUP BY long_text ORDER BY long_text"))
+        .containsExactly("a", "b");
+  }
+
+  @Test
+  void aLargeResultThatTheDriverHoldsIsAWarning() throws Exception {
+    scene.source("maria", "CREATE VIEW orders AS SELECT g FROM " + series("maria", 500_000));
+
+    try (Statement statement = scene.connect().connection().createStatement()) {
+      statement.executeQuery("SELECT * FROM maria.orders LIMIT 499999").close();
+      assertThat(Client.messages(statement.getWarnings())).isEmpty();
+      statement.executeQuery("SELECT * FROM maria.orders").close();
+      assertThat(Client.messages(statement.getWarnings()))
+          .singleElement()
+          .asString()
+          .contains("FLOE-9012", "3.1.17");
+    }
+  }
+}
