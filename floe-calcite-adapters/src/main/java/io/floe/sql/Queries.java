@@ -4,10 +4,15 @@ import com.google.common.collect.Streams;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Column;
 import io.floe.batch.Execution;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
 import io.floe.sql.catalog.Plan;
+import io.floe.sql.catalog.RunTable;
+import io.floe.sql.parse.Action;
 import io.floe.sql.parse.Command;
 import io.floe.sql.plan.Query;
 import io.floe.sql.plan.QueryPlanner;
+import io.floe.sql.type.SqlTypes;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -28,12 +33,40 @@ record Queries(Scope scope) {
               return scope.explanation(RelOptUtil.toString(query.root()));
             }
             Plan plan = query.plan();
-            List<Column> columns =
-                Streams.zip(plan.columns().stream(), query.names().stream(), Column::named)
-                    .toList();
+            List<Column> columns = named(plan.columns(), query);
             return new Rows(
                 columns, plan.open(execution), execution, scope.request().timeout(), owned);
           });
+    }
+  }
+
+  /** As {@link Session#describe}. */
+  Optional<List<Column>> describe(Command.Planned command) {
+    if (command.explain()) {
+      try (Rows plan = scope.explanation("")) {
+        return Optional.of(plan.columns());
+      }
+    }
+    if (command.action() != Action.QUERY) {
+      return Optional.of(RunTable.of(List.of()).columns())
+          .filter(columns -> command.action() == Action.RUN);
+    }
+    boolean isBound = scope.request().parameters().size() == command.parameterCount();
+    try (Execution execution = scope.newExecution()) {
+      Query query =
+          Scope.explained(
+              execution,
+              () ->
+                  planner(execution)
+                      .analyse(
+                          isBound ? command.bind(scope.request().parameters()) : command.tree()));
+      return Optional.of(named(SqlTypes.columnsOf(query.root().getRowType()), query));
+    } catch (FloeException e) {
+      // Such as SELECT ?, whose type only a value can give.
+      if (!isBound && e.code() == ErrorCode.INVALID_STATEMENT) {
+        return Optional.empty();
+      }
+      throw e;
     }
   }
 
@@ -48,9 +81,16 @@ record Queries(Scope scope) {
   }
 
   private Query plan(Command.Planned command, long mostRows, Execution execution) {
-    QueryPlanner planner =
-        new QueryPlanner(scope.catalog(execution, Optional.empty()), scope.options().pushdown());
+    QueryPlanner planner = planner(execution);
     return planner.optimize(
         planner.analyse(command.bind(scope.request().parameters())).limit(mostRows));
+  }
+
+  private QueryPlanner planner(Execution execution) {
+    return new QueryPlanner(scope.catalog(execution, Optional.empty()), scope.options().pushdown());
+  }
+
+  private static List<Column> named(List<Column> columns, Query query) {
+    return Streams.zip(columns.stream(), query.names().stream(), Column::named).toList();
   }
 }

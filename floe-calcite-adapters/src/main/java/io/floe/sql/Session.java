@@ -2,6 +2,7 @@ package io.floe.sql;
 
 import io.floe.batch.Cancellation;
 import io.floe.batch.Cleanup;
+import io.floe.batch.Column;
 import io.floe.batch.Execution;
 import io.floe.clickhouse.UsedTokens;
 import io.floe.config.FloeConfig;
@@ -56,6 +57,21 @@ public final class Session implements AutoCloseable {
         case INSERT, OVERWRITE -> loads.insert(planned);
         default -> new Procedures(scope, loads).call(planned);
       };
+    }
+  }
+
+  /**
+   * The columns of a command's rows, without running it. Absent if it has none, or if they cannot
+   * be told yet.
+   *
+   * @param request with all of the parameters, or with none
+   */
+  public Optional<List<Column>> describe(Command command, Request request) {
+    if (!(command instanceof Command.Planned planned) || !planned.returnsRows()) {
+      return Optional.empty();
+    }
+    try (Cancellation.Registration unused = request.cancellation().timeLimit(request.timeout())) {
+      return new Queries(new Scope(estate, options.current(), request)).describe(planned);
     }
   }
 

@@ -29,6 +29,6 @@ final class AvaticaDriver extends UnregisteredDriver {
 
   @Override
   public Meta createMeta(AvaticaConnection connection) {
-    return new FloeMeta((FloeConnection) connection);
+    return new LocalMeta(connection);
   }
 }

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.logging.Logger;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * with {@link DriverManager}.
  */
 public final class FloeDriver implements Driver {
+  /** Such as "warn, reject or abort". */
+  private static final Pattern WORDS = Pattern.compile("\\w+(, \\w+)* or \\w+");
+
   static {
     try {
       DriverManager.registerDriver(new FloeDriver());
@@ -50,6 +54,7 @@ public final class FloeDriver implements Driver {
     return url != null && url.regionMatches(true, 0, FloeUrl.PREFIX, 0, FloeUrl.PREFIX.length());
   }
 
+  /** Lists the session's options. Variables are left out, since their values may be secrets. */
   @Override
   public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties properties) {
     List<DriverPropertyInfo> options = new ArrayList<>();
@@ -59,7 +64,10 @@ public final class FloeDriver implements Driver {
               DriverPropertyInfo option =
                   new DriverPropertyInfo(
                       name, properties == null ? null : properties.getProperty(name));
-              option.description = description;
+              option.description = "Takes " + description;
+              if (WORDS.matcher(description).matches()) {
+                option.choices = description.split(", | or ", -1);
+              }
               options.add(option);
             });
     return options.toArray(DriverPropertyInfo[]::new);

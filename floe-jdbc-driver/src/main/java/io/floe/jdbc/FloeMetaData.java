@@ -1,41 +1,153 @@
 package io.floe.jdbc;
 
-import java.sql.ResultSet;
-import org.apache.calcite.avatica.AvaticaDatabaseMetaData;
+import static io.floe.jdbc.NamePattern.like;
 
-/** Corrects what Avatica says of any database. Schemas and tables come from {@link FloeMeta}. */
-final class FloeMetaData extends AvaticaDatabaseMetaData {
+import com.google.common.collect.Lists;
+import io.floe.error.FloeException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the virtual database holds. It has no catalogs, foreign keys, indexes or user types, and
+ * Avatica's empty answers stand for those.
+ */
+final class FloeMetaData extends Capabilities {
+  private final FloeConnection connection;
+
   FloeMetaData(FloeConnection connection) {
     super(connection);
+    this.connection = connection;
   }
 
   @Override
-  public boolean nullsAreSortedAtEnd() {
-    return true;
+  public ResultSet getCatalogs() throws SQLException {
+    return Listing.CATALOGS.of(List.of());
   }
 
   @Override
-  public boolean nullsAreSortedHigh() {
-    return false;
+  public ResultSet getTableTypes() throws SQLException {
+    return Listing.TABLE_TYPES.of(
+        Lists.transform(Browser.TABLE_TYPES, type -> Map.of("TABLE_TYPE", type)));
   }
 
   @Override
-  public boolean isReadOnly() {
-    return false;
+  public ResultSet getTypeInfo() throws SQLException {
+    return Listing.TYPES.of(TypeInfo.rows());
   }
 
   @Override
-  public boolean supportsBatchUpdates() {
-    return true;
+  public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemas)
+      throws SQLException {
+    return Listing.SCHEMAS.of(
+        browse(like(schemas).inCatalog(catalog), NamePattern.ANY, Browser::listSchemas));
   }
 
   @Override
-  public boolean supportsResultSetType(int type) {
-    return type == ResultSet.TYPE_FORWARD_ONLY;
+  public ResultSet getTables(
+      @Nullable String catalog,
+      @Nullable String schemas,
+      @Nullable String tables,
+      String @Nullable [] types)
+      throws SQLException {
+    List<String> wanted = types == null ? Browser.TABLE_TYPES : Arrays.asList(types);
+    return Listing.TABLES.of(
+        browse(
+            like(schemas).inCatalog(catalog), like(tables), browser -> browser.listTables(wanted)));
   }
 
   @Override
-  public boolean supportsCatalogsInDataManipulation() {
-    return false;
+  public ResultSet getColumns(
+      @Nullable String catalog,
+      @Nullable String schemas,
+      @Nullable String tables,
+      @Nullable String columns)
+      throws SQLException {
+    return Listing.COLUMNS.of(
+        browse(
+            like(schemas).inCatalog(catalog),
+            like(tables),
+            browser -> browser.listColumns(like(columns))));
+  }
+
+  @Override
+  public ResultSet getProcedures(
+      @Nullable String catalog, @Nullable String schemas, @Nullable String names)
+      throws SQLException {
+    return Listing.PROCEDURES.of(
+        among(Routine.PROCEDURES, catalog, schemas, names).map(Routine::asProcedure).toList());
+  }
+
+  @Override
+  public ResultSet getProcedureColumns(
+      @Nullable String catalog,
+      @Nullable String schemas,
+      @Nullable String names,
+      @Nullable String columns)
+      throws SQLException {
+    return Listing.PROCEDURE_COLUMNS.of(
+        among(Routine.PROCEDURES, catalog, schemas, names)
+            .flatMap(routine -> routine.procedureColumns(like(columns)))
+            .toList());
+  }
+
+  @Override
+  public ResultSet getFunctions(
+      @Nullable String catalog, @Nullable String schemas, @Nullable String names)
+      throws SQLException {
+    return Listing.FUNCTIONS.of(
+        among(Routine.FUNCTIONS, catalog, schemas, names).map(Routine::asFunction).toList());
+  }
+
+  @Override
+  public ResultSet getFunctionColumns(
+      @Nullable String catalog,
+      @Nullable String schemas,
+      @Nullable String names,
+      @Nullable String columns)
+      throws SQLException {
+    return Listing.FUNCTION_COLUMNS.of(
+        among(Routine.FUNCTIONS, catalog, schemas, names)
+            .flatMap(routine -> routine.functionColumns(like(columns)))
+            .toList());
+  }
+
+  @Override
+  public ResultSet getTablePrivileges(
+      @Nullable String catalog, @Nullable String schemas, @Nullable String tables) {
+    throw unknownPrivileges();
+  }
+
+  @Override
+  public ResultSet getColumnPrivileges(
+      @Nullable String catalog, @Nullable String schema, String table, @Nullable String columns) {
+    throw unknownPrivileges();
+  }
+
+  /** An empty answer would say that nothing is granted. */
+  private static FloeException unknownPrivileges() {
+    return FloeException.unsupported("Listing privileges", "Ask the database itself");
+  }
+
+  private List<Map<String, Object>> browse(
+      NamePattern schemas, NamePattern tables, Function<Browser, List<Map<String, Object>>> list) {
+    return connection
+        .session()
+        .browse(catalog -> list.apply(new Browser(catalog, schemas, tables, connection::warn)));
+  }
+
+  private static Stream<Routine> among(
+      List<Routine> routines,
+      @Nullable String catalog,
+      @Nullable String schemas,
+      @Nullable String names) {
+    return like(schemas).inCatalog(catalog).matches(Routine.SCHEMA)
+        ? routines.stream().filter(routine -> like(names).matches(routine.name()))
+        : Stream.empty();
   }
 }

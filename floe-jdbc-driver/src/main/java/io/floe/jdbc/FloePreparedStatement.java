@@ -3,31 +3,28 @@ package io.floe.jdbc;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.sql.parse.Command;
-import java.math.BigDecimal;
-import java.sql.Date;
 import java.sql.ParameterMetaData;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Time;
-import java.sql.Timestamp;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Calendar;
 import java.util.List;
 import org.apache.calcite.avatica.AvaticaUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A command with parameters. Avatica's own setters would cut timestamps to milliseconds. */
-final class FloePreparedStatement extends FloeStatement implements StreamlessParameters {
+final class FloePreparedStatement extends FloeStatement implements ParameterSetters {
   private final Command command;
   private final @Nullable Object[] values;
   private final BitSet bound = new BitSet();
   private final List<List<@Nullable Object>> sets = new ArrayList<>();
 
-  FloePreparedStatement(FloeConnection connection, Command command) {
-    super(connection);
+  FloePreparedStatement(
+      FloeConnection connection, Command command, Class<? extends PreparedStatement> face) {
+    super(connection, face);
     this.command = command;
     this.values = new Object[command.parameterCount()];
   }
@@ -79,153 +76,39 @@ final class FloePreparedStatement extends FloeStatement implements StreamlessPar
             : batch.stream().map(set -> new Step(command, List.of(set))).toList());
   }
 
-  /** Null until it has run, as JDBC allows: a column's type may depend on a parameter. */
+  /**
+   * Plans the query without running it. Null if it has no rows, or they depend on an unset
+   * parameter.
+   */
   @Override
   public @Nullable ResultSetMetaData getMetaData() throws SQLException {
-    return openResultSet == null ? null : openResultSet.getMetaData();
+    checkOpen();
+    if (openResultSet != null && !openResultSet.isClosed()) {
+      return openResultSet.getMetaData();
+    }
+    List<@Nullable Object> known = bound.cardinality() < values.length ? List.of() : parameters();
+    return describe(command, known).map(FloeResultSet::describe).orElse(null);
   }
 
   @Override
-  public ParameterMetaData getParameterMetaData() {
-    throw new UnsupportedOperationException();
+  public ParameterMetaData getParameterMetaData() throws SQLException {
+    checkOpen();
+    return new FloeParameterMetaData(values.length);
   }
 
   @Override
-  public void clearParameters() {
+  public void clearParameters() throws SQLException {
+    checkOpen();
     bound.clear();
+    Arrays.fill(values, null);
   }
 
   @Override
   public void setObject(int index, @Nullable Object value) throws SQLException {
     checkOpen();
-    if (index < 1 || index > values.length) {
-      throw new FloeException(
-          ErrorCode.JDBC_MISUSE,
-          "There is no parameter " + index,
-          "The statement has " + values.length);
-    }
-    values[index - 1] = value == null ? null : JavaValues.toParameter(value);
+    Arguments.checkParameter(index, values.length);
+    values[index - 1] = value == null ? null : JavaValues.toParameter(Contents.of(value));
     bound.set(index - 1);
-  }
-
-  /** The value keeps its own type: the gate or the comparison converts it without loss. */
-  @Override
-  public void setObject(int index, @Nullable Object value, int type) throws SQLException {
-    setObject(index, value);
-  }
-
-  @Override
-  public void setObject(int index, @Nullable Object value, int type, int scale)
-      throws SQLException {
-    setObject(index, value);
-  }
-
-  @Override
-  public void setNull(int index, int type) throws SQLException {
-    setObject(index, null);
-  }
-
-  @Override
-  public void setNull(int index, int type, String typeName) throws SQLException {
-    setObject(index, null);
-  }
-
-  @Override
-  public void setBoolean(int index, boolean value) throws SQLException {
-    setObject(index, value);
-  }
-
-  @Override
-  public void setByte(int index, byte value) throws SQLException {
-    setObject(index, value);
-  }
-
-  @Override
-  public void setShort(int index, short value) throws SQLException {
-    setObject(index, value);
-  }
-
-  @Override
-  public void setInt(int index, int value) throws SQLException {
-    setObject(index, value);
-  }
-
-  @Override
-  public void setLong(int index, long value) throws SQLException {
-    setObject(index, value);
-  }
-
-  @Override
-  public void setFloat(int index, float value) throws SQLException {
-    setObject(index, value);
-  }
-
-  @Override
-  public void setDouble(int index, double value) throws SQLException {
-    setObject(index, value);
-  }
-
-  @Override
-  public void setBigDecimal(int index, @Nullable BigDecimal value) throws SQLException {
-    setObject(index, value);
-  }
-
-  @Override
-  public void setString(int index, @Nullable String value) throws SQLException {
-    setObject(index, value);
-  }
-
-  @Override
-  public void setNString(int index, @Nullable String value) throws SQLException {
-    setObject(index, value);
-  }
-
-  @Override
-  public void setBytes(int index, byte @Nullable [] value) throws SQLException {
-    setObject(index, value);
-  }
-
-  @Override
-  public void setDate(int index, @Nullable Date value) throws SQLException {
-    setObject(index, value);
-  }
-
-  @Override
-  public void setTimestamp(int index, @Nullable Timestamp value) throws SQLException {
-    setObject(index, value);
-  }
-
-  @Override
-  public void setDate(int index, @Nullable Date value, @Nullable Calendar zone)
-      throws SQLException {
-    setObject(
-        index,
-        value == null || zone == null ? value : Calendars.wallClock(value, zone).toLocalDate());
-  }
-
-  @Override
-  public void setTimestamp(int index, @Nullable Timestamp value, @Nullable Calendar zone)
-      throws SQLException {
-    setObject(
-        index,
-        value == null || zone == null
-            ? value
-            : Calendars.wallClock(value, zone).withNano(value.getNanos()));
-  }
-
-  @Override
-  public void setTime(int index, @Nullable Time value) throws SQLException {
-    setObject(index, value);
-  }
-
-  @Override
-  public void setTime(int index, @Nullable Time value, @Nullable Calendar zone)
-      throws SQLException {
-    setObject(
-        index,
-        value == null || zone == null
-            ? value
-            : JavaValues.withMillis(Calendars.wallClock(value, zone).toLocalTime(), value));
   }
 
   private List<@Nullable Object> parameters() {

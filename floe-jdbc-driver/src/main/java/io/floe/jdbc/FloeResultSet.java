@@ -1,8 +1,10 @@
 package io.floe.jdbc;
 
-import io.floe.batch.Cancellation;
 import io.floe.batch.Column;
-import io.floe.sql.Rows;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -12,27 +14,29 @@ import org.apache.calcite.avatica.AvaticaResultSet;
 import org.apache.calcite.avatica.AvaticaResultSetMetaData;
 import org.apache.calcite.avatica.ColumnMetaData;
 import org.apache.calcite.avatica.Meta;
-import org.apache.calcite.avatica.util.Cursor;
 import org.jspecify.annotations.Nullable;
 
-/** A query's rows, as a JDBC result set. */
+/** A query's rows or a metadata call's, as a JDBC result set. */
 final class FloeResultSet extends AvaticaResultSet implements Guard.Owner {
-  private final Guard guard = new Guard(this);
+  private final Guard guard = new Guard(this, ResultSet.class);
+  private final ValueCursor rows;
+  private boolean hasRows;
 
-  FloeResultSet(FloeStatement statement, Rows rows, Cancellation cancellation) throws SQLException {
-    this(statement, signature(rows.columns()), new RowsCursor(rows, cancellation));
-  }
-
-  private FloeResultSet(FloeStatement statement, Meta.Signature signature, Cursor rows)
-      throws SQLException {
+  /** A metadata call's result has no statement. */
+  FloeResultSet(@Nullable FloeStatement statement, ValueCursor rows) throws SQLException {
     super(
         statement,
         null,
-        signature,
-        new AvaticaResultSetMetaData(statement, null, signature),
+        signature(rows.columns()),
+        describe(rows.columns()),
         TimeZone.getDefault(),
         null);
-    execute2(rows, signature.columns);
+    this.rows = rows;
+    execute2(rows, columnMetaDataList);
+  }
+
+  static ResultSetMetaData describe(List<Column> columns) {
+    return new AvaticaResultSetMetaData(null, null, signature(columns));
   }
 
   @Override
@@ -40,11 +44,78 @@ final class FloeResultSet extends AvaticaResultSet implements Guard.Owner {
     return guard;
   }
 
+  @Override
+  public boolean next() throws SQLException {
+    boolean found = super.next();
+    hasRows |= found;
+    return found;
+  }
+
   /** The inherited one picks a getter by the type, and cuts timestamps. */
   @Override
   public @Nullable Object getObject(int column) throws SQLException {
     checkOpen();
+    if (column < 1 || column > accessorList.size()) {
+      throw new FloeException(
+          ErrorCode.JDBC_MISUSE,
+          "There is no column " + column,
+          "The result has " + accessorList.size());
+    }
     return accessorList.get(column - 1).getObject();
+  }
+
+  /** An empty result is neither before nor after its rows, which is how callers test for one. */
+  @Override
+  public boolean isBeforeFirst() throws SQLException {
+    return super.isBeforeFirst() && !super.isAfterLast() && !rows.isEmpty();
+  }
+
+  @Override
+  public boolean isAfterLast() throws SQLException {
+    return super.isAfterLast() && hasRows;
+  }
+
+  @Override
+  public int getType() throws SQLException {
+    checkOpen();
+    return TYPE_FORWARD_ONLY;
+  }
+
+  @Override
+  public int getConcurrency() throws SQLException {
+    checkOpen();
+    return CONCUR_READ_ONLY;
+  }
+
+  @Override
+  public int getHoldability() throws SQLException {
+    checkOpen();
+    return HOLD_CURSORS_OVER_COMMIT;
+  }
+
+  @Override
+  public int getFetchDirection() throws SQLException {
+    checkOpen();
+    return FETCH_FORWARD;
+  }
+
+  @Override
+  public void setFetchDirection(int direction) throws SQLException {
+    checkOpen();
+    Arguments.checkForward(direction);
+  }
+
+  @Override
+  public void setFetchSize(int size) throws SQLException {
+    super.setFetchSize(Arguments.notNegative(size, "fetch size"));
+  }
+
+  /** Closing it again must not complete a statement that has run anew since. */
+  @Override
+  public void close() {
+    if (cursor != null) {
+      super.close();
+    }
   }
 
   private static Meta.Signature signature(List<Column> columns) {

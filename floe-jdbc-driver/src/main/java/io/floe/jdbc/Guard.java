@@ -9,8 +9,10 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.BatchUpdateException;
+import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -36,6 +38,7 @@ final class Guard implements InvocationHandler {
           Statement.class,
           ResultSet.class,
           ResultSetMetaData.class,
+          ParameterMetaData.class,
           DatabaseMetaData.class);
 
   private final Object target;
@@ -46,11 +49,10 @@ final class Guard implements InvocationHandler {
     Guard guard();
   }
 
-  Guard(Object target) {
+  /** A prepared statement may have the face of a callable one. */
+  Guard(Object target, Class<?> face) {
     this.target = target;
-    Class<?>[] types =
-        GUARDED.stream().filter(type -> type.isInstance(target)).toArray(Class<?>[]::new);
-    this.view = Proxy.newProxyInstance(Guard.class.getClassLoader(), types, this);
+    this.view = Proxy.newProxyInstance(Guard.class.getClassLoader(), new Class<?>[] {face}, this);
   }
 
   <T> T view(Class<T> type) {
@@ -68,7 +70,15 @@ final class Guard implements InvocationHandler {
       };
     }
     if (method.getDeclaringClass() == Wrapper.class) {
-      return unwrap(method, (Class<?>) requireNonNull(arguments)[0]);
+      Class<?> type = (Class<?>) requireNonNull(arguments)[0];
+      return method.getReturnType() == boolean.class
+          ? type != null && type.isInstance(view)
+          : unwrap(view, type);
+    }
+    if (method.getDeclaringClass() == CallableStatement.class) {
+      throw FloeException.unsupported(
+              "An OUT or named parameter", "Set parameters by position, and read the result set")
+          .toSqlException();
     }
     try {
       Object result = method.invoke(target, arguments);
@@ -77,7 +87,10 @@ final class Guard implements InvocationHandler {
           || !GUARDED.contains(method.getReturnType())) {
         return result;
       }
-      return (result instanceof Owner owner ? owner.guard() : new Guard(result)).view;
+      return (result instanceof Owner owner
+              ? owner.guard()
+              : new Guard(result, method.getReturnType()))
+          .view;
     } catch (InvocationTargetException e) {
       throw translate(requireNonNull(e.getCause()), method);
     } catch (IllegalAccessException e) {
@@ -85,18 +98,14 @@ final class Guard implements InvocationHandler {
     }
   }
 
-  private Object unwrap(Method method, Class<?> type) throws SQLException {
-    if (method.getReturnType() == boolean.class) {
-      return type.isInstance(view);
-    }
-    if (!type.isInstance(view)) {
+  /** Nothing behind the JDBC interfaces is for callers, so an object wraps only itself. */
+  static <T> T unwrap(Object wrapper, @Nullable Class<T> type) throws SQLException {
+    if (type == null || !type.isInstance(wrapper)) {
       throw new FloeException(
-              ErrorCode.JDBC_MISUSE,
-              "This object wraps no " + type.getName(),
-              "Ask isWrapperFor first")
+              ErrorCode.JDBC_MISUSE, "This object wraps no " + type, "Ask isWrapperFor first")
           .toSqlException();
     }
-    return view;
+    return type.cast(wrapper);
   }
 
   private static SQLException translate(Throwable thrown, Method method) {
@@ -105,14 +114,13 @@ final class Guard implements InvocationHandler {
     if (thrown instanceof BatchUpdateException translated) {
       return translated;
     }
-    if (thrown instanceof SQLClientInfoException) {
-      // The method may throw no other class.
-      SQLException refusal =
-          FloeException.unsupported(call, "Use SET clickhouse.log_comment").toSqlException();
-      return new SQLClientInfoException(
-          refusal.getMessage(), refusal.getSQLState(), refusal.getErrorCode(), Map.of());
-    }
-    return FloeException.within(thrown).orElseGet(() -> explain(thrown, call)).toSqlException();
+    SQLException error =
+        FloeException.within(thrown).orElseGet(() -> explain(thrown, call)).toSqlException();
+    // That method may throw no other class.
+    return method.getName().equals("setClientInfo")
+        ? new SQLClientInfoException(
+            error.getMessage(), error.getSQLState(), error.getErrorCode(), Map.of())
+        : error;
   }
 
   private static FloeException explain(Throwable thrown, String call) {

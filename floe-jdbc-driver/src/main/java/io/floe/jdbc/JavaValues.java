@@ -13,6 +13,7 @@ import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.net.URL;
 import java.sql.Date;
 import java.sql.Time;
 import java.sql.Timestamp;
@@ -24,12 +25,13 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
+import java.util.Calendar;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * Converts between the engine's values and the classes that a caller uses, exactly or not at all.
@@ -46,33 +48,20 @@ final class JavaValues {
           .put(BigInteger.class, value -> toDecimal(value).toBigIntegerExact())
           .put(BigDecimal.class, JavaValues::toDecimal)
           // Asking for a float is asking for the nearest one.
-          .put(
-              Float.class,
-              value ->
-                  value instanceof Number number
-                      ? number.floatValue()
-                      : toDecimal(value).floatValue())
-          .put(
-              Double.class,
-              value ->
-                  value instanceof Number number
-                      ? number.doubleValue()
-                      : toDecimal(value).doubleValue())
+          .put(Float.class, value -> toNearest(value, Number::floatValue))
+          .put(Double.class, value -> toNearest(value, Number::doubleValue))
           .put(byte[].class, value -> ((String) value).getBytes(UTF_8))
           .put(UUID.class, value -> UUID.fromString((String) value))
           .put(LocalDate.class, value -> toTimestamp(value).toLocalDate())
-          .put(
-              LocalTime.class,
-              value ->
-                  value instanceof String text
-                      ? LocalTime.parse(text)
-                      : ((LocalDateTime) value).toLocalTime())
+          .put(LocalTime.class, JavaValues::toTime)
           .put(LocalDateTime.class, JavaValues::toTimestamp)
           .put(Instant.class, value -> toTimestamp(value).toInstant(ZoneOffset.UTC))
           .put(OffsetDateTime.class, value -> toTimestamp(value).atOffset(ZoneOffset.UTC))
           .put(ZonedDateTime.class, value -> toTimestamp(value).atZone(ZoneOffset.UTC))
-          .put(Date.class, value -> Date.valueOf(toTimestamp(value).toLocalDate()))
-          .put(Timestamp.class, value -> Timestamp.valueOf(toTimestamp(value)))
+          .put(Date.class, value -> Calendars.date(toTimestamp(value).toLocalDate(), null))
+          .put(Time.class, value -> Calendars.time(toTime(value), null))
+          .put(Timestamp.class, value -> Calendars.timestamp(toTimestamp(value), null))
+          .put(java.util.Date.class, value -> Calendars.timestamp(toTimestamp(value), null))
           .buildOrThrow();
 
   private JavaValues() {}
@@ -97,14 +86,11 @@ final class JavaValues {
   }
 
   static Object toParameter(Object value) {
-    if (value instanceof Timestamp timestamp) {
-      return timestamp.toLocalDateTime();
+    if (value instanceof java.util.Date instant) {
+      return toParameter(Calendars.local(instant, null));
     }
-    if (value instanceof Date date) {
-      return date.toLocalDate();
-    }
-    if (value instanceof Time time) {
-      return toParameter(withMillis(time.toLocalTime(), time));
+    if (value instanceof Calendar calendar) {
+      return Calendars.local(calendar.getTime(), calendar);
     }
     if (value instanceof LocalTime time) {
       return CellText.ofTime(time.toNanoOfDay());
@@ -120,7 +106,10 @@ final class JavaValues {
         || value instanceof ZonedDateTime) {
       return LocalDateTime.ofInstant(Instant.from((TemporalAccessor) value), ZoneOffset.UTC);
     }
-    if (value instanceof String || value instanceof Character || value instanceof UUID) {
+    if (value instanceof String
+        || value instanceof Character
+        || value instanceof UUID
+        || value instanceof URL) {
       return value.toString();
     }
     if (value instanceof byte[] bytes) {
@@ -136,11 +125,6 @@ final class JavaValues {
       return value;
     }
     throw FloeException.unsupported("A parameter of " + value.getClass(), "Pass it as text");
-  }
-
-  /** {@link Time#toLocalTime} leaves them out. */
-  static LocalTime withMillis(LocalTime wholeSeconds, Time time) {
-    return wholeSeconds.with(ChronoField.MILLI_OF_SECOND, Math.floorMod(time.getTime(), 1000));
   }
 
   private static String toText(Object value) {
@@ -169,6 +153,20 @@ final class JavaValues {
     Cell cell = cellOf(value);
     Preconditions.checkArgument(NumberText.parseDecimal(cell));
     return cell.decimal();
+  }
+
+  private static Number toNearest(Object value, UnaryOperator<Number> round) {
+    Number exact = value instanceof Number number ? number : toDecimal(value);
+    Number nearest = round.apply(exact);
+    boolean wasInfinite = !(exact instanceof BigDecimal) && Double.isInfinite(exact.doubleValue());
+    Preconditions.checkArgument(wasInfinite || !Double.isInfinite(nearest.doubleValue()));
+    return nearest;
+  }
+
+  private static LocalTime toTime(Object value) {
+    return value instanceof String text
+        ? LocalTime.parse(text)
+        : ((LocalDateTime) value).toLocalTime();
   }
 
   private static LocalDateTime toTimestamp(Object value) {

@@ -1,30 +1,38 @@
 package io.floe.jdbc;
 
+import com.google.common.collect.ImmutableMap;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
 import java.math.BigDecimal;
+import java.sql.DatabaseMetaData;
 import java.sql.Date;
 import java.sql.JDBCType;
 import java.sql.ResultSetMetaData;
 import java.sql.Timestamp;
+import java.util.Map;
 import org.apache.calcite.avatica.ColumnMetaData;
 
 /**
  * How JDBC describes a column's type.
  *
  * @param objectClass of what getObject returns
- * @param size digits or characters, and 0 where there is no bound
+ * @param size digits or characters, and 0 for a decimal of any size
  */
 record JdbcType(JDBCType type, Class<?> objectClass, int size, int scale) {
+  /** Not 0, which tools that copy a table take for the length. */
+  private static final int ANY_LENGTH = Integer.MAX_VALUE;
+
   static JdbcType of(ColumnType type) {
     return switch (type.kind()) {
       case BOOLEAN -> new JdbcType(JDBCType.BOOLEAN, Boolean.class, 1, 0);
       case INTEGER ->
-          switch (type.precision()) {
+          // SQL has no unsigned types, so the next wider one stands in.
+          switch (type.precision() * (type.min() < 0 ? 1 : 2)) {
             case 8 -> new JdbcType(JDBCType.TINYINT, Integer.class, 3, 0);
             case 16 -> new JdbcType(JDBCType.SMALLINT, Integer.class, 5, 0);
             case 32 -> new JdbcType(JDBCType.INTEGER, Integer.class, 10, 0);
-            default -> new JdbcType(JDBCType.BIGINT, Long.class, 19, 0);
+            case 64 -> new JdbcType(JDBCType.BIGINT, Long.class, 19, 0);
+            default -> new JdbcType(JDBCType.DECIMAL, BigDecimal.class, 20, 0);
           };
       case FLOAT ->
           type.precision() == Float.SIZE
@@ -32,8 +40,8 @@ record JdbcType(JDBCType type, Class<?> objectClass, int size, int scale) {
               : new JdbcType(JDBCType.DOUBLE, Double.class, 17, 0);
       case DECIMAL ->
           new JdbcType(JDBCType.DECIMAL, BigDecimal.class, type.precision(), type.scale());
-      case TEXT, TIME -> new JdbcType(JDBCType.VARCHAR, String.class, 0, 0);
-      case BINARY -> new JdbcType(JDBCType.VARBINARY, byte[].class, 0, 0);
+      case TEXT, TIME -> new JdbcType(JDBCType.VARCHAR, String.class, ANY_LENGTH, 0);
+      case BINARY -> new JdbcType(JDBCType.VARBINARY, byte[].class, ANY_LENGTH, 0);
       case DATE -> new JdbcType(JDBCType.DATE, Date.class, 10, 0);
       case TIMESTAMP ->
           new JdbcType(
@@ -44,10 +52,49 @@ record JdbcType(JDBCType type, Class<?> objectClass, int size, int scale) {
     };
   }
 
+  int number() {
+    return type.getVendorTypeNumber();
+  }
+
+  /**
+   * A column in a listing, of a table or of a routine: the two name some of the same facts
+   * differently.
+   */
+  static Map<String, Object> catalogRow(Column column, int position) {
+    JdbcType jdbc = of(column.type());
+    ImmutableMap.Builder<String, Object> row =
+        ImmutableMap.<String, Object>builder()
+            .put("COLUMN_NAME", column.name())
+            .put("ORDINAL_POSITION", position)
+            .put("DATA_TYPE", jdbc.number())
+            .put("TYPE_NAME", jdbc.type.getName())
+            .put("NUM_PREC_RADIX", 10)
+            .put("RADIX", 10)
+            .put(
+                "NULLABLE",
+                column.nullable()
+                    ? DatabaseMetaData.columnNullable
+                    : DatabaseMetaData.columnNoNulls)
+            .put("IS_NULLABLE", column.nullable() ? "YES" : "NO");
+    if (jdbc.size > 0) {
+      row.put("COLUMN_SIZE", jdbc.size)
+          .put("PRECISION", jdbc.size)
+          .put("DECIMAL_DIGITS", jdbc.scale)
+          .put("SCALE", jdbc.scale);
+    }
+    if (jdbc.size == ANY_LENGTH) {
+      row.put("CHAR_OCTET_LENGTH", ANY_LENGTH);
+    }
+    return row.buildOrThrow();
+  }
+
   static ColumnMetaData describe(int index, Column column) {
     JdbcType jdbc = of(column.type());
     boolean isNumber = Number.class.isAssignableFrom(jdbc.objectClass);
-    int displaySize = jdbc.size == 0 ? 255 : Math.max(5, jdbc.size + (isNumber ? 2 : 0));
+    int displaySize =
+        jdbc.size == 0 || jdbc.size == ANY_LENGTH
+            ? 255
+            : Math.max(5, jdbc.size + (isNumber ? 2 : 0));
     return new ColumnMetaData(
         index,
         /* autoIncrement= */ false,
@@ -64,8 +111,7 @@ record JdbcType(JDBCType type, Class<?> objectClass, int size, int scale) {
         jdbc.scale,
         /* tableName= */ "",
         /* catalogName= */ "",
-        ColumnMetaData.scalar(
-            jdbc.type.getVendorTypeNumber(), jdbc.type.getName(), ColumnMetaData.Rep.OBJECT),
+        ColumnMetaData.scalar(jdbc.number(), jdbc.type.getName(), ColumnMetaData.Rep.OBJECT),
         /* readOnly= */ true,
         /* writable= */ false,
         /* definitelyWritable= */ false,

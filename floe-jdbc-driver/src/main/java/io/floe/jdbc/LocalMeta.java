@@ -1,15 +1,30 @@
 package io.floe.jdbc;
 
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.avatica.MetaImpl;
 import org.apache.calcite.avatica.QueryState;
 import org.apache.calcite.avatica.remote.TypedValue;
 
-/** The part of Avatica's Meta that serves its remote protocol, which this driver does not speak. */
-abstract class LocalMeta extends MetaImpl {
+/**
+ * The Meta that Avatica's classes need. Most of it serves a remote protocol, which this driver does
+ * not speak.
+ */
+final class LocalMeta extends MetaImpl {
+  private final AtomicInteger statements = new AtomicInteger();
+
   LocalMeta(AvaticaConnection connection) {
     super(connection);
+  }
+
+  /**
+   * The inherited one may give two threads one id, and the connection would close only one
+   * statement.
+   */
+  @Override
+  public StatementHandle createStatement(ConnectionHandle connection) {
+    return new StatementHandle(connection.id, statements.getAndIncrement(), null);
   }
 
   /** A statement frees its own resources. */

@@ -1,7 +1,6 @@
 package io.floe.jdbc;
 
 import java.io.InputStream;
-import java.io.Reader;
 import java.math.BigDecimal;
 import java.net.URL;
 import java.sql.Array;
@@ -11,7 +10,6 @@ import java.sql.NClob;
 import java.sql.Ref;
 import java.sql.SQLXML;
 import java.sql.Struct;
-import java.util.Map;
 import org.apache.calcite.avatica.util.Cursor;
 import org.joou.UByte;
 import org.joou.UInteger;
@@ -26,22 +24,7 @@ interface RefusedGetters extends Cursor.Accessor {
   }
 
   @Override
-  default InputStream getAsciiStream() {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
   default InputStream getUnicodeStream() {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  default Reader getNCharacterStream() {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  default Object getObject(Map<String, Class<?>> types) {
     throw new UnsupportedOperationException();
   }
 

@@ -1,20 +1,18 @@
 package io.floe.jdbc;
 
 import io.floe.batch.Cancellation;
+import io.floe.batch.Column;
 import io.floe.sql.Rows;
-import java.util.Calendar;
 import java.util.List;
-import java.util.stream.IntStream;
-import org.apache.calcite.avatica.ColumnMetaData;
-import org.apache.calcite.avatica.util.ArrayImpl;
-import org.apache.calcite.avatica.util.Cursor;
 import org.jspecify.annotations.Nullable;
 
-/** A query's rows, as Avatica reads them. */
-final class RowsCursor implements Cursor {
+/** A query's rows, as they stream. */
+final class RowsCursor extends ValueCursor {
   private final Rows rows;
   private final Cancellation cancellation;
-  private boolean wasNull;
+
+  /** Whether a row was read only to learn that there is one. */
+  private boolean isAhead;
 
   RowsCursor(Rows rows, Cancellation cancellation) {
     this.rows = rows;
@@ -22,21 +20,29 @@ final class RowsCursor implements Cursor {
   }
 
   @Override
-  public List<Accessor> createAccessors(
-      List<ColumnMetaData> columns, Calendar calendar, ArrayImpl.Factory arrays) {
-    return IntStream.range(0, columns.size())
-        .<Accessor>mapToObj(index -> new ValueAccessor(rows.columns().get(index), () -> get(index)))
-        .toList();
+  List<Column> columns() {
+    return rows.columns();
+  }
+
+  @Override
+  boolean isEmpty() {
+    isAhead = isAhead || rows.next();
+    return !isAhead;
   }
 
   @Override
   public boolean next() {
-    return rows.next();
+    boolean found = isAhead || rows.next();
+    isAhead = false;
+    return found;
   }
 
   @Override
-  public boolean wasNull() {
-    return wasNull;
+  @Nullable Object value(int column) {
+    if (isAhead) {
+      throw notOnARow();
+    }
+    return rows.get(column);
   }
 
   @Override
@@ -44,11 +50,5 @@ final class RowsCursor implements Cursor {
     // Wakes another thread that is waiting for rows.
     cancellation.cancel();
     rows.close();
-  }
-
-  private @Nullable Object get(int column) {
-    Object value = rows.get(column);
-    wasNull = value == null;
-    return value;
   }
 }

@@ -14,8 +14,8 @@ import java.sql.Timestamp;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.temporal.ChronoField;
 import java.util.Calendar;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,9 +37,23 @@ final class ValueAccessor implements RefusedGetters {
     return value == null ? null : JavaValues.convert(value, type, column.name());
   }
 
+  /**
+   * A time that the JVM's zone skips has no Timestamp, and a caller that takes any class gets it
+   * exactly.
+   */
   @Override
   public @Nullable Object getObject() {
-    return getObject(objectClass);
+    Object value = current.get();
+    if (value instanceof LocalDateTime wallClock && !Calendars.exists(wallClock, null)) {
+      return wallClock;
+    }
+    return value == null ? null : JavaValues.convert(value, objectClass, column.name());
+  }
+
+  /** No column has a type that a map could name. */
+  @Override
+  public @Nullable Object getObject(@Nullable Map<String, Class<?>> types) {
+    return getObject();
   }
 
   @Override
@@ -105,28 +119,19 @@ final class ValueAccessor implements RefusedGetters {
   @Override
   public @Nullable Date getDate(@Nullable Calendar zone) {
     LocalDate date = getObject(LocalDate.class);
-    return date == null ? null : new Date(Calendars.epochMillis(date.atStartOfDay(), zone));
+    return date == null ? null : Calendars.date(date, zone);
   }
 
   @Override
   public @Nullable Time getTime(@Nullable Calendar zone) {
     LocalTime time = getObject(LocalTime.class);
-    return time == null
-        ? null
-        : new Time(
-            Calendars.epochMillis(time.atDate(LocalDate.EPOCH), zone)
-                + time.get(ChronoField.MILLI_OF_SECOND));
+    return time == null ? null : Calendars.time(time, zone);
   }
 
   @Override
   public @Nullable Timestamp getTimestamp(@Nullable Calendar zone) {
     LocalDateTime wallClock = getObject(LocalDateTime.class);
-    if (wallClock == null) {
-      return null;
-    }
-    Timestamp timestamp = new Timestamp(Calendars.epochMillis(wallClock, zone));
-    timestamp.setNanos(wallClock.get(ChronoField.NANO_OF_SECOND));
-    return timestamp;
+    return wallClock == null ? null : Calendars.timestamp(wallClock, zone);
   }
 
   @Override
@@ -139,5 +144,16 @@ final class ValueAccessor implements RefusedGetters {
   public @Nullable Reader getCharacterStream() {
     String text = getString();
     return text == null ? null : new StringReader(text);
+  }
+
+  @Override
+  public @Nullable Reader getNCharacterStream() {
+    return getCharacterStream();
+  }
+
+  /** Other characters come in UTF-8, and are not lost. */
+  @Override
+  public @Nullable InputStream getAsciiStream() {
+    return getBinaryStream();
   }
 }

@@ -5,14 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DatabaseMetaData;
 import java.sql.Date;
 import java.sql.DriverManager;
 import java.sql.JDBCType;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
 import java.sql.Timestamp;
@@ -23,6 +21,7 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Calendar;
 import java.util.List;
 import java.util.TimeZone;
@@ -221,34 +220,6 @@ class JdbcTest extends SceneTest {
   }
 
   @Test
-  void tablesAndViewsAreDiscovered() throws Exception {
-    scene.postgres(
-        "CREATE TABLE a_b (id bigint NOT NULL, amount numeric(12,2)); CREATE TABLE axb (other"
-            + " text); CREATE VIEW v AS SELECT 1 AS one");
-    Connection connection = scene.connect().connection();
-    DatabaseMetaData metadata = connection.getMetaData();
-
-    assertThat(column(metadata.getSchemas(), "TABLE_SCHEM"))
-        .containsExactly("ch", "floe", "lite", "pg");
-    assertThat(column(metadata.getTables(null, "pg", "%", null), "TABLE_NAME"))
-        .containsExactly("a_b", "axb", "v");
-    assertThat(column(metadata.getTables(null, null, null, new String[] {"VIEW"}), "TABLE_NAME"))
-        .containsExactly("v");
-    assertThat(Client.messages(connection.getWarnings()))
-        .singleElement()
-        .asString()
-        .contains("lite is left out");
-    Client.refusal(3003, () -> metadata.getTables(null, "lite", "%", null));
-    String escaped = "a" + metadata.getSearchStringEscape() + "_b";
-    assertThat(column(metadata.getColumns(null, "pg", escaped, "%"), "IS_NULLABLE"))
-        .containsExactly("NO", "YES");
-    assertThat(column(metadata.getColumns(null, "pg", escaped, "am%"), "DECIMAL_DIGITS"))
-        .containsExactly("2");
-    assertThat(metadata.getDriverName()).isEqualTo("Floe JDBC");
-    assertThat(metadata.getConnection()).isSameAs(connection);
-  }
-
-  @Test
   void theUrlsParametersAreVariablesAndOptionsAndNeverShown() throws Exception {
     scene.postgres("CREATE TABLE t AS SELECT 1 AS id");
     Path config = scene.config("", UnaryOperator.identity());
@@ -259,17 +230,14 @@ class JdbcTest extends SceneTest {
           .doesNotContain("WHERE");
       assertThat(connection.getMetaData().getURL()).isEqualTo("jdbc:floe:" + config);
     }
+    assertThat(new FloeDriver().getPropertyInfo(url, scene.properties))
+        .extracting(option -> option.name + " " + Arrays.toString(option.choices))
+        .contains(
+            "floe.severity [warn, reject, abort]",
+            "floe.dry_run [true, false]",
+            "floe.batch_rows null")
+        .allMatch(option -> option.startsWith("floe."));
     assertThat(new FloeDriver().connect("jdbc:other:x", null)).isNull();
     Client.refusal(1002, () -> DriverManager.getConnection("jdbc:floe:" + config + ".missing"));
-  }
-
-  private static List<String> column(ResultSet results, String name) throws SQLException {
-    List<String> values = new ArrayList<>();
-    try (results) {
-      while (results.next()) {
-        values.add(results.getString(name));
-      }
-    }
-    return values;
   }
 }

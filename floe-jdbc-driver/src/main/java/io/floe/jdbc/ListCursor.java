@@ -1,0 +1,45 @@
+package io.floe.jdbc;
+
+import io.floe.batch.Column;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Rows on the heap, by column name. A caller that never closes them leaks nothing. */
+final class ListCursor extends ValueCursor {
+  private final List<Column> columns;
+  private final List<Map<String, Object>> rows;
+  private int row = -1;
+
+  ListCursor(List<Column> columns, List<Map<String, Object>> rows) {
+    this.columns = columns;
+    this.rows = rows;
+  }
+
+  @Override
+  List<Column> columns() {
+    return columns;
+  }
+
+  @Override
+  boolean isEmpty() {
+    return rows.isEmpty();
+  }
+
+  @Override
+  public boolean next() {
+    row = Math.min(row + 1, rows.size());
+    return row < rows.size();
+  }
+
+  @Override
+  @Nullable Object value(int column) {
+    if (row < 0 || row == rows.size()) {
+      throw notOnARow();
+    }
+    return rows.get(row).get(columns.get(column).name());
+  }
+
+  @Override
+  public void close() {}
+}

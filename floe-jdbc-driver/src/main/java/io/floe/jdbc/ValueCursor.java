@@ -1,0 +1,50 @@
+package io.floe.jdbc;
+
+import io.floe.batch.Column;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import java.util.Calendar;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.avatica.ColumnMetaData;
+import org.apache.calcite.avatica.util.ArrayImpl;
+import org.apache.calcite.avatica.util.Cursor;
+import org.jspecify.annotations.Nullable;
+
+/** Rows of Java values, as Avatica reads them. */
+abstract class ValueCursor implements Cursor {
+  private boolean wasNull;
+
+  abstract List<Column> columns();
+
+  /** Whether there is no row at all. It is asked only while the cursor has not been on one. */
+  abstract boolean isEmpty();
+
+  abstract @Nullable Object value(int column);
+
+  static FloeException notOnARow() {
+    return new FloeException(
+        ErrorCode.JDBC_MISUSE,
+        "The result set is not on a row",
+        "Call next(), and check what it returns");
+  }
+
+  @Override
+  public final List<Accessor> createAccessors(
+      List<ColumnMetaData> described, Calendar calendar, ArrayImpl.Factory arrays) {
+    return IntStream.range(0, described.size())
+        .<Accessor>mapToObj(index -> new ValueAccessor(columns().get(index), () -> read(index)))
+        .toList();
+  }
+
+  @Override
+  public final boolean wasNull() {
+    return wasNull;
+  }
+
+  private @Nullable Object read(int column) {
+    Object value = value(column);
+    wasNull = value == null;
+    return value;
+  }
+}
