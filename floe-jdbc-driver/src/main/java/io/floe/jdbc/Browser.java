@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableMap;
 import io.floe.batch.Column;
 import io.floe.error.FloeException;
+import io.floe.source.Declaration;
 import io.floe.source.TableEntry;
 import io.floe.sql.catalog.Catalog;
 import io.floe.sql.catalog.Namespace;
-import io.floe.sql.catalog.SourceNamespace;
 import java.sql.SQLWarning;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -52,7 +52,12 @@ record Browser(
         .filter(table -> types.stream().anyMatch(table.type()::equalsIgnoreCase))
         .sorted(Comparator.comparing(Table::type))
         .<Map<String, Object>>map(
-            table -> table.row().put("TABLE_TYPE", table.type()).buildOrThrow())
+            table ->
+                table
+                    .row()
+                    .put("TABLE_TYPE", table.type())
+                    .putAll(remarks(table.entry.remarks()))
+                    .buildOrThrow())
         .toList();
   }
 
@@ -60,20 +65,49 @@ record Browser(
     return fromEachTable(
         table -> {
           List<Column> columns = table.namespace.relation(table.name()).columns();
+          Map<String, Declaration> declared = table.namespace.declarations(table.name());
           return IntStream.range(0, columns.size())
               .filter(index -> wanted.matches(columns.get(index).name()))
-              .mapToObj(index -> describe(table, columns.get(index), index + 1))
+              .mapToObj(index -> describe(table, columns.get(index), index + 1, declared))
               .toList();
         });
   }
 
-  private static Map<String, Object> describe(Table table, Column column, int position) {
-    return table
-        .row()
-        .putAll(JdbcType.catalogRow(column, position))
-        .put("IS_AUTOINCREMENT", "")
-        .put("IS_GENERATEDCOLUMN", "")
-        .buildOrThrow();
+  /** Those of a table are in the order of their names, as JDBC asks. */
+  List<Map<String, Object>> listPrimaryKeys() {
+    return fromEachTable(
+        table -> {
+          List<String> key =
+              table.entry.isView() ? List.of() : table.namespace.primaryKey(table.name());
+          return key.stream()
+              .sorted()
+              .<Map<String, Object>>map(
+                  column ->
+                      table
+                          .row()
+                          .put("COLUMN_NAME", column)
+                          .put("KEY_SEQ", key.indexOf(column) + 1)
+                          .buildOrThrow())
+              .toList();
+        });
+  }
+
+  private static Map<String, Object> describe(
+      Table table, Column column, int position, Map<String, Declaration> declared) {
+    Declaration declaration = declared.getOrDefault(column.name(), Declaration.of(""));
+    ImmutableMap.Builder<String, Object> row =
+        table
+            .row()
+            .putAll(JdbcType.catalogRow(column, position))
+            .putAll(remarks(declaration.remarks()))
+            .put("IS_AUTOINCREMENT", "")
+            .put("IS_GENERATEDCOLUMN", declaration.generated() ? "YES" : "NO");
+    declaration.defaultValue().ifPresent(value -> row.put("COLUMN_DEF", value));
+    return row.buildOrThrow();
+  }
+
+  private static Map<String, String> remarks(String text) {
+    return text.isEmpty() ? Map.of() : Map.of("REMARKS", text);
   }
 
   private Stream<String> schemaNames() {
@@ -108,8 +142,7 @@ record Browser(
         found.addAll(read.apply(new Table(schema, namespace, entry)));
       } catch (FloeException e) {
         // A database that has gone away would be waited for once for each of its tables.
-        boolean isDown =
-            namespace instanceof SourceNamespace && e.code().sqlState().startsWith("08");
+        boolean isDown = e.code().sqlState().startsWith("08");
         if (isDown || !tables.isBroad()) {
           throw e;
         }

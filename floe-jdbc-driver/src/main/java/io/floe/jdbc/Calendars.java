@@ -13,6 +13,7 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,29 +44,25 @@ final class Calendars {
     }
   }
 
-  /**
-   * Whether a Timestamp can show it: the clocks skip an hour in spring, and skipped ten days in
-   * 1582.
-   */
-  static boolean exists(LocalDateTime wallClock, @Nullable Calendar zone) {
-    return shows(at(wallClock, zone), wallClock);
+  static Timestamp timestamp(LocalDateTime wallClock, @Nullable Calendar zone) {
+    return equalTimestamp(wallClock, zone).orElseThrow(() -> skipped(zone));
   }
 
-  static Timestamp timestamp(LocalDateTime wallClock, @Nullable Calendar zone) {
+  /** There may be none: the clocks skip an hour in spring, and skipped ten days in 1582. */
+  static Optional<Timestamp> equalTimestamp(LocalDateTime wallClock, @Nullable Calendar zone) {
     Calendar calendar = at(wallClock, zone);
-    if (!shows(calendar, wallClock)) {
-      throw skipped(calendar);
-    }
     Timestamp timestamp = new Timestamp(calendar.getTimeInMillis());
     timestamp.setNanos(wallClock.get(ChronoField.NANO_OF_SECOND));
-    return timestamp;
+    return wallClock(calendar).equals(wallClock.withNano(0))
+        ? Optional.of(timestamp)
+        : Optional.empty();
   }
 
   /** At the day's first moment, which is not midnight everywhere. */
   static Date date(LocalDate date, @Nullable Calendar zone) {
     Calendar calendar = at(date.atStartOfDay(), zone);
     if (!wallClock(calendar).toLocalDate().equals(date)) {
-      throw skipped(calendar);
+      throw skipped(zone);
     }
     return new Date(calendar.getTimeInMillis());
   }
@@ -95,10 +92,6 @@ final class Calendars {
     return calendar;
   }
 
-  private static boolean shows(Calendar calendar, LocalDateTime wallClock) {
-    return wallClock(calendar).equals(wallClock.withNano(0));
-  }
-
   private static LocalDateTime wallClock(Calendar calendar) {
     int year = calendar.get(Calendar.YEAR);
     return LocalDateTime.of(
@@ -111,11 +104,11 @@ final class Calendars {
         calendar.get(Calendar.MILLISECOND) * NANOS_PER_MILLI);
   }
 
-  private static FloeException skipped(Calendar calendar) {
+  private static FloeException skipped(@Nullable Calendar zone) {
     return new FloeException(
         ErrorCode.CANNOT_CONVERT,
         "The value is a time that the calendar of "
-            + calendar.getTimeZone().getID()
+            + in(zone).getTimeZone().getID()
             + " skips, so java.sql's classes would move it",
         "Use getObject with a java.time class, pass a Calendar in UTC, or run the JVM in UTC");
   }

@@ -75,6 +75,16 @@ final class FloeMetaData extends Capabilities {
             browser -> browser.listColumns(like(columns))));
   }
 
+  /** DBeaver asks for a whole schema's with no table, or with %. */
+  @Override
+  public ResultSet getPrimaryKeys(
+      @Nullable String catalog, @Nullable String schema, @Nullable String table)
+      throws SQLException {
+    NamePattern tables = "%".equals(table) ? NamePattern.ANY : NamePattern.exactly(table);
+    return Listing.PRIMARY_KEYS.of(
+        browse(NamePattern.exactly(schema).inCatalog(catalog), tables, Browser::listPrimaryKeys));
+  }
+
   @Override
   public ResultSet getProcedures(
       @Nullable String catalog, @Nullable String schemas, @Nullable String names)

@@ -44,8 +44,8 @@ final class ValueAccessor implements RefusedGetters {
   @Override
   public @Nullable Object getObject() {
     Object value = current.get();
-    if (value instanceof LocalDateTime wallClock && !Calendars.exists(wallClock, null)) {
-      return wallClock;
+    if (value instanceof LocalDateTime wallClock) {
+      return Calendars.equalTimestamp(wallClock, null).map(Object.class::cast).orElse(wallClock);
     }
     return value == null ? null : JavaValues.convert(value, objectClass, column.name());
   }

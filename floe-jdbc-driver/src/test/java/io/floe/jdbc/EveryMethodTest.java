@@ -23,6 +23,7 @@ import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
 import java.sql.Wrapper;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -73,9 +74,7 @@ class EveryMethodTest {
             connection -> connection.prepareStatement("SELECT ?"),
             ofStatements + "|setUnicodeStream"),
         new Subject(
-            CallableStatement.class,
-            connection -> connection.prepareCall("{call floe.purge(?)}"),
-            ".*"),
+            CallableStatement.class, connection -> connection.prepareCall("SELECT ?"), ".*"),
         new Subject(
             ParameterMetaData.class,
             connection -> connection.prepareStatement("SELECT ?").getParameterMetaData(),
@@ -97,8 +96,12 @@ class EveryMethodTest {
   @ParameterizedTest
   @MethodSource("subjects")
   void eachMethodAnswersOrFailsWithACode(Subject subject) throws Exception {
+    Object target = subject.opener.open(connection());
     for (Method method : methodsOf(subject)) {
-      SQLException error = call(subject.opener.open(connection()), method);
+      SQLException error = call(target, method);
+      if (method.getName().matches("close.*|abort|next")) {
+        target = subject.opener.open(connection());
+      }
       if (error != null) {
         assertThat((Throwable) error)
             .as("%s", method)
@@ -152,6 +155,7 @@ class EveryMethodTest {
   private static List<Method> methodsOf(Subject subject) {
     return Arrays.stream(subject.type.getMethods())
         .filter(method -> !Modifier.isStatic(method.getModifiers()))
+        .sorted(Comparator.comparing(Method::toString))
         .toList();
   }
 

@@ -124,6 +124,33 @@ class MetaDataTest extends SceneTest {
     }
   }
 
+  @Test
+  void keysDefaultsAndCommentsAreTheDatabasesOwn() throws Exception {
+    scene.postgres(
+        """
+     CREATE TABLE t (a int, b int DEFAULT 7, c int GENERATED ALWAYS AS (a + 1) STORED, PRIMARY KEY (b, a));
+     COMMENT ON TABLE t IS 'Orders'; COMMENT ON COLUMN t.a IS 'Größe'
+     """);
+    scene.sqlite(
+        "CREATE TABLE t (a int, b int DEFAULT 7, c int GENERATED ALWAYS AS (a + 1), PRIMARY KEY (b, a))");
+    scene.clickHouse(
+        "CREATE TABLE $db.t (a Int32 COMMENT 'Größe', b Int32 DEFAULT 7, c Int32 MATERIALIZED a + 1) ENGINE = MergeTree ORDER BY (b, a) COMMENT 'Orders'");
+    DatabaseMetaData metadata = metadata();
+
+    assertThat(
+            read(metadata.getPrimaryKeys(null, null, "t"), "TABLE_SCHEM", "COLUMN_NAME", "KEY_SEQ"))
+        .containsExactly("ch|a|2", "ch|b|1", "lite|a|2", "lite|b|1", "pg|a|2", "pg|b|1");
+    assertThat(read(metadata.getPrimaryKeys(null, "pg", "_"), "COLUMN_NAME")).isEmpty();
+    assertThat(read(metadata.getTables(null, null, "t", null), "REMARKS"))
+        .containsExactly("Orders", "null", "Orders");
+    assertThat(read(metadata.getColumns(null, null, "t", "a"), "REMARKS", "COLUMN_DEF"))
+        .containsExactly("Größe|null", "null|null", "Größe|null");
+    assertThat(read(metadata.getColumns(null, null, "t", "b"), "COLUMN_DEF", "IS_GENERATEDCOLUMN"))
+        .containsExactly("7|NO", "7|NO", "7|NO");
+    assertThat(read(metadata.getColumns(null, null, "t", "c"), "IS_GENERATEDCOLUMN"))
+        .containsExactly("YES", "YES", "YES");
+  }
+
   /** Describing any of the views fails, so each one that was described shows as a warning. */
   @Test
   void ofTwoThousandTablesOnlyThoseAskedForAreDescribed() throws Exception {
