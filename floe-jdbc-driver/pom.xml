@@ -11,6 +11,10 @@
   <artifactId>floe-jdbc-driver</artifactId>
   <description>The JDBC driver and its all-in-one jar.</description>
 
+  <properties>
+    <licenses.folder>${project.build.directory}/licenses</licenses.folder>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.floe</groupId>
@@ -50,6 +54,63 @@
       </resource>
     </resources>
     <plugins>
+      <!-- The all-in-one jar's META-INF/licenses: an index, each library's own files, and the texts that they lack. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>add-third-party</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${licenses.folder}/META-INF/licenses</outputDirectory>
+              <excludedScopes>test</excludedScopes>
+              <excludedGroups>io.floe|errorprone|j2objc|apiguardian|jspecify|checkerframework|jakarta</excludedGroups>
+              <excludedArtifacts>listenablefuture</excludedArtifacts>
+              <sortArtifactByName>true</sortArtifactByName>
+              <failOnMissing>true</failOnMissing>
+              <force>true</force>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>licenses</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${licenses.folder}/META-INF/licenses</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>src/main/licenses</directory>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>licenses</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classesDirectory>${licenses.folder}</classesDirectory>
+              <classifier>licenses</classifier>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
@@ -59,7 +120,12 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <outputFile>${project.build.directory}/floe-jdbc-all.jar</outputFile>
+              <finalName>floe-jdbc-all</finalName>
+              <shadedArtifactAttached>true</shadedArtifactAttached>
+              <shadedClassifierName>all</shadedClassifierName>
+              <extraJars>
+                <extraJar>${project.build.directory}/${project.build.finalName}-licenses.jar</extraJar>
+              </extraJars>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <excludes>
@@ -81,6 +147,9 @@
                     <exclude>META-INF/*.DSA</exclude>
                     <exclude>META-INF/*.RSA</exclude>
                     <exclude>META-INF/DEPENDENCIES</exclude>
+                    <exclude>META-INF/*LICENSE*</exclude>
+                    <exclude>META-INF/AL2.0</exclude>
+                    <exclude>META-INF/LGPL2.1</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
@@ -108,13 +177,6 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
                   <addHeader>false</addHeader>
                 </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/LICENSE</resource>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/LICENSE.txt</resource>
-                </transformer>
-                
               </transformers>
               <!-- JNA and zstd-jni stay where they are: their native code names their classes. -->
               <relocations>
@@ -217,6 +279,13 @@
       <!-- The *IT tests run the all-in-one jar, so they come after it is built. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <maven.home>${maven.home}</maven.home>
+            <floe.repository>${settings.localRepository}</floe.repository>
+            <floe.version>${project.version}</floe.version>
+          </systemPropertyVariables>
+        </configuration>
         <executions>
           <execution>
             <goals>
@@ -229,6 +298,21 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
+          <execution>
+            <id>licenses</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${licenses.folder}/META-INF/licenses</outputDirectory>
+              <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+              <includeScope>runtime</includeScope>
+              <excludeGroupIds>io.floe,org.apiguardian,org.checkerframework</excludeGroupIds>
+              <includes>META-INF/*LICENSE*,META-INF/NOTICE*</includes>
+              <silent>true</silent>
+            </configuration>
+          </execution>
           <execution>
             <phase>pre-integration-test</phase>
             <goals>

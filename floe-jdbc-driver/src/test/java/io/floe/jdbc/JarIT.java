@@ -2,24 +2,33 @@ package io.floe.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import java.io.File;
 import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.Driver;
-import java.util.ServiceLoader;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The all-in-one jar, in the hosts that users give it to. */
 class JarIT extends SceneTest {
-  private static final Path JAR = Path.of("target/floe-jdbc-all.jar").toAbsolutePath();
+  static final Path JAR = Path.of("target/floe-jdbc-all.jar").toAbsolutePath();
+
+  /** What {@link HostProgram} prints. */
+  private static final List<String> LOADED =
+      List.of(
+          "2",
+          "0",
+          "2024-03-31 02:30:00.000001|10.49",
+          "not_null",
+          "4 columns, version true",
+          "FLOE-2002");
 
   private Path orders() throws IOException {
     scene.sqlite(LoadTest.ORDERS);
@@ -27,29 +36,68 @@ class JarIT extends SceneTest {
     return scene.config(Scene.EVENTS.formatted("reject"), UnaryOperator.identity());
   }
 
-  @Test
-  void worksInAnIsolatedClassLoaderUnderAForeignContextLoader() throws Exception {
-    Path config = orders();
-    ClassLoader context = Thread.currentThread().getContextClassLoader();
-    try (URLClassLoader loader =
-        new URLClassLoader(new URL[] {JAR.toUri().toURL()}, ClassLoader.getPlatformClassLoader())) {
-      Thread.currentThread().setContextClassLoader(ClassLoader.getPlatformClassLoader());
-      Driver driver = Iterables.getOnlyElement(ServiceLoader.load(Driver.class, loader));
-      try (Connection connection = driver.connect("jdbc:floe:" + config, scene.properties)) {
-        Client floe = new Client(connection);
+  @ParameterizedTest
+  @MethodSource("io.floe.jdbc.Jvm#installed")
+  void worksInAnIsolatedClassLoaderOnEachJdkWithNoFlags(Jvm jvm) throws Exception {
+    Ended host = host(jvm, "", HostProgram.class, JAR.toString());
 
-        assertThat(floe.update(LoadTest.load("lite")).count()).isEqualTo(2);
-        assertThat(floe.update(LoadTest.load("lite")).count()).isZero();
-        assertThat(floe.row("SELECT max(created_at), sum(amount) FROM ch.events"))
-            .isEqualTo("2024-03-31 02:30:00.000001|10.49");
-        assertThat(floe.rows("SELECT JSON_VALUE(errors, '$[0].rule') FROM floe.rejected LIMIT 1"))
-            .containsExactly("not_null");
-        assertThat(floe.error(2002, "SELECT nope FROM ch.events")).contains("'nope' not found");
-        assertThat(connection.getMetaData().getDriverVersion()).matches("\\d+\\.\\d+\\.\\d+");
-      }
-    } finally {
-      Thread.currentThread().setContextClassLoader(context);
-    }
+    assertThat(host.lines()).isEqualTo(LOADED);
+    System.out.printf("Java %d wrote to standard error:%n%s%n", jvm.version(), host.errors());
+    // From 24 on, the JVM itself warns of native code and of Unsafe.
+    boolean warns = jvm.version() >= 24;
+    assertThat(host.errors().lines())
+        .allMatch(line -> warns && (line.isEmpty() || line.startsWith("WARNING: ")));
+  }
+
+  @Test
+  void worksAfterOtherVersionsOfItsLibrariesOnOneClassPath() throws Exception {
+    String classPath = Application.classPath("crowded", scene.folder());
+
+    assertThat(classPath).endsWith("-all.jar");
+    assertThat(host(Jvm.RUNNING, classPath, NeighbourProgram.class).lines())
+        .containsExactlyElementsOf(
+            Iterables.concat(
+                LOADED,
+                List.of(
+                    "Calcite 1.36.0: 3",
+                    "clickhouse-jdbc 0.9.4: 2",
+                    "Jackson 2.15.0: [1,2]",
+                    "Guava 32.1.3-jre: 1+2")));
+  }
+
+  @Test
+  void theDriverWorksAsAPlainMavenDependency() throws Exception {
+    String classPath = Application.classPath("plain", scene.folder());
+
+    assertThat(host(Jvm.RUNNING, classPath, HostProgram.class).lines()).isEqualTo(LOADED);
+    assertThat(classPath).doesNotContain("slf4j-nop", "floe-sandbox");
+    // The versions that the other tests have run with.
+    assertThat(libraries(classPath)).isSubsetOf(libraries(System.getProperty("java.class.path")));
+  }
+
+  private Ended host(Jvm jvm, String classPath, Class<?> program, String... jar) throws Exception {
+    ProcessBuilder java =
+        jvm.java(
+            scene,
+            "-cp",
+            "target/test-classes" + (classPath.isEmpty() ? "" : File.pathSeparator + classPath),
+            program.getName(),
+            "jdbc:floe:" + orders(),
+            LoadTest.load("lite"));
+    java.command().addAll(List.of(jar));
+    java.environment().put("CH_DATABASE", scene.name);
+    Ended ended = Ended.run(java, scene.folder());
+    assertThat(scene.events("*")).as("%s", ended).isEqualTo(LoadTest.GOOD);
+    return ended;
+  }
+
+  private static List<String> libraries(String classPath) {
+    return Splitter.on(File.pathSeparator)
+        .omitEmptyStrings()
+        .splitToStream(classPath)
+        .map(jar -> Path.of(jar).getFileName().toString())
+        .filter(jar -> !jar.matches("floe-.*|error_prone_annotations.*"))
+        .toList();
   }
 
   @Test
@@ -65,26 +113,26 @@ class JarIT extends SceneTest {
     Path config = orders();
     String load = LoadTest.load("lite") + ";\n";
 
-    assertThat(sqlline(config, "SET floe.severity = 'abort';\n" + load)).isNotZero();
-    assertThat(scene.folder().resolve("output")).content().contains("FLOE-4001");
-    assertThat(
-            sqlline(
-                config,
-                "SET clickhouse.max_insert_threads = 2;\n"
-                    + load
-                    + "SELECT * FROM floe.rejected;\n"))
-        .isZero();
-    assertThat(scene.folder().resolve("output"))
-        .content()
-        .contains("not_null", "2 rows affected")
-        .doesNotContain("SLF4J", "Error");
+    Ended aborted = sqlline(config, "SET floe.severity = 'abort';\n" + load);
+    Ended loaded =
+        sqlline(
+            config,
+            "SET clickhouse.max_insert_threads = 2;\n"
+                + load
+                + "SELECT * FROM floe.rejected;\n!columns events\n!primarykeys orders\n!procedures\n!typeinfo\n!dbinfo\n");
+
+    assertThat(aborted.status()).isNotZero();
+    assertThat(aborted.errors()).contains("FLOE-4001");
+    assertThat(String.join("\n", loaded.lines()))
+        .contains("not_null", "'created_at','93','TIMESTAMP'", "'floe','purge'");
+    assertThat(loaded.errors()).contains("2 rows affected").doesNotContain("SLF4J", "Error");
     assertThat(scene.events("*")).isEqualTo(LoadTest.GOOD);
   }
 
-  private int sqlline(Path config, String script) throws Exception {
-    ProcessBuilder sqlline =
-        new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+  private Ended sqlline(Path config, String script) throws Exception {
+    return Ended.run(
+        Jvm.RUNNING.java(
+            scene,
             "-cp",
             "target/stock-sqlline.jar" + File.pathSeparator + JAR,
             "sqlline.SqlLine",
@@ -92,17 +140,7 @@ class JarIT extends SceneTest {
             "jdbc:floe:" + config,
             "--connectInteractionMode=notAskCredentials",
             "--outputformat=csv",
-            "--run=" + Files.writeString(scene.folder().resolve("load.sql"), script));
-    scene
-        .properties
-        .stringPropertyNames()
-        .forEach(name -> sqlline.environment().put(name, scene.properties.getProperty(name)));
-    Process process =
-        sqlline
-            .redirectErrorStream(true)
-            .redirectOutput(scene.folder().resolve("output").toFile())
-            .start();
-    process.getOutputStream().close();
-    return process.waitFor();
+            "--run=" + Files.writeString(scene.folder().resolve("load.sql"), script)),
+        scene.folder());
   }
 }
