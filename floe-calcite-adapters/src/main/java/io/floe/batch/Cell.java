@@ -236,10 +236,27 @@ public final class Cell {
 
   /** Copies text or a binary value out of a vector. */
   public void setBytes(Form as, ArrowBuf data, long start, int count) {
+    makeRoom(as, count);
+    data.getBytes(start, bytes, 0, count);
+  }
+
+  /** Copies it out of an array, which may be the cell's own. */
+  public void setBytes(Form as, byte[] data, int start, int count) {
+    makeRoom(as, count);
+    System.arraycopy(data, start, bytes, 0, count);
+  }
+
+  /** Takes the zero bytes from the end of a text of fixed size. */
+  public void dropPadding() {
+    while (length > 0 && bytes[length - 1] == 0) {
+      length--;
+    }
+  }
+
+  private void makeRoom(Form as, int count) {
     if (bytes.length < count) {
       bytes = new byte[Math.max(count, 2 * bytes.length)];
     }
-    data.getBytes(start, bytes, 0, count);
     form = as;
     length = count;
   }

@@ -1,6 +1,8 @@
 package io.floe.batch;
 
 import java.time.LocalDate;
+import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * What a column's values mean, and which of them it can hold.
@@ -10,8 +12,9 @@ import java.time.LocalDate;
  * @param scale digits after the point, of a decimal or of a timestamp's seconds
  * @param min the least integer, epoch day or epoch second
  * @param max the greatest; for an unsigned 64-bit integer, as far as a long goes
+ * @param storage what the kind leaves unsaid about a target's type
  */
-public record ColumnType(Kind kind, int precision, int scale, long min, long max) {
+public record ColumnType(Kind kind, int precision, int scale, long min, long max, Storage storage) {
   public static final ColumnType BOOLEAN = new ColumnType(Kind.BOOLEAN, 0, 0, 0, 1);
   public static final ColumnType FLOAT32 = new ColumnType(Kind.FLOAT, 32, 0, 0, 0);
   public static final ColumnType FLOAT64 = new ColumnType(Kind.FLOAT, 64, 0, 0, 0);
@@ -19,6 +22,13 @@ public record ColumnType(Kind kind, int precision, int scale, long min, long max
   public static final ColumnType TEXT = new ColumnType(Kind.TEXT, 0, 0, 0, 0);
   public static final ColumnType BINARY = new ColumnType(Kind.BINARY, 0, 0, 0, 0);
   public static final ColumnType DATE = date(LocalDate.of(1, 1, 1), LocalDate.of(9999, 12, 31));
+
+  /** Of a column of VALUES, or of a parameter, whose values differ in type. */
+  public static final ColumnType MIXED = TEXT.keptAs(Storage.Simple.MIXED);
+
+  public ColumnType(Kind kind, int precision, int scale, long min, long max) {
+    this(kind, precision, scale, min, max, Storage.Simple.PLAIN);
+  }
 
   /** A family of types. Every timestamp is in UTC. */
   public enum Kind {
@@ -75,6 +85,46 @@ public record ColumnType(Kind kind, int precision, int scale, long min, long max
     return kind == Kind.TEXT && precision > 0;
   }
 
+  public ColumnType keptAs(Storage other) {
+    return new ColumnType(kind, precision, scale, min, max, other);
+  }
+
+  public boolean isPlain() {
+    return storage == Storage.Simple.PLAIN;
+  }
+
+  public boolean isMixed() {
+    return storage == Storage.Simple.MIXED;
+  }
+
+  /** The plain type of the vector that holds a target's values. */
+  ColumnType stored() {
+    if (storage == Storage.Simple.IPV4) {
+      return unsigned(32);
+    }
+    if (storage == Storage.Simple.IPV6) {
+      return fixedText(AddressText.IPV6_BYTES);
+    }
+    return isPlain() ? this : BINARY;
+  }
+
+  public boolean holdsJson() {
+    return anyPart(type -> type.storage instanceof Storage.Json);
+  }
+
+  public boolean holdsTimestamps() {
+    return anyPart(type -> type.kind == Kind.TIMESTAMP);
+  }
+
+  /** Whether this type passes the test, or one at any depth inside it. */
+  private boolean anyPart(Predicate<ColumnType> test) {
+    List<Column> parts =
+        storage instanceof Storage.Nested nested
+            ? nested.parts()
+            : storage instanceof Storage.Json json ? json.typedPaths() : List.of();
+    return test.test(this) || parts.stream().anyMatch(part -> part.type().anyPart(test));
+  }
+
   /** This type, narrowed to a range. */
   public ColumnType within(long least, long greatest) {
     return new ColumnType(
@@ -103,7 +153,7 @@ public record ColumnType(Kind kind, int precision, int scale, long min, long max
     return switch (kind) {
       case INTEGER -> (min == 0 ? "unsigned " : "") + precision + "-bit INTEGER";
       case DECIMAL -> precision == 0 ? "DECIMAL" : "DECIMAL(" + precision + ", " + scale + ")";
-      default -> kind.name();
+      default -> isMixed() ? "MIXED" : kind.name();
     };
   }
 }

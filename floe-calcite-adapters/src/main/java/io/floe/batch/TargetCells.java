@@ -8,9 +8,26 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarBinaryVector;
 
 /** Reads back what {@link TargetVectors} stored. */
-public record TargetCells(ColumnType type, FieldVector vector) implements Cells {
+public final class TargetCells implements Cells {
+  private final ColumnType target;
+  private final ColumnType type;
+  private final FieldVector vector;
+
+  public TargetCells(ColumnType target, FieldVector vector) {
+    this.target = target;
+    this.type = target.stored();
+    this.vector = vector;
+  }
+
   @Override
   public void read(int row, Cell cell) {
+    readStored(row, cell);
+    if (!target.isPlain() && cell.form() != Cell.Form.NULL) {
+      StoredText.show(target, cell);
+    }
+  }
+
+  private void readStored(int row, Cell cell) {
     if (vector.isNull(row)) {
       cell.setNull();
     } else if (vector instanceof VarBinaryVector bytes) {
@@ -47,11 +64,8 @@ public record TargetCells(ColumnType type, FieldVector vector) implements Cells 
                   * Cell.tenTo(9 - type.scale()));
       case TIMESTAMP -> cell.setTicks(data.getLong(start), TargetVectors.tickDigits(type));
       case TEXT, BINARY -> {
-        int length = width;
-        while (length > 0 && data.getByte(start + length - 1) == 0) {
-          length--;
-        }
-        cell.setBytes(Cell.Form.TEXT, data, start, length);
+        cell.setBytes(Cell.Form.TEXT, data, start, width);
+        cell.dropPadding();
       }
     }
   }

@@ -30,11 +30,14 @@ public final class TargetVectors {
 
   public static Field field(Column column) {
     return new Field(
-        column.name(), new FieldType(column.nullable(), arrowType(column.type()), null), null);
+        column.name(),
+        new FieldType(column.nullable(), arrowType(column.type().stored()), null),
+        null);
   }
 
   /** Makes room for that many rows, all NULL until they are stored. */
-  public static Store allocate(ColumnType type, FieldVector vector, int rows) {
+  public static Store allocate(ColumnType target, FieldVector vector, int rows) {
+    ColumnType type = target.stored();
     vector.setInitialCapacity(rows);
     vector.allocateNew();
     if (vector instanceof VarBinaryVector bytes) {

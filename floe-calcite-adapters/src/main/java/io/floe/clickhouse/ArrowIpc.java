@@ -1,14 +1,17 @@
 package io.floe.clickhouse;
 
+import com.google.common.collect.Streams;
 import io.floe.batch.Batch;
+import io.floe.batch.BatchBuilder;
 import io.floe.batch.Column;
-import io.floe.batch.TargetVectors;
+import io.floe.batch.NestedVectors;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
 import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.VectorUnloader;
 import org.apache.arrow.vector.ipc.ArrowStreamWriter;
@@ -16,7 +19,6 @@ import org.apache.arrow.vector.ipc.WriteChannel;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.ipc.message.IpcOption;
 import org.apache.arrow.vector.ipc.message.MessageSerializer;
-import org.apache.arrow.vector.types.pojo.Field;
 
 /**
  * Writes one batch as a whole Arrow stream, without the JVM flags that Arrow's own writer needs.
@@ -25,10 +27,22 @@ final class ArrowIpc {
   private ArrowIpc() {}
 
   static void write(List<Column> columns, Batch batch, OutputStream out) throws IOException {
-    List<Field> fields = columns.stream().map(TargetVectors::field).toList();
-    // The root only borrows the vectors.
-    VectorSchemaRoot root = new VectorSchemaRoot(fields, batch.vectors(), batch.rows());
-    WriteChannel channel = new CopyingChannel(out);
+    try (BatchBuilder unpacked = new BatchBuilder()) {
+      List<FieldVector> vectors =
+          Streams.zip(
+                  columns.stream(),
+                  batch.vectors().stream(),
+                  (column, vector) -> NestedVectors.unpack(column, vector, unpacked))
+              .toList();
+      // The root only borrows the vectors.
+      write(
+          new VectorSchemaRoot(
+              columns.stream().map(NestedVectors::field).toList(), vectors, batch.rows()),
+          new CopyingChannel(out));
+    }
+  }
+
+  private static void write(VectorSchemaRoot root, WriteChannel channel) throws IOException {
     try (ArrowRecordBatch records = new VectorUnloader(root).getRecordBatch()) {
       MessageSerializer.serialize(channel, root.getSchema());
       MessageSerializer.serialize(channel, records);

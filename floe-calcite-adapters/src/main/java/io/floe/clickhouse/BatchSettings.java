@@ -77,6 +77,7 @@ final class BatchSettings {
                         .resolve(
                             context.runId(), index, column -> firstValue(batch, name, column))));
     settings.putAll(delivery.server().settings().thoseKnown(PINNED, context.cancellation()));
+    settings.putAll(JsonSettings.of(delivery.columns(), delivery.server(), context.cancellation()));
     // With no token, a table that has a window would take equal batches for one.
     if (settings.getOrDefault(Delivery.TOKEN, "").isEmpty()) {
       settings.put(Delivery.TOKEN, ownToken + ":" + index);

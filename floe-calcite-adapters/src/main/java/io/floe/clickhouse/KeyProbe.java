@@ -3,12 +3,12 @@ package io.floe.clickhouse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Lists;
 import com.google.common.io.ByteSource;
 import io.floe.batch.Batch;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
 import io.floe.batch.Execution;
+import io.floe.source.jdbc.ClickHouseTypes;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -48,13 +48,11 @@ public final class KeyProbe {
     for (Column column : columns) {
       Column part = column.named("key" + sent.size());
       sent.add(part);
-      structure.add(
-          part.name()
-              + " "
-              + target.typeOf(column.name()).replaceFirst("^LowCardinality\\((.*)\\)$", "$1"));
+      structure.add(part.name() + " " + ClickHouseTypes.ofValues(target.typeOf(column.name())));
     }
-    String ours = sent.stream().map(Column::name).collect(joining(", "));
-    String theirs = Sql.names(Lists.transform(columns, Column::name));
+    String ours =
+        sent.stream().map(part -> Sql.comparable(part, part.name())).collect(joining(", "));
+    String theirs = Sql.comparable(columns);
     // The inner IN lets the target's index skip the parts that cannot hold a key.
     String sql =
         "SELECT row FROM _floe_keys WHERE (%1$s) IN (SELECT %2$s FROM %3$s WHERE (%2$s) IN (SELECT %1$s FROM _floe_keys))"
@@ -65,7 +63,10 @@ public final class KeyProbe {
         .query(
             sql,
             new SqlClient.ExternalTable(
-                "_floe_keys", String.join(", ", structure), numbered(sent, keys)),
+                "_floe_keys",
+                String.join(", ", structure),
+                numbered(sent, keys),
+                JsonSettings.of(columns, server, execution.cancellation())),
             execution.cancellation())
         .forEach(row -> found.set(Integer.parseInt(row.get(0))));
     return found;

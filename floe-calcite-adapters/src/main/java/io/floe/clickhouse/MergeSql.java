@@ -61,7 +61,7 @@ final class MergeSql {
     this.stagedRows = staging.rows();
     this.staged = staging.table().name().sql();
     this.old = readable(delivery.target());
-    this.key = Sql.names(delivery.key());
+    this.key = comparable(delivery.key());
   }
 
   /** The target as its readers see it. */
@@ -162,11 +162,12 @@ final class MergeSql {
 
   private String keepingIgnored(TableName next, List<String> columns) {
     String kept =
-        "(SELECT %s, %s, 1 AS __floe_matched FROM %s WHERE %s LIMIT 1 BY %1$s)"
-            .formatted(key, Sql.names(options.ignored()), old, keyIn(staged));
+        "(SELECT %s, %s, 1 AS __floe_matched FROM %s WHERE %s LIMIT 1 BY %s)"
+            .formatted(
+                Sql.names(delivery.key()), Sql.names(options.ignored()), old, keyIn(staged), key);
     String equal =
         delivery.key().stream()
-            .map(column -> "s.%1$s = t.%1$s".formatted(Sql.name(column)))
+            .map(column -> comparable("s.", column) + " = " + comparable("t.", column))
             .collect(joining(" AND "));
     return copy(
         next,
@@ -191,7 +192,7 @@ final class MergeSql {
                         !delivery.key().contains(column) && !options.ignored().contains(column))
                 .toList()
             : options.compared();
-    String row = Sql.names(Stream.concat(delivery.key().stream(), compared.stream()).toList());
+    String row = comparable(Stream.concat(delivery.key().stream(), compared.stream()).toList());
     return "(SELECT * FROM %s WHERE (%s) NOT IN (SELECT %2$s FROM %s WHERE %s AND %s))"
         .formatted(staged, row, old, isCurrent(), keyIn(staged));
   }
@@ -211,6 +212,16 @@ final class MergeSql {
 
   private String keyIn(String rows) {
     return "((%s) IN (SELECT %1$s FROM %s))".formatted(key, rows);
+  }
+
+  private String comparable(List<String> columns) {
+    return columns.stream().map(column -> comparable("", column)).collect(joining(", "));
+  }
+
+  /** A column that is not fed may have a type that the driver does not know. */
+  private String comparable(String table, String column) {
+    String name = table + Sql.name(column);
+    return delivery.target().known(column).map(known -> Sql.comparable(known, name)).orElse(name);
   }
 
   private static String copy(

@@ -49,8 +49,9 @@ final class SqlClient implements AutoCloseable {
   private final ConnectionConfig.ClickHouse config;
   private final CloseableHttpClient http;
 
-  /** A table that comes with a query, as an Arrow stream. */
-  record ExternalTable(String name, String structure, ByteSource rows) {}
+  /** A table that comes with a query, as an Arrow stream that is read under those settings. */
+  record ExternalTable(
+      String name, String structure, ByteSource rows, Map<String, String> settings) {}
 
   SqlClient(ConnectionConfig.ClickHouse config, Supplier<SSLContext> trust) {
     this.config = config;
@@ -105,6 +106,7 @@ final class SqlClient implements AutoCloseable {
       request.addParameter(FORMAT, ROWS);
     }
     parameters.forEach(request::addParameter);
+    table.ifPresent(sent -> sent.settings.forEach(request::addParameter));
     table.ifPresent(
         sent ->
             request

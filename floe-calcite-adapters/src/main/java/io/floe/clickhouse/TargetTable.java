@@ -52,6 +52,10 @@ public record TargetTable(
       return kind.isEmpty() || kind.equals("DEFAULT");
     }
 
+    boolean isEphemeral() {
+      return kind.equals("EPHEMERAL");
+    }
+
     boolean isStored() {
       return isWritable() || kind.equals("MATERIALIZED");
     }
@@ -103,9 +107,18 @@ public record TargetTable(
         rows.stream().map(row -> row.get(6)).filter(view -> !view.isEmpty()).toList());
   }
 
-  /** The columns that an INSERT can feed. */
+  /** The columns that an INSERT feeds if it lists none. */
   public List<String> writable() {
     return namesOf(Field::isWritable);
+  }
+
+  /** Those that it can feed by their names. */
+  public List<String> feedable() {
+    return namesOf(field -> field.isWritable() || field.isEphemeral());
+  }
+
+  public List<String> ephemeral() {
+    return namesOf(Field::isEphemeral);
   }
 
   public String typeOf(String column) {
@@ -118,14 +131,18 @@ public record TargetTable(
 
   /** The column of that exact name. Its type is refused only now that a statement writes it. */
   public Column column(String column) {
-    String type = typeOf(column);
-    return ClickHouseTypes.column(column, type)
+    return known(column)
         .orElseThrow(
             () ->
                 FloeException.unsupported(
-                    "Writing the type %s of %s.%s".formatted(type, name, column),
+                    "Writing the type %s of %s.%s".formatted(typeOf(column), name, column),
                     "List the other columns after the table's name, so that this one takes its"
                         + " default"));
+  }
+
+  /** As {@link #column}, but empty for a type that cannot be written. */
+  public Optional<Column> known(String column) {
+    return ClickHouseTypes.column(column, typeOf(column));
   }
 
   List<String> namesOf(Predicate<Field> wanted) {

@@ -20,6 +20,9 @@ interface Cast {
 
   /** The zone is that of a timestamp which carries none. */
   static Cast to(ColumnType type, ZoneId zone) {
+    if (!type.isPlain()) {
+      return StorageCasts.to(type, zone);
+    }
     return switch (type.kind()) {
       case BOOLEAN -> cell -> Fit.exactIf(NumberCasts.toBoolean(cell));
       case INTEGER -> cell -> Fit.exactIf(NumberCasts.toInteger(cell, type));

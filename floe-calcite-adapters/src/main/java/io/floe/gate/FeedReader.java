@@ -7,6 +7,8 @@ import io.floe.batch.Cell;
 import io.floe.batch.CellReader;
 import io.floe.batch.CellText;
 import io.floe.batch.ColumnType;
+import io.floe.batch.Storage;
+import io.floe.batch.StoredText;
 import io.floe.batch.TemporalText;
 import io.floe.config.DeclaredType;
 import io.floe.config.Schema;
@@ -55,6 +57,8 @@ final class FeedReader {
         && nullValues.length == 0
         && feed.mask().isEmpty()
         && type.isBytes()
+        && type.isPlain()
+        && !feed.input().orElseThrow().column().type().isMixed()
         && !type.isFixedText();
   }
 
@@ -100,11 +104,20 @@ final class FeedReader {
       scratch.showIn(zone);
       return CellText.of(scratch);
     }
+    ColumnType target = feed.target().type();
+    if (!zone.equals(ZoneOffset.UTC)
+        && target.storage() instanceof Storage.Nested
+        && target.holdsTimestamps()
+        && read(row, scratch) == Fit.EXACT
+        && scratch.form() != Cell.Form.NULL) {
+      StoredText.show(target, scratch);
+      return CellText.of(scratch);
+    }
     reader.readRaw(row, scratch);
     String text = CellText.of(scratch);
     return text != null
             && !zone.equals(ZoneOffset.UTC)
-            && feed.target().type().kind() == ColumnType.Kind.TIMESTAMP
+            && target.kind() == ColumnType.Kind.TIMESTAMP
         ? withOffset(text)
         : text;
   }

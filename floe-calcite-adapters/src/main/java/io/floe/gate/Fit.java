@@ -13,6 +13,11 @@ enum Fit {
     return fits ? EXACT : FAILED;
   }
 
+  /** Of a whole that has this part and then that one. */
+  Fit and(Fit next) {
+    return failed() || next == EXACT ? this : next;
+  }
+
   boolean failed() {
     return this == FAILED || this == AMBIGUOUS;
   }

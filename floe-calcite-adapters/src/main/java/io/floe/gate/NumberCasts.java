@@ -27,13 +27,7 @@ final class NumberCasts {
   }
 
   static boolean toInteger(Cell cell, ColumnType type) {
-    boolean whole =
-        switch (cell.form()) {
-          case TEXT -> NumberText.parseInteger(cell) && rescale(cell, UINT64_DIGITS, 0);
-          case FLOAT32, FLOAT64 -> fromWholeFloat(cell);
-          default -> toExact(cell) && rescale(cell, UINT64_DIGITS, 0);
-        };
-    if (!whole) {
+    if (!toWhole(cell, UINT64_DIGITS)) {
       return false;
     }
     return cell.form() == Cell.Form.EXACT
@@ -41,6 +35,15 @@ final class NumberCasts {
         : type.isUnsigned64()
             && cell.decimal().signum() > 0
             && cell.decimal().unscaledValue().bitLength() <= Long.SIZE;
+  }
+
+  /** Makes the cell an integer. One of more than that many digits may fail. */
+  static boolean toWhole(Cell cell, int digits) {
+    return switch (cell.form()) {
+      case TEXT -> NumberText.parseInteger(cell) && rescale(cell, digits, 0);
+      case FLOAT32, FLOAT64 -> fromWholeFloat(cell);
+      default -> toExact(cell) && rescale(cell, digits, 0);
+    };
   }
 
   static boolean toDecimal(Cell cell, ColumnType type) {

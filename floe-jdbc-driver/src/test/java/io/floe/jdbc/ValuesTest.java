@@ -54,7 +54,10 @@ class ValuesTest extends SceneTest {
         source,
         "CREATE TABLE orders (id integer, v " + type + "); INSERT INTO orders VALUES " + rows);
     scene.createEvents(
-        "id Int32, v " + (target.contains("Nullable") ? target : "Nullable(" + target + ")"));
+        "id Int32, v "
+            + (target.matches("(Array|Map|Tuple|LowCardinality).*")
+                ? target
+                : "Nullable(" + target + ")"));
     scene.properties.put("floe.severity", "reject");
     Client floe = scene.connect();
 
@@ -66,7 +69,8 @@ class ValuesTest extends SceneTest {
             : "v";
     List<String> outcomes = new ArrayList<>(scene.events("id, " + shown));
     outcomes.addAll(
-        floe.rows("SELECT row_index, JSON_VALUE(errors, '$[0].rule') FROM floe.rejected"));
+        floe.rows(
+            "SELECT row_index, COALESCE(JSON_VALUE(errors, '$[1].rule'), JSON_VALUE(errors, '$[0].rule')) FROM floe.rejected"));
     List<String> expected =
         IntStream.range(0, literals.size())
             .mapToObj(i -> i + "|" + values.get(literals.get(i)).replace(" (rounded)", ""))
@@ -178,7 +182,7 @@ class ValuesTest extends SceneTest {
   }
 
   @Test
-  void clickHouseTypesThatCannotBeWrittenAreReadAsText() throws Exception {
+  void clickHouseTypesThatSqlLacksAreReadAsText() throws Exception {
     scene.createEvents(
         "u UUID, e Enum8('new' = 1), a Array(Nullable(Int8)), i Int128, n Nullable(IPv4), f FixedString(2), d Dynamic, small UInt8, big UInt32");
     scene.clickHouse(
@@ -186,6 +190,6 @@ class ValuesTest extends SceneTest {
 
     assertThat(scene.connect().row("SELECT * FROM ch.events WHERE small + big > 5"))
         .isEqualTo(
-            "00112233-4455-6677-8899-aabbccddeeff|new|[1,NULL]|-170141183460469231731687303715884105728|null|a\0|null|255|4294967295");
+            "00112233-4455-6677-8899-aabbccddeeff|new|[1,null]|-170141183460469231731687303715884105728|null|a\0|null|255|4294967295");
   }
 }

@@ -2,6 +2,7 @@ package io.floe.source.jdbc;
 
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
+import io.floe.batch.Storage;
 import io.floe.source.Reading;
 import io.floe.source.SourceColumn;
 import io.floe.source.Support;
@@ -17,22 +18,46 @@ final class ClickHouseColumns {
 
   /** Takes a type as system.columns prints it. */
   static SourceColumn of(String name, String type) {
-    String declared = ClickHouseTypes.unwrapped(type);
-    Optional<Column> exact =
-        ClickHouseTypes.column(name, type)
-            .filter(
-                column ->
-                    column.type().kind() != ColumnType.Kind.TIME && !column.type().isFixedText());
-    if (exact.isEmpty()) {
-      // toString would drop a FixedString's last zero bytes. A Variant may be NULL as it is.
-      String selection =
-          declared.startsWith("FixedString") ? "%s" : "if(isNull(%1$s), NULL, toString(%1$s))";
-      ColumnType read =
-          declared.matches("U?Int(128|256)") ? ColumnType.decimal(78, 0) : ColumnType.TEXT;
-      return new SourceColumn(
-          new Column(name, read, true), new Reading(selection, Wire.BINARY), Support.NULL_TEST);
-    }
-    Column column = exact.get();
+    TypeName declared = TypeName.parse(type);
+    Optional<Column> known = ClickHouseTypes.column(name, type);
+    return known
+        .filter(
+            column ->
+                column.type().isPlain()
+                    && column.type().kind() != ColumnType.Kind.TIME
+                    && !column.type().isFixedText())
+        .map(column -> comparable(column, declared.unwrapped()))
+        .orElseGet(
+            () ->
+                asText(
+                    name,
+                    declared,
+                    known
+                        .map(Column::type)
+                        .filter(exact -> exact.kind() == ColumnType.Kind.DECIMAL)
+                        .map(wide -> wide.keptAs(Storage.Simple.PLAIN))
+                        .orElse(ColumnType.TEXT)));
+  }
+
+  /** ClickHouse compares these by their codes or bytes, and not as the text that is read. */
+  private static SourceColumn asText(String name, TypeName declared, ColumnType read) {
+    TypeName type = declared.unwrapped();
+    boolean nullable = declared.isNullable();
+    String text =
+        switch (type.name()) {
+          // toString would drop its last zero bytes.
+          case "FixedString" -> "%1$s";
+          case "Array", "Map", "Tuple" -> ClickHouseJson.selection(type);
+          default -> "toString(%1$s)";
+        };
+    return new SourceColumn(
+        new Column(name, read, nullable),
+        new Reading(nullable ? "if(isNull(%1$s), NULL, " + text + ")" : text, Wire.BINARY),
+        Support.NULL_TEST);
+  }
+
+  private static SourceColumn comparable(Column column, TypeName declared) {
+    String name = column.name();
     if (column.type().isUnsigned64()) {
       return new SourceColumn(
           new Column(name, ColumnType.decimal(20, 0), column.nullable()), AS_TEXT, Support.KEY);
@@ -42,7 +67,7 @@ final class ClickHouseColumns {
       case TIMESTAMP ->
           new SourceColumn(
               column,
-              declared.startsWith("DateTime64")
+              declared.name().equals("DateTime64")
                   ? new Reading("reinterpretAsInt64(%s)", Wire.LONG)
                   : AS_LONG,
               Support.KEY);

@@ -1,0 +1,159 @@
+package io.floe.gate;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.NumberOutput;
+import io.floe.batch.Cell;
+import io.floe.batch.Column;
+import io.floe.batch.ColumnType;
+import io.floe.batch.NumberText;
+import io.floe.batch.Packer;
+import io.floe.batch.Storage;
+import io.floe.batch.StoredText;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Casts text to ClickHouse's JSON type, which keeps an object's leaves by their paths and not its
+ * text. An object fits only if it would read back with the same members and values. It is written
+ * anew, with its keys in order, so that two spellings of it are one key.
+ */
+final class JsonCast implements Cast {
+  private static final ColumnType INT64 = ColumnType.signed(64);
+  private static final ColumnType UINT64 = ColumnType.unsigned(64);
+
+  /** Any integer of that many digits is a double. */
+  private static final int DOUBLE_DIGITS = 15;
+
+  private final Map<String, TypedPath> typedPaths = new HashMap<>();
+  private final long requiredPaths;
+  private final Packer packer = new Packer();
+  private final Cell scratch = new Cell();
+  private Fit fit = Fit.EXACT;
+  private int requiredSeen;
+
+  private record TypedPath(Column column, Element element) {}
+
+  JsonCast(Storage.Json type, ZoneId zone) {
+    type.typedPaths()
+        .forEach(
+            path ->
+                typedPaths.put(path.name(), new TypedPath(path, Element.of(path, zone, packer))));
+    requiredPaths = type.typedPaths().stream().filter(path -> !path.nullable()).count();
+  }
+
+  @Override
+  public Fit apply(Cell cell) {
+    return JsonText.read(cell, json -> read(json, cell));
+  }
+
+  /** Puts the object at which the parser stands into the cell. */
+  Fit read(JsonParser json, Cell cell) throws IOException {
+    if (json.currentToken() != JsonToken.START_OBJECT) {
+      return Fit.FAILED;
+    }
+    fit = Fit.EXACT;
+    requiredSeen = 0;
+    cell.setText(object(json, typedPaths.isEmpty() ? null : ""));
+    // A typed path that is missing would get a zero.
+    require(requiredSeen == requiredPaths);
+    return fit;
+  }
+
+  /** The prefix is that of its members' paths, or null where no path has a type. */
+  private String object(JsonParser json, @Nullable String prefix) throws IOException {
+    Map<String, String> members = new TreeMap<>();
+    while (!fit.failed() && json.nextToken() != JsonToken.END_OBJECT) {
+      String key = JsonText.text(json);
+      // A dot would make an object of the member.
+      require(key.indexOf('.') < 0 && !members.containsKey(key));
+      json.nextToken();
+      members.put(key, member(json, prefix == null ? null : prefix + key));
+    }
+    StringJoiner object = new StringJoiner(",", "{", "}");
+    members.forEach((key, value) -> object.add(StoredText.quoted(key) + ":" + value));
+    return object.toString();
+  }
+
+  private String member(JsonParser json, @Nullable String path) throws IOException {
+    TypedPath typed = path == null ? null : typedPaths.get(path);
+    if (typed != null) {
+      return typed(json, typed);
+    }
+    String value = value(json, path == null ? null : path + ".");
+    // Neither has a leaf, so the member would vanish.
+    require(!value.equals("null") && !value.equals("{}"));
+    return value;
+  }
+
+  private String typed(JsonParser json, TypedPath path) throws IOException {
+    packer.clear();
+    fit = fit.and(path.element.addJson(json));
+    requiredSeen += path.column.nullable() ? 0 : 1;
+    packer.copyTo(scratch);
+    return fit.failed()
+        ? ""
+        : StoredText.json(path.column.type(), scratch, StoredText.Spelling.QUOTED);
+  }
+
+  private String value(JsonParser json, @Nullable String prefix) throws IOException {
+    return switch (json.currentToken()) {
+      case START_OBJECT -> object(json, prefix);
+      case START_ARRAY -> array(json);
+      case VALUE_STRING -> StoredText.quoted(JsonText.text(json));
+      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> number(json);
+      default -> json.getText();
+    };
+  }
+
+  /**
+   * ClickHouse puts an array into the type of one that an earlier row had at that path, if it can.
+   * So a null with no plain value beside it may turn into an empty array or object.
+   */
+  private String array(JsonParser json) throws IOException {
+    StringJoiner array = new StringJoiner(",", "[", "]");
+    boolean hasNull = false;
+    boolean hasPlainValue = false;
+    while (!fit.failed() && json.nextToken() != JsonToken.END_ARRAY) {
+      boolean isNull = json.currentToken() == JsonToken.VALUE_NULL;
+      hasNull |= isNull;
+      hasPlainValue |= !isNull && json.currentToken().isScalarValue();
+      array.add(value(json, null));
+    }
+    require(!hasNull || hasPlainValue);
+    return array.toString();
+  }
+
+  /** It is kept as an integer of 64 bits or as a double. In an array, an integer may become one. */
+  private String number(JsonParser json) throws IOException {
+    String text = json.getText();
+    scratch.setText(text);
+    if (json.currentToken() == JsonToken.VALUE_NUMBER_FLOAT) {
+      require(!json.isNaN() && (FloatCasts.toFloat64(scratch) || printsAsDouble(text)));
+      return NumberOutput.toString(json.getDoubleValue(), true);
+    }
+    boolean isLong = NumberCasts.toInteger(scratch, text.startsWith("-") ? INT64 : UINT64);
+    require(
+        (isLong && !json.getParsingContext().inArray())
+            || text.length() <= DOUBLE_DIGITS
+            || printsAsDouble(text));
+    return isLong ? text : NumberOutput.toString(Double.parseDouble(text), true);
+  }
+
+  private static boolean printsAsDouble(String number) {
+    double nearest = Double.parseDouble(number);
+    return Double.isFinite(nearest)
+        && nearest != 0
+        && new BigDecimal(NumberText.shortest(nearest)).compareTo(new BigDecimal(number)) == 0;
+  }
+
+  private void require(boolean condition) {
+    fit = fit.and(Fit.exactIf(condition));
+  }
+}

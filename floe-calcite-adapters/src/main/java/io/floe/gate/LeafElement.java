@@ -1,0 +1,79 @@
+package io.floe.gate;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import io.floe.batch.Cell;
+import io.floe.batch.Column;
+import io.floe.batch.ColumnType;
+import io.floe.batch.NumberText;
+import io.floe.batch.Packer;
+import io.floe.batch.Storage;
+import java.io.IOException;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/** An element that holds no others. */
+final class LeafElement implements Element {
+  private final Column column;
+  private final Packer packer;
+  private final Cast cast;
+  private final boolean isWhole;
+  private final @Nullable JsonCast document;
+  private final Cell value = new Cell();
+
+  LeafElement(Column column, ZoneId zone, Packer packer) {
+    ColumnType type = column.type();
+    this.column = column;
+    this.packer = packer;
+    this.cast = Cast.to(type, zone);
+    this.isWhole =
+        type.kind() == ColumnType.Kind.BOOLEAN
+            || type.kind() == ColumnType.Kind.INTEGER
+            || type.storage() instanceof Storage.WideInteger;
+    this.document = type.storage() instanceof Storage.Json json ? new JsonCast(json, zone) : null;
+  }
+
+  @Override
+  public Fit addJson(JsonParser json) throws IOException {
+    JsonToken token = json.currentToken();
+    if (token.isStructStart()) {
+      return document == null ? Fit.FAILED : add(document.read(json, value), value);
+    }
+    if (token == JsonToken.VALUE_NULL) {
+      value.setNull();
+    } else if (token.isBoolean()) {
+      value.setBoolean(token == JsonToken.VALUE_TRUE);
+    } else {
+      value.setText(JsonText.text(json));
+    }
+    return token.isNumeric() ? addWord(value) : addText(value);
+  }
+
+  /** As a number, 7.00 is whole; as text it would not be. PostgreSQL's booleans are t and f. */
+  @Override
+  public Fit addWord(Cell cell) {
+    if (isWhole
+        && !NumberText.parseDecimal(cell)
+        && cell.length() == 1
+        && (cell.bytes()[0] == 't' || cell.bytes()[0] == 'f')) {
+      cell.setBoolean(cell.bytes()[0] == 't');
+    }
+    return addText(cell);
+  }
+
+  @Override
+  public Fit addText(Cell cell) {
+    return add(
+        cell.form() == Cell.Form.NULL ? Fit.exactIf(column.nullable()) : cast.apply(cell), cell);
+  }
+
+  private Fit add(Fit fit, Cell cell) {
+    if (!fit.failed()) {
+      if (column.type().isFixedText()) {
+        cell.dropPadding();
+      }
+      packer.add(cell);
+    }
+    return fit;
+  }
+}

@@ -1,0 +1,28 @@
+package io.floe.gate;
+
+import io.floe.batch.Cell;
+import io.floe.batch.Column;
+import io.floe.batch.ColumnType;
+import io.floe.batch.Packer;
+import java.time.ZoneId;
+
+/**
+ * Casts JSON text, or the text of a PostgreSQL array, to a packed array, map or tuple. Each element
+ * takes the cast that a column of its type would. The type bounds the depth, whatever the text.
+ */
+final class NestedCast implements Cast {
+  private final Packer packer = new Packer();
+  private final Element root;
+
+  NestedCast(ColumnType type, ZoneId zone) {
+    root = Element.of(new Column("", type, false), zone, packer);
+  }
+
+  @Override
+  public Fit apply(Cell cell) {
+    packer.clear();
+    Fit fit = root.addText(cell);
+    packer.copyTo(cell);
+    return fit;
+  }
+}
