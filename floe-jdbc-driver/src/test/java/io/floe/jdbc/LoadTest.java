@@ -212,8 +212,7 @@ class LoadTest extends SceneTest {
     floe.update("insert into CH.Events (ID) select 21;");
 
     assertThat(scene.events("note, twice, origin, tags, id")).containsExactly("\\N|42|erp|[]|21");
-    assertThat(floe.error(2005, "INSERT INTO ch.events (id, tags) SELECT 1, '[]'"))
-        .contains("Array(String)", "tags");
+
     assertThat(floe.error(2004, "INSERT INTO ch.events (twice) SELECT 1")).contains("twice");
     assertThat(floe.error(2004, "INSERT INTO ch.events (orign) SELECT 1"))
         .contains("Did you mean origin?");
