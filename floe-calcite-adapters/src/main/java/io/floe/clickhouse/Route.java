@@ -27,6 +27,7 @@ public record Route(Delivery delivery, Publish publish, boolean rebuilds) {
 
   public static Route choose(Delivery delivery, Publish wanted, Cancellation cancellation) {
     BatchSettings.checkColumns(delivery);
+    EphemeralFit.check(delivery);
     boolean rebuilds = delivery.mode().isMerge() && !MergeFit.appendsAsMerge(delivery);
     boolean swaps = rebuilds || delivery.mode() == WriteMode.OVERWRITE;
     if (rebuilds) {

@@ -55,7 +55,7 @@ record ColumnMatch(Map<String, Integer> positions, Map<String, String> sources, 
     List<String> declared = Lists.transform(schema.columns(), Schema.Declared::name);
     Map<String, Integer> positions = new LinkedHashMap<>();
     List<String> wanted =
-        Stream.concat(declared.stream(), target.all().stream())
+        Stream.concat(declared.stream(), target.named().stream())
             .distinct()
             .filter(column -> listed.map(only -> only.contains(column)).orElse(true))
             .toList();

@@ -2,6 +2,7 @@ package io.floe.sql.insert;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import io.floe.batch.Cancellation;
 import io.floe.clickhouse.ClickHouseServer;
 import io.floe.clickhouse.TableName;
@@ -47,19 +48,32 @@ record InsertTarget(SourceNamespace namespace, ClickHouseServer server, TargetTa
 
   /** The exact name of a column that can be written. */
   Optional<String> findColumn(String name) {
-    return Spelling.resolve(name, table.writable());
+    return Spelling.resolve(name, table.feedable());
   }
 
   /** The first argument says who named it. */
   String column(String who, String name) {
-    return findColumn(name)
-        .orElseThrow(
+    return findColumn(name).orElseThrow(() -> cannotFeed(who, name));
+  }
+
+  private FloeException cannotFeed(String who, String name) {
+    String named = who + " names the column " + name;
+    List<String> all = Lists.transform(table.columns(), TargetTable.Field::name);
+    return Spelling.resolve(name, all)
+        .map(exact -> table.columns().get(all.indexOf(exact)))
+        .map(
+            computed ->
+                new FloeException(
+                    ErrorCode.COLUMN_MISMATCH,
+                    "%s, which is %s in %s, so ClickHouse computes it"
+                        .formatted(named, computed.kind(), label()),
+                    "Leave it out, or make it a DEFAULT column"))
+        .orElseGet(
             () ->
                 new FloeException(
                     ErrorCode.COLUMN_MISMATCH,
-                    "%s names the column %s, but %s has no such column that can be written"
-                        .formatted(who, name, label()),
-                    Spelling.suggest(name, table.writable())));
+                    "%s, but %s has no such column that can be written".formatted(named, label()),
+                    Spelling.suggest(name, table.feedable())));
   }
 
   /**

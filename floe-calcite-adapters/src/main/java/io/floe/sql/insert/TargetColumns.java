@@ -13,7 +13,6 @@ import io.floe.error.FloeException;
 import io.floe.error.Spelling;
 import io.floe.gate.Feed;
 import io.floe.load.Subject;
-import io.floe.source.jdbc.ClickHouseTypes;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +54,7 @@ final class TargetColumns {
             exact.apply(written.validFrom()),
             exact.apply(written.validTo()));
     this.history = subject.mode() == WriteMode.MERGE_SCD2 ? merge.history() : List.of();
+    checkKeysAreStored();
   }
 
   Rules rules() {
@@ -69,9 +69,14 @@ final class TargetColumns {
     return target.label();
   }
 
-  /** In the table's order. */
+  /** Those that are fed by position, in the table's order. */
   List<String> all() {
     return target.table().writable().stream().filter(name -> !history.contains(name)).toList();
+  }
+
+  /** Those that BY NAME looks for. */
+  List<String> named() {
+    return Stream.concat(all().stream(), target.table().ephemeral().stream()).toList();
   }
 
   /** The exact names for an INSERT's list. */
@@ -110,10 +115,8 @@ final class TargetColumns {
   }
 
   boolean takesTimestamps(String column) {
-    return target.table().writable().contains(column)
-        && ClickHouseTypes.column(column, target.table().typeOf(column))
-            .filter(known -> known.type().kind() == ColumnType.Kind.TIMESTAMP)
-            .isPresent();
+    return target.table().feedable().contains(column)
+        && target.table().known(column).filter(known -> known.type().holdsTimestamps()).isPresent();
   }
 
   /** A feed for each column that has an input or is declared. */
@@ -155,6 +158,18 @@ final class TargetColumns {
         .filter(name -> !declared.schema().column(name).orElseThrow().isDropped())
         .map(this::ofDeclared)
         .toList();
+  }
+
+  private void checkKeysAreStored() {
+    for (String column : target.table().ephemeral()) {
+      if (rules.schema().keys().stream().anyMatch(key -> key.contains(column))) {
+        throw new FloeException(
+            ErrorCode.UNFIT_TARGET,
+            "%s has the column %s in a key, but it is EPHEMERAL in %s, which so keeps no value to compare"
+                .formatted(who, column, label()),
+            "Make the key of stored columns");
+      }
+    }
   }
 
   private static void checkDistinct(String who, List<String> names) {
