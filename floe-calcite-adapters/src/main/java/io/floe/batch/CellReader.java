@@ -46,6 +46,9 @@ public final class CellReader {
       int start = bytes.getStartOffset(row);
       Cell.Form form = type.kind() == ColumnType.Kind.BINARY ? Cell.Form.BINARY : Cell.Form.TEXT;
       cell.setBytes(form, bytes.getDataBuffer(), start, bytes.getEndOffset(row) - start);
+      if (type.isMixed()) {
+        new Unpacker(cell).next(cell);
+      }
     } else if (((BaseFixedWidthVector) vector).isNull(row)) {
       cell.setNull();
     } else if (vector instanceof BigIntVector longs) {

@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Packs rows of Java objects, as {@link RowReader} gives them, into batches. */
 public final class RowStream implements BatchStream {
+  private final List<Column> columns;
   private final List<Carrier> carriers;
+  private final MixedValues mixed = new MixedValues();
   private final Iterator<@Nullable Object[]> rows;
   private final Runnable closer;
   private final Execution execution;
@@ -28,6 +30,7 @@ public final class RowStream implements BatchStream {
       Iterator<@Nullable Object[]> rows,
       Runnable closer,
       Execution execution) {
+    this.columns = columns;
     this.carriers = carriers(columns);
     this.rows = rows;
     this.closer = closer;
@@ -56,7 +59,7 @@ public final class RowStream implements BatchStream {
     } else if (vector instanceof Float8Vector doubles) {
       doubles.setSafe(row, ((Number) value).doubleValue());
     } else {
-      byte[] bytes = value instanceof byte[] binary ? binary : toBytes(value);
+      byte[] bytes = toBytes(value);
       ((VarBinaryVector) vector).setSafe(row, bytes);
       return Integer.BYTES + bytes.length;
     }
@@ -72,7 +75,12 @@ public final class RowStream implements BatchStream {
         execution.cancellation().check();
         @Nullable Object[] row = rows.next();
         for (int column = 0; column < carriers.size(); column++) {
-          bytes += store(row[column], batch.vector(column), count);
+          Object value = row[column];
+          bytes +=
+              store(
+                  value != null && columns.get(column).type().isMixed() ? mixed.pack(value) : value,
+                  batch.vector(column),
+                  count);
         }
         count++;
       }
@@ -93,7 +101,10 @@ public final class RowStream implements BatchStream {
     return value instanceof LocalDate date ? date.toEpochDay() : ((Number) value).longValue();
   }
 
-  private static byte[] toBytes(Object value) {
+  static byte[] toBytes(Object value) {
+    if (value instanceof byte[] binary) {
+      return binary;
+    }
     if (value instanceof LocalDateTime timestamp) {
       return CellText.of(timestamp).getBytes(UTF_8);
     }

@@ -1,9 +1,9 @@
 package io.floe.sql.insert;
 
+import com.google.common.collect.Iterables;
 import io.floe.batch.ColumnType;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -31,18 +31,11 @@ final class CommonType {
         : value instanceof byte[] ? ColumnType.BINARY : ColumnType.TEXT;
   }
 
-  /** Unlike SQL's common type it rounds nothing: mixed values travel as their text. */
+  /** Unlike SQL's common type it converts nothing. */
   static ColumnType of(Stream<ColumnType> types) {
     List<ColumnType> distinct = types.distinct().toList();
-    if (distinct.size() == 1) {
-      return distinct.get(0);
-    }
-    return distinct.stream()
-            .map(ColumnType::kind)
-            .anyMatch(
-                EnumSet.of(ColumnType.Kind.INTEGER, ColumnType.Kind.DECIMAL, ColumnType.Kind.FLOAT)
-                    ::contains)
-        ? ColumnType.ANY_DECIMAL
-        : ColumnType.TEXT;
+    return distinct.size() > 1
+        ? ColumnType.MIXED
+        : Iterables.getOnlyElement(distinct, ColumnType.TEXT);
   }
 }

@@ -1,17 +1,12 @@
 package io.floe.sql.insert;
 
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
-import com.google.common.collect.Lists;
-import com.google.common.collect.ObjectArrays;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
-import io.floe.batch.Execution;
 import io.floe.batch.NumberText;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
-import io.floe.sql.catalog.Plan;
 import io.floe.sql.catalog.Relation;
 import io.floe.sql.catalog.RowsRelation;
 import io.floe.sql.plan.QueryPlanner;
@@ -24,15 +19,12 @@ import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlDynamicParam;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlUnknownLiteral;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.sql.util.SqlShuttle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,15 +32,10 @@ import org.jspecify.annotations.Nullable;
  * values to one type, and take seconds over a long list, so only the expressions go through it.
  */
 final class ValuesRows {
-  /** Generated code for more would pass the JVM's limit on a method. */
-  private static final int EXPRESSIONS_PER_PLAN = 100;
-
-  private static final String SET = "?set";
 
   private final List<List<@Nullable Object>> sets;
   private final List<List<Item>> rows = new ArrayList<>();
-  private final List<SqlNode> expressions = new ArrayList<>();
-  private final List<Plan> plans = new ArrayList<>();
+  private final ValuesExpressions expressions;
 
   private sealed interface Item {}
 
@@ -60,6 +47,7 @@ final class ValuesRows {
 
   ValuesRows(SqlCall values, List<List<@Nullable Object>> sets, QueryPlanner planner) {
     this.sets = sets;
+    this.expressions = new ValuesExpressions(sets);
     for (SqlNode row : values.getOperandList()) {
       List<Item> items = ((SqlCall) row).getOperandList().stream().map(this::item).toList();
       rows.add(items);
@@ -71,11 +59,7 @@ final class ValuesRows {
             "Give each row the same number");
       }
     }
-    for (List<SqlNode> some : Lists.partition(expressions, EXPRESSIONS_PER_PLAN)) {
-      List<SqlNode> selected = new ArrayList<>(List.of(new SqlIdentifier(SET, SqlParserPos.ZERO)));
-      selected.addAll(some);
-      plans.add(planner.optimize(planner.select(selected, parameters())).plan());
-    }
+    expressions.plan(planner);
   }
 
   int rowsPerSet() {
@@ -95,7 +79,7 @@ final class ValuesRows {
     return new RowsRelation(
         columns,
         (execution, owner) -> {
-          @Nullable Object[][] computed = compute(execution);
+          @Nullable Object[][] computed = expressions.compute(execution);
           return Iterators.concat(
               Iterators.transform(
                   IntStream.range(0, sets.size()).iterator(),
@@ -133,15 +117,7 @@ final class ValuesRows {
             || literal.getTypeName() == SqlTypeName.NULL)) {
       return new Constant(literal.getValue());
     }
-    expressions.add(
-        node.accept(
-            new SqlShuttle() {
-              @Override
-              public SqlNode visit(SqlDynamicParam parameter) {
-                return new SqlIdentifier("?" + parameter.getIndex(), parameter.getParserPosition());
-              }
-            }));
-    return new Computed(expressions.size() - 1);
+    return new Computed(expressions.add(node));
   }
 
   /** A literal with an exponent is a double only if that keeps its digits. */
@@ -161,52 +137,15 @@ final class ValuesRows {
     return Math.abs(value.scale()) < 1000 ? value : value.toString();
   }
 
-  /** A row for each set: its number, then its parameters. */
-  private Relation parameters() {
-    List<Column> columns = new ArrayList<>(List.of(Column.count(SET)));
-    IntStream.range(0, sets.get(0).size())
-        .forEach(
-            index ->
-                columns.add(
-                    new Column("?" + index, CommonType.of(typesOf(new Parameter(index))), true)));
-    return RowsRelation.of(
-        columns,
-        () ->
-            Iterators.transform(
-                IntStream.range(0, sets.size()).iterator(),
-                set -> ObjectArrays.concat(set, sets.get(set).toArray())));
-  }
-
   private Stream<ColumnType> typesOf(Item item) {
     if (item instanceof Computed computed) {
-      return Stream.of(
-          plans
-              .get(computed.index / EXPRESSIONS_PER_PLAN)
-              .columns()
-              .get(1 + computed.index % EXPRESSIONS_PER_PLAN)
-              .type());
+      return expressions.typesOf(computed.index);
     }
     return (item instanceof Constant ? sets.subList(0, 1) : sets)
         .stream()
             .map(set -> valueOf(item, set, new Object[0]))
             .filter(Objects::nonNull)
             .map(CommonType::of);
-  }
-
-  /** By set, then by expression. */
-  private @Nullable Object[][] compute(Execution execution) {
-    @Nullable Object[][] computed = new Object[sets.size()][expressions.size()];
-    for (int plan = 0; plan < plans.size(); plan++) {
-      for (@Nullable Object[] row : plans.get(plan).readAll(execution)) {
-        System.arraycopy(
-            row,
-            1,
-            computed[((Long) requireNonNull(row[0])).intValue()],
-            plan * EXPRESSIONS_PER_PLAN,
-            row.length - 1);
-      }
-    }
-    return computed;
   }
 
   private static @Nullable Object valueOf(
