@@ -53,6 +53,9 @@ public final class NestedVectors {
     NestedVectors root =
         new NestedVectors(
             column.type(), owner.add(field(column).createVector(packed.getAllocator())));
+    // Arrow cannot write a list that has no buffers, even an empty one.
+    root.vector.setInitialCapacity(1);
+    root.vector.allocateNew();
     // A store needs its size beforehand, so the first pass only counts.
     root.addAll(packed);
     root.allocate();

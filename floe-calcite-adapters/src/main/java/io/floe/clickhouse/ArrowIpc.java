@@ -3,6 +3,7 @@ package io.floe.clickhouse;
 import com.google.common.collect.Streams;
 import io.floe.batch.Batch;
 import io.floe.batch.BatchBuilder;
+import io.floe.batch.Cleanup;
 import io.floe.batch.Column;
 import io.floe.batch.NestedVectors;
 import java.io.IOException;
@@ -11,7 +12,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
 import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
-import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.VectorUnloader;
 import org.apache.arrow.vector.ipc.ArrowStreamWriter;
@@ -23,26 +23,40 @@ import org.apache.arrow.vector.ipc.message.MessageSerializer;
 /**
  * Writes one batch as a whole Arrow stream, without the JVM flags that Arrow's own writer needs.
  */
-final class ArrowIpc {
-  private ArrowIpc() {}
+final class ArrowIpc implements AutoCloseable {
+  private final BatchBuilder unpacked = new BatchBuilder();
+  private final VectorSchemaRoot root;
 
-  static void write(List<Column> columns, Batch batch, OutputStream out) throws IOException {
-    try (BatchBuilder unpacked = new BatchBuilder()) {
-      List<FieldVector> vectors =
-          Streams.zip(
-                  columns.stream(),
-                  batch.vectors().stream(),
-                  (column, vector) -> NestedVectors.unpack(column, vector, unpacked))
-              .toList();
-      // The root only borrows the vectors.
-      write(
+  /** Borrows the batch, and takes all the memory that writing it needs. */
+  ArrowIpc(List<Column> columns, Batch batch) {
+    try (Cleanup opening = new Cleanup()) {
+      opening.own(unpacked::close);
+      root =
           new VectorSchemaRoot(
-              columns.stream().map(NestedVectors::field).toList(), vectors, batch.rows()),
-          new CopyingChannel(out));
+              columns.stream().map(NestedVectors::field).toList(),
+              Streams.zip(
+                      columns.stream(),
+                      batch.vectors().stream(),
+                      (column, vector) -> NestedVectors.unpack(column, vector, unpacked))
+                  .toList(),
+              batch.rows());
+      opening.handOver();
     }
   }
 
-  private static void write(VectorSchemaRoot root, WriteChannel channel) throws IOException {
+  static void write(List<Column> columns, Batch batch, OutputStream out) throws IOException {
+    try (ArrowIpc stream = new ArrowIpc(columns, batch)) {
+      stream.writeTo(out);
+    }
+  }
+
+  @Override
+  public void close() {
+    unpacked.close();
+  }
+
+  void writeTo(OutputStream out) throws IOException {
+    WriteChannel channel = new CopyingChannel(out);
     try (ArrowRecordBatch records = new VectorUnloader(root).getRecordBatch()) {
       MessageSerializer.serialize(channel, root.getSchema());
       MessageSerializer.serialize(channel, records);

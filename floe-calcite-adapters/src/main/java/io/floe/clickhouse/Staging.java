@@ -58,21 +58,20 @@ final class Staging {
       mayExist = true;
       table.create(SETTINGS);
     }
-    delivery
-        .server()
-        .retrying(
-            cancellation,
-            () -> {
-              delivery
-                  .server()
-                  .insert(
-                      table.name(),
-                      delivery.columns(),
-                      out -> ArrowIpc.write(delivery.columns(), batch, out),
-                      resolved,
-                      cancellation);
-              return true;
-            });
+    // Made outside the request, where a lack of memory would pass for a broken connection.
+    try (ArrowIpc stream = new ArrowIpc(delivery.columns(), batch)) {
+      delivery
+          .server()
+          .retrying(
+              cancellation,
+              () -> {
+                delivery
+                    .server()
+                    .insert(
+                        table.name(), delivery.columns(), stream::writeTo, resolved, cancellation);
+                return true;
+              });
+    }
     batches++;
     rows += batch.rows();
   }

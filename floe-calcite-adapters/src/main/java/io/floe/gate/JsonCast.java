@@ -134,9 +134,9 @@ final class JsonCast implements Cast {
   private String number(JsonParser json) throws IOException {
     String text = json.getText();
     scratch.setText(text);
-    if (json.currentToken() == JsonToken.VALUE_NUMBER_FLOAT) {
+    if (json.currentToken() == JsonToken.VALUE_NUMBER_FLOAT || text.equals("-0")) {
       require(!json.isNaN() && (FloatCasts.toFloat64(scratch) || printsAsDouble(text)));
-      return NumberOutput.toString(json.getDoubleValue(), true);
+      return fit.failed() ? text : NumberOutput.toString(Double.parseDouble(text), true);
     }
     boolean isLong = NumberCasts.toInteger(scratch, text.startsWith("-") ? INT64 : UINT64);
     require(
