@@ -1,7 +1,6 @@
 package io.floe.jdbc;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
 import java.sql.ResultSet;
@@ -66,7 +65,7 @@ enum Listing {
   private static Column column(String declared) {
     List<String> parts = Splitter.on(':').splitToList(declared);
     ColumnType type =
-        switch (Iterables.get(parts, 1, "")) {
+        switch (parts.size() > 1 ? parts.get(1) : "text") {
           case "int" -> ColumnType.signed(Integer.SIZE);
           case "short" -> ColumnType.signed(Short.SIZE);
           case "boolean" -> ColumnType.BOOLEAN;

@@ -285,4 +285,24 @@ class MetaDataTest extends SceneTest {
     assertThat(read(metadata.getFunctionColumns(null, null, "native\\_query", null), "COLUMN_NAME"))
         .containsExactly("connection", "sql");
   }
+
+  @Test
+  void theListedRoutinesRunAsTheyAreDescribed() throws Exception {
+    scene.sqlite("CREATE TABLE t (id int); INSERT INTO t VALUES (7)");
+    Connection connection = scene.connect().connection();
+    PreparedStatement execute = connection.prepareCall("{call floe.native_execute(?, ?)}");
+    execute.setString(1, "ch");
+    execute.setString(2, "CREATE TABLE made (id Int64) ENGINE = Memory");
+    PreparedStatement query =
+        connection.prepareStatement("SELECT * FROM TABLE(floe.native_query('lite', ?))");
+
+    assertThat(List.of(execute.execute(), connection.prepareCall("{call floe.refresh}").execute()))
+        .containsOnly(false);
+    assertThat(read(connection.getMetaData().getTables(null, "ch", "%", null), "TABLE_NAME"))
+        .containsExactly("made");
+    assertThat(query.getMetaData()).isNull();
+    query.setString(1, "SELECT id FROM t");
+    assertThat(query.getMetaData().getColumnLabel(1)).isEqualTo("id");
+    assertThat(read(query.executeQuery(), "id")).containsExactly("7");
+  }
 }
