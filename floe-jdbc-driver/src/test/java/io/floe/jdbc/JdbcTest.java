@@ -183,17 +183,7 @@ class JdbcTest extends SceneTest {
 
     assertThat(open.get(1).isClosed()).isTrue();
     Client.refusal(5008, connection::createStatement);
-    await(
-        () ->
-            scene
-                .postgres(
-                    "SELECT count(*) FROM pg_stat_activity WHERE backend_type = 'client backend'")
-                .equals("1"));
-    await(
-        () ->
-            scene
-                .clickHouse("SELECT count() FROM system.processes WHERE current_database = '$db'")
-                .equals("0"));
+    LeakTest.awaitIdleServers(scene);
   }
 
   @Test

@@ -59,20 +59,25 @@ class LeakTest extends SceneTest {
       assertThat(after.threads).isLessThan(before.threads + 5);
       assertThat(after.arrowBytes).isEqualTo(before.arrowBytes);
       assertThat(after.sessions).isZero();
-      await(
-          () ->
-              scene
-                  .postgres(
-                      "SELECT count(*) FROM pg_stat_activity WHERE backend_type = 'client backend'")
-                  .equals("1"));
-      await(
-          () ->
-              scene
-                  .clickHouse("SELECT count() FROM system.processes WHERE current_database = '$db'")
-                  .equals("0"));
+      awaitIdleServers(scene);
     } finally {
       program.getOutputStream().close();
       program.waitFor();
     }
+  }
+
+  /** PostgreSQL's one session is the one that asks. */
+  static void awaitIdleServers(Scene scene) throws Exception {
+    await(
+        () ->
+            scene
+                .postgres(
+                    "SELECT count(*) FROM pg_stat_activity WHERE backend_type = 'client backend'")
+                .equals("1"));
+    await(
+        () ->
+            scene
+                .clickHouse("SELECT count() FROM system.processes WHERE current_database = '$db'")
+                .equals("0"));
   }
 }
