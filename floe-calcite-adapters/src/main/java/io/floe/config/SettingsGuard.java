@@ -63,6 +63,10 @@ final class SettingsGuard {
               OFF,
               "the driver could not read results"),
           new Rule(
+              "output_format_json_quote_64bit_(integers|floats)",
+              OFF,
+              "the numbers in a JSON column would be read as strings"),
+          new Rule(
               "dialect", Pattern.compile("clickhouse"), "the driver writes ClickHouse's own SQL"),
           new Rule(
               "profile", NEVER, "it could set any other setting; give the profile to the user"));
