@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 
 /**
  * Packs the values of a {@link ColumnType#MIXED} column, each as a column of its own type reads it.
@@ -27,7 +28,7 @@ final class MixedValues {
     } else if (value instanceof LocalDate date) {
       cell.setDate(date.toEpochDay());
     } else if (value instanceof LocalDateTime time) {
-      cell.setWallClock(time.toEpochSecond(ZoneOffset.UTC), time.getNano());
+      cell.setWallClock(time.toEpochSecond(ZoneOffset.UTC), time.get(ChronoField.NANO_OF_SECOND));
     } else {
       byte[] bytes = RowStream.toBytes(value);
       cell.setBytes(

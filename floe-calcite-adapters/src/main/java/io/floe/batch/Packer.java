@@ -29,6 +29,7 @@ public final class Packer {
     bytes.putInt(start, count);
   }
 
+  @SuppressWarnings("EnumOrdinal") // The process that writes it reads it.
   public void add(Cell cell) {
     room(2 * Long.BYTES).put((byte) cell.form().ordinal());
     switch (cell.form()) {

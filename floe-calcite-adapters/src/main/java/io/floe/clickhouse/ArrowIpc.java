@@ -30,7 +30,7 @@ final class ArrowIpc implements AutoCloseable {
   /** Borrows the batch, and takes all the memory that writing it needs. */
   ArrowIpc(List<Column> columns, Batch batch) {
     try (Cleanup opening = new Cleanup()) {
-      opening.own(unpacked::close);
+      opening.own(unpacked);
       root =
           new VectorSchemaRoot(
               columns.stream().map(NestedVectors::field).toList(),

@@ -1,6 +1,5 @@
 package io.floe.sql.insert;
 
-import com.google.common.collect.Iterables;
 import io.floe.batch.ColumnType;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -36,6 +35,6 @@ final class CommonType {
     List<ColumnType> distinct = types.distinct().toList();
     return distinct.size() > 1
         ? ColumnType.MIXED
-        : Iterables.getOnlyElement(distinct, ColumnType.TEXT);
+        : distinct.stream().findFirst().orElse(ColumnType.TEXT);
   }
 }
