@@ -1,6 +1,5 @@
 package io.floe.sql.insert;
 
-
 import com.google.common.collect.Iterators;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
