@@ -1,11 +1,10 @@
 package io.floe.gate;
 
-import com.fasterxml.jackson.core.JsonParser;
 import io.floe.batch.Cell;
 import io.floe.batch.Column;
+import io.floe.batch.JsonText;
 import io.floe.batch.Packer;
 import io.floe.batch.Storage;
-import java.io.IOException;
 import java.time.ZoneId;
 import java.util.List;
 
@@ -22,7 +21,7 @@ interface Element {
   }
 
   /** Adds the value at which the parser stands. */
-  Fit addJson(JsonParser json) throws IOException;
+  Fit addJson(JsonText json);
 
   /** Adds a value that is given as text, or NULL. It may change the cell. */
   Fit addText(Cell cell);

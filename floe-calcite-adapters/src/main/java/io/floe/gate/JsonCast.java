@@ -1,16 +1,15 @@
 package io.floe.gate;
 
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.floe.batch.Cell;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
+import io.floe.batch.JsonText;
 import io.floe.batch.NumberText;
 import io.floe.batch.Packer;
 import io.floe.batch.Storage;
 import io.floe.batch.StoredText;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.HashMap;
@@ -50,12 +49,12 @@ final class JsonCast implements Cast {
 
   @Override
   public Fit apply(Cell cell) {
-    return JsonText.read(cell, json -> read(json, cell));
+    return JsonText.read(cell, json -> read(json, cell).and(Fit.exactIf(!json.next())), Fit.FAILED);
   }
 
   /** Puts the object at which the parser stands into the cell. */
-  Fit read(JsonParser json, Cell cell) throws IOException {
-    if (json.currentToken() != JsonToken.START_OBJECT) {
+  Fit read(JsonText json, Cell cell) {
+    if (json.token() != JsonToken.START_OBJECT) {
       return Fit.FAILED;
     }
     fit = Fit.EXACT;
@@ -67,13 +66,13 @@ final class JsonCast implements Cast {
   }
 
   /** The prefix is that of its members' paths, or null where no path has a type. */
-  private String object(JsonParser json, @Nullable String prefix) throws IOException {
+  private String object(JsonText json, @Nullable String prefix) {
     Map<String, String> members = new TreeMap<>();
-    while (!fit.failed() && json.nextToken() != JsonToken.END_OBJECT) {
-      String key = JsonText.text(json);
+    while (!fit.failed() && json.next()) {
+      String key = json.text();
       // A dot would make an object of the member.
       require(key.indexOf('.') < 0 && !members.containsKey(key));
-      json.nextToken();
+      json.next();
       members.put(key, member(json, prefix == null ? null : prefix + key));
     }
     StringJoiner object = new StringJoiner(",", "{", "}");
@@ -81,7 +80,7 @@ final class JsonCast implements Cast {
     return object.toString();
   }
 
-  private String member(JsonParser json, @Nullable String path) throws IOException {
+  private String member(JsonText json, @Nullable String path) {
     TypedPath typed = path == null ? null : typedPaths.get(path);
     if (typed != null) {
       return typed(json, typed);
@@ -92,7 +91,7 @@ final class JsonCast implements Cast {
     return value;
   }
 
-  private String typed(JsonParser json, TypedPath path) throws IOException {
+  private String typed(JsonText json, TypedPath path) {
     packer.clear();
     fit = fit.and(path.element.addJson(json));
     requiredSeen += path.column.nullable() ? 0 : 1;
@@ -102,13 +101,13 @@ final class JsonCast implements Cast {
         : StoredText.json(path.column.type(), scratch, StoredText.Spelling.QUOTED);
   }
 
-  private String value(JsonParser json, @Nullable String prefix) throws IOException {
-    return switch (json.currentToken()) {
+  private String value(JsonText json, @Nullable String prefix) {
+    return switch (json.token()) {
       case START_OBJECT -> object(json, prefix);
       case START_ARRAY -> array(json);
-      case VALUE_STRING -> StoredText.quoted(JsonText.text(json));
+      case VALUE_STRING -> StoredText.quoted(json.text());
       case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> number(json);
-      default -> json.getText();
+      default -> json.text();
     };
   }
 
@@ -116,14 +115,14 @@ final class JsonCast implements Cast {
    * ClickHouse puts an array into the type of one that an earlier row had at that path, if it can.
    * So a null with no plain value beside it may turn into an empty array or object.
    */
-  private String array(JsonParser json) throws IOException {
+  private String array(JsonText json) {
     StringJoiner array = new StringJoiner(",", "[", "]");
     boolean hasNull = false;
     boolean hasPlainValue = false;
-    while (!fit.failed() && json.nextToken() != JsonToken.END_ARRAY) {
-      boolean isNull = json.currentToken() == JsonToken.VALUE_NULL;
+    while (!fit.failed() && json.next()) {
+      boolean isNull = json.token() == JsonToken.VALUE_NULL;
       hasNull |= isNull;
-      hasPlainValue |= !isNull && json.currentToken().isScalarValue();
+      hasPlainValue |= !isNull && json.token().isScalarValue();
       array.add(value(json, null));
     }
     require(!hasNull || hasPlainValue);
@@ -131,18 +130,19 @@ final class JsonCast implements Cast {
   }
 
   /** It is kept as an integer of 64 bits or as a double. In an array, an integer may become one. */
-  private String number(JsonParser json) throws IOException {
-    String text = json.getText();
+  private String number(JsonText json) {
+    String text = json.text();
     scratch.setText(text);
-    if (json.currentToken() == JsonToken.VALUE_NUMBER_FLOAT || text.equals("-0")) {
-      require(!json.isNaN() && (FloatCasts.toFloat64(scratch) || printsAsDouble(text)));
+    if (json.token() == JsonToken.VALUE_NUMBER_FLOAT || text.equals("-0")) {
+      // NaN and the infinities end in a letter.
+      require(
+          Character.isDigit(text.charAt(text.length() - 1))
+              && (FloatCasts.toFloat64(scratch) || printsAsDouble(text)));
       return fit.failed() ? text : NumberOutput.toString(Double.parseDouble(text), true);
     }
     boolean isLong = NumberCasts.toInteger(scratch, text.startsWith("-") ? INT64 : UINT64);
     require(
-        (isLong && !json.getParsingContext().inArray())
-            || text.length() <= DOUBLE_DIGITS
-            || printsAsDouble(text));
+        (isLong && !json.isInArray()) || text.length() <= DOUBLE_DIGITS || printsAsDouble(text));
     return isLong ? text : NumberOutput.toString(Double.parseDouble(text), true);
   }
 

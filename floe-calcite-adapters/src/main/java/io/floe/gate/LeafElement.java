@@ -1,14 +1,13 @@
 package io.floe.gate;
 
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.floe.batch.Cell;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
+import io.floe.batch.JsonText;
 import io.floe.batch.NumberText;
 import io.floe.batch.Packer;
 import io.floe.batch.Storage;
-import java.io.IOException;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
@@ -34,8 +33,8 @@ final class LeafElement implements Element {
   }
 
   @Override
-  public Fit addJson(JsonParser json) throws IOException {
-    JsonToken token = json.currentToken();
+  public Fit addJson(JsonText json) {
+    JsonToken token = json.token();
     if (token.isStructStart()) {
       return document == null ? Fit.FAILED : add(document.read(json, value), value);
     }
@@ -44,7 +43,7 @@ final class LeafElement implements Element {
     } else if (token.isBoolean()) {
       value.setBoolean(token == JsonToken.VALUE_TRUE);
     } else {
-      value.setText(JsonText.text(json));
+      value.setText(json.text());
     }
     return token.isNumeric() ? addWord(value) : addText(value);
   }

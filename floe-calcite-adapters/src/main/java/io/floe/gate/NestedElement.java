@@ -1,13 +1,11 @@
 package io.floe.gate;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.google.common.collect.Lists;
 import io.floe.batch.Cell;
 import io.floe.batch.Column;
+import io.floe.batch.JsonText;
 import io.floe.batch.Packer;
 import io.floe.batch.Storage;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.HashSet;
 import java.util.List;
@@ -41,13 +39,12 @@ final class NestedElement implements Element {
         return fit.failed() || array.isAtEnd() ? fit : Fit.FAILED;
       }
     }
-    return JsonText.read(
-        cell, json -> json.currentToken().isStructStart() ? addJson(json) : Fit.FAILED);
+    return JsonText.read(cell, json -> addJson(json).and(Fit.exactIf(!json.next())), Fit.FAILED);
   }
 
   @Override
-  public Fit addJson(JsonParser json) throws IOException {
-    return switch (json.currentToken()) {
+  public Fit addJson(JsonText json) {
+    return switch (json.token()) {
       case START_ARRAY -> type.shape() == Storage.Shape.MAP ? Fit.FAILED : addByPosition(json);
       case START_OBJECT ->
           switch (type.shape()) {
@@ -75,12 +72,12 @@ final class NestedElement implements Element {
     return fit;
   }
 
-  private Fit addByPosition(JsonParser json) throws IOException {
+  private Fit addByPosition(JsonText json) {
     boolean isArray = type.shape() == Storage.Shape.ARRAY;
     int list = packer.beginList();
     int count = 0;
     Fit fit = Fit.EXACT;
-    for (; !fit.failed() && json.nextToken() != JsonToken.END_ARRAY; count++) {
+    for (; !fit.failed() && json.next(); count++) {
       int part = isArray ? 0 : count;
       fit = fit.and(part < parts.size() ? parts.get(part).addJson(json) : Fit.FAILED);
     }
@@ -89,18 +86,18 @@ final class NestedElement implements Element {
   }
 
   /** ClickHouse would keep a repeated key, and find only its first value. */
-  private Fit addEntries(JsonParser json) throws IOException {
+  private Fit addEntries(JsonText json) {
     int list = packer.beginList();
     Set<ByteBuffer> keys = new HashSet<>();
     Fit fit = Fit.EXACT;
-    while (!fit.failed() && json.nextToken() != JsonToken.END_OBJECT) {
+    while (!fit.failed() && json.next()) {
       packer.endList(packer.beginList(), 2);
       int start = packer.size();
-      text.setText(JsonText.text(json));
+      text.setText(json.text());
       fit = fit.and(parts.get(0).addText(text));
       ByteBuffer key = packer.cut(start);
       packer.add(key);
-      json.nextToken();
+      json.next();
       fit = fit.and(keys.add(key) ? parts.get(1).addJson(json) : Fit.FAILED);
     }
     packer.endList(list, keys.size());
@@ -108,15 +105,15 @@ final class NestedElement implements Element {
   }
 
   /** Each member must come once, in any order. */
-  private Fit addByName(JsonParser json) throws IOException {
+  private Fit addByName(JsonText json) {
     List<String> names = Lists.transform(type.parts(), Column::name);
     packer.endList(packer.beginList(), parts.size());
     int start = packer.size();
     Map<Integer, ByteBuffer> members = new TreeMap<>();
     Fit fit = Fit.EXACT;
-    while (!fit.failed() && json.nextToken() != JsonToken.END_OBJECT) {
-      int part = names.indexOf(json.currentName());
-      json.nextToken();
+    while (!fit.failed() && json.next()) {
+      int part = names.indexOf(json.text());
+      json.next();
       fit =
           fit.and(
               part < 0 || members.containsKey(part) ? Fit.FAILED : parts.get(part).addJson(json));
