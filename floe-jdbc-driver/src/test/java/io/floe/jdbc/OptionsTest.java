@@ -86,7 +86,7 @@ class OptionsTest extends SceneTest {
                 .lines())
         .satisfiesExactly(
             insert -> assertThat(insert).startsWith("INSERT INTO").contains("ArrowStream"),
-            read -> assertThat(read).startsWith("SELECT").contains("toInt64(`id`)"));
+            read -> assertThat(read).startsWith("SELECT").contains("toInt64(t.`id`)"));
   }
 
   @ParameterizedTest

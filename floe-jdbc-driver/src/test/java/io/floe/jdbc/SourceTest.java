@@ -72,7 +72,8 @@ class SourceTest extends SceneTest {
 
   @ParameterizedTest
   // Asked for UTF-16, MariaDB's driver clears room for the longest value in every row.
-@ValueSource(strings = {"pg", "maria", "lite", "generic_pg"}) void oneHugeValueAmongManyShortOnesFitsASmallBudget(String source) throws Exception {
+  @ValueSource(strings = {"pg", "maria", "lite", "generic_pg"})
+  void oneHugeValueAmongManyShortOnesFitsASmallBudget(String source) throws Exception {
     createRepeats(source, "x", "CASE g WHEN 150000 THEN 10000000 ELSE 2 END", 200_000);
 
     scene

@@ -56,25 +56,16 @@ class StopTest extends SceneTest {
     for (String sql :
         List.of("SELECT * FROM %s.slow", "INSERT INTO ch.events SELECT * FROM %s.slow")) {
       try (Statement statement = floe.connection().createStatement()) {
-        FutureTask<Long> cancelling =
+        FutureTask<Boolean> cancelling =
             new FutureTask<>(
                 () -> {
                   await(() -> isRunning(source));
                   statement.cancel();
-                  return System.nanoTime();
+                  return true;
                 });
         new Thread(cancelling).start();
         Client.refusal(5001, () -> statement.execute(sql.formatted(source)));
-        long at = cancelling.get();
-        long back = System.nanoTime();
-        await(() -> !isRunning(source));
-        System.out.println(
-            "MEASURE "
-                + source
-                + " returned "
-                + (back - at) / 1000000
-                + " gone "
-                + (System.nanoTime() - at) / 1000000);
+        cancelling.get(); await(() -> !isRunning(source));
       }
     }
     try (Statement statement = floe.connection().createStatement()) {
@@ -91,22 +82,27 @@ class StopTest extends SceneTest {
   @ValueSource(strings = {"pg", "maria", "lite", "generic_pg"})
   void mostRowsBecomeALimit(String source) throws Exception {
     scene.source(
-        source,
-        "CREATE VIEW endless AS SELECT g FROM " + SourceTest.series(source, 900_000_000_000L));
-
+        source, "CREATE VIEW many AS SELECT g FROM " + SourceTest.series(source, 20_000_000));
     try (Statement statement = scene.connect().connection().createStatement()) {
       assertThat(
               Client.rows(
-                  statement.executeQuery("SELECT * FROM " + source + ".endless LIMIT 2 OFFSET 3")))
+                  statement.executeQuery("SELECT * FROM " + source + ".many LIMIT 2 OFFSET 3")))
           .containsExactly("4", "5");
       statement.setMaxRows(200);
-      assertThat(Client.rows(statement.executeQuery("SELECT g + 1 FROM " + source + ".endless")))
+      assertThat(Client.rows(statement.executeQuery("SELECT g + 1 FROM " + source + ".many")))
           .hasSize(200);
       assertThat(
               Client.rows(
-                  statement.executeQuery(
-                      "SELECT g FROM " + source + ".endless UNION ALL SELECT 0")))
+                  statement.executeQuery("SELECT g FROM " + source + ".many UNION ALL SELECT 0")))
           .hasSize(200);
+      assertThat(Client.messages(statement.getWarnings())).isEmpty();
+      assertThat(
+              Client.rows(
+                  statement.executeQuery(
+                      "EXPLAIN SELECT g FROM "
+                          + source
+                          + ".many LEFT JOIN floe.settings ON name = CAST(g AS VARCHAR) LIMIT 7")))
+          .anyMatch(step -> step.matches(" *Scan.*(LIMIT|NEXT) 7.*"));
     }
   }
 

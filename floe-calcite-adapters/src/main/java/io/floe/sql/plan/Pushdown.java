@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.math.LongMath;
 import io.floe.sql.catalog.Relation;
 import io.floe.sql.catalog.Scan;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,6 +22,7 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rex.RexBuilder;
@@ -154,6 +156,9 @@ final class Pushdown extends RelHomogeneousShuttle {
           project.getTraitSet(),
           List.of(sort(LogicalSort.create(project.getInput(), below, sort.offset, sort.fetch))));
     }
+    if (keys.isEmpty() && sort.fetch != null && !(sort.getInput() instanceof Scan)) {
+      return sort.copy(sort.getTraitSet(), List.of(withLimitedInputs(sort)));
+    }
     return asScan(sort.getInput())
         .flatMap(
             scan ->
@@ -162,12 +167,29 @@ final class Pushdown extends RelHomogeneousShuttle {
         .orElse(sort);
   }
 
+  /**
+   * No more rows are needed of any branch of a UNION ALL, nor of the side that a LEFT JOIN keeps.
+   */
+  private static RelNode withLimitedInputs(Sort limit) {
+    RelNode rel = limit.getInput();
+    int limited =
+        rel instanceof Union union && union.all
+            ? union.getInputs().size()
+            : rel instanceof Join join && join.getJoinType() == JoinRelType.LEFT ? 1 : 0;
+    RexNode rows =
+        rel.getCluster().getRexBuilder().makeExactLiteral(BigDecimal.valueOf(rowsRead(limit)));
+    List<RelNode> inputs = new ArrayList<>(rel.getInputs());
+    for (int input = 0; input < limited; input++) {
+      inputs.set(
+          input, sort(LogicalSort.create(inputs.get(input), RelCollations.EMPTY, null, rows)));
+    }
+    return limited == 0 ? rel : rel.copy(rel.getTraitSet(), inputs);
+  }
+
   /** The rows of an offset are read, and passed over here. */
   private static RelNode limit(Sort sort, Scan scan, Relation ordered) {
     Optional<Relation> limited =
-        sort.fetch == null
-            ? Optional.of(ordered)
-            : ordered.limit(LongMath.saturatedAdd(count(sort.fetch), count(sort.offset)));
+        sort.fetch == null ? Optional.of(ordered) : ordered.limit(rowsRead(sort));
     Scan pushed = scan.replacing(sort, limited.orElse(ordered));
     return sort.offset == null && limited.isPresent()
         ? pushed
@@ -211,6 +233,10 @@ final class Pushdown extends RelHomogeneousShuttle {
                                                         .toList())))))
                     .findFirst())
         .orElse(join);
+  }
+
+  private static long rowsRead(Sort limit) {
+    return LongMath.saturatedAdd(count(limit.fetch), count(limit.offset));
   }
 
   private static long count(@Nullable RexNode literal) {
