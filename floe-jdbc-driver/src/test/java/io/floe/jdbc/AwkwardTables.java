@@ -106,7 +106,7 @@ final class AwkwardTables {
               + rows.replace("\\", "\\\\"));
       // PostgreSQL's own answers are standard SQL's under this collation.
       scene.postgres(
-          ("CREATE VIEW standard_%1$s AS SELECT id, k, big, n, f, s COLLATE \"C\" AS s, ts, d FROM %1$s")
+          "CREATE VIEW standard_%1$s AS SELECT id, k, big, n, f, s COLLATE \"C\" AS s, ts, d FROM %1$s"
               .formatted(table));
     }
     scene.source("generic_maria", "");

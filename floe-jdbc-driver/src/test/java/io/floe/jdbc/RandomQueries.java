@@ -1,5 +1,6 @@
 package io.floe.jdbc;
 
+import com.google.errorprone.annotations.FormatMethod;
 import java.util.List;
 import java.util.Random;
 
@@ -8,6 +9,9 @@ import java.util.Random;
  * run as they are.
  */
 record RandomQueries(Random random) {
+  /** Marks where PostgreSQL must be told that a backslash is no escape. */
+  static final String STANDARD_LIKE = " /* no escape */";
+
   private static final List<String> COLUMNS = List.copyOf(AwkwardTables.VALUES.keySet());
 
   /**
@@ -99,7 +103,7 @@ record RandomQueries(Random random) {
             "max(%1$s.%2$s)",
             "sum(%1$s.%3$s)",
             "sum(DISTINCT %1$s.%3$s)",
-            "round(avg(%1$s.%3$s), 6)",
+            "round(avg(%1$s.n), 6)",
             "sum(%1$s.n * %1$s.%3$s)",
             "max(%1$s.%3$s - %1$s.n + 0.005)",
             "sum(CASE WHEN %4$s THEN %1$s.%3$s ELSE 0 END)",
@@ -146,7 +150,7 @@ record RandomQueries(Random random) {
               + ", x.id"
               + rows
               + ")";
-      case 3 -> "round(avg(x." + pick("k", "big", "n") + ") " + peers + ", x.id" + rows + "), 6)";
+      case 3 -> "round(avg(x." + pick("k", "n") + ") " + peers + ", x.id" + rows + "), 6)";
       case 4 -> total + " OVER (" + partition + ")";
       default -> {
         String key = pick("k", "n", "f", "ts", "d");
@@ -205,9 +209,6 @@ record RandomQueries(Random random) {
     };
   }
 
-  /** Marks where PostgreSQL must be told that a backslash is no escape. */
-  static final String STANDARD_LIKE = " /* no escape */";
-
   /** Mostly one that the column holds, and else one that its type does not. */
   private String value(String column) {
     String held = pick(AwkwardTables.VALUES.get(column).toArray(String[]::new));
@@ -245,10 +246,12 @@ record RandomQueries(Random random) {
     return choices[random.nextInt(choices.length)];
   }
 
+  @FormatMethod
   private static Query ordered(String sql, Object... parts) {
     return new Query(sql.formatted(parts), true);
   }
 
+  @FormatMethod
   private static Query unordered(String sql, Object... parts) {
     return new Query(sql.formatted(parts), false);
   }

@@ -8,6 +8,7 @@ import com.google.common.collect.Streams;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.Statement;
 import java.util.List;
@@ -211,6 +212,34 @@ class SourceTest extends SceneTest {
                         .formatted(source, next.replace("'", "''"))))
         .containsPattern("(?i)read.only");
     assertThat(scene.source(source, "SELECT " + next)).isEqualTo("1");
+  }
+
+  @ParameterizedTest
+  @MethodSource(SOURCES)
+  void tablesColumnsAndKeysAreListed(String source) throws Exception {
+    scene.source(
+        source,
+        "CREATE TABLE a_b (n decimal(12,2), id bigint NOT NULL, d date NOT NULL, PRIMARY KEY (d, id)); CREATE TABLE axb (other text); CREATE VIEW v AS SELECT id FROM a_b");
+    DatabaseMetaData metadata = scene.connect().connection().getMetaData();
+
+    assertThat(
+            ResultColumns.read(
+                metadata.getTables(null, source, "%", null), "TABLE_NAME", "TABLE_TYPE"))
+        .containsExactly("a_b|TABLE", "axb|TABLE", "v|VIEW");
+    assertThat(
+            ResultColumns.read(
+                metadata.getColumns(null, source, "a\\_b", "%"),
+                "COLUMN_NAME",
+                "TYPE_NAME",
+                "COLUMN_SIZE",
+                "DECIMAL_DIGITS"))
+        .containsExactly("n|DECIMAL|12|2", "id|BIGINT|19|0", "d|DATE|10|0");
+    // MariaDB's driver numbers a key's columns in the table's order.
+    assertThat(
+            ResultColumns.read(
+                metadata.getPrimaryKeys(null, source, "a_b"), "COLUMN_NAME", "KEY_SEQ"))
+        .isEqualTo(
+            source.equals("generic_maria") ? List.of("d|2", "id|1") : List.of("d|1", "id|2"));
   }
 
   @ParameterizedTest

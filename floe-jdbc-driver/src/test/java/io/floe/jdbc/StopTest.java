@@ -65,7 +65,8 @@ class StopTest extends SceneTest {
                 });
         new Thread(cancelling).start();
         Client.refusal(5001, () -> statement.execute(sql.formatted(source)));
-        cancelling.get(); await(() -> !isRunning(source));
+        cancelling.get();
+        await(() -> !isRunning(source));
       }
     }
     try (Statement statement = floe.connection().createStatement()) {

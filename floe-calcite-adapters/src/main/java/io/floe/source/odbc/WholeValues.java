@@ -9,7 +9,7 @@ import org.apache.arrow.memory.BufferAllocator;
 final class WholeValues implements AutoCloseable {
   static final int NULL = -1;
   static final int MOST_BYTES = 64 << 20;
-  private static final long UNWRITTEN = 0x5A5A5A5A_5A5A5A5AL;
+  static final long UNWRITTEN = 0x5A5A5A5A_5A5A5A5AL;
 
   private final OdbcStatement statement;
   private final BufferAllocator allocator;

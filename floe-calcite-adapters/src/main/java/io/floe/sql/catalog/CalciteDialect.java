@@ -1,6 +1,9 @@
 package io.floe.sql.catalog;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Enums;
+import com.google.common.collect.Range;
 import io.floe.batch.Column;
 import io.floe.error.FloeException;
 import io.floe.source.Dialect;
@@ -29,12 +32,18 @@ record CalciteDialect(SqlDialect calcite, Product product, boolean isKnown) impl
   /** What every database keeps exactly. */
   private static final int MOST_DIGITS = 28;
 
+  /** Some databases clamp other dates. */
+  private static final Range<Integer> COMMON_YEARS = Range.closed(1970, 2078);
+
   /** No database escapes these, and every character set has them. */
   private static final Pattern PLAIN_TEXT = Pattern.compile("[ -~&&[^'\\\\]]{1,255}");
 
   @SuppressWarnings("deprecation") // Its successor needs a JDBC connection.
   static Dialect of(Product product) {
-    SqlDialect.DatabaseProduct known = SqlDialect.getProduct(product.name(), product.version());
+    // getProduct lacks the newer ones, such as Snowflake, whose constant is their name.
+    SqlDialect.DatabaseProduct known =
+        Enums.getIfPresent(SqlDialect.DatabaseProduct.class, Ascii.toUpperCase(product.name()))
+            .or(SqlDialect.getProduct(product.name(), product.version()));
     return new CalciteDialect(
         known.getDialect(), product, known != SqlDialect.DatabaseProduct.UNKNOWN);
   }
@@ -60,7 +69,7 @@ record CalciteDialect(SqlDialect calcite, Product product, boolean isKnown) impl
     if (value instanceof BigDecimal number) {
       return Optional.of(number.toPlainString()).filter(digits -> digits.length() <= MOST_DIGITS);
     }
-    if (value instanceof LocalDate date && isKnown) {
+    if (value instanceof LocalDate date && isKnown && COMMON_YEARS.contains(date.getYear())) {
       return Optional.of(
           SqlLiteral.createDate(new DateString(date.toString()), SqlParserPos.ZERO)
               .toSqlString(calcite)

@@ -10,9 +10,8 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexPermuteInputsShuttle;
+import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.util.mapping.Mappings;
 
 /** Writes a join of two SELECTs of one source in its dialect. */
 record JoinTranslator(Select left, Select right) {
@@ -28,7 +27,13 @@ record JoinTranslator(Select left, Select right) {
       List<Integer> swapped =
           IntStream.range(0, total).map(index -> (index + total - width) % total).boxed().toList();
       RexNode turned =
-          condition.accept(new RexPermuteInputsShuttle(Mappings.source(swapped, total).inverse()));
+          condition.accept(
+              new RexShuttle() {
+                @Override
+                public RexNode visitInputRef(RexInputRef column) {
+                  return new RexInputRef(swapped.get(column.getIndex()), column.getType());
+                }
+              });
       return new JoinTranslator(right, left)
           .translate(JoinRelType.LEFT, turned)
           .map(joined -> joined.selecting(swapped.stream().map(joined.terms()::get).toList()));

@@ -10,6 +10,7 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.runtime.JsonFunctions;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
@@ -42,6 +43,13 @@ record TextCalls(RexBuilder builder, LocalCalls calls) {
           case "CHAR_LENGTH", "CHARACTER_LENGTH", "LENGTH" -> calls.textCall("length", type, text);
           case "POSITION" ->
               operands.size() == 2 ? calls.textCall("position", type, text, operands.get(1)) : null;
+          case "LIKE" -> like(type, operands);
+          case "ILIKE" ->
+              like(
+                  type,
+                  operands.stream()
+                      .map(operand -> builder.makeCall(SqlStdOperatorTable.LOWER, operand))
+                      .toList());
           case "JSON_VALUE", "JSON_QUERY" -> overExactJson(call, operands);
           case "LEFT" -> calls.textCall("left", type, text, asLong(operands.get(1)));
           case "RIGHT" -> calls.textCall("right", type, text, asLong(operands.get(1)));
@@ -54,6 +62,15 @@ record TextCalls(RexBuilder builder, LocalCalls calls) {
                   asLong(operands.size() > 2 ? operands.get(2) : calls.integer(Integer.MAX_VALUE)));
           default -> null;
         });
+  }
+
+  private RexNode like(RelDataType type, List<RexNode> operands) {
+    return calls.textCall(
+        "like",
+        type,
+        operands.get(0),
+        operands.get(1),
+        operands.size() > 2 ? operands.get(2) : builder.makeLiteral(""));
   }
 
   private RexNode overExactJson(RexCall call, List<RexNode> operands) {

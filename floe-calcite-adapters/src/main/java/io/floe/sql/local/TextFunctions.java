@@ -34,6 +34,41 @@ public final class TextFunctions {
     return index < 0 ? 0 : text.codePointCount(0, index) + 1;
   }
 
+  /**
+   * Calcite's own _ does not match a line end, and its % may take exponential time. An empty escape
+   * is none.
+   */
+  @Strict
+  public static boolean like(String text, String pattern, String escape) {
+    Preconditions.checkArgument(length(escape) <= 1);
+    int at = 0;
+    int next = 0;
+    // Where to go on if the last % must take one more character.
+    int retryAt = -1;
+    int retryNext = 0;
+    while (at < text.length() || next < pattern.length()) {
+      boolean escaped = !escape.isEmpty() && pattern.startsWith(escape, next);
+      int place = escaped ? next + escape.length() : next;
+      Preconditions.checkArgument(!escaped || place < pattern.length());
+      int wanted = place < pattern.length() ? pattern.codePointAt(place) : -1;
+      if (wanted == '%' && !escaped) {
+        retryAt = at;
+        retryNext = ++next;
+      } else if (at < text.length()
+          && ((wanted == '_' && !escaped) || wanted == text.codePointAt(at))) {
+        at = text.offsetByCodePoints(at, 1);
+        next = place + Character.charCount(wanted);
+      } else if (retryAt >= 0 && retryAt < text.length()) {
+        retryAt = text.offsetByCodePoints(retryAt, 1);
+        at = retryAt;
+        next = retryNext;
+      } else {
+        return false;
+      }
+    }
+    return true;
+  }
+
   @Strict
   public static String substring(String text, long start, long count) {
     Preconditions.checkArgument(count >= 0);
