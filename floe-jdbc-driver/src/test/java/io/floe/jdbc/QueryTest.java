@@ -5,10 +5,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
-import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import com.google.common.io.Resources;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
@@ -59,21 +57,13 @@ class QueryTest extends SceneTest {
           floe.update("SET floe.pushdown = " + pushdown);
           String sql = pair.get(0).replace("$t", source + ".t");
           softly
-              .assertThat("[" + String.join("; ", answer(floe, sql)) + "]")
+              .assertThat("[" + String.join("; ", floe.rows(sql)) + "]")
               .as("%s, pushdown %s", sql, pushdown)
               .isEqualTo(pair.get(1).strip());
         }
       }
     }
     softly.assertAll();
-  }
-
-  private static List<String> answer(Client floe, String sql) {
-    try {
-      return floe.rows(sql);
-    } catch (SQLException e) {
-      return List.of(Throwables.getStackTraceAsString(e));
-    }
   }
 
   @Test

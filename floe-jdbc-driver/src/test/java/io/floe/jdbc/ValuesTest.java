@@ -1,86 +1,33 @@
 package io.floe.jdbc;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
-import com.google.common.io.Resources;
-import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A value reaches ClickHouse unchanged, or its row gets a cast_error. */
 class ValuesTest extends SceneTest {
 
-  static Stream<Arguments> cases() throws IOException {
-    String file = Resources.toString(Resources.getResource("values.txt"), UTF_8);
-    return Splitter.onPattern("\n(?=\\w)")
-        .splitToStream(file)
-        .skip(1)
-        .map(
-            block -> {
-              List<String> lines = block.lines().toList();
-              List<String> head = Splitter.on('|').trimResults().splitToList(lines.get(0));
-              Map<String, String> values =
-                  Splitter.on('\n')
-                      .omitEmptyStrings()
-                      .trimResults()
-                      .withKeyValueSeparator(Splitter.on("=>").trimResults())
-                      .split(String.join("\n", lines.subList(1, lines.size())));
-              return Arguments.of(head.get(0), head.get(1), head.get(2), values);
-            });
-  }
-
-  @ParameterizedTest(name = "{0} {1} into {2}")
-  @MethodSource("cases")
-  void arrivesUnchangedOrIsRejected(
-      String source, String type, String target, Map<String, String> values) throws Exception {
-    List<String> literals = List.copyOf(values.keySet());
-    String rows =
-        IntStream.range(0, literals.size())
-            .mapToObj(i -> "(" + i + ", " + literals.get(i) + ")")
-            .collect(joining(", "));
-    scene.source(
-        source,
-        "CREATE TABLE orders (id integer, v " + type + "); INSERT INTO orders VALUES " + rows);
-    scene.createEvents(
-        "id Int32, v "
-            + (target.matches("(Array|Map|Tuple|LowCardinality).*")
-                ? target
-                : "Nullable(" + target + ")"));
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("io.floe.jdbc.ValueCase#all")
+  void arrivesUnchangedOrIsRejected(ValueCase values) throws Exception {
+    scene.source(values.source(), values.script("orders"));
+    scene.createEvents(values.targetColumns());
     scene.properties.put("floe.severity", "reject");
     Client floe = scene.connect();
 
-    floe.update("INSERT INTO ch.events SELECT * FROM " + source + ".orders");
+    floe.update(
+        "INSERT INTO ch.events SELECT * FROM "
+            + values.source()
+            + ".orders SETTINGS floe.run_id = 'first'");
 
-    String shown =
-        target.equals("String")
-            ? "if(isValidUTF8(v) AND position(v, '\\0') = 0, concat('[', v, ']'), hex(v))"
-            : "v";
-    List<String> outcomes = new ArrayList<>(scene.events("id, " + shown));
-    outcomes.addAll(
-        floe.rows(
-            "SELECT row_index, COALESCE(JSON_VALUE(errors, '$[1].rule'), JSON_VALUE(errors, '$[0].rule')) FROM floe.rejected"));
-    List<String> expected =
-        IntStream.range(0, literals.size())
-            .mapToObj(i -> i + "|" + values.get(literals.get(i)).replace(" (rounded)", ""))
-            .toList();
-    assertThat(outcomes).containsExactlyInAnyOrderElementsOf(expected);
-    assertThat(floe.row("SELECT warnings_total FROM floe.last_run"))
-        .isEqualTo(
-            String.valueOf(
-                values.values().stream().filter(outcome -> outcome.endsWith("(rounded)")).count()));
-
+    values.check(scene, floe, "events", "first");
     // What the driver reads from ClickHouse must load as the same values again.
     scene.clickHouse("CREATE TABLE $db.copy AS $db.events");
     floe.update("INSERT INTO ch.copy SELECT * FROM ch.events");
