@@ -34,7 +34,7 @@ record JoinTranslator(Select left, Select right) {
                   return new RexInputRef(swapped.get(column.getIndex()), column.getType());
                 }
               });
-      return new JoinTranslator(right, left)
+      return new JoinTranslator(/* left= */ right, /* right= */ left)
           .translate(JoinRelType.LEFT, turned)
           .map(joined -> joined.selecting(swapped.stream().map(joined.terms()::get).toList()));
     }
