@@ -29,6 +29,11 @@ public final class Packer {
     bytes.putInt(start, count);
   }
 
+  /** Of the list with which those bytes begin. */
+  public static int sizeOfList(byte[] packed) {
+    return ByteBuffer.wrap(packed).getInt();
+  }
+
   @SuppressWarnings("EnumOrdinal") // The process that writes it reads it.
   public void add(Cell cell) {
     room(2 * Long.BYTES).put((byte) cell.form().ordinal());

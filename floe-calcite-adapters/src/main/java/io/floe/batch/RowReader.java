@@ -43,9 +43,20 @@ public final class RowReader {
                   column.name(),
                   column.type(),
                   cell.form() == Cell.Form.TIMESTAMP ? " in " + column.zone() : ""),
-          "Correct it in the source, or leave the column out. An INSERT treats such a value as a cast_error if nothing in the driver sorts, joins, groups, filters or computes with it");
+          (column.type().isBytes()
+                  ? "Bytes that are not UTF-8 are read with getBytes, or with hex() in floe.native_query. "
+                  : "")
+              + "Correct it in the source, or leave the column out. An INSERT treats such a value as a cast_error if nothing in the driver sorts, joins, groups, filters or computes with it");
     }
     return valueOf(cell, column.type());
+  }
+
+  /** As {@link #get}, but a text comes as its bytes, which need not be UTF-8. */
+  public @Nullable Object getBytes(int row, int index) {
+    readers.get(index).readRaw(row, cell);
+    return cell.form() == Cell.Form.TEXT && columns.get(index).type().isBytes()
+        ? Arrays.copyOf(cell.bytes(), cell.length())
+        : get(row, index);
   }
 
   /** As {@link #get}, for a cell that holds a value of the type. */

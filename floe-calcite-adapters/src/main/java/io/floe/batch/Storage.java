@@ -1,5 +1,6 @@
 package io.floe.batch;
 
+
 import java.util.List;
 
 /**

@@ -57,6 +57,8 @@ final class SettingsGuard {
               "empty_result_for_aggregation_by_empty_set|aggregate_functions_null_for_empty",
               OFF,
               "a count of no rows would not be 0"),
+          new Rule(
+              "json_type_escape_dots_in_keys", OFF, "a JSON key would be read back as another"),
           new Rule("send_progress_in_http_headers", OFF, "a failed insert would answer 200"),
           new Rule(
               "output_format_binary_encode_types_in_binary_format",

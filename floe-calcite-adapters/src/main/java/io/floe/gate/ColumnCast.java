@@ -72,6 +72,11 @@ final class ColumnCast {
     return fits.computeIfAbsent(fit, absent -> new BitSet());
   }
 
+  void fail(int row) {
+    rowsThat(Fit.FAILED).set(row);
+    nulls.set(row);
+  }
+
   /** The values before any mask. */
   Cells cells() {
     return feed.mask().isPresent() && reader.isPresent()
@@ -106,8 +111,7 @@ final class ColumnCast {
       if (cast.apply(cell) == Fit.EXACT) {
         store.put(row, cell);
       } else {
-        rowsThat(Fit.FAILED).set(row);
-        nulls.set(row);
+        fail(row);
       }
     };
   }

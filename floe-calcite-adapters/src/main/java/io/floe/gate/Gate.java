@@ -101,6 +101,7 @@ public final class Gate implements AutoCloseable {
   }
 
   private Findings check(List<ColumnCast> casts, int rows) {
+    NestedSizes.check(casts, rows);
     Findings findings = new Findings();
     for (int column : required) {
       ColumnCast cast = casts.get(column);

@@ -85,6 +85,11 @@ final class JsonCast implements Cast {
     if (typed != null) {
       return typed(json, typed);
     }
+    // A value cannot stand where a typed path has an object.
+    require(
+        path == null
+            || json.token() == JsonToken.START_OBJECT
+            || typedPaths.keySet().stream().noneMatch(name -> name.startsWith(path + ".")));
     String value = value(json, path == null ? null : path + ".");
     // Neither has a leaf, so the member would vanish.
     require(!value.equals("null") && !value.equals("{}"));

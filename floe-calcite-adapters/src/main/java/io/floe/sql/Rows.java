@@ -79,13 +79,12 @@ public final class Rows implements Outcome, AutoCloseable {
 
   /** A value of the current row, as {@link RowReader#get} gives it. */
   public synchronized @Nullable Object get(int column) {
-    if (reader == null || row < 0) {
-      throw new FloeException(
-          ErrorCode.JDBC_MISUSE,
-          "The result set is not on a row",
-          "Call next(), and check what it returns");
-    }
-    return reader.get(row, column);
+    return onARow().get(row, column);
+  }
+
+  /** As {@link RowReader#getBytes} gives it. */
+  public synchronized @Nullable Object getBytes(int column) {
+    return onARow().getBytes(row, column);
   }
 
   /** Another thread that is waiting for rows must be cancelled first, or this waits with it. */
@@ -95,6 +94,16 @@ public final class Rows implements Outcome, AutoCloseable {
       execution.cancellation().cancel();
     }
     release();
+  }
+
+  private RowReader onARow() {
+    if (reader == null || row < 0) {
+      throw new FloeException(
+          ErrorCode.JDBC_MISUSE,
+          "The result set is not on a row",
+          "Call next(), and check what it returns");
+    }
+    return reader;
   }
 
   private void hold(@Nullable Batch batch) {

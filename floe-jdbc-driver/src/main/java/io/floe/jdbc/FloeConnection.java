@@ -226,7 +226,9 @@ final class FloeConnection extends AvaticaConnection implements Guard.Owner {
 
   @Override
   public Array createArrayOf(String type, Object[] elements) {
-    throw FloeException.unsupported("An array as a parameter", "Use a parameter for each element");
+    throw FloeException.unsupported(
+        "An array as a parameter",
+        "Pass JSON text to an Array column, and a parameter for each element to IN");
   }
 
   /** JDBC asks for a warning about a name that the driver does not know, and it knows none. */

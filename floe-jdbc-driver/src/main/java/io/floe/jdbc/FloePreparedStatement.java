@@ -107,7 +107,7 @@ final class FloePreparedStatement extends FloeStatement implements ParameterSett
   public void setObject(int index, @Nullable Object value) throws SQLException {
     checkOpen();
     Arguments.checkParameter(index, values.length);
-    values[index - 1] = value == null ? null : JavaValues.toParameter(Contents.of(value));
+    values[index - 1] = value == null ? null : ParameterValues.of(Contents.of(value));
     bound.set(index - 1);
   }
 

@@ -2,6 +2,8 @@ package io.floe.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
+import com.google.common.base.Ascii;
 import com.google.common.base.Preconditions;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.primitives.Primitives;
@@ -13,7 +15,6 @@ import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.net.URL;
 import java.sql.Date;
 import java.sql.Time;
 import java.sql.Timestamp;
@@ -25,33 +26,29 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-import java.time.temporal.TemporalAccessor;
-import java.util.Calendar;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/**
- * Converts between the engine's values and the classes that a caller uses, exactly or not at all.
- */
+/** Converts the engine's values to the classes that a caller asks for, exactly or not at all. */
 final class JavaValues {
   private static final Map<Class<?>, Function<Object, Object>> CONVERSIONS =
       ImmutableMap.<Class<?>, Function<Object, Object>>builder()
           .put(String.class, JavaValues::toText)
           .put(Boolean.class, JavaValues::toBoolean)
-          .put(Byte.class, value -> toDecimal(value).byteValueExact())
-          .put(Short.class, value -> toDecimal(value).shortValueExact())
-          .put(Integer.class, value -> toDecimal(value).intValueExact())
-          .put(Long.class, value -> toDecimal(value).longValueExact())
-          .put(BigInteger.class, value -> toDecimal(value).toBigIntegerExact())
+          .put(Byte.class, value -> toWhole(value).byteValueExact())
+          .put(Short.class, value -> toWhole(value).shortValueExact())
+          .put(Integer.class, value -> toWhole(value).intValueExact())
+          .put(Long.class, value -> toWhole(value).longValueExact())
+          .put(BigInteger.class, value -> toWhole(value).toBigIntegerExact())
           .put(BigDecimal.class, JavaValues::toDecimal)
           // Asking for a float is asking for the nearest one.
           .put(Float.class, value -> toNearest(value, Number::floatValue))
           .put(Double.class, value -> toNearest(value, Number::doubleValue))
           .put(byte[].class, value -> ((String) value).getBytes(UTF_8))
-          .put(UUID.class, value -> UUID.fromString((String) value))
+          .put(UUID.class, JavaValues::toUuid)
           .put(LocalDate.class, value -> toTimestamp(value).toLocalDate())
           .put(LocalTime.class, JavaValues::toTime)
           .put(LocalDateTime.class, JavaValues::toTimestamp)
@@ -85,48 +82,6 @@ final class JavaValues {
     }
   }
 
-  static Object toParameter(Object value) {
-    if (value instanceof java.util.Date instant) {
-      return toParameter(Calendars.local(instant, null));
-    }
-    if (value instanceof Calendar calendar) {
-      return Calendars.local(calendar.getTime(), calendar);
-    }
-    if (value instanceof LocalTime time) {
-      return CellText.ofTime(time.toNanoOfDay());
-    }
-    if (value instanceof Byte || value instanceof Short || value instanceof Integer) {
-      return ((Number) value).longValue();
-    }
-    if (value instanceof BigInteger number) {
-      return new BigDecimal(number);
-    }
-    if (value instanceof Instant
-        || value instanceof OffsetDateTime
-        || value instanceof ZonedDateTime) {
-      return LocalDateTime.ofInstant(Instant.from((TemporalAccessor) value), ZoneOffset.UTC);
-    }
-    if (value instanceof String
-        || value instanceof Character
-        || value instanceof UUID
-        || value instanceof URL) {
-      return value.toString();
-    }
-    if (value instanceof byte[] bytes) {
-      return bytes.clone();
-    }
-    if (value instanceof Boolean
-        || value instanceof Long
-        || value instanceof Float
-        || value instanceof Double
-        || value instanceof BigDecimal
-        || value instanceof LocalDate
-        || value instanceof LocalDateTime) {
-      return value;
-    }
-    throw FloeException.unsupported("A parameter of " + value.getClass(), "Pass it as text");
-  }
-
   private static String toText(Object value) {
     if (value instanceof LocalDateTime timestamp) {
       return CellText.of(timestamp);
@@ -134,7 +89,28 @@ final class JavaValues {
     if (value instanceof byte[] bytes) {
       return "\\x" + HexFormat.of().formatHex(bytes);
     }
+    // Java 17's own text of a float is not always the shortest.
+    if (value instanceof Double number) {
+      return NumberOutput.toString(number, true);
+    }
+    if (value instanceof Float number) {
+      return NumberOutput.toString(number, true);
+    }
     return value instanceof BigDecimal number ? number.toPlainString() : value.toString();
+  }
+
+  /** A large float's text has zeros in place of its last digits. */
+  private static BigDecimal toWhole(Object value) {
+    return value instanceof Double || value instanceof Float
+        ? new BigDecimal(((Number) value).doubleValue())
+        : toDecimal(value);
+  }
+
+  /** Java's own parser takes 1-2-3-4-5 for one. */
+  private static UUID toUuid(Object value) {
+    UUID uuid = UUID.fromString((String) value);
+    Preconditions.checkArgument(Ascii.equalsIgnoreCase(uuid.toString(), (String) value));
+    return uuid;
   }
 
   private static boolean toBoolean(Object value) {

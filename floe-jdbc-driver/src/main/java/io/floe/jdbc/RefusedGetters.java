@@ -1,5 +1,6 @@
 package io.floe.jdbc;
 
+import io.floe.error.FloeException;
 import java.io.InputStream;
 import java.math.BigDecimal;
 import java.net.URL;
@@ -20,7 +21,8 @@ import org.joou.UShort;
 interface RefusedGetters extends Cursor.Accessor {
   @Override
   default BigDecimal getBigDecimal(int scale) {
-    throw new UnsupportedOperationException();
+    throw FloeException.unsupported(
+        "getBigDecimal with a scale", "Leave the scale out, and round with setScale");
   }
 
   @Override

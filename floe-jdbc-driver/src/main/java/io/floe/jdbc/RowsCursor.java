@@ -46,6 +46,11 @@ final class RowsCursor extends ValueCursor {
   }
 
   @Override
+  @Nullable Object bytes(int column) {
+    return isAhead ? value(column) : rows.getBytes(column);
+  }
+
+  @Override
   public void close() {
     // Wakes another thread that is waiting for rows.
     cancellation.cancel();

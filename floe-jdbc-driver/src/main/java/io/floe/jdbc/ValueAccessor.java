@@ -3,6 +3,8 @@ package io.floe.jdbc;
 import static java.util.Objects.requireNonNullElse;
 
 import io.floe.batch.Column;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.Reader;
@@ -24,16 +26,26 @@ final class ValueAccessor implements RefusedGetters {
   private final Column column;
   private final Class<?> objectClass;
   private final Supplier<@Nullable Object> current;
+  private final Supplier<@Nullable Object> bytes;
 
-  ValueAccessor(Column column, Supplier<@Nullable Object> current) {
+  /** The last argument gives the value too, but a text as its bytes, which need not be UTF-8. */
+  ValueAccessor(
+      Column column, Supplier<@Nullable Object> current, Supplier<@Nullable Object> bytes) {
+    this.bytes = bytes;
     this.column = column;
     this.objectClass = JdbcType.of(column.type()).objectClass();
     this.current = current;
   }
 
   @Override
-  public <T> @Nullable T getObject(Class<T> type) {
-    Object value = current.get();
+  public <T> @Nullable T getObject(@Nullable Class<T> type) {
+    if (type == null) {
+      throw new FloeException(
+          ErrorCode.JDBC_MISUSE,
+          "getObject was given no class",
+          "Name one, or leave the argument out");
+    }
+    Object value = (type == byte[].class ? bytes : current).get();
     return value == null ? null : JavaValues.convert(value, type, column.name());
   }
 
@@ -58,7 +70,7 @@ final class ValueAccessor implements RefusedGetters {
 
   @Override
   public boolean wasNull() {
-    return current.get() == null;
+    return bytes.get() == null;
   }
 
   @Override

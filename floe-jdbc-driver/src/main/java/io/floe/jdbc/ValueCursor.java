@@ -22,6 +22,11 @@ abstract class ValueCursor implements Cursor {
 
   abstract @Nullable Object value(int column);
 
+  /** As {@link #value}, but a text may come as its bytes. */
+  @Nullable Object bytes(int column) {
+    return value(column);
+  }
+
   static FloeException notOnARow() {
     return new FloeException(
         ErrorCode.JDBC_MISUSE,
@@ -33,7 +38,10 @@ abstract class ValueCursor implements Cursor {
   public final List<Accessor> createAccessors(
       List<ColumnMetaData> described, Calendar calendar, ArrayImpl.Factory arrays) {
     return IntStream.range(0, described.size())
-        .<Accessor>mapToObj(index -> new ValueAccessor(columns().get(index), () -> read(index)))
+        .<Accessor>mapToObj(
+            index ->
+                new ValueAccessor(
+                    columns().get(index), () -> noted(value(index)), () -> noted(bytes(index))))
         .toList();
   }
 
@@ -42,8 +50,7 @@ abstract class ValueCursor implements Cursor {
     return wasNull;
   }
 
-  private @Nullable Object read(int column) {
-    Object value = value(column);
+  private @Nullable Object noted(@Nullable Object value) {
     wasNull = value == null;
     return value;
   }

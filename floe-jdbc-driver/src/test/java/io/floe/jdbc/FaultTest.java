@@ -244,7 +244,8 @@ class FaultTest extends SceneTest {
 
     assertThat(floe.error(5003, LOAD)).contains("floe.memory_limit", "16 MiB");
     assertUntouched(floe);
-    floe.update("SET floe.pushdown = false"); floe.refuses(5003, "SELECT * FROM pg.orders ORDER BY id");
+    floe.update("SET floe.pushdown = false");
+    floe.refuses(5003, "SELECT * FROM pg.orders ORDER BY id");
     floe.refuses(5003, "SELECT id, count(*) FROM pg.orders GROUP BY id");
     assertThat(
             floe.row(

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
 import java.io.StringReader;
+import java.math.BigDecimal;
 import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.Date;
@@ -18,11 +19,14 @@ import java.sql.Types;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Calendar;
+import java.util.GregorianCalendar;
 import java.util.List;
 import java.util.TimeZone;
+import java.util.UUID;
 import javax.sql.rowset.serial.SerialBlob;
 import javax.sql.rowset.serial.SerialClob;
 import org.junit.jupiter.api.Test;
@@ -125,7 +129,7 @@ class StatementTest extends SceneTest {
 
       assertThat(Client.rows(select.executeQuery()))
           .containsExactly(
-              "2024-07-01 00:30:00.123|2024-07-01|00:30:00.123|2024-07-01 00:30:00.123|2024-01-01 10:00:00.5");
+              "2024-07-01 00:30:00.123|2024-07-01|00:30:00.123|2024-06-30 22:30:00.123|2024-01-01 10:00:00.5");
     }
   }
 
@@ -206,5 +210,40 @@ class StatementTest extends SceneTest {
     Client.refusal(5001, results::next);
     work.forEach(Runnable::run);
     assertThat(results.isClosed()).isTrue();
+  }
+
+  @Test
+  void gettersGiveTheStoredValueOrFail() throws Exception {
+    scene.createEvents("hash FixedString(2), r Float32, f Float64, v String");
+    scene.clickHouse("INSERT INTO $db.events SELECT unhex('00ff'), 1073741824, 2e23, '1-2-3-4-5'");
+    try (Statement statement = scene.connect().connection().createStatement()) {
+      ResultSet row = statement.executeQuery("SELECT * FROM ch.events");
+      assertThat(row.next()).isTrue();
+
+      assertThat(row.getBytes(1)).containsExactly(0, -1);
+      assertThat(Client.refusal(2007, () -> row.getString(1)).getMessage()).contains("getBytes");
+      assertThat(row.getInt(2)).isEqualTo(1 << 30);
+      assertThat(row.getString(3)).isEqualTo("2.0E23");
+      Client.refusal(5006, () -> row.getObject(4, UUID.class));
+      Client.refusal(5005, () -> row.getObject(4, (Class<?>) null));
+    }
+  }
+
+  @Test
+  void aCalendarIsAnInstantAndNoParameterIsBoundless() throws Exception {
+    try (PreparedStatement select = scene.connect().connection().prepareStatement("SELECT ?")) {
+      select.setObject(
+          1, GregorianCalendar.from(Instant.EPOCH.atZone(ZoneId.of("America/New_York"))));
+
+      assertThat(Client.rows(select.executeQuery())).containsExactly("1970-01-01 00:00:00");
+      for (Object value :
+          List.of(
+              Instant.MAX,
+              OffsetDateTime.MAX,
+              new BigDecimal("1E+2147483647"),
+              new BigDecimal("1E-20000"))) {
+        Client.refusal(5006, () -> select.setObject(1, value));
+      }
+    }
   }
 }

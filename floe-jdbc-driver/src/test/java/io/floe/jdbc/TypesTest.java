@@ -455,4 +455,34 @@ class TypesTest extends SceneTest {
               .collect(joining(",", "{", "}"));
     };
   }
+
+  @Test
+  void theArraysOfANestedColumnAreEquallyLong() throws Exception {
+    scene.createEvents("id Int8, n Nested(a Int8, b String)");
+    Client floe = scene.connect();
+
+    assertThat(
+            floe.update(
+                    "INSERT INTO ch.events VALUES (2, '[1]', '[\"x\"]'), (3, '[1,2]', '[\"x\"]') SETTINGS floe.severity = 'reject'")
+                .count())
+        .isOne();
+
+    assertThat(scene.events("id")).containsExactly("2");
+    assertThat(floe.row("SELECT errors FROM floe.rejected")).contains("cast_error", "n.b");
+  }
+
+  @Test
+  void aSlashIsReadAsItWasWritten() throws Exception {
+    scene.createEvents("a Array(String), j JSON, g Geometry");
+    Client floe = scene.connect();
+    floe.update("INSERT INTO ch.events (a, j) VALUES ('[\"a/\\\\/\"]', '{\"u\":\"a/b\"}')");
+
+    for (int escapes : List.of(0, 1)) {
+      assertThat(
+              floe.row(
+                  "SELECT * FROM ch.events SETTINGS output_format_json_escape_forward_slashes = "
+                      + escapes))
+          .isEqualTo("[\"a/\\\\/\"]|{\"u\":\"a/b\"}|null");
+    }
+  }
 }

@@ -47,6 +47,7 @@ final class ClickHouseColumns {
         switch (type.name()) {
           // toString would drop its last zero bytes.
           case "FixedString" -> "%1$s";
+          case "JSON" -> ClickHouseJson.plainSlashes("toString(%1$s)");
           case "Array", "Map", "Tuple" -> ClickHouseJson.selection(type);
           default -> "toString(%1$s)";
         };

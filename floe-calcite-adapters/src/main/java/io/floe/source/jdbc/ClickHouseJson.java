@@ -16,6 +16,12 @@ final class ClickHouseJson {
     return of(type, "%1$s", 0);
   }
 
+  /** Undoes ClickHouse's escaping of a slash. A read-only user could not turn it off. */
+  static String plainSlashes(String json) {
+    return "replaceAll(%s, if(getSetting('output_format_json_escape_forward_slashes'), '\\\\/', '/'), '/')"
+        .formatted(json);
+  }
+
   /** The depth keeps the parameters of nested lambdas apart. */
   private static String of(TypeName type, String value, int depth) {
     return type.isNullable()
@@ -55,7 +61,7 @@ final class ClickHouseJson {
       default ->
           type.name().matches("U?Int\\d+|Decimal")
               ? "toString(" + value + ")"
-              : "toJSONString(" + value + ")";
+              : plainSlashes("toJSONString(" + value + ")");
     };
   }
 
@@ -63,7 +69,9 @@ final class ClickHouseJson {
   private static String key(TypeName type, String key, int depth) {
     return type.unwrapped().name().equals("String")
         ? of(type, key, depth)
-        : "if(startsWith(%1$s, '\"'), %1$s, toJSONString(%1$s))".formatted(of(type, key, depth));
+        : "if(startsWith(%1$s, '\"'), %1$s, %2$s)"
+            .formatted(
+                of(type, key, depth), plainSlashes("toJSONString(" + of(type, key, depth) + ")"));
   }
 
   private static String tuple(TypeName type, String value, int depth) {

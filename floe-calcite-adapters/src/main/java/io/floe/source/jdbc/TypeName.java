@@ -86,7 +86,8 @@ record TypeName(String name, List<String> arguments) {
   }
 
   boolean isNullable() {
-    return name.matches("Nullable|Variant|Dynamic") || (isWrapper() && wrapped().isNullable());
+    return name.matches("Nullable|Variant|Dynamic|Geometry")
+        || (isWrapper() && wrapped().isNullable());
   }
 
   private boolean isWrapper() {
