@@ -58,6 +58,10 @@ final class SettingsGuard {
               OFF,
               "a count of no rows would not be 0"),
           new Rule(
+              "empty_result_for_aggregation_by_constant_keys_on_empty_set",
+              ON,
+              "no rows would make a group"),
+          new Rule(
               "json_type_escape_dots_in_keys", OFF, "a JSON key would be read back as another"),
           new Rule("send_progress_in_http_headers", OFF, "a failed insert would answer 200"),
           new Rule(

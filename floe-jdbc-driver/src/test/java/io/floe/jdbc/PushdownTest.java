@@ -133,4 +133,16 @@ class PushdownTest extends SceneTest {
                     "SELECT id, max(t1_0), min(\"a.b\") FROM ch.events WHERE t1_0 = 3 GROUP BY id"))
         .isEqualTo("1|3|4");
   }
+
+  @Test
+  void aLiteralBeyondAClickHouseDecimalIsStillCompared() throws Exception {
+    scene.createEvents("d Decimal(9, 0), u UInt64");
+    scene.clickHouse("INSERT INTO $db.events VALUES (5, 18446744073709551615)");
+    Client floe = scene.connect();
+
+    assertThat(
+            floe.row(
+                "SELECT d FROM ch.events WHERE d < 3000000000 AND d = 5 AND u > 7 AND u = 18446744073709551615 AND u > -1"))
+        .isEqualTo("5");
+  }
 }

@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import com.google.common.io.Resources;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
@@ -57,13 +59,22 @@ class QueryTest extends SceneTest {
           floe.update("SET floe.pushdown = " + pushdown);
           String sql = pair.get(0).replace("$t", source + ".t");
           softly
-              .assertThat("[" + String.join("; ", floe.rows(sql)) + "]")
+              .assertThat("[" + String.join("; ", answer(floe, sql)) + "]")
               .as("%s, pushdown %s", sql, pushdown)
               .isEqualTo(pair.get(1).strip());
         }
       }
     }
     softly.assertAll();
+  }
+
+  /** So that one failure does not hide the others. */
+  private static List<String> answer(Client floe, String sql) {
+    try {
+      return floe.rows(sql);
+    } catch (SQLException e) {
+      return List.of(e.getMessage(), Throwables.getRootCause(e).toString());
+    }
   }
 
   @Test
@@ -138,7 +149,11 @@ class QueryTest extends SceneTest {
       2005 | millisecond     | SELECT ts + INTERVAL '0.000001' SECOND FROM pg.t
       2005 | DISTINCT        | SELECT count(DISTINCT id) OVER () FROM pg.t
           2008 | out of range    | SELECT CAST(1e300 * id AS REAL) FROM pg.t
-      2002 | nope            | SELECT nope FROM pg.t
+      2005 | EXISTS          | SELECT id FROM pg.t WHERE (id, big) IN (SELECT id, big FROM pg.t) OR id < 4
+          2005 | TIMESTAMP       | SELECT CAST(ts AS DATE) + INTERVAL '12' HOUR FROM pg.t
+          2005 | same types      | WITH RECURSIVE r (n) AS (SELECT 0 UNION ALL SELECT n + 0.5 FROM r WHERE n < 2) SELECT * FROM r
+          2008 | than one row    | SELECT (SELECT v FROM (VALUES (3, 1), (3, 2)) u (k, v) WHERE k = id) FROM pg.t
+          2002 | nope            | SELECT nope FROM pg.t
       2003 | Did you mean t? | SELECT * FROM pg.tt
       2003 | Did you mean pg | SELECT * FROM pgg.t
       2003 | pg, lite, ch    | SELECT * FROM t
@@ -163,6 +178,23 @@ class QueryTest extends SceneTest {
                 .rows(
                     "SELECT k, min(f), max(f), sum(f), count(DISTINCT f), max(r) FROM pg.t GROUP BY k ORDER BY k"))
         .containsExactly("1|1.0|NaN|NaN|2|0.2", "2|Infinity|Infinity|Infinity|1|-Infinity");
+  }
+
+  @Test
+  void monthsAndRecursionFollowTheConnectionsZone() throws Exception {
+    scene.postgres("CREATE TABLE t AS SELECT timestamp '2024-03-01 00:30:00.000001' AS ts");
+    Client floe =
+        scene.connect(
+            "", config -> config.replace("schema: ", "time_zone: Europe/Paris, schema: "));
+
+    assertThat(
+            floe.row(
+                "SELECT ts + INTERVAL '1' MONTH, CAST(TIMESTAMPADD(MONTH, 1, ts) AS DATE) FROM pg.t"))
+        .isEqualTo("2024-03-31 22:30:00.000001|2024-04-01");
+    assertThat(
+            floe.rows(
+                "WITH RECURSIVE r (n, x, y) AS (SELECT 1, ts, CAST(ts AS DATE) FROM pg.t UNION ALL SELECT n + 1, x, CAST(x AS DATE) FROM r WHERE n < 2) SELECT y FROM r"))
+        .containsExactly("2024-03-01", "2024-03-01");
   }
 
   @Test

@@ -113,6 +113,7 @@ public final class MariaDbServer implements Closeable {
                 name,
                 "--no-defaults",
                 "--datadir=" + folder.path().resolve("data"),
+                "--tmpdir=" + folder.path(),
                 "--user=" + System.getProperty("user.name")));
     command.addAll(List.of(arguments));
     return new ProcessBuilder(command);

@@ -155,11 +155,14 @@ public final class ClickHouseDialect implements Dialect {
       return Optional.empty();
     }
     // An integer literal beyond 64 bits, and any with a point, would be read as a float.
-    if (number.scale() <= 0 && number.toBigInteger().bitLength() < Long.SIZE && type.scale() == 0) {
+    if (number.scale() <= 0
+        && number.toBigInteger().bitLength() < Long.SIZE
+        && type.kind() == ColumnType.Kind.INTEGER) {
       return Optional.of(number.toPlainString());
     }
     boolean fits =
-        type.scale() > 0 && number.precision() - number.scale() <= type.precision() - type.scale();
+        type.kind() == ColumnType.Kind.DECIMAL
+            && number.precision() - number.scale() <= type.precision() - type.scale();
     return fits
         ? Optional.of(
             "CAST(%s, 'Decimal(%s, %s)')"

@@ -40,7 +40,8 @@ record Channel(Database database, Map<String, String> settings, Optional<Integer
             .mapToInt(MatchResult::end)
             .max()
             .orElse(0);
-    String sql = written.substring(0, end).strip();
+    // To MariaDB, 2--1 has no comment.
+    String sql = (written.indexOf(';', end) < 0 ? written : written.substring(0, end)).strip();
     List<SourceColumn> columns = database.source().catalog(settings, execution).columnsOf(sql);
     if (columns.isEmpty()) {
       throw new FloeException(

@@ -30,6 +30,9 @@ public final class Lineage {
     if (rel instanceof Scan scan) {
       return scan.origins(column).stream();
     }
+    if (rel instanceof PreviousRound round) {
+      return of(round.first(), column);
+    }
     if (rel instanceof Project project) {
       return of(project.getInputs(), project.getProjects().get(column));
     }

@@ -3,9 +3,11 @@ package io.floe.sql.local;
 import java.util.List;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
@@ -20,12 +22,22 @@ record Aggregates(LocalCalls calls) {
     RelDataType type = calls.carried(call.getType());
     RexNode argument = null;
     if (kind == SqlKind.LISTAGG) {
-      List<Integer> arguments =
+      RexBuilder builder = calls.builder();
+      // A NULL separator is none, and must not take its row's value with it.
+      RexNode given =
           call.getArgList().size() > 1
-              ? call.getArgList()
-              : List.of(
-                  call.getArgList().get(0),
-                  Operators.append(columns, calls.builder().makeLiteral(",")));
+              ? columns.get(call.getArgList().get(1))
+              : builder.makeLiteral(",");
+      RexNode separator =
+          builder.makeCall(
+              calls.varchar(builder.makeLiteral("").getType()),
+              SqlStdOperatorTable.CASE,
+              List.of(
+                  builder.makeCall(SqlStdOperatorTable.IS_NULL, given),
+                  builder.makeLiteral(""),
+                  given));
+      List<Integer> arguments =
+          List.of(call.getArgList().get(0), Operators.append(columns, separator));
       return copy(call, ListAggregate.operator(type), arguments, type, columns);
     }
     if (isExtreme(call) && SqlTypeUtil.isCharacter(type)) {

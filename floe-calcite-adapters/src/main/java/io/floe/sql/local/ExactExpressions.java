@@ -1,6 +1,8 @@
 package io.floe.sql.local;
 
+import io.floe.error.FloeException;
 import io.floe.sql.type.Constants;
+import io.floe.sql.type.PlannerOperators;
 import io.floe.sql.type.SqlTypes;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -87,6 +89,19 @@ final class ExactExpressions extends RexShuttle {
         || call.getOperands().stream()
             .anyMatch(operand -> SqlTypes.isTimestamp(operand.getType()))) {
       return timestamps.rewrite(call, operands);
+    }
+    if (call.getOperator().equals(PlannerOperators.AT_MOST_ONE)) {
+      return calls.call("atMostOne", type, operands.get(0));
+    }
+    if (SqlTypeUtil.isDate(type)
+        && operands.stream()
+            .map(operand -> operand.getType().getSqlTypeName())
+            .anyMatch(
+                name ->
+                    name != SqlTypeName.INTERVAL_DAY
+                        && SqlTypeName.DAY_INTERVAL_TYPES.contains(name))) {
+      throw FloeException.unsupported(
+          "Adding hours, minutes or seconds to a DATE", "CAST it to TIMESTAMP first");
     }
     Optional<RexNode> overText = texts.rewrite(call, operands);
     if (overText.isPresent()) {

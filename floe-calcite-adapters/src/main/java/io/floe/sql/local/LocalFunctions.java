@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
+import com.google.common.base.Preconditions;
 import io.floe.batch.Cell;
 import io.floe.batch.CellText;
 import io.floe.batch.TemporalText;
@@ -158,6 +159,12 @@ public final class LocalFunctions {
       throw new ArithmeticException();
     }
     return (float) value;
+  }
+
+  @Strict
+  public static boolean atMostOne(long rows) {
+    Preconditions.checkState(rows <= 1, "more than one value");
+    return true;
   }
 
   /**

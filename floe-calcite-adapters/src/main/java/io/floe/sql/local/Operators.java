@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
 import io.floe.error.FloeException;
+import io.floe.sql.catalog.PreviousRound;
 import io.floe.sql.catalog.Scan;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,7 +34,6 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.RepeatUnion;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
-import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalCorrelate;
@@ -83,11 +83,13 @@ final class Operators {
     }
     List<RelNode> inputs = rel.getInputs().stream().map(this::convert).toList();
     if (rel instanceof Scan scan) {
-      return scan(scan);
+      return new LocalScan(
+          rel.getCluster(),
+          calls.carried(rel.getRowType()),
+          scans.own(new Rescan(scan, execution))::rows);
     }
-    if (rel instanceof TableScan own) {
-      return requireNonNull(recursions.get(own.getTable().getQualifiedName()))
-          .previousRound(own.getRowType());
+    if (rel instanceof PreviousRound round) {
+      return requireNonNull(recursions.get(round.name())).previousRound(round.getRowType());
     }
     if (rel instanceof Values values) {
       return values(values);
@@ -118,21 +120,6 @@ final class Operators {
     throw FloeException.unsupported(
         "The operator " + rel.getRelTypeName().replace("Logical", ""),
         "Compute it with floe.native_query");
-  }
-
-  /**
-   * One that is opened again, for each row of a subquery's outer query, lets go of its earlier
-   * connection.
-   */
-  private RelNode scan(Scan scan) {
-    Cleanup open = scans.own(new Cleanup());
-    return new LocalScan(
-        scan.getCluster(),
-        calls.carried(scan.getRowType()),
-        () -> {
-          open.close();
-          return open.own(new ScanRows(scan, execution));
-        });
   }
 
   private RelNode recursive(RepeatUnion union) {
@@ -175,7 +162,18 @@ final class Operators {
         set.copy(set.getTraitSet(), alike, set.all));
   }
 
-  private RelNode sort(Sort sort, RelNode input) {
+  private RelNode sort(Sort written, RelNode input) {
+    // Calcite counts in an int, and clients write the largest long for no limit.
+    Sort sort =
+        written.fetch != null
+                && RexLiteral.numberValue(written.fetch).doubleValue() >= Long.MAX_VALUE
+            ? written.copy(
+                written.getTraitSet(),
+                written.getInput(),
+                written.getCollation(),
+                written.offset,
+                null)
+            : written;
     if (sort.getCollation().getFieldCollations().isEmpty()) {
       return EnumerableLimit.create(input, sort.offset, sort.fetch);
     }

@@ -38,7 +38,7 @@ final class Program implements DataContext {
       this.code =
           EnumerableInterpretable.toBindable(
               variables, null, (EnumerableRel) operators, EnumerableRel.Prefer.ARRAY);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | AssertionError e) {
       FloeException refusal =
           FloeException.unsupported(
               "Running an expression of this statement locally",

@@ -1,7 +1,7 @@
 package io.floe.sql.local;
 
+import io.floe.sql.type.PlannerOperators;
 import io.floe.sql.type.SqlTypes;
-import io.floe.sql.type.ZoneOperators;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -39,10 +39,10 @@ record TimestampCalls(RexBuilder builder, LocalCalls calls) {
     if (call.isA(SqlKind.CAST)) {
       return cast(call, operands);
     }
-    if (call.getOperator().equals(ZoneOperators.INSTANT)
-        || call.getOperator().equals(ZoneOperators.WALL_CLOCK)) {
+    if (call.getOperator().equals(PlannerOperators.INSTANT)
+        || call.getOperator().equals(PlannerOperators.WALL_CLOCK)) {
       return calls.call(
-          call.getOperator().equals(ZoneOperators.INSTANT) ? "instant" : "wallClock",
+          call.getOperator().equals(PlannerOperators.INSTANT) ? "instant" : "wallClock",
           calls.carried(call.getType()),
           operands.get(0),
           operands.get(1));

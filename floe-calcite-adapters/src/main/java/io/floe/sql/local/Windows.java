@@ -57,8 +57,7 @@ record Windows(ExactExpressions exact, LocalCalls calls, Execution execution) {
         functions.stream()
             .map(call -> new Window(call, arguments(call).map(column::applyAsInt).toList(), column))
             .toList();
-    Program reading =
-        new Program(new Meter(Operators.calc(input, columns, null), Optional.empty(), execution));
+    RelNode held = new Meter(Operators.calc(input, columns, null), Optional.empty(), execution);
     RelDataType rowType =
         calls
             .builder()
@@ -66,11 +65,11 @@ record Windows(ExactExpressions exact, LocalCalls calls, Execution execution) {
             .createStructType(
                 types, IntStream.range(0, types.size()).mapToObj(index -> "$f" + index).toList());
     return Operators.calc(
-        new LocalScan(
-            input.getCluster(),
+        new Step(
+            held,
             rowType,
-            () -> {
-              List<@Nullable Object[]> rows = Lists.newArrayList(reading.run());
+            read -> {
+              List<@Nullable Object[]> rows = Lists.newArrayList(read);
               for (int i = 0; i < windows.size(); i++) {
                 int place = width + i;
                 windows

@@ -66,6 +66,9 @@ final class Refusals {
       throw FloeException.unsupported(
           lexeme.text(), "Each connection has its own: ask it with floe.native_query");
     }
+    if (lexeme.is("PERCENTILE_CONT", "PERCENTILE_DISC") && after.is("(")) {
+      throw FloeException.unsupported(lexeme.text(), "Compute it with floe.native_query");
+    }
     boolean fineUnit =
         before.is("(")
             && lexeme.is("MICROSECOND", "NANOSECOND", "SQL_TSI_MICROSECOND", "SQL_TSI_FRAC_SECOND")

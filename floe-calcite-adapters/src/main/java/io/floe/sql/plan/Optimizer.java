@@ -1,5 +1,6 @@
 package io.floe.sql.plan;
 
+import io.floe.sql.catalog.PreviousRound;
 import java.util.List;
 import org.apache.calcite.plan.Contexts;
 import org.apache.calcite.plan.RelOptCostImpl;
@@ -8,7 +9,6 @@ import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.rules.CoreRules;
-import org.apache.calcite.sql2rel.RelDecorrelator;
 import org.apache.calcite.sql2rel.RelFieldTrimmer;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.tools.RelBuilderFactory;
@@ -25,15 +25,8 @@ final class Optimizer {
 
   static RelNode optimize(RelNode query, boolean pushdown) {
     RelBuilder builder = BUILDERS.create(query.getCluster(), null);
-    RelNode rel =
-        apply(
-            query.accept(new KnownSubqueries()),
-            CoreRules.FILTER_SUB_QUERY_TO_CORRELATE,
-            CoreRules.PROJECT_SUB_QUERY_TO_CORRELATE,
-            CoreRules.JOIN_SUB_QUERY_TO_CORRELATE);
-    rel =
-        ZonedExpressions.applyTo(
-            RelDecorrelator.decorrelateQuery(rel.accept(new UniformValues()), builder));
+    RelNode rel = Subqueries.toJoins(query.accept(new KnownSubqueries()), builder);
+    rel = ZonedExpressions.applyTo(PreviousRound.placeIn(rel).accept(new GrandTotals(builder)));
     rel = apply(rel, CoreRules.AGGREGATE_REDUCE_FUNCTIONS);
     rel =
         apply(

@@ -240,6 +240,10 @@ final class Pushdown extends RelHomogeneousShuttle {
   }
 
   private static long count(@Nullable RexNode literal) {
-    return literal == null ? 0 : requireNonNull(((RexLiteral) literal).getValueAs(Long.class));
+    return literal == null
+        ? 0
+        : requireNonNull(((RexLiteral) literal).getValueAs(BigDecimal.class))
+            .min(BigDecimal.valueOf(Long.MAX_VALUE))
+            .longValue();
   }
 }

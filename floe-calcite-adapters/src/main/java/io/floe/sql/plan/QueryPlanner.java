@@ -46,7 +46,6 @@ import org.apache.calcite.sql.validate.SqlDelegatingConformance;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
-import org.apache.calcite.sql2rel.StandardConvertletTable;
 
 /** Validates one statement's query, and turns it into relational operators. */
 public final class QueryPlanner {
@@ -91,7 +90,10 @@ public final class QueryPlanner {
   /** Validates a query, and gives its operators as they were written. */
   public Query analyse(SqlNode written) {
     SqlNode query =
-        Namesakes.tellApart(requireNonNull(written.accept(new NativeQueries(catalog, tables))));
+        Namesakes.tellApart(
+            requireNonNull(
+                requireNonNull(written.accept(new Respelling()))
+                    .accept(new NativeQueries(catalog, tables))));
     tables.registerTablesOf(query);
     try {
       RelRoot root = convert(query);
@@ -104,6 +106,13 @@ public final class QueryPlanner {
                       ErrorCode.INVALID_STATEMENT,
                       String.valueOf(e.getMessage()),
                       "Correct the statement there"));
+    } catch (AssertionError | UnsupportedOperationException e) {
+      FloeException refusal =
+          FloeException.unsupported(
+              "This form of query",
+              "Give both SELECTs of a recursive query the same types, move an aggregate's FILTER into a CASE, or use floe.native_query");
+      refusal.initCause(e);
+      throw refusal;
     }
   }
 
@@ -199,8 +208,7 @@ public final class QueryPlanner {
             .withInSubQueryThreshold(LONGEST_IN_LIST)
             .withRelBuilderFactory(Optimizer.BUILDERS)
             .withRelBuilderConfigTransform(builder -> builder.withSimplify(false));
-    return new SqlToRelConverter(
-            null, validator, reader, cluster, StandardConvertletTable.INSTANCE, config)
+    return new SqlToRelConverter(null, validator, reader, cluster, Widening.CONVERTLETS, config)
         .convertQuery(validator.validate(query), false, true);
   }
 }

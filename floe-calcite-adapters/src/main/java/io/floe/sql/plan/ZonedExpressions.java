@@ -2,8 +2,8 @@ package io.floe.sql.plan;
 
 import io.floe.batch.ColumnType;
 import io.floe.sql.catalog.Lineage;
+import io.floe.sql.type.PlannerOperators;
 import io.floe.sql.type.SqlTypes;
-import io.floe.sql.type.ZoneOperators;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -22,6 +22,7 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
@@ -90,17 +91,23 @@ final class ZonedExpressions extends RexShuttle {
             call,
             operand ->
                 operand.equals(timestamps.get(0))
-                    ? builder.makeCall(ZoneOperators.WALL_CLOCK, operand, zone.get())
+                    ? builder.makeCall(PlannerOperators.WALL_CLOCK, operand, zone.get())
                     : operand);
     return SqlTypes.isTimestamp(call.getType())
         ? instant(onWallClock, zone.get(), call.getType())
         : onWallClock;
   }
 
-  /** Adding an interval, a test for NULL and the epoch are the same in every zone. */
+  /** Adding days or less, a test for NULL and the epoch are the same in every zone. */
   private static boolean readsCalendar(RexCall call) {
-    return !call.isA(SqlKind.PLUS)
-        && !call.isA(SqlKind.MINUS)
+    boolean shifts =
+        (call.isA(SqlKind.PLUS) || call.isA(SqlKind.MINUS))
+            && call.getOperands().stream()
+                .noneMatch(
+                    operand ->
+                        SqlTypeName.YEAR_INTERVAL_TYPES.contains(
+                            operand.getType().getSqlTypeName()));
+    return !shifts
         && !SqlTypeUtil.isBoolean(call.getType())
         && call.getOperands().stream()
             .noneMatch(
@@ -116,7 +123,7 @@ final class ZonedExpressions extends RexShuttle {
             types.createTypeWithNullability(types.typeOf(ColumnType.TEXT), nullable), value, false);
     return builder.makeAbstractCast(
         types.createTypeWithNullability(model, nullable),
-        builder.makeCall(ZoneOperators.INSTANT, text, zone),
+        builder.makeCall(PlannerOperators.INSTANT, text, zone),
         false);
   }
 

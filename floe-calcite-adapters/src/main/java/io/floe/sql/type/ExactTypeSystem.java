@@ -6,6 +6,7 @@ import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeSystemImpl;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
 
 /** Calcite's defaults cut decimals at 19 digits and timestamps at 3, and let a SUM overflow. */
 final class ExactTypeSystem extends RelDataTypeSystemImpl {
@@ -62,6 +63,17 @@ final class ExactTypeSystem extends RelDataTypeSystemImpl {
           default -> argument;
         };
     return types.createTypeWithNullability(sum, argument.isNullable());
+  }
+
+  /** Near the greatest precision, the default keeps only six digits after the point. */
+  @Override
+  public @Nullable RelDataType deriveDecimalDivideType(
+      RelDataTypeFactory types, RelDataType dividend, RelDataType divisor) {
+    RelDataType quotient = super.deriveDecimalDivideType(types, dividend, divisor);
+    return quotient != null && (SqlTypes.isAnyDecimal(dividend) || SqlTypes.isAnyDecimal(divisor))
+        ? types.createTypeWithNullability(
+            ((SqlTypes) types).widest(quotient), quotient.isNullable())
+        : quotient;
   }
 
   @Override

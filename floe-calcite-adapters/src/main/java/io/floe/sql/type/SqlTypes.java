@@ -9,6 +9,9 @@ import java.nio.charset.Charset;
 import java.util.List;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlBasicTypeNameSpec;
+import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeMappingRule;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -29,15 +32,31 @@ public final class SqlTypes extends JavaTypeFactoryImpl {
     return UTF_8;
   }
 
-  /** Beside an exact number a REAL is widened, since it would round 16777217. */
+  /**
+   * Beside an exact number a REAL is widened, since it would round 16777217. A text or a decimal of
+   * no size stays one, so that a recursive query keeps its types.
+   */
   @Override
   public @Nullable RelDataType leastRestrictive(List<RelDataType> types, SqlTypeMappingRule rule) {
     RelDataType common = super.leastRestrictive(types, rule);
-    return common != null
-            && common.getSqlTypeName() == SqlTypeName.REAL
-            && types.stream().anyMatch(SqlTypeUtil::isExactNumeric)
-        ? createTypeWithNullability(createSqlType(SqlTypeName.DOUBLE), common.isNullable())
-        : common;
+    if (common == null) {
+      return null;
+    }
+    boolean widens =
+        switch (common.getSqlTypeName()) {
+          case REAL -> types.stream().anyMatch(SqlTypeUtil::isExactNumeric);
+          case DECIMAL ->
+              types.stream()
+                  .anyMatch(type -> SqlTypeUtil.equalSansNullability(type, widest(common)));
+          case CHAR, VARCHAR ->
+              types.stream()
+                  .anyMatch(
+                      type ->
+                          SqlTypeUtil.isCharacter(type)
+                              && type.getPrecision() != common.getPrecision());
+          default -> false;
+        };
+    return widens ? createTypeWithNullability(widest(common), common.isNullable()) : common;
   }
 
   public RelDataType rowOf(List<Column> columns) {
@@ -72,6 +91,26 @@ public final class SqlTypes extends JavaTypeFactoryImpl {
       case DATE -> createSqlType(SqlTypeName.DATE);
       case TIMESTAMP -> createSqlType(SqlTypeName.TIMESTAMP, type.scale());
     };
+  }
+
+  /** The type of that kind which holds the most, and NULL. */
+  public RelDataType widest(RelDataType type) {
+    return createTypeWithNullability(
+        switch (type.getSqlTypeName()) {
+          case TINYINT, SMALLINT, INTEGER -> typeOf(ColumnType.signed(64));
+          case DECIMAL -> typeOf(ColumnType.ANY_DECIMAL);
+          case REAL, FLOAT -> typeOf(ColumnType.FLOAT64);
+          case CHAR, VARCHAR -> typeOf(ColumnType.TEXT);
+          case BINARY, VARBINARY -> typeOf(ColumnType.BINARY);
+          case TIMESTAMP -> typeOf(ColumnType.timestamp(9));
+          default -> type;
+        },
+        true);
+  }
+
+  public static SqlDataTypeSpec anyDecimal(SqlParserPos at) {
+    return new SqlDataTypeSpec(
+        new SqlBasicTypeNameSpec(SqlTypeName.DECIMAL, 3 * ANY_SCALE, ANY_SCALE, at), at);
   }
 
   public static List<Column> columnsOf(RelDataType row) {

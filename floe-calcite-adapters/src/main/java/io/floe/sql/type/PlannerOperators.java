@@ -6,10 +6,10 @@ import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.sql.type.ReturnTypes;
 
 /**
- * What the planner puts where a connection's {@code time_zone} applies. Each takes a value and the
- * zone's name.
+ * Operators that only the planner writes. Those for a connection's {@code time_zone} take a value
+ * and the zone's name.
  */
-public final class ZoneOperators {
+public final class PlannerOperators {
   /** The instant of a text, which is read in the zone unless it has an offset. */
   public static final SqlOperator INSTANT =
       SqlBasicFunction.create(
@@ -20,5 +20,9 @@ public final class ZoneOperators {
       SqlBasicFunction.create(
           "WALL_CLOCK_IN_ZONE", ReturnTypes.ARG0, OperandTypes.TIMESTAMP_STRING);
 
-  private ZoneOperators() {}
+  /** True for a count of rows of up to 1, and else a failure. */
+  public static final SqlOperator AT_MOST_ONE =
+      SqlBasicFunction.create("AT_MOST_ONE", ReturnTypes.BOOLEAN_NULLABLE, OperandTypes.NUMERIC);
+
+  private PlannerOperators() {}
 }
