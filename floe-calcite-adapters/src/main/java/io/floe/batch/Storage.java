@@ -1,6 +1,5 @@
 package io.floe.batch;
 
-
 import java.util.List;
 
 /**
