@@ -145,4 +145,14 @@ class PushdownTest extends SceneTest {
                 "SELECT d FROM ch.events WHERE d < 3000000000 AND d = 5 AND u > 7 AND u = 18446744073709551615 AND u > -1"))
         .isEqualTo("5");
   }
+
+  @Test
+  void aCountReadsNoColumn() throws Exception {
+    scene.postgres("CREATE TABLE t AS SELECT date 'infinity' AS due, 1 AS id");
+    Client floe = scene.connect();
+
+    assertThat(floe.row("SELECT count(*) FROM pg.t SETTINGS floe.pushdown = false")).isEqualTo("1");
+    assertThat(floe.plan("SELECT count(*) FROM pg.t SETTINGS floe.pushdown = false"))
+        .doesNotContain("due");
+  }
 }

@@ -82,7 +82,7 @@ record RandomQueries(Random random) {
     String key =
         random.nextInt(4) > 0
             ? "x.%1$s = y.%1$s".formatted(column)
-            : pick("x.k = y.big", "x.n = y.k", "x.id = y.id", "x.ts = y.d");
+            : pick("x.k = y.big", "x.n = y.k", "x.id = y.id", "x.ts = CAST(y.d AS TIMESTAMP)");
     return "$a x %s JOIN $b y ON %s%s"
         .formatted(
             pick("INNER", "LEFT", "RIGHT", "FULL"),

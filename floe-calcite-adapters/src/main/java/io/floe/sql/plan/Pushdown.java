@@ -56,7 +56,12 @@ final class Pushdown extends RelHomogeneousShuttle {
       return columns(project);
     }
     if (columnsOnly) {
-      return rel;
+      // Calcite's trimmer leaves every column under a count that needs none.
+      return rel instanceof Aggregate count
+              && count.getInput() instanceof Scan scan
+              && RelOptUtil.getAllFields(count).isEmpty()
+          ? count.copy(count.getTraitSet(), List.of(scan.select(List.of())))
+          : rel;
     }
     if (rel instanceof Filter filter) {
       return filter(filter);
