@@ -48,6 +48,11 @@ public final class CellText {
     return Utf8.isWellFormed(cell.bytes(), 0, cell.length());
   }
 
+  /** One of ASCII's white space. */
+  public static boolean isBlank(byte character) {
+    return character == ' ' || (character >= '\t' && character <= '\r');
+  }
+
   private static String hex(Cell cell) {
     return "\\x" + HexFormat.of().formatHex(cell.bytes(), 0, cell.length());
   }

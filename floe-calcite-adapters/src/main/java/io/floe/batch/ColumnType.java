@@ -143,6 +143,14 @@ public record ColumnType(Kind kind, int precision, int scale, long min, long max
     return kind == Kind.INTEGER && precision == 64 && min == 0;
   }
 
+  /** SQL has no unsigned types, so the next wider signed one stands in. */
+  public ColumnType asSigned() {
+    if (kind != Kind.INTEGER || min < 0) {
+      return this;
+    }
+    return isUnsigned64() ? decimal(20, 0) : signed(2 * precision);
+  }
+
   public boolean isBytes() {
     return kind == Kind.TEXT || kind == Kind.BINARY;
   }

@@ -128,6 +128,11 @@ public final class NumberText {
     return plain(NumberOutput.toString(value, true), value);
   }
 
+  /** Whether a double's shortest text has exactly that value. */
+  public static boolean printsAs(double value, BigDecimal digits) {
+    return Double.isFinite(value) && new BigDecimal(shortest(value)).compareTo(digits) == 0;
+  }
+
   /** Java writes an exponent from 1e7, and databases from 1e15. */
   private static String plain(String text, double value) {
     if (Math.abs(value) < 1e7 || !(Math.abs(value) < 1e15)) {

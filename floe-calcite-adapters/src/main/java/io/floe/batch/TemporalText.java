@@ -20,10 +20,10 @@ public final class TemporalText {
   private TemporalText(Cell cell) {
     text = cell.bytes();
     end = cell.length();
-    while (end > 0 && isBlank(text[end - 1])) {
+    while (end > 0 && CellText.isBlank(text[end - 1])) {
       end--;
     }
-    while (position < end && isBlank(text[position])) {
+    while (position < end && CellText.isBlank(text[position])) {
       position++;
     }
   }
@@ -142,9 +142,5 @@ public final class TemporalText {
       return true;
     }
     return false;
-  }
-
-  private static boolean isBlank(byte character) {
-    return character == ' ' || (character >= '\t' && character <= '\r');
   }
 }

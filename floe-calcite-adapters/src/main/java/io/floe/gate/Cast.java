@@ -71,8 +71,7 @@ interface Cast {
   default Cast andThen(Cast next) {
     return cell -> {
       Fit first = apply(cell);
-      Fit second = first.failed() ? first : next.apply(cell);
-      return second == Fit.EXACT ? first : second;
+      return first.failed() ? first : first.and(next.apply(cell));
     };
   }
 

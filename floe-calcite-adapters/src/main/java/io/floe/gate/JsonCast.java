@@ -155,7 +155,7 @@ final class JsonCast implements Cast {
     double nearest = Double.parseDouble(number);
     return Double.isFinite(nearest)
         && nearest != 0
-        && new BigDecimal(NumberText.shortest(nearest)).compareTo(new BigDecimal(number)) == 0;
+        && NumberText.printsAs(nearest, new BigDecimal(number));
   }
 
   private void require(boolean condition) {

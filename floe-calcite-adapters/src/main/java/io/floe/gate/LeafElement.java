@@ -50,9 +50,9 @@ final class LeafElement implements Element {
 
   /** As a number, 7.00 is whole; as text it would not be. PostgreSQL's booleans are t and f. */
   @Override
-  public Fit addWord(
-      Cell cell) { // As text it would count as a Float64, which may be rounded. The float -0 is no
-    // integer.
+  public Fit addWord(Cell cell) {
+    // As text it would count as a Float64, which may be rounded. The float -0 is no integer.
+
     if (column.type().equals(ColumnType.FLOAT32) && !NumberText.parseSpecialFloat(cell)) {
       NumberText.parseInteger(cell);
     }

@@ -23,8 +23,10 @@ final class NestedSizes {
       if (dot > 0
           && cast.feed().target().type().storage() instanceof Storage.Nested nested
           && nested.shape() == Storage.Shape.ARRAY) {
-        ColumnCast first =
-            firsts.computeIfAbsent(cast.feed().name().substring(0, dot), column -> cast);
+        ColumnCast first = firsts.putIfAbsent(cast.feed().name().substring(0, dot), cast);
+        if (first == null) {
+          continue;
+        }
         IntStream.range(0, rows)
             .filter(
                 row ->

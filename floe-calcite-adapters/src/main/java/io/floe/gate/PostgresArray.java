@@ -1,6 +1,7 @@
 package io.floe.gate;
 
 import io.floe.batch.Cell;
+import io.floe.batch.CellText;
 
 /** A place in the text of a PostgreSQL array, such as <code>{"a,b",NULL}</code>. */
 final class PostgresArray {
@@ -19,7 +20,7 @@ final class PostgresArray {
   }
 
   boolean isAtEnd() {
-    while (position < end && isBlank(text[position])) {
+    while (position < end && CellText.isBlank(text[position])) {
       position++;
     }
     return position == end;
@@ -67,7 +68,7 @@ final class PostgresArray {
     int start = position;
     int last = start;
     while (position < end && "{},\"\\".indexOf(text[position]) < 0) {
-      if (!isBlank(text[position++])) {
+      if (!CellText.isBlank(text[position++])) {
         last = position;
       }
     }
@@ -82,9 +83,5 @@ final class PostgresArray {
         && (text[1] | 0x20) == 'u'
         && (text[2] | 0x20) == 'l'
         && (text[3] | 0x20) == 'l';
-  }
-
-  private static boolean isBlank(byte character) {
-    return character == ' ' || (character >= '\t' && character <= '\r');
   }
 }

@@ -70,7 +70,7 @@ public interface Dialect {
 
   /** What an aggregate or an outer join must be given, for a missing value to come out as NULL. */
   default Optional<Term> nullable(Term term) {
-    return Optional.of(term.nullable(true));
+    return Optional.of(term.orNull());
   }
 
   default String countDistinct(Term term) {

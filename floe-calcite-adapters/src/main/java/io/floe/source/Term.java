@@ -30,11 +30,11 @@ public record Term(String sql, SourceColumn source) {
     return new Term(other, source);
   }
 
-  public Term nullable(boolean nullable) {
+  public Term orNull() {
     Column column = column();
     return new Term(
         sql,
         source.as(
-            new Column(column.name(), column.type(), nullable, column.zone(), column.instants())));
+            new Column(column.name(), column.type(), true, column.zone(), column.instants())));
   }
 }

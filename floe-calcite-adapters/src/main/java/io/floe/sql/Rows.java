@@ -52,6 +52,13 @@ public final class Rows implements Outcome, AutoCloseable {
     return columns;
   }
 
+  public static FloeException notOnARow() {
+    return new FloeException(
+        ErrorCode.JDBC_MISUSE,
+        "The result set is not on a row",
+        "Call next(), and check what it returns");
+  }
+
   /** After a failure it throws the same again: there is no false end. */
   public synchronized boolean next() {
     try {
@@ -98,10 +105,7 @@ public final class Rows implements Outcome, AutoCloseable {
 
   private RowReader onARow() {
     if (reader == null || row < 0) {
-      throw new FloeException(
-          ErrorCode.JDBC_MISUSE,
-          "The result set is not on a row",
-          "Call next(), and check what it returns");
+      throw notOnARow();
     }
     return reader;
   }

@@ -22,17 +22,16 @@ record JdbcType(JDBCType type, Class<?> objectClass, int size, int scale) {
   /** Not 0, which tools that copy a table take for the length. */
   private static final int ANY_LENGTH = Integer.MAX_VALUE;
 
-  static JdbcType of(ColumnType type) {
+  static JdbcType of(ColumnType stored) {
+    ColumnType type = stored.asSigned();
     return switch (type.kind()) {
       case BOOLEAN -> new JdbcType(JDBCType.BOOLEAN, Boolean.class, 1, 0);
       case INTEGER ->
-          // SQL has no unsigned types, so the next wider one stands in.
-          switch (type.precision() * (type.min() < 0 ? 1 : 2)) {
+          switch (type.precision()) {
             case 8 -> new JdbcType(JDBCType.TINYINT, Integer.class, 3, 0);
             case 16 -> new JdbcType(JDBCType.SMALLINT, Integer.class, 5, 0);
             case 32 -> new JdbcType(JDBCType.INTEGER, Integer.class, 10, 0);
-            case 64 -> new JdbcType(JDBCType.BIGINT, Long.class, 19, 0);
-            default -> new JdbcType(JDBCType.DECIMAL, BigDecimal.class, 20, 0);
+            default -> new JdbcType(JDBCType.BIGINT, Long.class, 19, 0);
           };
       case FLOAT ->
           type.precision() == Float.SIZE

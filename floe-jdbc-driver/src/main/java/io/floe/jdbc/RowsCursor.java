@@ -40,7 +40,7 @@ final class RowsCursor extends ValueCursor {
   @Override
   @Nullable Object value(int column) {
     if (isAhead) {
-      throw notOnARow();
+      throw Rows.notOnARow();
     }
     return rows.get(column);
   }

@@ -1,8 +1,6 @@
 package io.floe.jdbc;
 
 import io.floe.batch.Column;
-import io.floe.error.ErrorCode;
-import io.floe.error.FloeException;
 import java.util.Calendar;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -25,13 +23,6 @@ abstract class ValueCursor implements Cursor {
   /** As {@link #value}, but a text may come as its bytes. */
   @Nullable Object bytes(int column) {
     return value(column);
-  }
-
-  static FloeException notOnARow() {
-    return new FloeException(
-        ErrorCode.JDBC_MISUSE,
-        "The result set is not on a row",
-        "Call next(), and check what it returns");
   }
 
   @Override

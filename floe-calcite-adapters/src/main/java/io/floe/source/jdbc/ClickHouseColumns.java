@@ -12,7 +12,7 @@ import java.util.Optional;
 /** How each of ClickHouse's types is selected. */
 final class ClickHouseColumns {
   private static final Reading AS_LONG = new Reading("toInt64(%s)", Wire.LONG);
-  private static final Reading AS_TEXT = new Reading("toString(%s)", Wire.ASCII);
+  private static final Reading AS_TEXT = new ClickHouseDialect().computedNumber();
 
   private ClickHouseColumns() {}
 
@@ -57,12 +57,8 @@ final class ClickHouseColumns {
         Support.NULL_TEST);
   }
 
-  private static SourceColumn comparable(Column column, TypeName declared) {
-    String name = column.name();
-    if (column.type().isUnsigned64()) {
-      return new SourceColumn(
-          new Column(name, ColumnType.decimal(20, 0), column.nullable()), AS_TEXT, Support.KEY);
-    }
+  private static SourceColumn comparable(Column stored, TypeName declared) {
+    Column column = new Column(stored.name(), stored.type().asSigned(), stored.nullable());
     // Days and ticks are read as numbers, which no time zone can shift.
     return switch (column.type().kind()) {
       case TIMESTAMP ->
@@ -72,16 +68,7 @@ final class ClickHouseColumns {
                   ? new Reading("reinterpretAsInt64(%s)", Wire.LONG)
                   : AS_LONG,
               Support.KEY);
-      // SQL has no unsigned types, so the next wider signed one stands in.
-      case INTEGER ->
-          new SourceColumn(
-              new Column(
-                  name,
-                  ColumnType.signed(column.type().precision() * (column.type().min() < 0 ? 1 : 2)),
-                  column.nullable()),
-              AS_LONG,
-              Support.KEY);
-      case BOOLEAN, DATE -> new SourceColumn(column, AS_LONG, Support.KEY);
+      case BOOLEAN, INTEGER, DATE -> new SourceColumn(column, AS_LONG, Support.KEY);
       case FLOAT ->
           new SourceColumn(column, new Reading("toFloat64(%s)", Wire.DOUBLE), Support.ORDER);
       case DECIMAL -> new SourceColumn(column, AS_TEXT, Support.KEY);

@@ -128,7 +128,7 @@ public final class ClickHouseDialect implements Dialect {
   @Override
   public Optional<Term> nullable(Term term) {
     return term.supports(Support.FILTER)
-        ? Optional.of(term.as("toNullable(" + term.sql() + ")").nullable(true))
+        ? Optional.of(term.as("toNullable(" + term.sql() + ")").orNull())
         : Optional.empty();
   }
 

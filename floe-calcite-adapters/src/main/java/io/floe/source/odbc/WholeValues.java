@@ -40,9 +40,10 @@ final class WholeValues implements AutoCloseable {
     long filled = 0;
     long needed = 4096;
     while (needed <= most) {
-      grow(needed, filled);
+      long even = needed + needed % 2;
+      grow(even, filled);
       // Some drivers clear all the room that they are given, which after one huge value is much.
-      long room = needed + needed % 2 - filled;
+      long room = even - filled;
       indicator.setLong(0, UNWRITTEN);
       statement.getData(column, type, buffer.memoryAddress() + filled, room, indicator);
       long remaining = lengthIn(indicator);
@@ -79,8 +80,8 @@ final class WholeValues implements AutoCloseable {
   }
 
   private void grow(long needed, long filled) {
-    if (buffer.capacity() < needed + needed % 2) {
-      ArrowBuf larger = allocator.buffer(needed + needed % 2);
+    if (buffer.capacity() < needed) {
+      ArrowBuf larger = allocator.buffer(needed);
       larger.setBytes(0, buffer, 0, filled);
       buffer.close();
       buffer = larger;

@@ -10,16 +10,16 @@ import io.floe.source.Dialect;
 import io.floe.source.Reading;
 import io.floe.source.Wire;
 import io.floe.source.odbc.Product;
+import io.floe.sql.parse.SelectTree;
 import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlDialect;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.util.DateString;
@@ -96,22 +96,8 @@ record CalciteDialect(SqlDialect calcite, Product product, boolean isKnown) impl
     if (!isKnown || rows == 0 || rows > Integer.MAX_VALUE) {
       return Optional.empty();
     }
-    SqlParserPos at = SqlParserPos.ZERO;
-    SqlNode model =
-        new SqlSelect(
-            at,
-            null,
-            SqlNodeList.SINGLETON_STAR,
-            new SqlIdentifier("x", at),
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            SqlLiteral.createExactNumeric(String.valueOf(rows), at),
-            null);
+    SqlSelect model = SelectTree.of(List.of(SqlIdentifier.STAR), List.of("x"));
+    model.setFetch(SqlLiteral.createExactNumeric(String.valueOf(rows), SqlParserPos.ZERO));
     String sql = CharMatcher.whitespace().collapseFrom(model.toSqlString(calcite).getSql(), ' ');
     Matcher parts = Pattern.compile("(.*)\\* FROM \\S+(.*)").matcher(sql);
     return parts.matches()

@@ -128,8 +128,7 @@ final class ValuesRows {
           : value;
     }
     double nearest = value.doubleValue();
-    if (Double.isFinite(nearest)
-        && new BigDecimal(NumberText.shortest(nearest)).compareTo(value) == 0) {
+    if (NumberText.printsAs(nearest, value)) {
       return nearest;
     }
     // Written out, a large exponent would fill the heap.

@@ -4,7 +4,6 @@ import com.google.common.collect.Lists;
 import io.floe.batch.Execution;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.adapter.enumerable.EnumerableHashJoin;
@@ -64,7 +63,7 @@ record Joins(ExactExpressions exact, LocalCalls calls, Execution execution) {
     RelNode joined =
         EnumerableHashJoin.create(
             Operators.calc(left, lefts, null),
-            new Meter(Operators.calc(right, rights, null), Optional.empty(), execution),
+            Meter.ofAllRows(Operators.calc(right, rights, null), execution),
             RexUtil.composeConjunction(builder, conditions),
             Set.of(),
             join.getJoinType());

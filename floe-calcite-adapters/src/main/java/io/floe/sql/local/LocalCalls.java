@@ -95,11 +95,9 @@ record LocalCalls(RexBuilder builder) {
                           : SqlTypeUtil.isApproximateNumeric(column.getType())
                               ? comparedFloat(column)
                               : null;
-                  if (sorted == null) {
-                    return key;
-                  }
-                  columns.add(sorted);
-                  return key.withFieldIndex(columns.size() - 1);
+                  return sorted == null
+                      ? key
+                      : key.withFieldIndex(Operators.append(columns, sorted));
                 })
             .toList());
   }

@@ -43,6 +43,11 @@ public final class Meter extends SingleRel implements EnumerableRel {
     this.execution = execution;
   }
 
+  /** For an operator that keeps every row. */
+  static Meter ofAllRows(RelNode input, Execution execution) {
+    return new Meter(input, Optional.empty(), execution);
+  }
+
   @Override
   public Result implement(EnumerableRelImplementor implementor, Prefer preference) {
     Result input = implementor.visitChild(this, 0, (EnumerableRel) getInput(), Prefer.ARRAY);

@@ -223,7 +223,7 @@ final class Operators {
   }
 
   private RelNode held(RelNode input) {
-    return new Meter(input, Optional.empty(), execution);
+    return Meter.ofAllRows(input, execution);
   }
 
   static List<RexNode> columnsOf(RelNode rel) {

@@ -11,7 +11,6 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.RepeatUnion;
@@ -86,7 +85,9 @@ final class Recursion {
                   }
                   @Nullable Object[] row = round.next();
                   if (union.all || seen.add(Arrays.asList(row))) {
-                    execution.chargeHeap(union.all ? 0 : Meter.sizeOfRow(row));
+                    if (!union.all) {
+                      execution.chargeHeap(Meter.sizeOfRow(row));
+                    }
                     current.add(row);
                     return row;
                   }
@@ -124,7 +125,7 @@ final class Recursion {
               ? columns.get(field.getIndex())
               : calls.canonical(columns.get(field.getIndex())));
     }
-    return new Program(new Meter(Operators.calc(rows, columns, null), Optional.empty(), execution));
+    return new Program(Meter.ofAllRows(Operators.calc(rows, columns, null), execution));
   }
 
   private static FloeException misfit(String problem, String remedy) {

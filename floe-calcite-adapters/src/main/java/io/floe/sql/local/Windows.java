@@ -10,7 +10,6 @@ import io.floe.sql.type.Constants;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -57,7 +56,7 @@ record Windows(ExactExpressions exact, LocalCalls calls, Execution execution) {
         functions.stream()
             .map(call -> new Window(call, arguments(call).map(column::applyAsInt).toList(), column))
             .toList();
-    RelNode held = new Meter(Operators.calc(input, columns, null), Optional.empty(), execution);
+    RelNode held = Meter.ofAllRows(Operators.calc(input, columns, null), execution);
     RelDataType rowType =
         calls
             .builder()

@@ -214,30 +214,25 @@ final class Pushdown extends RelHomogeneousShuttle {
                 .relation()
                 .join(join.getJoinType(), right.get().relation(), condition)
                 .map(joined -> left.get().replacing(join, joined));
+    Optional<Scan> whole = on.apply(join.getCondition());
+    if (whole.isPresent()) {
+      return whole.get();
+    }
     List<RexNode> parts =
         join.getJoinType() == JoinRelType.INNER
             ? RelOptUtil.conjunctions(join.getCondition())
             : List.of();
-    return on.apply(join.getCondition())
-        .<RelNode>map(Function.identity())
-        .or(
-            () ->
-                parts.stream()
-                    .flatMap(
-                        key ->
-                            on.apply(key).stream()
-                                .map(
-                                    joined ->
-                                        filter(
-                                            LogicalFilter.create(
-                                                joined,
-                                                RexUtil.composeConjunction(
-                                                    join.getCluster().getRexBuilder(),
-                                                    parts.stream()
-                                                        .filter(part -> !part.equals(key))
-                                                        .toList())))))
-                    .findFirst())
-        .orElse(join);
+    for (RexNode key : parts) {
+      Optional<Scan> joined = on.apply(key);
+      if (joined.isPresent()) {
+        List<RexNode> others = parts.stream().filter(part -> !part.equals(key)).toList();
+        return filter(
+            LogicalFilter.create(
+                joined.get(),
+                RexUtil.composeConjunction(join.getCluster().getRexBuilder(), others)));
+      }
+    }
+    return join;
   }
 
   private static long rowsRead(Sort limit) {

@@ -9,6 +9,7 @@ import io.floe.sql.catalog.Catalog;
 import io.floe.sql.catalog.Relation;
 import io.floe.sql.catalog.RowsRelation;
 import io.floe.sql.catalog.Scan;
+import io.floe.sql.parse.SelectTree;
 import io.floe.sql.type.ExactCoercion;
 import io.floe.sql.type.SqlTypes;
 import java.util.List;
@@ -33,9 +34,7 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperatorTable;
-import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlLibrary;
 import org.apache.calcite.sql.fun.SqlLibraryOperatorTableFactory;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -121,12 +120,12 @@ public final class QueryPlanner {
   }
 
   public Query selectAll(List<String> table) {
-    return analyse(selection(List.of(SqlIdentifier.star(SqlParserPos.ZERO)), table));
+    return analyse(SelectTree.of(List.of(SqlIdentifier.star(SqlParserPos.ZERO)), table));
   }
 
   /** Expressions over rows that no schema has. */
   public Query select(List<SqlNode> expressions, Relation rows) {
-    return analyse(selection(expressions, tables.define("values", rows)));
+    return analyse(SelectTree.of(expressions, tables.define("values", rows)));
   }
 
   /** A condition on one row of those columns, as a filter on a scan of them. */
@@ -170,24 +169,6 @@ public final class QueryPlanner {
             null,
             false),
         rule);
-  }
-
-  private static SqlSelect selection(List<SqlNode> expressions, List<String> table) {
-    SqlParserPos at = SqlParserPos.ZERO;
-    return new SqlSelect(
-        at,
-        null,
-        new SqlNodeList(expressions, at),
-        new SqlIdentifier(table, at),
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null);
   }
 
   private RelRoot convert(SqlNode query) {

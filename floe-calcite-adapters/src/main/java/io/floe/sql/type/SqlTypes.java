@@ -66,20 +66,18 @@ public final class SqlTypes extends JavaTypeFactoryImpl {
     return row.build();
   }
 
-  public RelDataType typeOf(ColumnType type) {
+  public RelDataType typeOf(ColumnType stored) {
+    ColumnType type = stored.asSigned();
     return switch (type.kind()) {
       case BOOLEAN -> createSqlType(SqlTypeName.BOOLEAN);
-      // SQL has no unsigned types, so the next wider one stands in.
       case INTEGER ->
-          type.isUnsigned64()
-              ? createSqlType(SqlTypeName.DECIMAL, 20, 0)
-              : createSqlType(
-                  switch (type.precision() * (type.min() < 0 ? 1 : 2)) {
-                    case 8 -> SqlTypeName.TINYINT;
-                    case 16 -> SqlTypeName.SMALLINT;
-                    case 32 -> SqlTypeName.INTEGER;
-                    default -> SqlTypeName.BIGINT;
-                  });
+          createSqlType(
+              switch (type.precision()) {
+                case 8 -> SqlTypeName.TINYINT;
+                case 16 -> SqlTypeName.SMALLINT;
+                case 32 -> SqlTypeName.INTEGER;
+                default -> SqlTypeName.BIGINT;
+              });
       case FLOAT ->
           createSqlType(type.precision() == Float.SIZE ? SqlTypeName.REAL : SqlTypeName.DOUBLE);
       case DECIMAL ->
