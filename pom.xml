@@ -23,6 +23,7 @@
     <calcite.version>1.42.0</calcite.version>
     <arrow.version>19.0.0</arrow.version>
     <clickhouse.version>0.11.2</clickhouse.version>
+    <postgresql.version>42.7.13</postgresql.version>
     <sqlline.version>1.12.0</sqlline.version>
     <slf4j.version>2.0.17</slf4j.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>

@@ -44,6 +44,25 @@
       <version>7.0.11</version>
       <scope>test</scope>
     </dependency>
+    <!-- Drivers that the tests' jdbc connections load. -->
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <version>3.5.11</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.3.232</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -171,6 +190,12 @@
                     <exclude>META-INF/services/java.sql.Driver</exclude>
                   </excludes>
                 </filter>
+                <filter>
+                  <artifact>org.postgresql:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/services/java.sql.Driver</exclude>
+                  </excludes>
+                </filter>
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
@@ -251,6 +276,10 @@
                 <relocation>
                   <pattern>org.pentaho</pattern>
                   <shadedPattern>io.floe.shaded.org.pentaho</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.postgresql</pattern>
+                  <shadedPattern>io.floe.shaded.org.postgresql</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.roaringbitmap</pattern>

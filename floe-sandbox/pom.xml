@@ -9,7 +9,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>floe-sandbox</artifactId>
-  <description>Real local servers for the demo and the tests.</description>
+  <description>Real local servers for the demo and the tests, and the benchmark.</description>
 
   <dependencies>
     <dependency>
@@ -44,6 +44,31 @@
               <includeArtifactIds>jna,guava,failureaccess</includeArtifactIds>
               <stripVersion>true</stripVersion>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <!-- The stock drivers of bin/bench's peers. -->
+          <execution>
+            <id>peers</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>com.clickhouse</groupId>
+                  <artifactId>clickhouse-jdbc</artifactId>
+                  <version>${clickhouse.version}</version>
+                  <classifier>all</classifier>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.postgresql</groupId>
+                  <artifactId>postgresql</artifactId>
+                  <version>${postgresql.version}</version>
+                </artifactItem>
+              </artifactItems>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.build.directory}/peers</outputDirectory>
             </configuration>
           </execution>
         </executions>

@@ -9,4 +9,12 @@ public record Batch(List<FieldVector> vectors, int rows) implements AutoCloseabl
   public void close() {
     vectors.forEach(FieldVector::close);
   }
+
+  /** Those columns, which share their memory with these. */
+  public Batch select(List<Integer> columns) {
+    try (BatchBuilder narrow = new BatchBuilder()) {
+      columns.forEach(column -> narrow.addShared(vectors.get(column)));
+      return narrow.finish(rows);
+    }
+  }
 }

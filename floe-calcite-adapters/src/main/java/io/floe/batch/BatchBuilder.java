@@ -30,12 +30,15 @@ public final class BatchBuilder implements AutoCloseable {
 
   /** Adds the listed rows of a vector. They are shared, not copied, if they are all its rows. */
   public void addRows(FieldVector source, RowSelection rows) {
-    FieldVector copy = add(source.getField().createVector(source.getAllocator()));
     if (rows.count() == source.getValueCount()) {
-      source.makeTransferPair(copy).splitAndTransfer(0, rows.count());
+      addShared(source);
     } else {
-      rows.copy(source, copy);
+      rows.copy(source, addLike(source));
     }
+  }
+
+  void addShared(FieldVector source) {
+    Vectors.share(source, addLike(source));
   }
 
   /** A row that was never set is NULL. */
@@ -49,5 +52,9 @@ public final class BatchBuilder implements AutoCloseable {
   @Override
   public void close() {
     vectors.forEach(FieldVector::close);
+  }
+
+  private FieldVector addLike(FieldVector model) {
+    return add(model.getField().createVector(model.getAllocator()));
   }
 }

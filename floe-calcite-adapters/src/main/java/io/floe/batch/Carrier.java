@@ -9,10 +9,13 @@ import org.apache.arrow.vector.VarBinaryVector;
 /**
  * The Arrow vector in which a source hands over a column. Any type may travel as the source's own
  * text, so a value that its type cannot express, such as {@code infinity} in a date, arrives intact
- * for the gate to judge.
+ * for the gate to judge. So one column's batches may differ in it.
  */
 public enum Carrier {
-  /** Integers, booleans, epoch days, and timestamps as epoch ticks of their own precision. */
+  /**
+   * Integers, booleans, epoch days, decimals unscaled, and timestamps as epoch ticks of their own
+   * precision.
+   */
   LONG,
   DOUBLE,
   /** Text as UTF-8, binary values, and the text of any other type. */

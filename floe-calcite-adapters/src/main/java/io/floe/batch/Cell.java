@@ -5,18 +5,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.CharMatcher;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.stream.LongStream;
-import org.apache.arrow.memory.ArrowBuf;
 
 /**
  * One value, in a holder that is reused from row to row so that no object is made per value.
  * Readers fill it, casts change it in place, and writers store it.
  */
 public final class Cell {
+  /** As PostgreSQL writes it. */
+  public static final String UTC_OFFSET = "+00";
+
   public static final long DAY_SECONDS = 86_400;
   public static final long SECOND_NANOS = 1_000_000_000;
   private static final long[] POWERS =
@@ -101,6 +105,28 @@ public final class Cell {
 
   public void setNull() {
     form = Form.NULL;
+  }
+
+  /** Takes an object as {@link RowReader} gives it. A timestamp is a wall-clock time. */
+  public void setValue(Object value) {
+    if (value instanceof Boolean flag) {
+      setBoolean(flag);
+    } else if (value instanceof BigDecimal decimal) {
+      setDecimal(decimal);
+    } else if (value instanceof Double number) {
+      setFloat64(number);
+    } else if (value instanceof Float number) {
+      setFloat32(number);
+    } else if (value instanceof Number whole) {
+      setExact(whole.longValue(), 0);
+    } else if (value instanceof LocalDate date) {
+      setDate(date.toEpochDay());
+    } else if (value instanceof LocalDateTime time) {
+      setWallClock(time.toEpochSecond(ZoneOffset.UTC), time.get(ChronoField.NANO_OF_SECOND));
+    } else {
+      byte[] text = RowStream.toBytes(value);
+      setBytes(value instanceof byte[] ? Form.BINARY : Form.TEXT, text, 0, text.length);
+    }
   }
 
   public void setBoolean(boolean value) {
@@ -235,9 +261,9 @@ public final class Cell {
   }
 
   /** Copies text or a binary value out of a vector. */
-  public void setBytes(Form as, ArrowBuf data, long start, int count) {
+  public void setBytes(Form as, Span data, long start, int count) {
     makeRoom(as, count);
-    data.getBytes(start, bytes, 0, count);
+    data.copyTo(start, bytes, 0, count);
   }
 
   /** Copies it out of an array, which may be the cell's own. */

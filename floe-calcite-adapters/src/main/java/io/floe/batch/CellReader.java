@@ -1,19 +1,28 @@
 package io.floe.batch;
 
-import org.apache.arrow.vector.BaseFixedWidthVector;
-import org.apache.arrow.vector.BigIntVector;
+import java.util.BitSet;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.VarBinaryVector;
+import org.jspecify.annotations.Nullable;
 
-/** Reads one column of a batch as values of its type, whatever its {@link Carrier}. */
+/**
+ * Reads one column of a batch as values of its type, whatever its {@link Carrier}. It must not
+ * outlive the batch.
+ */
 public final class CellReader {
   private final ColumnType type;
-  private final FieldVector vector;
+  private final boolean isReal;
+  private final BitSet nulls;
+  private final Span values;
+  private final @Nullable Span offsets;
 
   public CellReader(ColumnType type, FieldVector vector) {
     this.type = type;
-    this.vector = vector;
+    this.isReal = vector instanceof Float8Vector;
+    this.nulls = Vectors.nulls(vector);
+    this.values = Span.of(vector.getDataBuffer());
+    this.offsets = vector instanceof VarBinaryVector ? Span.of(vector.getOffsetBuffer()) : null;
   }
 
   /**
@@ -21,9 +30,11 @@ public final class CellReader {
    */
   public boolean read(int row, Cell cell) {
     readRaw(row, cell);
-    if (cell.form() != Cell.Form.TEXT) {
-      return true;
-    }
+    return cell.form() != Cell.Form.TEXT || parse(type, cell);
+  }
+
+  /** Turns a source's text into a value of the type. Returns false if it is none. */
+  public static boolean parse(ColumnType type, Cell cell) {
     return switch (type.kind()) {
       case TEXT, BINARY, TIME -> true;
       case BOOLEAN -> NumberText.parseBoolean(cell);
@@ -38,34 +49,37 @@ public final class CellReader {
 
   /** As {@link #read}, but text stays as the source wrote it. */
   public void readRaw(int row, Cell cell) {
-    if (vector instanceof VarBinaryVector bytes) {
-      if (bytes.isNull(row)) {
-        cell.setNull();
-        return;
-      }
-      int start = bytes.getStartOffset(row);
-      Cell.Form form = type.kind() == ColumnType.Kind.BINARY ? Cell.Form.BINARY : Cell.Form.TEXT;
-      cell.setBytes(form, bytes.getDataBuffer(), start, bytes.getEndOffset(row) - start);
+    if (nulls.get(row)) {
+      cell.setNull();
+    } else if (offsets != null) {
+      int start = offsets.getInt(row);
+      cell.setBytes(
+          type.kind() == ColumnType.Kind.BINARY ? Cell.Form.BINARY : Cell.Form.TEXT,
+          values,
+          start,
+          offsets.getInt(row + 1L) - start);
       if (type.isMixed()) {
         new Unpacker(cell).next(cell);
       }
-    } else if (((BaseFixedWidthVector) vector).isNull(row)) {
-      cell.setNull();
-    } else if (vector instanceof BigIntVector longs) {
-      readLong(BigIntVector.get(longs.getDataBuffer(), row), cell);
+    } else if (!isReal) {
+      readLong(values.getLong(row), cell);
     } else if (type.precision() == Float.SIZE) {
-      cell.setFloat32((float) ((Float8Vector) vector).get(row));
+      cell.setFloat32((float) Double.longBitsToDouble(values.getLong(row)));
     } else {
-      cell.setFloat64(((Float8Vector) vector).get(row));
+      cell.setFloat64(Double.longBitsToDouble(values.getLong(row)));
     }
   }
 
-  private void readLong(long value, Cell cell) {
+  /** What that number stands for in the carrier of longs. */
+  public void readLong(long value, Cell cell) {
     switch (type.kind()) {
       case BOOLEAN -> cell.setBoolean(value != 0);
       case DATE -> cell.setDate(value);
-      case TIMESTAMP -> cell.setTicks(value, type.scale());
-      default -> cell.setExact(value, 0);
+      case TIMESTAMP -> {
+        cell.setTicks(value, type.scale());
+        cell.setWallClock(cell.number(), cell.nanos());
+      }
+      default -> cell.setExact(value, type.scale());
     }
   }
 }

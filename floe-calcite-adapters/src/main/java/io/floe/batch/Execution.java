@@ -20,6 +20,7 @@ public final class Execution implements AutoCloseable {
   private final Cancellation cancellation;
   private final BufferAllocator allocator;
   private final int batchRows;
+  private final long batchBytes;
   private final Consumer<SQLWarning> warnings;
   private final AtomicLong heapBytes = new AtomicLong();
 
@@ -34,6 +35,23 @@ public final class Execution implements AutoCloseable {
     this.cancellation = cancellation;
     this.allocator = new RootAllocator(memoryLimit);
     this.batchRows = batchRows;
+    this.batchBytes = Math.min(MOST_BATCH_BYTES, memoryLimit / BATCHES_PER_BUDGET);
+  }
+
+  private Execution(Execution whole, int readers) {
+    this.warnings = whole.warnings;
+    this.cancellation = whole.cancellation.child();
+    this.allocator = whole.allocator;
+    this.batchRows = whole.batchRows;
+    this.batchBytes = whole.batchBytes / Math.max(1, readers / 2);
+  }
+
+  /**
+   * For that many readers at once, which can be stopped by themselves. It shares this one's budget,
+   * and is not closed.
+   */
+  public Execution sharedAmong(int readers) {
+    return new Execution(this, readers);
   }
 
   /** Another with the same limits, for a step that a failure of this one must not stop. */
@@ -60,7 +78,7 @@ public final class Execution implements AutoCloseable {
 
   /** A batch ends with the row that takes it past this many bytes. */
   public long batchBytes() {
-    return Math.min(MOST_BATCH_BYTES, allocator.getLimit() / BATCHES_PER_BUDGET);
+    return batchBytes;
   }
 
   /** Charges rows that a local operator keeps on the heap, of which it may have half. */

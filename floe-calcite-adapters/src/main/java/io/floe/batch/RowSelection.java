@@ -1,10 +1,9 @@
 package io.floe.batch;
 
 import java.util.BitSet;
+import java.util.stream.IntStream;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseFixedWidthVector;
-import org.apache.arrow.vector.BaseVariableWidthVector;
-import org.apache.arrow.vector.BitVectorHelper;
 import org.apache.arrow.vector.FieldVector;
 
 /** Some rows of a batch. They are copied a run at a time, since most rows are usually kept. */
@@ -12,62 +11,100 @@ public final class RowSelection {
   private final BitSet rows;
   private final int count;
 
+  /** The first row of each run, and the row after it. */
+  private final int[] runs;
+
   public RowSelection(BitSet rows) {
     this.rows = rows;
     this.count = rows.cardinality();
+    IntStream.Builder edges = IntStream.builder();
+    for (int start = rows.nextSetBit(0), end; start >= 0; start = rows.nextSetBit(end)) {
+      end = rows.nextClearBit(start);
+      edges.add(start).add(end);
+    }
+    this.runs = edges.build().toArray();
   }
 
   public int count() {
     return count;
   }
 
+  /** The rows that stand at those places among the selected ones. */
+  public BitSet rowsAt(BitSet places) {
+    BitSet found = new BitSet();
+    for (int row = rows.nextSetBit(0), place = 0;
+        place < places.length();
+        row = rows.nextSetBit(row + 1), place++) {
+      found.set(row, places.get(place));
+    }
+    return found;
+  }
+
+  /** Fills an empty vector. */
   void copy(FieldVector source, FieldVector target) {
-    if (source instanceof BaseVariableWidthVector variable) {
-      copyVariable(variable, (BaseVariableWidthVector) target);
-    } else {
-      copyFixed((BaseFixedWidthVector) source, (BaseFixedWidthVector) target);
-    }
-    target.getValidityBuffer().setOne(0L, (count + 7L) / 8);
-    if (source.getNullCount() > 0) {
-      int to = 0;
-      for (int row = rows.nextSetBit(0); row >= 0; row = rows.nextSetBit(row + 1), to++) {
-        if (source.isNull(row)) {
-          BitVectorHelper.unsetBit(target.getValidityBuffer(), to);
-        }
+    BitSet nulls = placesOf(Vectors.nulls(source));
+    if (source instanceof BaseFixedWidthVector fixed) {
+      try (ArrowBuf data = source.getAllocator().buffer((long) count * fixed.getTypeWidth())) {
+        copyFixed(Span.of(source.getDataBuffer()), fixed.getTypeWidth(), Span.of(data));
+        Vectors.load(target, count, nulls, data);
       }
+      return;
+    }
+    try (ArrowBuf offsets = source.getAllocator().buffer((count + 1L) * Integer.BYTES);
+        ArrowBuf data =
+            source
+                .getAllocator()
+                .buffer(copyOffsets(Span.of(source.getOffsetBuffer()), Span.of(offsets)))) {
+      copyBytes(Span.of(source.getDataBuffer()), Span.of(source.getOffsetBuffer()), Span.of(data));
+      Vectors.load(target, count, nulls, offsets, data);
     }
   }
 
-  private void copyFixed(BaseFixedWidthVector source, BaseFixedWidthVector target) {
-    target.allocateNew(count);
-    long width = source.getTypeWidth();
+  /** The places that those of the rows have which are selected. */
+  private BitSet placesOf(BitSet some) {
+    BitSet places = new BitSet();
+    int run = 0;
+    int before = 0;
+    for (int row = some.nextSetBit(0); row >= 0; row = some.nextSetBit(row + 1)) {
+      for (; run < runs.length && runs[run + 1] <= row; run += 2) {
+        before += runs[run + 1] - runs[run];
+      }
+      if (run < runs.length && runs[run] <= row) {
+        places.set(before + row - runs[run]);
+      }
+    }
+    return places;
+  }
+
+  private void copyFixed(Span source, long width, Span target) {
     long to = 0;
-    for (int start = rows.nextSetBit(0); start >= 0; ) {
-      int end = rows.nextClearBit(start);
-      target
-          .getDataBuffer()
-          .setBytes(to * width, source.getDataBuffer(), start * width, (end - start) * width);
-      to += end - start;
-      start = rows.nextSetBit(end);
+    for (int run = 0; run < runs.length; run += 2) {
+      long length = (runs[run + 1] - runs[run]) * width;
+      target.copyFrom(to, source, runs[run] * width, length);
+      to += length;
     }
   }
 
-  private void copyVariable(BaseVariableWidthVector source, BaseVariableWidthVector target) {
-    target.allocateNew(source.getStartOffset(source.getValueCount()), count);
-    ArrowBuf offsets = target.getOffsetBuffer();
+  /** Returns the last. */
+  private int copyOffsets(Span source, Span target) {
     int to = 0;
-    int bytes = 0;
-    for (int start = rows.nextSetBit(0); start >= 0; ) {
-      int end = rows.nextClearBit(start);
-      int first = source.getStartOffset(start);
-      int length = source.getStartOffset(end) - first;
-      target.getDataBuffer().setBytes(bytes, source.getDataBuffer(), first, length);
-      for (int row = start; row < end; row++) {
-        offsets.setInt(++to * 4L, source.getEndOffset(row) - first + bytes);
+    target.setInt(0, 0);
+    for (int run = 0; run < runs.length; run += 2) {
+      int shift = target.getInt(to) - source.getInt(runs[run]);
+      for (int row = runs[run] + 1, last = runs[run + 1]; row <= last; row++) {
+        target.setInt(++to, source.getInt(row) + shift);
       }
-      bytes += length;
-      start = rows.nextSetBit(end);
     }
-    target.setLastSet(count - 1);
+    return target.getInt(to);
+  }
+
+  private void copyBytes(Span source, Span offsets, Span target) {
+    long to = 0;
+    for (int run = 0; run < runs.length; run += 2) {
+      int first = offsets.getInt(runs[run]);
+      int length = offsets.getInt(runs[run + 1]) - first;
+      target.copyFrom(to, source, first, length);
+      to += length;
+    }
   }
 }

@@ -101,7 +101,8 @@ public final class RowStream implements BatchStream {
     return value instanceof LocalDate date ? date.toEpochDay() : ((Number) value).longValue();
   }
 
-  static byte[] toBytes(Object value) {
+  /** As the carrier of bytes holds it. */
+  public static byte[] toBytes(Object value) {
     if (value instanceof byte[] binary) {
       return binary;
     }

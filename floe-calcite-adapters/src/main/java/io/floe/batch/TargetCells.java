@@ -1,80 +1,83 @@
 package io.floe.batch;
 
 import java.math.BigDecimal;
-import org.apache.arrow.memory.ArrowBuf;
+import java.util.BitSet;
 import org.apache.arrow.vector.BaseFixedWidthVector;
-import org.apache.arrow.vector.BaseIntVector;
 import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.VarBinaryVector;
 
-/** Reads back what {@link TargetVectors} stored. */
+/** Reads back what {@link TargetVectors} stored. It must not outlive the vector. */
 public final class TargetCells implements Cells {
   private final ColumnType target;
   private final ColumnType type;
   private final FieldVector vector;
+  private final BitSet nulls;
+  private final Span values;
+
+  /** Zero for values that vary in length. */
+  private final int width;
 
   public TargetCells(ColumnType target, FieldVector vector) {
     this.target = target;
     this.type = target.stored();
     this.vector = vector;
+    this.nulls = Vectors.nulls(vector);
+    this.values = Span.of(vector.getDataBuffer());
+    this.width = vector instanceof BaseFixedWidthVector fixed ? fixed.getTypeWidth() : 0;
   }
 
   @Override
   public void read(int row, Cell cell) {
+    if (nulls.get(row)) {
+      cell.setNull();
+      return;
+    }
     readStored(row, cell);
-    if (!target.isPlain() && cell.form() != Cell.Form.NULL) {
+    if (!target.isPlain()) {
       StoredText.show(target, cell);
     }
   }
 
   private void readStored(int row, Cell cell) {
-    if (vector.isNull(row)) {
-      cell.setNull();
-    } else if (vector instanceof VarBinaryVector bytes) {
-      int start = bytes.getStartOffset(row);
-      cell.setBytes(Cell.Form.TEXT, bytes.getDataBuffer(), start, bytes.getEndOffset(row) - start);
-    } else {
-      readFixed(vector.getDataBuffer(), ((BaseFixedWidthVector) vector).getTypeWidth(), row, cell);
-    }
-  }
-
-  private void readFixed(ArrowBuf data, int width, int row, Cell cell) {
-    long start = (long) row * width;
     switch (type.kind()) {
-      case BOOLEAN -> cell.setBoolean(data.getByte(start) != 0);
-      case DATE -> cell.setDate(data.getInt(start));
+      case BOOLEAN -> cell.setBoolean(values.get(row, width) != 0);
+      case DATE -> cell.setDate(values.getInt(row));
       case FLOAT -> {
         if (width == Float.BYTES) {
-          cell.setFloat32(data.getFloat(start));
+          cell.setFloat32(Float.intBitsToFloat(values.getInt(row)));
         } else {
-          cell.setFloat64(data.getDouble(start));
+          cell.setFloat64(Double.longBitsToDouble(values.getLong(row)));
         }
       }
-      case INTEGER -> readInteger(((BaseIntVector) vector).getValueAsLong(row), cell);
+      case INTEGER -> readInteger(values.get(row, width), cell);
       case DECIMAL -> {
         if (type.precision() <= 18) {
-          cell.setExact(data.getLong(start), type.scale());
+          cell.setExact(values.get(row, width), type.scale());
         } else {
           cell.setDecimal((BigDecimal) vector.getObject(row));
         }
       }
-      case TIME ->
-          cell.setTime(
-              (width == Integer.BYTES ? data.getInt(start) : data.getLong(start))
-                  * Cell.tenTo(9 - type.scale()));
-      case TIMESTAMP -> cell.setTicks(data.getLong(start), TargetVectors.tickDigits(type));
-      case TEXT, BINARY -> {
-        cell.setBytes(Cell.Form.TEXT, data, start, width);
-        cell.dropPadding();
-      }
+      case TIME -> cell.setTime(values.get(row, width) * Cell.tenTo(9 - type.scale()));
+      case TIMESTAMP -> cell.setTicks(values.get(row, width), TargetVectors.tickDigits(type));
+      case TEXT, BINARY -> readText(row, cell);
     }
   }
 
-  private void readInteger(long value, Cell cell) {
-    if (value < 0 && type.isUnsigned64()) {
-      cell.setDecimal(new BigDecimal(Long.toUnsignedString(value)));
+  private void readInteger(long signed, Cell cell) {
+    if (signed < 0 && type.isUnsigned64()) {
+      cell.setDecimal(new BigDecimal(Long.toUnsignedString(signed)));
     } else {
-      cell.setExact(value, 0);
+      cell.setExact(type.min() == 0 ? signed & type.max() : signed, 0);
+    }
+  }
+
+  private void readText(int row, Cell cell) {
+    if (width > 0) {
+      cell.setBytes(Cell.Form.TEXT, values, (long) row * width, width);
+      cell.dropPadding();
+    } else {
+      Span offsets = Span.of(vector.getOffsetBuffer());
+      int start = offsets.getInt(row);
+      cell.setBytes(Cell.Form.TEXT, values, start, offsets.getInt(row + 1L) - start);
     }
   }
 }

@@ -1,9 +1,7 @@
 package io.floe.batch;
 
 import java.math.BigInteger;
-import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseFixedWidthVector;
-import org.apache.arrow.vector.BitVectorHelper;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarBinaryVector;
 import org.apache.arrow.vector.types.DateUnit;
@@ -50,9 +48,9 @@ public final class TargetVectors {
                     .getDataBuffer()
                     .setBytes((long) row * type.precision(), cell.bytes(), 0, cell.length())
             : fixedWidth(type, (BaseFixedWidthVector) vector);
-    ArrowBuf validity = vector.getValidityBuffer();
+    Span validity = Span.of(vector.getValidityBuffer());
     return (row, cell) -> {
-      BitVectorHelper.setBit(validity, row);
+      validity.set(row >> 3, 1, validity.get(row >> 3, 1) | 1 << (row & 7));
       value.put(row, cell);
     };
   }
@@ -92,55 +90,41 @@ public final class TargetVectors {
   }
 
   /** Arrow's next finer unit. Nanoseconds end in 2262, so 7 and 8 digits go as decimal seconds. */
-  static int tickDigits(ColumnType type) {
+  public static int tickDigits(ColumnType type) {
     return type.scale() > 6 ? type.scale() : (type.scale() + 2) / 3 * 3;
   }
 
   private static Store fixedWidth(ColumnType type, BaseFixedWidthVector vector) {
-    ArrowBuf data = vector.getDataBuffer();
+    Span data = Span.of(vector.getDataBuffer());
     int width = vector.getTypeWidth();
     return switch (type.kind()) {
       case FLOAT ->
           width == Float.BYTES
-              ? (row, cell) -> data.setFloat(row * 4L, (float) cell.real())
-              : (row, cell) -> data.setDouble(row * 8L, cell.real());
+              ? (row, cell) -> data.setInt(row, Float.floatToRawIntBits((float) cell.real()))
+              : (row, cell) -> data.setLong(row, Double.doubleToRawLongBits(cell.real()));
       case TIMESTAMP -> {
         long perSecond = Cell.tenTo(tickDigits(type));
         long nanosPerTick = Cell.tenTo(9 - tickDigits(type));
         yield (row, cell) ->
-            putLong(data, row, width, cell.number() * perSecond + cell.nanos() / nanosPerTick);
+            data.set(row, width, cell.number() * perSecond + cell.nanos() / nanosPerTick);
       }
       case TIME ->
-          (row, cell) -> putLong(data, row, width, cell.number() / Cell.tenTo(9 - type.scale()));
+          (row, cell) -> data.set(row, width, cell.number() / Cell.tenTo(9 - type.scale()));
       default ->
           (row, cell) -> {
             if (cell.form() == Cell.Form.WIDE) {
               putWide(data, row, width, cell.decimal().unscaledValue());
             } else {
-              putLong(data, row, width, cell.number());
+              data.set(row, width, cell.number());
             }
           };
     };
   }
 
-  private static void putLong(ArrowBuf data, int row, int width, long value) {
-    long start = (long) row * width;
-    switch (width) {
-      case 1 -> data.setByte(start, (byte) value);
-      case 2 -> data.setShort(start, (short) value);
-      case 4 -> data.setInt(start, (int) value);
-      default -> {
-        data.setLong(start, value);
-        for (int word = Long.BYTES; word < width; word += Long.BYTES) {
-          data.setLong(start + word, value >> 63);
-        }
-      }
-    }
-  }
-
-  private static void putWide(ArrowBuf data, int row, int width, BigInteger value) {
-    for (int word = 0; word < width; word += Long.BYTES) {
-      data.setLong((long) row * width + word, value.shiftRight(word * Byte.SIZE).longValue());
+  private static void putWide(Span data, int row, int width, BigInteger value) {
+    int words = width / Long.BYTES;
+    for (int word = 0; word < words; word++) {
+      data.setLong((long) row * words + word, value.shiftRight(word * Long.SIZE).longValue());
     }
   }
 }

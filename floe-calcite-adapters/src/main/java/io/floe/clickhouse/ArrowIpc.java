@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -19,33 +20,38 @@ import org.apache.arrow.vector.ipc.WriteChannel;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.ipc.message.IpcOption;
 import org.apache.arrow.vector.ipc.message.MessageSerializer;
+import org.apache.arrow.vector.types.pojo.Field;
 
-/**
- * Writes one batch as a whole Arrow stream, without the JVM flags that Arrow's own writer needs.
- */
+/** Writes batches as a whole Arrow stream, without the JVM flags that Arrow's own writer needs. */
 final class ArrowIpc implements AutoCloseable {
   private final BatchBuilder unpacked = new BatchBuilder();
-  private final VectorSchemaRoot root;
+  private final List<VectorSchemaRoot> roots = new ArrayList<>();
 
-  /** Borrows the batch, and takes all the memory that writing it needs. */
-  ArrowIpc(List<Column> columns, Batch batch) {
+  /**
+   * Borrows the batches, of which there is at least one, and takes all the memory that writing them
+   * needs.
+   */
+  ArrowIpc(List<Column> columns, List<Batch> batches) {
+    List<Field> fields = columns.stream().map(NestedVectors::field).toList();
     try (Cleanup opening = new Cleanup()) {
       opening.own(unpacked);
-      root =
-          new VectorSchemaRoot(
-              columns.stream().map(NestedVectors::field).toList(),
-              Streams.zip(
-                      columns.stream(),
-                      batch.vectors().stream(),
-                      (column, vector) -> NestedVectors.unpack(column, vector, unpacked))
-                  .toList(),
-              batch.rows());
+      for (Batch batch : batches) {
+        roots.add(
+            new VectorSchemaRoot(
+                fields,
+                Streams.zip(
+                        columns.stream(),
+                        batch.vectors().stream(),
+                        (column, vector) -> NestedVectors.unpack(column, vector, unpacked))
+                    .toList(),
+                batch.rows()));
+      }
       opening.handOver();
     }
   }
 
   static void write(List<Column> columns, Batch batch, OutputStream out) throws IOException {
-    try (ArrowIpc stream = new ArrowIpc(columns, batch)) {
+    try (ArrowIpc stream = new ArrowIpc(columns, List.of(batch))) {
       stream.writeTo(out);
     }
   }
@@ -57,9 +63,11 @@ final class ArrowIpc implements AutoCloseable {
 
   void writeTo(OutputStream out) throws IOException {
     WriteChannel channel = new CopyingChannel(out);
-    try (ArrowRecordBatch records = new VectorUnloader(root).getRecordBatch()) {
-      MessageSerializer.serialize(channel, root.getSchema());
-      MessageSerializer.serialize(channel, records);
+    MessageSerializer.serialize(channel, roots.get(0).getSchema());
+    for (VectorSchemaRoot root : roots) {
+      try (ArrowRecordBatch records = new VectorUnloader(root).getRecordBatch()) {
+        MessageSerializer.serialize(channel, records);
+      }
     }
     ArrowStreamWriter.writeEndOfStream(channel, IpcOption.DEFAULT);
   }

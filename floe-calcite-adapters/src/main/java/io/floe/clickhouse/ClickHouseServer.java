@@ -12,7 +12,7 @@ import io.floe.batch.Column;
 import io.floe.config.ConnectionConfig;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
-import io.floe.source.jdbc.ClickHouseProfile;
+import io.floe.source.clickhouse.ClickHouseProfile;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.HashMap;

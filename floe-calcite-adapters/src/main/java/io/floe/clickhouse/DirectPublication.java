@@ -2,7 +2,6 @@ package io.floe.clickhouse;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
 import com.google.common.hash.Hashing;
 import io.floe.batch.Batch;
 import io.floe.config.WriteMode;
@@ -12,6 +11,7 @@ import io.floe.error.TargetState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.calcite.plan.Context;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,13 +23,12 @@ final class DirectPublication implements Publication {
   private final TargetTable target;
   private final Context context;
   private final BatchSettings settings;
-  private final KeyProbe keys;
+  private final MatchCount matches;
   private final List<Spooled> batches = new ArrayList<>();
   private @Nullable Spool spool;
   private TargetState state = TargetState.UNTOUCHED;
   private Map<String, Long> mergeCounts = Map.of();
   private long rows;
-  private long matched;
 
   private record Spooled(Spool.Entry bytes, int rows, Map<String, String> settings) {
     String token() {
@@ -43,7 +42,7 @@ final class DirectPublication implements Publication {
     this.target = delivery.target();
     this.context = context;
     this.settings = new BatchSettings(delivery, context);
-    this.keys = new KeyProbe(server, target, context.execution());
+    this.matches = new MatchCount(delivery, context.execution());
   }
 
   @Override
@@ -77,12 +76,7 @@ final class DirectPublication implements Publication {
       context.tokens().check(target, spooled.token(), spooled.bytes.digest());
     }
     if (delivery.mode().isMerge()) {
-      List<Integer> key = Lists.transform(delivery.key(), delivery.columnNames()::indexOf);
-      matched +=
-          keys.findAmong(
-                  Lists.transform(key, delivery.columns()::get),
-                  new Batch(Lists.transform(key, batch.vectors()::get), batch.rows()))
-              .cardinality();
+      matches.add(batch);
     }
     batches.add(spooled);
     rows += batch.rows();
@@ -100,7 +94,7 @@ final class DirectPublication implements Publication {
                           context.cancellation())
                       .get(0)),
               rows,
-              matched);
+              matches.total());
     }
   }
 
@@ -153,6 +147,7 @@ final class DirectPublication implements Publication {
 
   @Override
   public void discard() {
+    matches.close();
     if (spool != null) {
       spool.close();
     }

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.floe.batch.Column;
 import io.floe.source.Dialect;
-import io.floe.source.jdbc.ClickHouseDialect;
+import io.floe.source.clickhouse.ClickHouseDialect;
 import java.util.Collection;
 import java.util.List;
 

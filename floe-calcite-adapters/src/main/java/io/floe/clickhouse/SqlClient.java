@@ -2,15 +2,16 @@ package io.floe.clickhouse;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.clickhouse.client.api.DataStreamWriter;
 import com.clickhouse.client.api.ServerException;
-import com.google.common.io.ByteSource;
 import io.floe.batch.Cancellation;
 import io.floe.config.ConnectionConfig;
 import io.floe.config.Login;
 import io.floe.config.Transport;
-import io.floe.source.jdbc.ClickHouseProfile;
+import io.floe.source.clickhouse.ClickHouseProfile;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import org.apache.hc.client5.http.classic.methods.HttpPost;
+import org.apache.hc.client5.http.entity.mime.AbstractContentBody;
 import org.apache.hc.client5.http.entity.mime.MultipartEntityBuilder;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
@@ -51,7 +53,7 @@ final class SqlClient implements AutoCloseable {
 
   /** A table that comes with a query, as an Arrow stream that is read under those settings. */
   record ExternalTable(
-      String name, String structure, ByteSource rows, Map<String, String> settings) {}
+      String name, String structure, DataStreamWriter rows, Map<String, String> settings) {}
 
   SqlClient(ConnectionConfig.ClickHouse config, Supplier<SSLContext> trust) {
     this.config = config;
@@ -124,8 +126,7 @@ final class SqlClient implements AutoCloseable {
         table.isEmpty()
             ? new StringEntity(sql, UTF_8)
             : MultipartEntityBuilder.create()
-                .addBinaryBody(
-                    table.get().name, table.get().rows.read(), ContentType.DEFAULT_BINARY, "rows")
+                .addPart(table.get().name, new Rows(table.get().rows))
                 .build());
     try (Cancellation.Registration unused = cancellation.onCancel(post::cancel)) {
       return http.execute(post, response -> answer(response, wantsRows));
@@ -156,5 +157,30 @@ final class SqlClient implements AutoCloseable {
       throw new IOException("HTTP status " + response.getCode());
     }
     return wantsRows ? JsonRows.read(body) : List.of();
+  }
+
+  /** A part of the request that is written as it is sent. */
+  private static final class Rows extends AbstractContentBody {
+    private final DataStreamWriter writer;
+
+    Rows(DataStreamWriter writer) {
+      super(ContentType.DEFAULT_BINARY);
+      this.writer = writer;
+    }
+
+    @Override
+    public String getFilename() {
+      return "rows";
+    }
+
+    @Override
+    public long getContentLength() {
+      return -1;
+    }
+
+    @Override
+    public void writeTo(OutputStream out) throws IOException {
+      writer.onOutput(out);
+    }
   }
 }

@@ -59,7 +59,7 @@ final class Staging {
       table.create(SETTINGS);
     }
     // Made outside the request, where a lack of memory would pass for a broken connection.
-    try (ArrowIpc stream = new ArrowIpc(delivery.columns(), batch)) {
+    try (ArrowIpc stream = new ArrowIpc(delivery.columns(), List.of(batch))) {
       delivery
           .server()
           .retrying(

@@ -4,7 +4,7 @@ import io.floe.batch.Cancellation;
 import io.floe.batch.Column;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
-import io.floe.source.jdbc.ClickHouseTypes;
+import io.floe.source.clickhouse.ClickHouseTypes;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;

@@ -2,7 +2,8 @@ package io.floe.config;
 
 import io.floe.error.FloeException;
 import java.net.URI;
-import java.time.ZoneId;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /** One database, which is an SQL schema of the same name. */
@@ -16,24 +17,18 @@ public sealed interface ConnectionConfig {
   /** The key of a connection's block. */
   enum Kind {
     ODBC,
+    JDBC,
     CLICKHOUSE
   }
 
-  /**
-   * A source behind an ODBC driver.
-   *
-   * @param fetchSize the most rows in one batch
-   * @param zone of the timestamps that carry none
-   * @param generic whether it gets the generic profile, whatever database its driver names
-   */
-  record Odbc(
-      String name,
-      ConnectionString connectionString,
-      Optional<String> schema,
-      int fetchSize,
-      ZoneId zone,
-      boolean generic)
-      implements ConnectionConfig {
+  /** A database that is only read, through a driver of its own. */
+  sealed interface Driven extends ConnectionConfig {
+    SourceOptions options();
+  }
+
+  /** A source behind an ODBC driver. */
+  record Odbc(String name, ConnectionString connectionString, SourceOptions options)
+      implements Driven {
     @Override
     public Kind kind() {
       return Kind.ODBC;
@@ -41,7 +36,26 @@ public sealed interface ConnectionConfig {
 
     @Override
     public ConnectionConfig named(String other) {
-      return new Odbc(other, connectionString, schema, fetchSize, zone, generic);
+      return new Odbc(other, connectionString, options);
+    }
+  }
+
+  /**
+   * A source behind a JDBC driver.
+   *
+   * @param jars the files and folders that hold the driver; none for one on the class path
+   */
+  record Jdbc(
+      String name, JdbcUrl url, Optional<Login> login, List<Path> jars, SourceOptions options)
+      implements Driven {
+    @Override
+    public Kind kind() {
+      return Kind.JDBC;
+    }
+
+    @Override
+    public ConnectionConfig named(String other) {
+      return new Jdbc(other, url, login, jars, options);
     }
   }
 

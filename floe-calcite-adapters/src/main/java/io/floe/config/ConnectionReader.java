@@ -2,6 +2,7 @@ package io.floe.config;
 
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
@@ -17,9 +18,10 @@ import java.util.stream.Stream;
 
 /** Collects the connections: those of the top-level block, and those that entities spell out. */
 final class ConnectionReader {
-  private static final Keys KINDS = Keys.of("odbc", "clickhouse").withUnbuilt("jdbc");
+  private static final Keys KINDS = Keys.of("odbc", "jdbc", "clickhouse");
 
   private final OdbcBlock odbc;
+  private final JdbcBlock jdbc;
   private final ClickHouseBlock clickHouse;
   private final Map<String, ConnectionConfig> connections = new LinkedHashMap<>();
   private final List<String> writtenSecrets = new ArrayList<>();
@@ -34,6 +36,7 @@ final class ConnectionReader {
   ConnectionReader(Section top, Variables variables) {
     Credentials credentials = new Credentials(top, variables, writtenSecrets::add);
     this.odbc = new OdbcBlock(variables, credentials, writtenSecrets::add);
+    this.jdbc = new JdbcBlock(variables, credentials, writtenSecrets::add);
     this.clickHouse = new ClickHouseBlock(credentials);
     top.named("connections").forEach(this::readNamed);
   }
@@ -43,8 +46,17 @@ final class ConnectionReader {
     return writtenSecrets;
   }
 
+  static Keys keysOf(ConnectionConfig.Kind kind) {
+    return switch (kind) {
+      case ODBC -> OdbcBlock.KEYS;
+      case JDBC -> JdbcBlock.KEYS;
+      case CLICKHOUSE -> ClickHouseBlock.KEYS;
+    };
+  }
+
   /**
-   * Every connection, with {@code odbc} and {@code ch} for an inline one that is alone of its kind.
+   * Every connection, with {@code odbc}, {@code jdbc} and {@code ch} for an inline one that is
+   * alone of its kind.
    */
   Map<String, ConnectionConfig> withShortNames() {
     Map<String, ConnectionConfig> all = new LinkedHashMap<>(connections);
@@ -77,18 +89,21 @@ final class ConnectionReader {
   }
 
   private String referred(ConnectionConfig.Kind kind, Section block) {
-    boolean isOdbc = kind == ConnectionConfig.Kind.ODBC;
+
     block.forbid(
         Sets.difference(
-            Set.copyOf((isOdbc ? OdbcBlock.KEYS : ClickHouseBlock.KEYS).valid()),
-            Set.of("fetch_size", "database", "settings")),
+            Set.copyOf(keysOf(kind).valid()), Set.of("fetch_size", "database", "settings")),
         "this key belongs to the connection that the block names");
     YamlValue reference = block.require("connection");
     Set<String> names =
         Maps.filterValues(connections, connection -> connection.kind() == kind).keySet();
     return Spelling.resolve(reference.text(), names)
         .orElseThrow(
-            () -> reference.unknown((isOdbc ? "ODBC" : "ClickHouse") + " connection", names));
+            () ->
+                reference.unknown(
+                    (kind == ConnectionConfig.Kind.CLICKHOUSE ? "ClickHouse" : kind.name())
+                        + " connection",
+                    names));
   }
 
   private void readNamed(String name, YamlValue value) {
@@ -99,16 +114,12 @@ final class ConnectionReader {
     Section kinds = value.section(KINDS);
     if (kinds.entries().size() != 1) {
       throw value.invalid(
-          "a connection has exactly one block", "Give it either odbc or clickhouse");
+          "a connection has exactly one block", "Give it one of odbc, jdbc and clickhouse");
     }
     ConnectionConfig.Kind kind =
-        kinds.entries().containsKey("odbc")
-            ? ConnectionConfig.Kind.ODBC
-            : ConnectionConfig.Kind.CLICKHOUSE;
-    Section block =
-        kinds
-            .require(Words.of(kind))
-            .section(kind == ConnectionConfig.Kind.ODBC ? OdbcBlock.KEYS : ClickHouseBlock.KEYS);
+        Words.parse(ConnectionConfig.Kind.class, Iterables.getOnlyElement(kinds.entries().keySet()))
+            .orElseThrow();
+    Section block = kinds.require(Words.of(kind)).section(keysOf(kind));
     databases.put(shortName(kind), identity(add(kind, name, block, true), block));
   }
 
@@ -118,14 +129,17 @@ final class ConnectionReader {
     ConnectionConfig connection;
     try {
       connection =
-          kind == ConnectionConfig.Kind.ODBC
-              ? odbc.read(name, block)
-              : clickHouse.read(
-                  name,
-                  block,
-                  withSettings
-                      ? ClickHouseBlock.settings(block, "connection " + name)
-                      : Options.NONE);
+          switch (kind) {
+            case ODBC -> odbc.read(name, block);
+            case JDBC -> jdbc.read(name, block);
+            case CLICKHOUSE ->
+                clickHouse.read(
+                    name,
+                    block,
+                    withSettings
+                        ? ClickHouseBlock.settings(block, "connection " + name)
+                        : Options.NONE);
+          };
     } catch (FloeException e) {
       if (e.code() != ErrorCode.UNSET_VARIABLE) {
         throw e;
@@ -143,13 +157,19 @@ final class ConnectionReader {
   }
 
   private static String shortName(ConnectionConfig.Kind kind) {
-    return kind == ConnectionConfig.Kind.ODBC ? "odbc" : "ch";
+    return kind == ConnectionConfig.Kind.CLICKHOUSE ? "ch" : Words.of(kind);
   }
 
   private static Object identity(ConnectionConfig connection, Section block) {
-    if (connection instanceof ConnectionConfig.Odbc source) {
+    if (connection instanceof ConnectionConfig.Driven source) {
+      SourceOptions options = source.options();
       return List.of(
-          source.connectionString().reveal(), source.schema(), source.zone(), source.generic());
+          source instanceof ConnectionConfig.Jdbc driven
+              ? List.of(driven.url(), driven.login())
+              : ((ConnectionConfig.Odbc) source).connectionString().reveal(),
+          options.schema(),
+          options.zone(),
+          options.generic());
     }
     if (connection instanceof ConnectionConfig.ClickHouse server) {
       return List.of(server.url(), server.database());

@@ -13,6 +13,7 @@ public record Entity(
     Optional<Query> query,
     Sink sink,
     Rules rules,
+    Optional<Watermark> watermark,
     Options options,
     Optional<Object> metadata) {
   /**
@@ -22,8 +23,10 @@ public record Entity(
    * @param path what reports call the source, if the file says
    */
   public record Query(
+      ConnectionConfig.Kind format,
       String connection,
       Supplier<String> sql,
       Optional<Integer> fetchSize,
+      Optional<Partition> partition,
       Optional<String> path) {}
 }

@@ -6,17 +6,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Reads one item of {@code entities}. */
 record EntityReader(ConnectionReader connections) {
   private static final Keys ENTITY =
-      Keys.of("name", "source", "sink", "policy", "schema", "pii", "metadata")
-          .withUnbuilt("incremental_mode", "watermark")
+      Keys.of(
+              "name",
+              "source",
+              "sink",
+              "policy",
+              "schema",
+              "pii",
+              "incremental_mode",
+              "watermark",
+              "metadata")
           .withForeign("domain", "state");
   private static final Keys SOURCE =
-      Keys.of("format", "odbc", "path", "cast_mode", "options")
-          .withUnbuilt("jdbc")
-          .withForeign("storage");
+      Keys.of("format", "odbc", "jdbc", "path", "cast_mode", "options").withForeign("storage");
   private static final Keys SOURCE_OPTIONS =
       Keys.of("null_values")
           .withForeign(
@@ -32,7 +39,7 @@ record EntityReader(ConnectionReader connections) {
               "row_tag",
               "namespace",
               "value_tag");
-  private static final Keys QUERY = OdbcBlock.KEYS.plus("connection", "query");
+
   private static final Keys POLICY =
       Keys.of("severity", "max_rejected_rows", "max_rejected_ratio", "allow_empty");
 
@@ -79,25 +86,43 @@ record EntityReader(ConnectionReader connections) {
         query,
         sink,
         rules,
+        Watermark.read(entity, sink, schema, query.isPresent()),
         sink.accepted().options().overriddenBy(options(policy, "entity " + name)),
         entity.get("metadata").map(YamlValue::plain));
   }
 
   private Optional<Entity.Query> query(Section source, String entity) {
-    if (format(source, "odbc").isEmpty() && source.get("odbc").isEmpty()) {
+    Optional<String> format =
+        format(source, "odbc", "jdbc")
+            .or(
+                () ->
+                    Stream.of("odbc", "jdbc")
+                        .filter(key -> source.get(key).isPresent())
+                        .findFirst());
+    if (format.isEmpty()) {
       source.forbid(List.of("path"), "this driver reads databases, not files");
       return Optional.empty();
     }
-    Section block = source.require("odbc").section(QUERY);
+    ConnectionConfig.Kind kind =
+        Words.parse(ConnectionConfig.Kind.class, format.get()).orElseThrow();
+    source.forbid(
+        List.of(kind == ConnectionConfig.Kind.ODBC ? "jdbc" : "odbc"),
+        "the source's format is " + format.get());
+    Section block =
+        source
+            .require(format.get())
+            .section(ConnectionReader.keysOf(kind).plus("connection", "query", "partition"));
     YamlValue query = block.require("query");
     if (query.literal().isBlank()) {
       throw query.invalid("the query is blank", "Write a SELECT in the source's own dialect");
     }
     return Optional.of(
         new Entity.Query(
-            connections.of(ConnectionConfig.Kind.ODBC, block, entity),
+            kind,
+            connections.of(kind, block, entity),
             deferringUnset(query),
-            OdbcBlock.fetchSize(block),
+            SourceOptions.fetchSize(block),
+            block.get("partition").map(Partition::read),
             source.get("path").map(YamlValue::text)));
   }
 

@@ -7,26 +7,19 @@ import java.util.stream.Stream;
 /**
  * The keys that one mapping may have, and those that are refused by name.
  *
- * @param unbuilt part of the contract, but not done by this version
  * @param foreign Floe's keys for files and storages, for which this driver has no use
  */
-record Keys(List<String> valid, List<String> unbuilt, List<String> foreign) {
+record Keys(List<String> valid, List<String> foreign) {
   static Keys of(String... valid) {
-    return new Keys(List.of(valid), List.of(), List.of());
-  }
-
-  Keys withUnbuilt(String... keys) {
-    return new Keys(valid, List.of(keys), foreign);
+    return new Keys(List.of(valid), List.of());
   }
 
   Keys withForeign(String... keys) {
-    return new Keys(valid, unbuilt, List.of(keys));
+    return new Keys(valid, List.of(keys));
   }
 
   void check(String key, YamlValue value) {
-    if (unbuilt.contains(key)) {
-      throw value.unsupported(key, "Remove it");
-    }
+
     if (foreign.contains(key)) {
       throw value.unsupported(
           "Floe's key " + key, "This driver loads databases and has no use for it: remove it");
@@ -40,6 +33,6 @@ record Keys(List<String> valid, List<String> unbuilt, List<String> foreign) {
   }
 
   Keys plus(String... keys) {
-    return new Keys(Stream.concat(valid.stream(), Stream.of(keys)).toList(), unbuilt, foreign);
+    return new Keys(Stream.concat(valid.stream(), Stream.of(keys)).toList(), foreign);
   }
 }

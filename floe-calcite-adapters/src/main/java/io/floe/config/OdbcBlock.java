@@ -1,44 +1,23 @@
 package io.floe.config;
 
 import java.io.File;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Reads an {@code odbc} block. */
 record OdbcBlock(Variables variables, Credentials credentials, Consumer<String> writtenSecrets) {
-  static final Keys KEYS =
-      Keys.of("connection_string", "credentials", "schema", "fetch_size", "time_zone", "profile")
-          .withUnbuilt("partitions", "partition");
-  private static final int DEFAULT_FETCH_SIZE = 65_535;
-
-  private enum Profile {
-    AUTO,
-    GENERIC
-  }
-
-  static Optional<Integer> fetchSize(Section block) {
-    return block.get("fetch_size").map(size -> (int) size.number(1, 10_000_000));
-  }
+  static final Keys KEYS = SourceOptions.KEYS.plus("connection_string");
 
   ConnectionConfig read(String name, Section block) {
-    int fetchSize = fetchSize(block).orElse(DEFAULT_FETCH_SIZE);
-    ZoneId zone = block.get("time_zone").map(YamlValue::zone).orElse(ZoneOffset.UTC);
+    SourceOptions options = SourceOptions.read(block);
     Optional<Login> login = credentials.of(block);
     ConnectionString string = connectionString(block.require("connection_string"));
     if (login.isPresent()) {
       string = string.with("UID", login.get().user()).with("PWD", login.get().password());
     }
     string.secrets().forEach(variables::addSecret);
-    return new ConnectionConfig.Odbc(
-        name,
-        string,
-        block.get("schema").map(YamlValue::name),
-        fetchSize,
-        zone,
-        block.choice("profile", Profile.AUTO) == Profile.GENERIC);
+    return new ConnectionConfig.Odbc(name, string, options);
   }
 
   private ConnectionString connectionString(YamlValue value) {

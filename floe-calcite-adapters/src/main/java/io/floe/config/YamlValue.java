@@ -148,6 +148,11 @@ record YamlValue(YamlFile file, Variables variables, Node node, int line, String
     return items;
   }
 
+  /** A list, or the one value that stands for it. */
+  List<YamlValue> oneOrMore() {
+    return node instanceof SequenceNode ? list() : List.of(this);
+  }
+
   /** A mapping whose keys are the user's own names. */
   Map<String, YamlValue> entries() {
     if (!(node instanceof MappingNode mapping)) {
@@ -160,7 +165,7 @@ record YamlValue(YamlFile file, Variables variables, Node node, int line, String
       String key = new YamlValue(file, variables, tuple.getKeyNode(), keyLine, path).literal();
       if (tuple.getKeyNode().getTag().equals(Tag.MERGE)) {
         YamlValue anchors = new YamlValue(file, variables, tuple.getValueNode(), keyLine, path);
-        merged.addAll(anchors.node instanceof SequenceNode ? anchors.list() : List.of(anchors));
+        merged.addAll(anchors.oneOrMore());
         continue;
       }
       YamlValue value =

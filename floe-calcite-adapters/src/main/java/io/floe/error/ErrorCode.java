@@ -27,6 +27,7 @@ public enum ErrorCode {
   SOURCE_FAILED(3006, "HY000"),
   CLICKHOUSE_FAILED(3007, "HY000"),
   TLS_FAILED(3008, "08001"),
+  NO_JDBC_DRIVER(3009, "08001"),
 
   LOAD_ABORTED(4001, "23000"),
   STAGING_MISMATCH(4002, "HY000"),
@@ -62,7 +63,8 @@ public enum ErrorCode {
   DRY_RUN(9009, "01000"),
   OLD_TABLE_KEPT(9010, "01000"),
   TOKEN_IGNORED(9011, "01000"),
-  RESULT_BUFFERED(9012, "01000");
+  RESULT_BUFFERED(9012, "01000"),
+  UNUSED_PARTITIONS(9013, "01000");
 
   private final int number;
   private final String sqlState;

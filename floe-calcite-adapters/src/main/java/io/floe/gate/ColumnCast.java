@@ -3,16 +3,17 @@ package io.floe.gate;
 import io.floe.batch.Batch;
 import io.floe.batch.BatchBuilder;
 import io.floe.batch.Cell;
+import io.floe.batch.CellOrder;
 import io.floe.batch.Cells;
 import io.floe.batch.TargetCells;
 import io.floe.batch.TargetVectors;
+import io.floe.batch.Vectors;
 import io.floe.config.Mask;
 import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarBinaryVector;
@@ -23,6 +24,7 @@ final class ColumnCast {
   private final Optional<FeedReader> reader;
   private final FieldVector vector;
   private final BitSet nulls = new BitSet();
+  private final int rows;
   private final Map<Fit, BitSet> fits = new EnumMap<>(Fit.class);
 
   /** The vector is borrowed from the batch, or is given to the builder. */
@@ -33,21 +35,31 @@ final class ColumnCast {
       BatchBuilder owner,
       BufferAllocator allocator) {
     this.feed = feed;
+    this.rows = batch.rows();
     this.reader = feed.input().map(input -> new FeedReader(feed, nullValues, batch));
     FieldVector source = feed.input().map(input -> batch.vectors().get(input.index())).orElse(null);
     if (source instanceof VarBinaryVector && reader.orElseThrow().changesNothing()) {
       vector = source;
-      if (source.getNullCount() > 0) {
-        IntStream.range(0, batch.rows()).filter(source::isNull).forEach(nulls::set);
-      }
+      nulls.or(Vectors.nulls(source));
       return;
     }
     vector = owner.add(TargetVectors.field(feed.target()).createVector(allocator));
+    if (source != null && BulkCast.fill(feed, reader.orElseThrow(), source, vector)) {
+      nulls.or(Vectors.nulls(source));
+      return;
+    }
     TargetVectors.Store store = TargetVectors.allocate(feed.target().type(), vector, batch.rows());
     reader.ifPresentOrElse(
-        values -> fill(values, feed.mask().isPresent() ? masking(store) : store, batch.rows()),
+        values -> fill(values, feed.mask().isPresent() ? masking(store) : store),
         () -> nulls.set(0, batch.rows()));
     vector.setValueCount(batch.rows());
+  }
+
+  static BitSet rowsWithoutNull(List<ColumnCast> parts, int rows) {
+    BitSet whole = new BitSet(rows);
+    whole.set(0, rows);
+    parts.forEach(part -> whole.andNot(part.nulls));
+    return whole;
   }
 
   Feed feed() {
@@ -84,7 +96,21 @@ final class ColumnCast {
         : new TargetCells(feed.target().type(), vector);
   }
 
-  private void fill(FeedReader values, TargetVectors.Store store, int rows) {
+  /** The rows whose value is above the bound, for a side of 1, or below it, for -1. */
+  BitSet rowsBeyond(Cell bound, int side) {
+    Cells values = cells();
+    Cell cell = new Cell();
+    BitSet found = new BitSet(rows);
+    for (int row = nulls.nextClearBit(0); row < rows; row = nulls.nextClearBit(row + 1)) {
+      values.read(row, cell);
+      if (Integer.signum(CellOrder.compare(cell, bound)) == side) {
+        found.set(row);
+      }
+    }
+    return found;
+  }
+
+  private void fill(FeedReader values, TargetVectors.Store store) {
     Cell cell = new Cell();
     for (int row = 0; row < rows; row++) {
       Fit fit = values.read(row, cell);

@@ -26,6 +26,7 @@ final class FeedReader {
   private final boolean trims;
   private final ZoneId zone;
   private final boolean needsWallClock;
+  private final boolean isInstant;
   private final byte[][] nullValues;
   private final Cast cast;
   private final Cell scratch = new Cell();
@@ -38,6 +39,7 @@ final class FeedReader {
     this.reader = new CellReader(input.column().type(), batch.vectors().get(input.index()));
     this.zone = input.column().zone();
     this.needsWallClock = input.column().instants() && !zone.equals(ZoneOffset.UTC);
+    this.isInstant = input.column().instants() && !needsWallClock;
     this.keepsSpelling =
         !needsWallClock
             && feed.declared()
@@ -62,11 +64,17 @@ final class FeedReader {
         && !type.isFixedText();
   }
 
+  /** Whether the value that a long carries would be cast exactly. */
+  boolean fits(long carried) {
+    reader.readLong(carried, scratch);
+    return cast.apply(scratch) == Fit.EXACT;
+  }
+
   /** Leaves NULL in the cell if the cast fails. */
   Fit read(int row, Cell cell) {
     // A value that its own type cannot express is cast as it stands, and mostly fails.
     if (keepsSpelling) {
-      reader.readRaw(row, cell);
+      readAsWritten(row, cell);
     } else {
       reader.read(row, cell);
     }
@@ -113,7 +121,7 @@ final class FeedReader {
       StoredText.show(target, scratch);
       return CellText.of(scratch);
     }
-    reader.readRaw(row, scratch);
+    readAsWritten(row, scratch);
     String text = CellText.of(scratch);
     return text != null
             && !zone.equals(ZoneOffset.UTC)
@@ -129,6 +137,14 @@ final class FeedReader {
             ? zone.getRules().getValidOffsets(scratch.timestamp())
             : List.of();
     return offsets.size() == 1 ? CellText.of(scratch) + offsets.get(0) : text;
+  }
+
+  /** An instant that came as a number gets the text that its source would have written. */
+  private void readAsWritten(int row, Cell cell) {
+    reader.readRaw(row, cell);
+    if (isInstant && cell.form() == Cell.Form.TIMESTAMP) {
+      cell.setText(CellText.of(cell) + Cell.UTC_OFFSET);
+    }
   }
 
   private void clean(int row, Cell cell) {

@@ -3,6 +3,7 @@ package io.floe.gate;
 import com.google.common.collect.Lists;
 import io.floe.batch.Batch;
 import io.floe.batch.BatchBuilder;
+import io.floe.batch.BatchStream;
 import io.floe.batch.Cells;
 import io.floe.batch.RejectedRow;
 import io.floe.batch.RowSelection;
@@ -46,6 +47,14 @@ public final class Gate implements AutoCloseable {
   }
 
   /**
+   * The same batches, whose keys it looks for in the target many at a time. Each must then be
+   * passed. It owns the input.
+   */
+  public BatchStream foreseeing(BatchStream input) {
+    return new Foresight(input, Lists.transform(uniqueChecks, UniqueCheck::lookup), allocator);
+  }
+
+  /**
    * Returns the accepted rows in the target's types, after handing over the rejected ones. Throws
    * if the load must be aborted. The input stays the caller's to close.
    */
@@ -59,7 +68,7 @@ public final class Gate implements AutoCloseable {
                       new ColumnCast(
                           feed, contract.rules().nullValues(), input, scratch, allocator))
               .toList();
-      Findings findings = check(casts, input.rows());
+      Findings findings = check(input, casts);
       BitSet rejected = findings.rows(Severity.REJECT);
       handOver(findings, rejected, casts);
       for (ColumnCast cast : casts) {
@@ -87,7 +96,8 @@ public final class Gate implements AutoCloseable {
         .filter(
             ratio ->
                 BigDecimal.valueOf(tally.rejected())
-                        .compareTo(ratio.multiply(BigDecimal.valueOf(tally.rows())))
+                        .compareTo(
+                            ratio.multiply(BigDecimal.valueOf(tally.rows() + tally.passedOver())))
                     > 0)
         .ifPresent(
             ratio -> {
@@ -100,7 +110,8 @@ public final class Gate implements AutoCloseable {
     uniqueChecks.forEach(UniqueCheck::close);
   }
 
-  private Findings check(List<ColumnCast> casts, int rows) {
+  private Findings check(Batch batch, List<ColumnCast> casts) {
+    int rows = batch.rows();
     NestedSizes.check(casts, rows);
     Findings findings = new Findings();
     for (int column : required) {
@@ -127,7 +138,7 @@ public final class Gate implements AutoCloseable {
     uniqueChecks.forEach(
         key ->
             findings.add(
-                key.violation(), contract.severityOf(key.names()), key.duplicates(casts, rows)));
+                key.violation(), contract.severityOf(key.names()), key.duplicates(batch, casts)));
     List<Cells> columns = Lists.transform(casts, ColumnCast::cells);
     contract
         .checks()
@@ -188,7 +199,7 @@ public final class Gate implements AutoCloseable {
         "%s of %s rejected, which is beyond %s, %s: %s"
             .formatted(
                 tally.rejected(),
-                Tally.rowCount(tally.rows()),
+                Tally.rowCount(tally.rows() + tally.passedOver()),
                 limit,
                 value,
                 Tally.describe(tally.errors())),

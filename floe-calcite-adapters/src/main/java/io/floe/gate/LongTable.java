@@ -1,19 +1,22 @@
 package io.floe.gate;
 
+import io.floe.batch.Span;
 import java.util.function.LongUnaryOperator;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 
 /**
- * A growing array of longs in Arrow memory, so that keys count against the budget, not the heap.
+ * The slots of a hash table, in Arrow memory, so that keys count against the budget, not the heap.
  */
 final class LongTable implements AutoCloseable {
   private final BufferAllocator allocator;
   private ArrowBuf data;
+  private Span values;
 
   LongTable(BufferAllocator allocator) {
     this.allocator = allocator;
     this.data = allocator.getEmpty();
+    this.values = Span.of(data);
   }
 
   /** Spreads a key's bits, so that neighbouring keys do not crowd a hash table. */
@@ -24,30 +27,24 @@ final class LongTable implements AutoCloseable {
   }
 
   long capacity() {
-    return data.capacity() / Long.BYTES;
+    return values.size() / Long.BYTES;
   }
 
   long get(long index) {
-    return data.getLong(index * Long.BYTES);
+    return values.getLong(index);
   }
 
   void set(long index, long value) {
-    data.setLong(index * Long.BYTES, value);
-  }
-
-  /** Doubles the table, keeping every value in its place. */
-  void extend() {
-    try (ArrowBuf old = swapForLarger()) {
-      data.setBytes(0, old, 0, old.capacity());
-    }
+    values.setLong(index, value);
   }
 
   /** Doubles a hash table with linear probing, in which zero is an empty slot. */
   void rehash(LongUnaryOperator hash) {
     try (ArrowBuf old = swapForLarger()) {
       long mask = capacity() - 1;
-      for (long at = 0; at < old.capacity(); at += Long.BYTES) {
-        long value = old.getLong(at);
+      Span earlier = Span.of(old);
+      for (long index = 0; index < old.capacity() / Long.BYTES; index++) {
+        long value = earlier.getLong(index);
         if (value != 0) {
           long slot = hash.applyAsLong(value) & mask;
           while (get(slot) != 0) {
@@ -68,6 +65,7 @@ final class LongTable implements AutoCloseable {
     ArrowBuf old = data;
     data = allocator.buffer(Math.max(1024, 2 * old.capacity()));
     data.setZero(0, data.capacity());
+    values = Span.of(data);
     return old;
   }
 }

@@ -18,6 +18,7 @@ public final class Tally {
   private final Map<List<String>, Long> keysInTarget = new HashMap<>();
   private long rows;
   private long rejected;
+  private long passedOver;
 
   /** A rule that was broken, and what that did. */
   public record Broken(Violation violation, Severity severity) {}
@@ -28,6 +29,11 @@ public final class Tally {
 
   public long rejected() {
     return rejected;
+  }
+
+  /** The rows that an incremental append read again. They are not among the {@link #rows}. */
+  public long passedOver() {
+    return passedOver;
   }
 
   public Map<Broken, Long> counts() {
@@ -70,6 +76,10 @@ public final class Tally {
   void addRows(int read, int keptOut) {
     rows += read;
     rejected += keptOut;
+  }
+
+  void addPassedOver(int reread) {
+    passedOver += reread;
   }
 
   public void add(Broken broken, int violations) {

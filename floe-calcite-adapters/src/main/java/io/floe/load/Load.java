@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Cancellation;
+import io.floe.batch.Cell;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Column;
 import io.floe.batch.Execution;
@@ -22,6 +23,7 @@ import io.floe.error.FloeException;
 import io.floe.error.TargetState;
 import io.floe.gate.Contract;
 import io.floe.gate.Gate;
+import io.floe.gate.NewRows;
 import io.floe.gate.Tally;
 import io.floe.gate.TargetKeys;
 import io.floe.run.Lease;
@@ -32,12 +34,14 @@ import io.floe.run.Run;
 import io.floe.run.RunRecord;
 import java.sql.SQLWarning;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** One entity's load, from its run record to its publication. */
@@ -159,12 +163,16 @@ public final class Load {
     Tally tally = recorder.tally();
     judgeMismatch(plan.mismatch());
     publication.begin();
-    TargetKeys keys =
-        plan.probesKeys()
-            ? new KeyProbe(delivery.server(), delivery.target(), execution)::findAmong
-            : TargetKeys.NONE;
+    TargetKeys inTarget =
+        new ProbedKeys(new KeyProbe(delivery.server(), delivery.target(), execution));
+    TargetKeys keys = plan.probesKeys() ? inTarget : TargetKeys.NONE;
+    UnaryOperator<BatchStream> sieve =
+        plan.increment()
+            .map(increment -> newRows(increment, inTarget))
+            .orElse(UnaryOperator.identity());
     new Pipeline(
             () -> plan.subject().hasMasks() ? DiscreetStream.open(source) : source.get(),
+            sieve,
             () -> new Gate(plan.contract(), keys, tally, quarantine, execution.allocator()),
             recorder::progress,
             execution)
@@ -188,11 +196,23 @@ public final class Load {
       recorder.intendToPublish();
       intended = true;
       loadKey.ifPresent(key -> key.store(run.id(), TargetState.UNKNOWN));
+      plan.increment().ifPresent(increment -> increment.store(run.id(), TargetState.UNKNOWN));
       publication.publish();
       recorder.warnIfFails(
           quarantine::published, "The rejected files of earlier loads are still there.");
     }
     recorder.succeeded(publication.state());
+  }
+
+  private UnaryOperator<BatchStream> newRows(Increment increment, TargetKeys inTarget) {
+    NewRows rows = new NewRows(plan.contract(), increment.column(), execution.allocator());
+    Optional<Cell> start = increment.start();
+    return all -> {
+      BatchStream recent = start.map(least -> rows.since(least, all)).orElse(all);
+      return plan.subject().mode() == WriteMode.APPEND
+          ? rows.notIn(inTarget, recorder.tally(), recent)
+          : recent;
+    };
   }
 
   private void judgeMismatch(Mismatch mismatch) {
@@ -241,6 +261,12 @@ public final class Load {
               recorder.warnIfFails(
                   () -> key.store(run.id(), publication.state()),
                   "The load key's outcome is not on record, so its next use is refused."));
+      plan.increment()
+          .ifPresent(
+              increment ->
+                  recorder.warnIfFails(
+                      () -> increment.store(run.id(), publication.state()),
+                      "The next run starts where this one did."));
     }
     recorder.store();
     for (Publication used : publications) {
@@ -265,12 +291,16 @@ public final class Load {
                         tally.duplicates(key),
                         tally.foundInTarget(key)))
             .toList();
+    Map<String, Long> counts =
+        new LinkedHashMap<>(
+            publication.state() == TargetState.PUBLISHED ? publication.mergeCounts() : Map.of());
+    plan.increment().ifPresent(increment -> counts.put("passed_over_count", tally.passedOver()));
     return new Report.Details(
         plan.mismatch(),
         Maps.toMap(Lists.transform(contract.written(), Column::name), delivery.target()::typeOf),
         keys,
         plan.subject().mode().isMerge() ? delivery.key() : List.of(),
-        publication.state() == TargetState.PUBLISHED ? publication.mergeCounts() : Map.of(),
+        counts,
         quarantine.outputs());
   }
 

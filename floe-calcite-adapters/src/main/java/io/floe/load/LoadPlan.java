@@ -16,7 +16,8 @@ public record LoadPlan(
     Contract contract,
     Route route,
     Mismatch mismatch,
-    Optional<LoadPlan> rejectTable) {
+    Optional<LoadPlan> rejectTable,
+    Optional<Increment> increment) {
   /** Under a user's token, a repeated load must send the same rows again. */
   boolean probesKeys() {
     return subject.mode() == WriteMode.APPEND
@@ -27,6 +28,7 @@ public record LoadPlan(
   boolean takesTurns() {
     return subject.mode() != WriteMode.APPEND
         || probesKeys()
+        || increment.isPresent()
         || subject.options().loadKey().isPresent();
   }
 }

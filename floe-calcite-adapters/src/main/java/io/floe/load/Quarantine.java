@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.LongConsumer;
+import java.util.function.UnaryOperator;
 
 /**
  * Keeps a load's rejected rows: with its run as they come, and then in the entity's {@code
@@ -130,6 +131,7 @@ final class Quarantine implements Verdicts {
                       RejectRows.of(recorder.record(), rows),
                       () -> {},
                       execution),
+              UnaryOperator.identity(),
               () ->
                   new Gate(
                       contract, TargetKeys.NONE, new Tally(), Verdicts.NONE, execution.allocator()),

@@ -1,13 +1,8 @@
 package io.floe.run;
 
-import static java.util.Objects.requireNonNull;
-
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.TargetState;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -59,19 +54,13 @@ public final class LoadKey {
         state == TargetState.UNTOUCHED
             ? Stream.empty()
             : Stream.of(new Use(url, databaseUuid.orElse(null), runId, state));
-    try {
-      PrivateFiles.createFolders(requireNonNull(file.getParent()));
-      PrivateFiles.writeJson(
-          file,
-          true,
-          new Stored(
-              StoredJson.FORMAT_VERSION,
-              table,
-              key,
-              Stream.concat(uses().stream().filter(use -> !isHere(use)), ours).toList()));
-    } catch (IOException e) {
-      throw RunStore.failure("write", file, e);
-    }
+    StoredJson.writeDurably(
+        file,
+        new Stored(
+            StoredJson.FORMAT_VERSION,
+            table,
+            key,
+            Stream.concat(uses().stream().filter(use -> !isHere(use)), ours).toList()));
   }
 
   private boolean isHere(Use use) {
@@ -80,12 +69,6 @@ public final class LoadKey {
   }
 
   private List<Use> uses() {
-    try {
-      return StoredJson.read(file, Files.readString(file), Stored.class).uses;
-    } catch (NoSuchFileException e) {
-      return List.of();
-    } catch (IOException e) {
-      throw RunStore.failure("read", file, e);
-    }
+    return StoredJson.readIfPresent(file, Stored.class).map(Stored::uses).orElse(List.of());
   }
 }

@@ -25,6 +25,7 @@ public record Report(
    * What the run record does not hold.
    *
    * @param types the target's, by column
+   * @param counts of a merge or an incremental load, by their names
    * @param outputs Floe's {@code rejected_path} and {@code errors_path}
    */
   public record Details(
@@ -32,7 +33,7 @@ public record Report(
       Map<String, String> types,
       List<Key> keys,
       List<String> mergeKey,
-      Map<String, Long> mergeCounts,
+      Map<String, Long> counts,
       Map<String, String> outputs) {
     public static final Details NONE =
         new Details(Mismatch.NONE, Map.of(), List.of(), List.of(), Map.of(), Map.of());
@@ -72,7 +73,9 @@ public record Report(
 
   private void putSource(ObjectNode source) {
     source
-        .put("format", entity.flatMap(Entity::query).isPresent() ? "odbc" : "sql")
+        .put(
+            "format",
+            entity.flatMap(Entity::query).map(query -> Words.of(query.format())).orElse("sql"))
         .put("path", sourcePath());
     Rules rules = entity.map(Entity::rules).orElse(Rules.NONE);
     if (!rules.nullValues().isEmpty()) {
@@ -124,7 +127,7 @@ public record Report(
     if (!details.mergeKey.isEmpty()) {
       output.putPOJO("merge_key", details.mergeKey);
     }
-    details.mergeCounts.forEach(output::put);
+    details.counts.forEach(output::put);
   }
 
   private record Effect(String action, String status) {}

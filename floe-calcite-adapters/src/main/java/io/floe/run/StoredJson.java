@@ -1,6 +1,7 @@
 package io.floe.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
@@ -18,7 +19,10 @@ import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** The JSON conventions of all that is stored. */
 final class StoredJson {
@@ -47,6 +51,25 @@ final class StoredJson {
     }
     checkVersion(file, stored.get("format_version").asInt());
     return MAPPER.treeToValue(stored, type);
+  }
+
+  static <T> Optional<T> readIfPresent(Path file, Class<T> type) {
+    try {
+      return Optional.of(read(file, Files.readString(file), type));
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw RunStore.failure("read", file, e);
+    }
+  }
+
+  static void writeDurably(Path file, Object value) {
+    try {
+      PrivateFiles.createFolders(requireNonNull(file.getParent()));
+      PrivateFiles.writeJson(file, true, value);
+    } catch (IOException e) {
+      throw RunStore.failure("write", file, e);
+    }
   }
 
   static void checkVersion(Path file, int version) {

@@ -2,6 +2,7 @@ package io.floe.source;
 
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
+import java.time.LocalDate;
 import java.util.Optional;
 
 /**
@@ -42,6 +43,14 @@ public interface Dialect {
   /** Both are exact numbers, or of one kind. */
   default Optional<String> compare(Term left, Comparison operator, Term right) {
     return Optional.of(operator.of(exact(left), exact(right)));
+  }
+
+  /**
+   * For a time that {@link #compare} cannot take. It may be a day off, and a value that is no time
+   * counts as the latest.
+   */
+  default Optional<String> compareRoughly(Term term, Comparison operator, LocalDate day) {
+    return Optional.empty();
   }
 
   default String isNull(Term term) {
@@ -90,5 +99,18 @@ public interface Dialect {
   /** Whether a user's query may become a subquery. If not, it is sent as it is. */
   default boolean nestsQueries() {
     return true;
+  }
+
+  /**
+   * A query for the name of a snapshot, which other connections can read until its transaction
+   * ends.
+   */
+  default Optional<String> snapshotExport() {
+    return Optional.empty();
+  }
+
+  /** The first statement of a transaction that reads the snapshot of that name. */
+  default String snapshotImport(String name) {
+    throw new UnsupportedOperationException();
   }
 }

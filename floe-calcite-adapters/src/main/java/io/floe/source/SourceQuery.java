@@ -1,5 +1,7 @@
 package io.floe.source;
 
+import io.floe.batch.Column;
+import io.floe.batch.ColumnType;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -11,14 +13,25 @@ import java.util.Optional;
  * @param fetchSize in place of the connection's
  */
 public record SourceQuery(
-    String sql, List<Wire> wires, Optional<String> preparation, Optional<Integer> fetchSize) {
+    String sql,
+    List<SourceColumn> columns,
+    Optional<String> preparation,
+    Optional<Integer> fetchSize) {
+  private static final SourceColumn TEXT =
+      new SourceColumn(
+          new Column("", ColumnType.TEXT, true), Reading.plain(Wire.TEXT), Support.NOTHING);
+
   /** For a catalog query, all of whose columns are text. */
   public static SourceQuery ofText(String sql, int columns) {
     return new SourceQuery(
-        sql, Collections.nCopies(columns, Wire.TEXT), Optional.empty(), Optional.empty());
+        sql, Collections.nCopies(columns, TEXT), Optional.empty(), Optional.empty());
+  }
+
+  public List<Wire> wires() {
+    return columns.stream().map(column -> column.reading().wire()).toList();
   }
 
   public SourceQuery after(String statement) {
-    return new SourceQuery(sql, wires, Optional.of(statement), fetchSize);
+    return new SourceQuery(sql, columns, Optional.of(statement), fetchSize);
   }
 }

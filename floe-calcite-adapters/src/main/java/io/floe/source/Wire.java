@@ -7,6 +7,8 @@ import java.util.List;
 public enum Wire {
   LONG(Carrier.LONG),
   DOUBLE(Carrier.DOUBLE),
+  /** A date, timestamp or decimal in the database's own binary form. */
+  NATIVE(Carrier.LONG),
   /** Text that is known to be ASCII, such as a number or a date. */
   ASCII(Carrier.BYTES),
   /** A number as text, whose point may be the comma of the process's locale. */

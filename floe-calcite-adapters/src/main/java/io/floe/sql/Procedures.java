@@ -86,7 +86,7 @@ record Procedures(Scope scope, Loads loads) {
       throw new FloeException(
           ErrorCode.INVALID_STATEMENT,
           "No entity has a query for floe.run to load",
-          "Give one a source.odbc.query, or load with INSERT");
+          "Give one a source with a query, or load with INSERT");
     }
     return names.isEmpty()
         ? List.copyOf(loadable.values())

@@ -45,8 +45,6 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
 
 /** Holds the gate to a naive row-by-row model, at any batch size. */
 class GateTest {
@@ -116,32 +114,6 @@ class GateTest {
         .containsExactlyInAnyOrderElementsOf(throughTheGate(rows, 1000, policy));
   }
 
-  @Property(seed = "2", tries = 40)
-  void keySetsAreExact(@ForAll long seed) {
-    Random random = new Random(seed);
-    Set<Long> expected = new HashSet<>();
-    try (BufferAllocator allocator = new RootAllocator();
-        LongKeySet numbers = new LongKeySet(allocator);
-        BytesKeySet texts = new BytesKeySet(allocator)) {
-      long ascending = random.nextLong(-1000, 1000);
-      int count = random.nextInt(10) == 0 ? 300_000 : 3000;
-      for (int i = 0; i < count; i++) {
-        ascending += random.nextInt(4);
-        long key =
-            random.nextInt(4) > 0
-                ? ascending
-                : i == 1000 || i == 2000 ? Long.MIN_VALUE : ascending - random.nextInt(5000);
-        boolean fresh = expected.add(key);
-        byte[] text = (key + "x".repeat(key == 500 ? 300_000 : 0)).getBytes(UTF_8);
-        if (numbers.add(key) != fresh || texts.add(text, text.length) != fresh) {
-          throw new AssertionError("key " + key + " at " + i);
-        }
-      }
-      assertThat(List.of(numbers.add(Long.MAX_VALUE), numbers.add(Long.MAX_VALUE)))
-          .containsExactly(true, false);
-    }
-  }
-
   @Property(seed = "3", tries = 3000)
   void aDecimalFitsExactlyWhenBigDecimalSaysSo(@ForAll long seed) {
     Random random = new Random(seed);
@@ -208,7 +180,7 @@ class GateTest {
         Gate gate =
             new Gate(
                 contract,
-                (columns, keys) -> new BitSet(),
+                TargetKeys.NONE,
                 new Tally(),
                 row -> outcomes.add(row.index() + " " + row.errors()),
                 execution.allocator())) {

@@ -109,6 +109,8 @@ final class AwkwardTables {
           "CREATE VIEW standard_%1$s AS SELECT id, k, big, n, f, s COLLATE \"C\" AS s, ts, d FROM %1$s"
               .formatted(table));
     }
-    scene.source("generic_maria", "");
+    for (String source : List.of("generic_maria", "jdbc_pg", "jdbc_maria", "jdbc_generic_pg")) {
+      scene.source(source, "");
+    }
   }
 }

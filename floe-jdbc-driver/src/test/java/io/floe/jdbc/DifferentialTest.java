@@ -17,7 +17,16 @@ import org.junit.jupiter.api.Timeout;
 /** Random queries get PostgreSQL's own answer from every source, with pushdown on and off. */
 class DifferentialTest extends SceneTest {
   private static final List<String> SOURCES =
-      List.of("pg", "maria", "lite", "ch", "generic_pg", "generic_maria");
+      List.of(
+          "pg",
+          "maria",
+          "lite",
+          "ch",
+          "generic_pg",
+          "generic_maria",
+          "jdbc_pg",
+          "jdbc_maria",
+          "jdbc_generic_pg");
 
   /** For a longer search: {@code -Dfloe.seed=2 -Dfloe.queries=500}. */
   private static final long SEED = Long.getLong("floe.seed", 1);

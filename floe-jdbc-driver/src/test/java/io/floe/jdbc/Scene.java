@@ -9,6 +9,7 @@ import io.floe.sandbox.ScratchFolder;
 import io.floe.sandbox.SqliteFile;
 import io.floe.sandbox.proxy.FaultProxy;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -133,9 +134,9 @@ final class Scene implements AutoCloseable {
   }
 
   /**
-   * Runs a script in a source. Those other than pg and lite become connections only now: {@code
-   * maria}, and {@code generic_pg} and {@code generic_maria}, which are the same databases under
-   * the generic profile.
+   * Runs a script in a source. Those other than pg and lite become connections only now. A name
+   * ends in {@code pg} or {@code maria}, after {@code jdbc_} for that kind of connection and {@code
+   * generic_} for that profile.
    */
   String source(String connection, String script) throws IOException {
     String output =
@@ -143,19 +144,39 @@ final class Scene implements AutoCloseable {
             ? sqlite(script)
             : connection.endsWith("pg") ? postgres(script) : mariaDb(script);
     if (!connection.matches("pg|lite")) {
-      added.put(
-          connection,
-          "  %s: { odbc: { connection_string: \"%s\", %s } }\n"
-              .formatted(
-                  connection,
-                  connection.endsWith("pg")
-                      ? postgres.connectionString("postgres")
-                      : Servers.mariaDb().connectionString(name),
-                  (connection.endsWith("pg") ? "schema: " + name + ", " : "")
-                      + "profile: "
-                      + (connection.startsWith("generic") ? "generic" : "auto")));
+      added.put(connection, "  %s: { %s }\n".formatted(connection, block(connection, "")));
     }
     return output;
+  }
+
+  /** The block of such a connection, with further keys. */
+  String block(String connection, String keys) throws IOException {
+    boolean isPostgres = connection.endsWith("pg");
+    String address =
+        !connection.startsWith("jdbc")
+            ? "odbc: { connection_string: \"%s\""
+                .formatted(
+                    connection.equals("lite")
+                        ? "Driver=SQLite3;Database=shop.sqlite"
+                        : isPostgres
+                            ? postgres.connectionString("postgres")
+                            : Servers.mariaDb().connectionString(name))
+            : isPostgres
+                ? "jdbc: { url: \"%s?user=etl&password=${DB_PASSWORD}\""
+                    .formatted(postgres.jdbcUrl("postgres"))
+                : "jdbc: { url: \"%s\", jars: ['%s']"
+                    .formatted(
+                        Servers.mariaDb().jdbcUrl(name), jarOf(org.mariadb.jdbc.Driver.class));
+    return address
+        + (isPostgres ? ", schema: " + name : "")
+        + ", profile: "
+        + (connection.contains("generic") ? "generic" : "auto")
+        + (keys.isEmpty() ? "" : ", " + keys)
+        + " }";
+  }
+
+  static Path jarOf(Class<?> type) {
+    return Path.of(URI.create(type.getProtectionDomain().getCodeSource().getLocation().toString()));
   }
 
   private String mariaDb(String script) throws IOException {

@@ -20,12 +20,21 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** One suite for every ODBC driver, and for the generic profile over two of them. */
+/** One suite for every ODBC and JDBC driver, and for the generic profile over two of each. */
 class SourceTest extends SceneTest {
   private static final String SOURCES = "io.floe.jdbc.SourceTest#sources";
 
   static Stream<String> sources() {
-    return Stream.of("pg", "maria", "lite", "generic_pg", "generic_maria");
+    return Stream.of(
+        "pg",
+        "maria",
+        "lite",
+        "generic_pg",
+        "generic_maria",
+        "jdbc_pg",
+        "jdbc_maria",
+        "jdbc_generic_pg",
+        "jdbc_generic_maria");
   }
 
   /** A subquery with the column g, from 1 to that number. */
@@ -72,7 +81,8 @@ class SourceTest extends SceneTest {
 
   @ParameterizedTest
   // Asked for UTF-16, MariaDB's driver clears room for the longest value in every row.
-  @ValueSource(strings = {"pg", "maria", "lite", "generic_pg"})
+  @ValueSource(
+      strings = {"pg", "maria", "lite", "generic_pg", "jdbc_pg", "jdbc_maria", "jdbc_generic_pg"})
   void oneHugeValueAmongManyShortOnesFitsASmallBudget(String source) throws Exception {
     createRepeats(source, "x", "CASE g WHEN 150000 THEN 10000000 ELSE 2 END", 200_000);
 
@@ -175,7 +185,7 @@ class SourceTest extends SceneTest {
     Client floe = scene.connect();
     String query =
         "SELECT id, v AS größe, n, d FROM %st WHERE v IN ('é😀', '?'); -- both"
-            .formatted(source.equals("generic_pg") ? scene.name + "." : "");
+            .formatted(source.endsWith("generic_pg") ? scene.name + "." : "");
 
     try (PreparedStatement statement =
         floe.connection()
@@ -198,7 +208,12 @@ class SourceTest extends SceneTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"pg, nextval('s')", "maria, nextval(s)"})
+  @CsvSource({
+    "pg, nextval('s')",
+    "maria, nextval(s)",
+    "jdbc_pg, nextval('s')",
+    "jdbc_maria, nextval(s)"
+  })
   void aNativeQueryCannotWrite(String source, String next) throws Exception {
     scene.source(source, "CREATE SEQUENCE s");
 
@@ -242,7 +257,16 @@ class SourceTest extends SceneTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"pg", "maria", "generic_pg", "generic_maria"})
+  @ValueSource(
+      strings = {
+        "pg",
+        "maria",
+        "generic_pg",
+        "generic_maria",
+        "jdbc_pg",
+        "jdbc_generic_pg",
+        "jdbc_generic_maria"
+      })
   void otherSchemasAreReachedByName(String source) throws Exception {
     String other = scene.name + "_Sales";
     scene.source(
@@ -351,7 +375,7 @@ class SourceTest extends SceneTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"pg", "maria"})
+  @ValueSource(strings = {"pg", "maria", "jdbc_pg", "jdbc_maria"})
   void aWrongPasswordIsNamedAndNotShown(String source) throws Exception {
     scene.source(source, "");
     scene.properties.putAll(

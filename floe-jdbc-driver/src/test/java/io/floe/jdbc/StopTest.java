@@ -47,7 +47,18 @@ class StopTest extends SceneTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"pg", "maria", "lite", "ch", "generic_pg", "generic_maria"})
+  @ValueSource(
+      strings = {
+        "pg",
+        "maria",
+        "lite",
+        "ch",
+        "generic_pg",
+        "generic_maria",
+        "jdbc_pg",
+        "jdbc_maria",
+        "jdbc_generic_pg"
+      })
   void aCancelAndATimeoutReachTheDatabase(String source) throws Exception {
     createSlow(source);
     scene.createEvents("id Nullable(Int64)");
@@ -80,7 +91,7 @@ class StopTest extends SceneTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"pg", "maria", "lite", "generic_pg"})
+  @ValueSource(strings = {"pg", "maria", "lite", "generic_pg", "jdbc_pg", "jdbc_generic_pg"})
   void mostRowsBecomeALimit(String source) throws Exception {
     scene.source(
         source, "CREATE VIEW many AS SELECT g FROM " + SourceTest.series(source, 20_000_000));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,6 +21,11 @@ class ValuesTest extends SceneTest {
     scene.source(values.source(), values.script("orders"));
     scene.createEvents(values.targetColumns());
     scene.properties.put("floe.severity", "reject");
+    Optional<String> twin =
+        Optional.of("jdbc_" + values.source()).filter(source -> !source.endsWith("lite"));
+    if (twin.isPresent()) {
+      scene.source(twin.get(), "");
+    }
     Client floe = scene.connect();
 
     floe.update(
@@ -28,6 +34,14 @@ class ValuesTest extends SceneTest {
             + ".orders SETTINGS floe.run_id = 'first'");
 
     values.check(scene, floe, "events", "first");
+    if (twin.isPresent()) {
+      scene.clickHouse("CREATE TABLE $db.twin AS $db.events ENGINE = Memory");
+      floe.update(
+          "INSERT INTO ch.twin SELECT * FROM "
+              + twin.get()
+              + ".orders SETTINGS floe.run_id = 'twin'");
+      values.check(scene, floe, "twin", "twin");
+    }
     // What the driver reads from ClickHouse must load as the same values again.
     scene.clickHouse("CREATE TABLE $db.copy AS $db.events");
     floe.update("INSERT INTO ch.copy SELECT * FROM ch.events");

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
+import com.google.common.io.Closer;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.File;
 import java.io.IOException;
@@ -13,6 +14,11 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
 import java.util.UUID;
 
 /**
@@ -27,8 +33,11 @@ public final class EmbeddedClickHouse implements RunningClickHouse {
       <clickhouse>
         <users_config>users.xml</users_config>
         <query_log><database>system</database><table>query_log</table></query_log>
+        <remote_servers><shards>%s</shards></remote_servers>
       </clickhouse>
       """;
+  private static final String SHARD =
+      "<shard><replica><host>%s</host><port>%s</port><user>loader</user><password>%s</password></replica></shard>";
   private static final String USERS =
       """
       <clickhouse>
@@ -51,28 +60,69 @@ public final class EmbeddedClickHouse implements RunningClickHouse {
 
   private final ScratchFolder folder;
   private final ClickHouseEndpoint endpoint;
+  private final List<String> arguments;
   private volatile Process process;
 
-  private EmbeddedClickHouse(ScratchFolder folder, Process process, ClickHouseEndpoint endpoint) {
-    this.folder = folder;
-    this.process = process;
-    this.endpoint = endpoint;
+  /** With a TCP port, other servers can reach it as a shard. */
+  private EmbeddedClickHouse(String password, String shards, OptionalInt tcpPort)
+      throws IOException {
+    String library = library().toString();
+    int port = Loopback.freePort();
+    endpoint =
+        new ClickHouseEndpoint(
+            URI.create("http://" + Loopback.HOST + ":" + port), "loader", password);
+    folder = ScratchFolder.create("clickhouse");
+    Files.writeString(
+        folder.path().resolve("config.xml"),
+        shards.isEmpty()
+            ? CONFIG.replaceFirst("<remote_servers>.*", "")
+            : CONFIG.formatted(shards));
+    Files.writeString(folder.path().resolve("users.xml"), USERS.formatted(password));
+    arguments =
+        new ArrayList<>(
+            List.of(
+                library,
+                "--path=" + folder.path().resolve("data"),
+                "--config-file=" + folder.path().resolve("config.xml"),
+                "--listen_host=" + Loopback.HOST,
+                "--http_port=" + port));
+    tcpPort.ifPresent(tcp -> arguments.add("--tcp_port=" + tcp));
+    // The engine listens only while a query runs, so this one never ends.
+    arguments.add(
+        "--query=SYSTEM START LISTEN HTTP; "
+            + (tcpPort.isPresent() ? "SYSTEM START LISTEN TCP; " : "")
+            + "SELECT sleep(1) FROM system.numbers SETTINGS max_block_size = 1 FORMAT Null");
+    process = launch(arguments, folder.path());
   }
 
   /** Returns once the server answers. */
   public static EmbeddedClickHouse start() throws IOException {
-    Path library = library();
-    int port = Loopback.freePort();
-    ClickHouseEndpoint endpoint =
-        new ClickHouseEndpoint(
-            URI.create("http://" + Loopback.HOST + ":" + port),
-            "loader",
-            UUID.randomUUID().toString());
-    ScratchFolder folder = ScratchFolder.create("clickhouse");
-    Files.writeString(folder.path().resolve("config.xml"), CONFIG);
-    Files.writeString(folder.path().resolve("users.xml"), USERS.formatted(endpoint.password()));
-    EmbeddedClickHouse server =
-        new EmbeddedClickHouse(folder, launch(library, folder.path(), port), endpoint);
+    return start(UUID.randomUUID().toString(), "", OptionalInt.empty());
+  }
+
+  /**
+   * That many servers, which are the shards of the cluster {@code shards}. They go to the owner.
+   */
+  public static List<EmbeddedClickHouse> startCluster(int size, Closer owner) throws IOException {
+    String password = UUID.randomUUID().toString();
+    Set<Integer> ports = new LinkedHashSet<>();
+    while (ports.size() < size) {
+      ports.add(Loopback.freePort());
+    }
+    String shards =
+        ports.stream()
+            .map(port -> SHARD.formatted(Loopback.HOST, port, password))
+            .collect(joining());
+    List<EmbeddedClickHouse> servers = new ArrayList<>();
+    for (int port : ports) {
+      servers.add(owner.register(start(password, shards, OptionalInt.of(port))));
+    }
+    return servers;
+  }
+
+  private static EmbeddedClickHouse start(String password, String shards, OptionalInt tcpPort)
+      throws IOException {
+    EmbeddedClickHouse server = new EmbeddedClickHouse(password, shards, tcpPort);
     try {
       server.awaitAnswer();
       return server;
@@ -90,7 +140,7 @@ public final class EmbeddedClickHouse implements RunningClickHouse {
   /** Kills the server with SIGKILL, and returns once it answers again on the same port and data. */
   public void crashAndRestart() throws IOException {
     process.destroyForcibly().onExit().join();
-    process = launch(library(), folder.path(), endpoint.url().getPort());
+    process = launch(arguments, folder.path());
     awaitAnswer();
   }
 
@@ -113,31 +163,25 @@ public final class EmbeddedClickHouse implements RunningClickHouse {
     return library;
   }
 
-  private static Process launch(Path library, Path folder, int port) throws IOException {
+  private static Process launch(List<String> arguments, Path folder) throws IOException {
     String classPath =
         Splitter.on(File.pathSeparator)
             .splitToStream(System.getProperty("java.class.path"))
             .map(entry -> new File(entry).getAbsolutePath())
             .collect(joining(File.pathSeparator));
-    Process process =
+    ProcessBuilder java =
         new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx32m",
-                "-Xss8m",
-                "-XX:+UseSerialGC",
-                "-XX:-UsePerfData",
-                "-cp",
-                classPath,
-                EngineProcess.class.getName(),
-                library.toString(),
-                "--path=" + folder.resolve("data"),
-                "--config-file=" + folder.resolve("config.xml"),
-                "--listen_host=" + Loopback.HOST,
-                "--http_port=" + port,
-                // The engine listens only while a query runs, so this one never ends.
-                "--query=SYSTEM START LISTEN HTTP; SELECT sleep(1) FROM system.numbers"
-                    + " SETTINGS max_block_size = 1 FORMAT Null")
-            .directory(folder.toFile())
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-Xmx32m",
+            "-Xss8m",
+            "-XX:+UseSerialGC",
+            "-XX:-UsePerfData",
+            "-cp",
+            classPath,
+            EngineProcess.class.getName());
+    java.command().addAll(arguments);
+    Process process =
+        java.directory(folder.toFile())
             .redirectErrorStream(true)
             .redirectOutput(folder.resolve("log").toFile())
             .start();

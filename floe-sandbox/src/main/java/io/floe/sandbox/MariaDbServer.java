@@ -83,6 +83,12 @@ public final class MariaDbServer implements Closeable {
         .formatted(Loopback.HOST, port, database, USER);
   }
 
+  /** The same for JDBC. */
+  public String jdbcUrl(String database) {
+    return "jdbc:mariadb://%s:%s/%s?user=%s&password=${MARIADB_PASSWORD}"
+        .formatted(Loopback.HOST, port, database, USER);
+  }
+
   /** Runs a script in UTC, and returns its rows with "|" between the values. */
   public String sql(String database, String script) throws IOException {
     ProcessBuilder client =

@@ -59,6 +59,10 @@ public final class PostgresServer implements Closeable {
         .formatted(Loopback.HOST, port, database, USER);
   }
 
+  public String jdbcUrl(String database) {
+    return "jdbc:postgresql://%s:%s/%s".formatted(Loopback.HOST, port, database);
+  }
+
   /** Runs a script through psql, and returns its rows with "|" between the values. */
   public String sql(String database, String script) throws IOException {
     ProcessBuilder psql =

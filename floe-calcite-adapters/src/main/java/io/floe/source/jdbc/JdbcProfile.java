@@ -1,44 +1,110 @@
 package io.floe.source.jdbc;
 
-import io.floe.batch.Cancellation;
-import io.floe.error.FloeException;
-import io.floe.source.CatalogRows;
+import io.floe.batch.Execution;
+import io.floe.config.ConnectionConfig;
 import io.floe.source.Dialect;
+import io.floe.source.DriverCalls;
 import io.floe.source.SourceCatalog;
-import java.sql.Connection;
-import java.sql.ResultSet;
+import io.floe.source.SourceQuery;
+import io.floe.source.vendor.GenericCatalog;
+import io.floe.source.vendor.MariaDbCatalog;
+import io.floe.source.vendor.MariaDbDialect;
+import io.floe.source.vendor.PostgresCatalog;
+import io.floe.source.vendor.PostgresDialect;
+import io.floe.source.vendor.Product;
+import io.floe.source.vendor.Sessions;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.Map;
+import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
-/** All that is particular to one database and its JDBC driver. */
-public interface JdbcProfile {
-  Dialect dialect();
+/**
+ * All that is particular to one database behind JDBC.
+ *
+ * @param session what a new connection runs
+ * @param isKnown whether it takes SET TRANSACTION READ ONLY
+ */
+record JdbcProfile(
+    Dialect dialect,
+    Function<DriverCalls, SourceCatalog> catalog,
+    List<String> session,
+    boolean isKnown,
+    Way way) {
+  private static final int PING_SECONDS = 5;
 
-  SourceCatalog catalog(CatalogRows rows);
+  /** How rows are asked for. */
+  enum Way {
+    STATEMENT,
+    /** For a binary protocol. It takes a ? for a parameter, so it is not the rule. */
+    PREPARED,
+    COPY
+  }
 
-  Connection connect();
+  static JdbcProfile of(
+      Product product, ConnectionConfig.Jdbc config, Function<Product, Dialect> otherDialects) {
+    Optional<String> schema = config.options().schema();
+    boolean bundled = BundledPostgres.serves(config);
+    return switch (config.options().generic() ? "" : product.name()) {
+      case "PostgreSQL" ->
+          new JdbcProfile(
+              new PostgresDialect(),
+              calls -> new PostgresCatalog(calls, bundled),
+              Sessions.postgres(schema),
+              true,
+              bundled ? Way.COPY : Way.STATEMENT);
+      case "MariaDB" ->
+          new JdbcProfile(
+              new MariaDbDialect(),
+              calls -> new MariaDbCatalog(calls, calls::describe),
+              Sessions.mariaDb(schema),
+              true,
+              Way.STATEMENT);
+      default -> {
+        Dialect dialect = otherDialects.apply(product);
+        yield new JdbcProfile(
+            dialect,
+            calls -> new GenericCatalog(product, dialect, calls),
+            List.of(),
+            false,
+            config.url().speaksMySql() ? Way.PREPARED : Way.STATEMENT);
+      }
+    };
+  }
 
-  /** Runs a step again while the server cannot be reached, within bounds. */
-  <T> T reconnecting(Cancellation cancellation, Supplier<T> step);
+  /** Outside a transaction, some drivers hold a whole result in memory. */
+  void initialize(JdbcConnection connection) {
+    session.forEach(connection::execute);
+    if (!isKnown) {
+      connection.attempt(open -> open.setReadOnly(true));
+    }
+    connection.attempt(open -> open.setAutoCommit(false));
+  }
 
-  /** A statement that streams its rows, and sends its SQL as it is. */
-  Statement statement(Connection connection, Map<String, String> settings) throws SQLException;
+  void begin(JdbcConnection connection) {
+    if (isKnown) {
+      connection.execute("SET TRANSACTION READ ONLY");
+      return;
+    }
+    connection.run(
+        open -> {
+          if (!open.isValid(PING_SECONDS)) {
+            throw new SQLException("the connection does not answer", "08003");
+          }
+        });
+  }
 
-  /** The query with one more column in front, or as it is. */
-  String framed(String select);
+  void end(JdbcConnection connection) {
+    connection.run(
+        open -> {
+          if (!open.getAutoCommit()) {
+            open.rollback();
+          }
+        });
+  }
 
-  /** Throws unless that column shows the row to be one. */
-  void checkFrame(ResultSet rows) throws SQLException;
-
-  /** The server's own error for a query whose result broke off, if it can still be found. */
-  Optional<FloeException> lateError(Statement statement);
-
-  /** Tries to have the server stop the query of a statement whose connection has been closed. */
-  void kill(Statement statement);
-
-  /** Puts a failure of the database or its driver into this driver's terms. */
-  FloeException explain(Throwable failure);
+  JdbcFetcher fetcher(JdbcConnection connection, SourceQuery query, Execution execution) {
+    return way == Way.COPY
+        ? new CopyFetcher(connection, query, execution)
+        : new ResultFetcher(connection, query, way == Way.PREPARED, execution);
+  }
 }

@@ -1,78 +1,112 @@
 package io.floe.source.jdbc;
 
+import com.google.common.base.Suppliers;
 import io.floe.batch.BatchStream;
+import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
-import io.floe.source.CatalogRows;
+import io.floe.config.ConnectionConfig;
+import io.floe.error.Redactor;
 import io.floe.source.Dialect;
+import io.floe.source.FetchedStream;
+import io.floe.source.Interrupter;
+import io.floe.source.Lender;
 import io.floe.source.Source;
 import io.floe.source.SourceCatalog;
 import io.floe.source.SourceQuery;
-import io.floe.source.Spare;
+import io.floe.source.vendor.Product;
 import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.Map;
-import org.slf4j.LoggerFactory;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** A database behind a JDBC driver. */
 public final class JdbcSource implements Source {
-  private final JdbcProfile profile;
-  private final Spare<Connection> spare = new Spare<>(JdbcSource::discard);
+  private final ConnectionConfig.Jdbc config;
+  private final JdbcErrors errors;
+  private final Function<Product, Dialect> otherDialects;
+  private final Connections connections = new Connections();
+  private final Lender<JdbcConnection> lender = new Lender<>(connections);
+  private volatile Supplier<JdbcProfile> profile = Suppliers.memoize(this::identify);
 
-  public JdbcSource(JdbcProfile profile) {
-    this.profile = profile;
+  /** The last argument is for a database that has no profile of its own. */
+  public JdbcSource(
+      ConnectionConfig.Jdbc config, Redactor redactor, Function<Product, Dialect> otherDialects) {
+    this.config = config;
+    this.errors = new JdbcErrors(config, redactor);
+    this.otherDialects = otherDialects;
   }
 
   @Override
   public Dialect dialect() {
-    return profile.dialect();
+    return profile.get().dialect();
+  }
+
+  @Override
+  public SourceCatalog catalog(Map<String, String> settings, Execution execution) {
+    return profile.get().catalog().apply(new JdbcCalls(this, lender, execution));
   }
 
   @Override
   public BatchStream read(SourceQuery query, Map<String, String> settings, Execution execution) {
-    // Up to its first row, a query can be sent again without its reader noticing.
-    return profile.reconnecting(
-        execution.cancellation(),
-        () -> {
-          JdbcStream stream =
-              new JdbcStream(
-                  profile,
-                  spare.take().orElseGet(profile::connect),
-                  spare,
-                  query.wires(),
-                  execution);
-          stream.execute(query.sql(), settings);
-          return stream;
-        });
-  }
-
-  @Override
-  public void close() {
-    spare.close();
+    try (Cleanup opening = new Cleanup()) {
+      JdbcConnection connection = lender.lend(opening, query.preparation().isEmpty(), execution);
+      query.preparation().ifPresent(connection::execute);
+      JdbcFetcher fetcher = opening.own(profile.get().fetcher(connection, query, execution));
+      Interrupter interrupter =
+          new Interrupter(execution.cancellation(), fetcher::cancel, connection::abort);
+      return interrupter.during(
+          () -> {
+            fetcher.start();
+            return new FetchedStream(
+                fetcher, query, config.options().fetchSize(), interrupter, execution, opening);
+          });
+    }
   }
 
   @Override
   public void refresh() {
-    spare.take().ifPresent(JdbcSource::discard);
+    profile = Suppliers.memoize(this::identify);
+    lender.closeIdle();
   }
 
-  /**
-   * Nobody has seen a catalog query's first rows, so it can be sent again whenever it breaks off.
-   */
   @Override
-  public SourceCatalog catalog(Map<String, String> settings, Execution execution) {
-    return profile.catalog(
-        query ->
-            profile.reconnecting(
-                execution.cancellation(),
-                () -> CatalogRows.drain(read(query, settings, execution))));
+  public void close() {
+    lender.close();
   }
 
-  private static void discard(Connection connection) {
-    try {
+  private JdbcProfile identify() {
+    try (JdbcConnection probe = connections.open()) {
+      return JdbcProfile.of(probe.call(JdbcCalls::productOf), config, otherDialects);
+    }
+  }
+
+  private final class Connections implements Lender.Lifecycle<JdbcConnection> {
+    @Override
+    public JdbcConnection open() {
+      return new JdbcConnection(config, errors);
+    }
+
+    @Override
+    public void initialize(JdbcConnection connection, Execution execution) {
+      profile.get().initialize(connection);
+    }
+
+    @Override
+    public void begin(JdbcConnection connection) {
+      profile.get().begin(connection);
+    }
+
+    @Override
+    public boolean end(JdbcConnection connection) {
+      profile.get().end(connection);
+      return true;
+    }
+
+    /** Some drivers commit at a close, or refuse it inside a transaction. */
+    @Override
+    public void close(JdbcConnection connection) {
+      connection.attempt(Connection::rollback);
       connection.close();
-    } catch (SQLException e) {
-      LoggerFactory.getLogger(JdbcSource.class)
-          .debug("A discarded connection failed to close with {}", e.getSQLState());
     }
   }
 }

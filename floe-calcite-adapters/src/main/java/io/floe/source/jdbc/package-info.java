@@ -1,4 +1,4 @@
-/** Sources that are read through a JDBC driver, and ClickHouse's profile among them. */
+/** The {@code jdbc} connections: any JDBC driver row by row, and PostgreSQL through binary COPY. */
 @NullMarked
 package io.floe.source.jdbc;
 

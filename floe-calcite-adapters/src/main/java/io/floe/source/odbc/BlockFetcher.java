@@ -1,15 +1,14 @@
 package io.floe.source.odbc;
 
-import io.floe.batch.BatchBuilder;
 import io.floe.batch.Cleanup;
+import io.floe.batch.ColumnAppender;
 import io.floe.batch.Execution;
+import io.floe.source.Fetcher;
 import io.floe.source.Wire;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.BaseFixedWidthVector;
-import org.apache.arrow.vector.VarBinaryVector;
 
 /**
  * A column-wise block cursor, for drivers whose SQLSetPos and SQLGetData are right inside a block.
@@ -53,21 +52,24 @@ final class BlockFetcher implements Fetcher {
   }
 
   @Override
-  public int fill(BatchBuilder batch, int mostRows) {
+  public int fill(List<ColumnAppender> targets, int mostRows) {
     int count = 0;
     long bytes = 0;
     while (count < mostRows
         && bytes < execution.batchBytes()
         && (position < rows || fetchBlock())) {
-      int taken = 0;
-      for (;
-          position + taken < rows && count + taken < mostRows && bytes < execution.batchBytes();
-          taken++) {
-        long size = sizeOf(position + taken);
-        bytes += size;
-        blockBytes += size;
+      int taken = Math.min(rows - position, mostRows - count);
+      long size = sizeOf(taken);
+      // A block may hold long values, whose rows must end the batch.
+      while (taken > 1 && size > execution.batchBytes() / 2) {
+        taken /= 2;
+        size = sizeOf(taken);
       }
-      copy(taken, batch, count);
+      for (int column = 0; column < columns.size(); column++) {
+        columns.get(column).copy(position, taken, targets.get(column), text, statement, whole);
+      }
+      bytes += size;
+      blockBytes += size;
       position += taken;
       count += taken;
     }
@@ -108,26 +110,8 @@ final class BlockFetcher implements Fetcher {
     return (int) Math.max(1, affordable / LEAST_ROWS) * LEAST_ROWS;
   }
 
-  private long sizeOf(int row) {
-    long size = 0;
-    for (int column = 0; column < columns.size(); column++) {
-      size += columns.get(column).sizeOf(row);
-    }
-    return size;
-  }
-
-  private void copy(int count, BatchBuilder batch, int to) {
-    for (int column = 0; column < columns.size(); column++) {
-      if (batch.vector(column) instanceof VarBinaryVector bytes) {
-        columns
-            .get(column)
-            .copyBytes(
-                position, count, new BytesAppender(bytes, to, count), text, statement, whole);
-      } else {
-        columns
-            .get(column)
-            .copyFixed(position, count, (BaseFixedWidthVector) batch.vector(column), to);
-      }
-    }
+  /** Of that many rows from the position on. */
+  private long sizeOf(int count) {
+    return columns.stream().mapToLong(column -> column.sizeOf(position, count)).sum();
   }
 }

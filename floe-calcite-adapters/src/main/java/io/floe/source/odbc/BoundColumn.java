@@ -1,10 +1,10 @@
 package io.floe.source.odbc;
 
+import io.floe.batch.ColumnAppender;
+import io.floe.batch.Span;
 import io.floe.source.Wire;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.BaseFixedWidthVector;
-import org.apache.arrow.vector.BitVectorHelper;
 
 /** One column's native buffers for a block of rows. Their width follows the values that come. */
 final class BoundColumn implements AutoCloseable {
@@ -40,44 +40,44 @@ final class BoundColumn implements AutoCloseable {
     statement.bind(index, type, values, width, indicators);
   }
 
-  /** The value's whole size, also where the buffer holds only its start. */
-  long sizeOf(int row) {
-    return isFixed() ? Long.BYTES : Math.max(0, indicator(row)) + Integer.BYTES;
+  /** The values' whole size, also where the buffer holds only their start. */
+  long sizeOf(int from, int count) {
+    if (isFixed()) {
+      return (long) count * Long.BYTES;
+    }
+    Span lengths = Span.of(indicators);
+    long size = (long) count * Integer.BYTES;
+    for (int row = from; row < from + count; row++) {
+      size += Math.max(0, lengths.getLong(row));
+    }
+    return size;
   }
 
-  void copyFixed(int from, int count, BaseFixedWidthVector vector, int to) {
-    while (vector.getValueCapacity() < to + count) {
-      vector.reAlloc();
-    }
-    vector.getDataBuffer().setBytes(to * 8L, values, from * 8L, count * 8L);
-    for (int i = 0; i < count; i++) {
-      if (indicator(from + i) != Odbc.NULL_DATA) {
-        BitVectorHelper.setBit(vector.getValidityBuffer(), to + i);
-      }
-    }
-  }
-
-  void copyBytes(
+  void copy(
       int from,
       int count,
-      BytesAppender target,
+      ColumnAppender target,
       WideText text,
       OdbcStatement statement,
       WholeValues whole) {
+    Span data = Span.of(values);
+    Span lengths = Span.of(indicators);
     int fitting = width - WholeValues.terminatorOf(type);
     int cut = 0;
     for (int row = from; row < from + count; row++) {
-      long length = indicator(row);
-      if (length >= 0 && length <= fitting) {
-        append(values, (long) row * width, (int) length, target, text);
-      } else if (length != Odbc.NULL_DATA) {
-        // A cut value's row still has the status of success: only its length tells.
+      long length = lengths.getLong(row);
+      if (length == Odbc.NULL_DATA) {
+        target.addNull();
+      } else if (isFixed()) {
+        target.addLong(data.getLong(row));
+      } else if (length >= 0 && length <= fitting) {
+        add(data, (long) row * width, (int) length, target, text);
+      } else { // A cut value's row still has the status of success: only its length tells.
         statement.position(row);
         int wholeLength = whole.read(index, type);
-        append(whole.buffer(), 0, wholeLength, target, text);
+        add(Span.of(whole.buffer()), 0, wholeLength, target, text);
         cut++;
       }
-      target.endRow(length == Odbc.NULL_DATA);
     }
     // A rare long value is cheaper to fetch twice than to make room for in every row.
     if (cut > count / 32) {
@@ -91,21 +91,17 @@ final class BoundColumn implements AutoCloseable {
     indicators.close();
   }
 
-  private void append(
-      ArrowBuf source, long start, int length, BytesAppender target, WideText text) {
+  private void add(Span source, long start, int length, ColumnAppender target, WideText text) {
     if (type == Odbc.C_WCHAR) {
       text.append(source, start, length, target);
     } else {
       target.append(source, start, length);
     }
+    target.endRow();
   }
 
   private boolean isFixed() {
     return type == Odbc.C_SBIGINT || type == Odbc.C_DOUBLE;
-  }
-
-  private long indicator(int row) {
-    return indicators.getLong(row * 8L);
   }
 
   private ArrowBuf atLeast(ArrowBuf buffer, long size) {

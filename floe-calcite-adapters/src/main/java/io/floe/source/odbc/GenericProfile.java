@@ -3,8 +3,12 @@ package io.floe.source.odbc;
 import io.floe.batch.Execution;
 import io.floe.config.ConnectionString;
 import io.floe.source.Dialect;
+import io.floe.source.DriverCalls;
+import io.floe.source.Fetcher;
 import io.floe.source.SourceCatalog;
 import io.floe.source.Wire;
+import io.floe.source.vendor.GenericCatalog;
+import io.floe.source.vendor.Product;
 import java.util.List;
 import java.util.Optional;
 
@@ -14,7 +18,7 @@ import java.util.Optional;
  */
 record GenericProfile(Product product, Dialect dialect) implements OdbcProfile {
   @Override
-  public SourceCatalog catalog(OdbcCalls calls) {
+  public SourceCatalog catalog(DriverCalls calls) {
     return new GenericCatalog(product, dialect, calls);
   }
 

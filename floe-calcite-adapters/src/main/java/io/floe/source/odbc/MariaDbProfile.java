@@ -6,10 +6,13 @@ import io.floe.batch.Execution;
 import io.floe.config.ConnectionString;
 import io.floe.error.ErrorCode;
 import io.floe.source.Dialect;
+import io.floe.source.DriverCalls;
+import io.floe.source.Fetcher;
 import io.floe.source.SourceCatalog;
 import io.floe.source.Wire;
 import io.floe.source.vendor.MariaDbCatalog;
 import io.floe.source.vendor.MariaDbDialect;
+import io.floe.source.vendor.Sessions;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -23,10 +26,10 @@ final class MariaDbProfile implements OdbcProfile {
   private static final List<Integer> FIRST_TO_STREAM = List.of(3, 1, 17);
   private static final long LARGE_RESULT_ROWS = 500_000;
 
-  private final Product product;
+  private final List<Integer> driverVersion;
 
-  MariaDbProfile(Product product) {
-    this.product = product;
+  MariaDbProfile(List<Integer> driverVersion) {
+    this.driverVersion = driverVersion;
   }
 
   @Override
@@ -35,7 +38,7 @@ final class MariaDbProfile implements OdbcProfile {
   }
 
   @Override
-  public SourceCatalog catalog(OdbcCalls calls) {
+  public SourceCatalog catalog(DriverCalls calls) {
     return new MariaDbCatalog(calls, calls::describe);
   }
 
@@ -47,14 +50,7 @@ final class MariaDbProfile implements OdbcProfile {
 
   @Override
   public void initialize(OdbcConnection connection, Optional<String> schema, Execution execution) {
-    // The other modes stay, since a user's own query may be written for them.
-    connection.execute(
-        """
-        SET time_zone = '+00:00', sql_select_limit = 18446744073709551615, sql_auto_is_null = 0, max_sort_length = %s,
-            sql_mode = REGEXP_REPLACE(@@sql_mode, 'EMPTY_STRING_IS_NULL|PAD_CHAR_TO_FULL_LENGTH|ONLY_FULL_GROUP_BY', '')
-        """
-            .formatted(MariaDbCatalog.SORTED_BYTES));
-    schema.ifPresent(database -> connection.execute("USE " + SQL.identifier(database)));
+    Sessions.mariaDb(schema).forEach(connection::execute);
   }
 
   @Override
@@ -68,14 +64,14 @@ final class MariaDbProfile implements OdbcProfile {
       execution.warn(
           ErrorCode.RESULT_BUFFERED.warning(
               "MariaDB Connector/ODBC %s holds a whole result in memory, outside floe.memory_limit. Version 3.1.17 and later stream it."
-                  .formatted(Joiner.on('.').join(product.driverVersion()))));
+                  .formatted(Joiner.on('.').join(driverVersion))));
     }
     return RowFetcher.of(statement, wires, execution);
   }
 
   private boolean streams() {
     return Comparators.lexicographical(Comparator.<Integer>naturalOrder())
-            .compare(product.driverVersion(), FIRST_TO_STREAM)
+            .compare(driverVersion, FIRST_TO_STREAM)
         >= 0;
   }
 }

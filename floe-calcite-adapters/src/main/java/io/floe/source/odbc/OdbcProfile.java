@@ -3,6 +3,8 @@ package io.floe.source.odbc;
 import io.floe.batch.Execution;
 import io.floe.config.ConnectionString;
 import io.floe.source.Dialect;
+import io.floe.source.DriverCalls;
+import io.floe.source.Fetcher;
 import io.floe.source.SourceCatalog;
 import io.floe.source.Wire;
 import java.util.List;
@@ -12,7 +14,7 @@ import java.util.Optional;
 interface OdbcProfile {
   Dialect dialect();
 
-  SourceCatalog catalog(OdbcCalls calls);
+  SourceCatalog catalog(DriverCalls calls);
 
   /** Whether text goes to the driver through the wide calls. */
   default boolean isWide() {

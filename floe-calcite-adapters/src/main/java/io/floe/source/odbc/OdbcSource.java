@@ -1,6 +1,7 @@
 package io.floe.source.odbc;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
@@ -11,15 +12,23 @@ import io.floe.error.Redactor;
 import io.floe.source.CatalogRows;
 import io.floe.source.Described;
 import io.floe.source.Dialect;
+import io.floe.source.DriverCalls;
+import io.floe.source.FetchedStream;
+import io.floe.source.Fetcher;
+import io.floe.source.Interrupter;
+import io.floe.source.Lender;
 import io.floe.source.Source;
 import io.floe.source.SourceCatalog;
 import io.floe.source.SourceQuery;
-import io.floe.source.Spare;
+import io.floe.source.vendor.Product;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,7 +39,8 @@ public final class OdbcSource implements Source {
   private final ConnectionConfig.Odbc config;
   private final OdbcErrors errors;
   private final Function<Product, Dialect> otherDialects;
-  private final Spare<OdbcConnection> spare = new Spare<>(OdbcConnection::close);
+  private final Connections connections = new Connections();
+  private final Lender<OdbcConnection> lender = new Lender<>(connections);
   private volatile Supplier<OdbcProfile> profile = Suppliers.memoize(this::identify);
 
   /** The last argument is for a database that has no profile of its own. */
@@ -48,30 +58,7 @@ public final class OdbcSource implements Source {
 
   @Override
   public SourceCatalog catalog(Map<String, String> settings, Execution execution) {
-    return profile
-        .get()
-        .catalog(
-            new OdbcCalls() {
-              @Override
-              public List<List<String>> of(SourceQuery query) {
-                return CatalogRows.drain(read(query, Map.of(), execution));
-              }
-
-              @Override
-              public List<List<String>> list(Consumer<OdbcStatement> function, int columns) {
-                return CatalogRows.drain(
-                    start(SourceQuery.ofText("", columns), function, execution));
-              }
-
-              @Override
-              public List<Described> describe(String query) {
-                try (Cleanup owner = new Cleanup();
-                    OdbcStatement statement = borrow(owner, true, execution).newStatement()) {
-                  return new Interrupter(statement, execution.cancellation(), () -> {})
-                      .during(() -> ResultColumns.of(statement, query));
-                }
-              }
-            });
+    return profile.get().catalog(new Calls(execution));
   }
 
   @Override
@@ -82,97 +69,139 @@ public final class OdbcSource implements Source {
   @Override
   public void refresh() {
     profile = Suppliers.memoize(this::identify);
-    spare.take().ifPresent(OdbcConnection::close);
+    lender.closeIdle();
   }
 
   @Override
   public void close() {
-    spare.close();
+    lender.close();
   }
 
   private BatchStream start(SourceQuery query, Consumer<OdbcStatement> call, Execution execution) {
     try (Cleanup opening = new Cleanup()) {
-      OdbcConnection connection = borrow(opening, query.preparation().isEmpty(), execution);
+      OdbcConnection connection = lender.lend(opening, query.preparation().isEmpty(), execution);
       query.preparation().ifPresent(connection::execute);
-      int batchRows = Math.min(query.fetchSize().orElse(config.fetchSize()), execution.batchRows());
-      return new OdbcStream(
-          connection,
-          profile.get(),
-          call,
-          query.wires(),
-          batchRows,
-          execution,
-          opening,
-          this::interrupt);
+      // The statement is freed before the buffers that are bound to it.
+      Cleanup buffers = opening.own(new Cleanup());
+      OdbcStatement statement = opening.own(connection.newStatement());
+      String cursor = "floe" + UUID.randomUUID().toString().replace("-", "").substring(0, 24);
+      Optional<String> interruption = profile.get().interruption(cursor);
+      if (interruption.isPresent()) {
+        statement.nameCursor(cursor);
+      }
+      Interrupter interrupter =
+          new Interrupter(
+              execution.cancellation(),
+              statement::cancel,
+              () -> interruption.ifPresent(this::interrupt));
+      Fetcher fetcher =
+          interrupter.during(
+              () -> {
+                call.accept(statement);
+                return buffers.own(profile.get().fetcher(statement, query.wires(), execution));
+              });
+      return new FetchedStream(
+          fetcher, query, config.options().fetchSize(), interrupter, execution, opening);
     }
-  }
-
-  /** A connection that is ready for one query. It goes back when its owner closes. */
-  private OdbcConnection borrow(Cleanup owner, boolean reusable, Execution execution) {
-    OdbcConnection connection =
-        spare.take().filter(this::beginsOrCloses).orElseGet(() -> connect(execution));
-    // A cancel that is still on its way would hit the connection's next query.
-    owner.own(
-        () ->
-            spare.give(
-                connection,
-                reusable && !execution.cancellation().isCancelled() && ends(connection)));
-    return connection;
   }
 
   private OdbcProfile identify() {
     // These must hold before it is known which driver answers, and the others ignore them.
     ConnectionString string = config.connectionString().with("NoCreat", "1").with("CommLog", "0");
     try (OdbcConnection probe = new OdbcConnection(string, false, errors)) {
-      Product product = Product.of(probe);
-      return switch (config.generic() ? "" : product.name()) {
+      DriverInfo driver = DriverInfo.of(probe);
+      return switch (config.options().generic() ? "" : driver.product().name()) {
         case "PostgreSQL" -> new PostgresProfile();
-        case "MariaDB" -> new MariaDbProfile(product);
+        case "MariaDB" -> new MariaDbProfile(driver.version());
         case "SQLite" -> new SqliteProfile();
-        default -> new GenericProfile(product, otherDialects.apply(product));
+        default -> new GenericProfile(driver.product(), otherDialects.apply(driver.product()));
       };
     }
   }
 
-  private OdbcConnection connect(Execution execution) {
-    try (Cleanup opening = new Cleanup()) {
-      OdbcConnection connection = opening.own(open());
-      profile.get().initialize(connection, config.schema(), execution);
-      profile.get().begin(connection);
-      opening.handOver();
-      return connection;
-    }
-  }
-
-  private OdbcConnection open() {
-    return new OdbcConnection(
-        profile.get().tune(config.connectionString()), profile.get().isWide(), errors);
-  }
-
-  /** The server may have ended an idle connection. */
-  private boolean beginsOrCloses(OdbcConnection connection) {
-    try {
-      profile.get().begin(connection);
-      return true;
-    } catch (FloeException e) {
-      connection.close();
-      return false;
-    }
-  }
-
-  private boolean ends(OdbcConnection connection) {
-    try {
-      return profile.get().end(connection);
-    } catch (FloeException lost) {
-      return false;
-    }
-  }
-
   private void interrupt(String sql) {
-    try (OdbcConnection other = open()) {
+    try (OdbcConnection other = connections.open()) {
       other.execute(sql);
     } catch (FloeException e) {
       LOG.debug("Could not interrupt a query; this is tried again: {}", e.getMessage());
+    }
+  }
+
+  private final class Connections implements Lender.Lifecycle<OdbcConnection> {
+    @Override
+    public OdbcConnection open() {
+      return new OdbcConnection(
+          profile.get().tune(config.connectionString()), profile.get().isWide(), errors);
+    }
+
+    @Override
+    public void initialize(OdbcConnection connection, Execution execution) {
+      profile.get().initialize(connection, config.options().schema(), execution);
+    }
+
+    @Override
+    public void begin(OdbcConnection connection) {
+      profile.get().begin(connection);
+    }
+
+    @Override
+    public boolean end(OdbcConnection connection) {
+      return profile.get().end(connection);
+    }
+
+    @Override
+    public void close(OdbcConnection connection) {
+      connection.close();
+    }
+  }
+
+  private final class Calls implements DriverCalls {
+    private final Execution execution;
+
+    Calls(Execution execution) {
+      this.execution = execution;
+    }
+
+    @Override
+    public List<List<String>> of(SourceQuery query) {
+      return CatalogRows.drain(read(query, Map.of(), execution));
+    }
+
+    @Override
+    public List<String> catalogs() {
+      return Lists.transform(
+          list(statement -> statement.tables("%", "", ""), 1), row -> row.get(0));
+    }
+
+    @Override
+    public List<String> schemas() {
+      return Lists.transform(
+          list(statement -> statement.tables("", "%", ""), 2), row -> row.get(1));
+    }
+
+    @Override
+    public List<List<String>> tables(@Nullable String catalog, @Nullable String schema) {
+      return list(statement -> statement.tables(catalog, schema, "%"), 5);
+    }
+
+    @Override
+    public List<List<String>> primaryKeys(
+        @Nullable String catalog, @Nullable String schema, String table) {
+      return list(statement -> statement.primaryKeys(catalog, schema, table), 5);
+    }
+
+    @Override
+    public List<Described> describe(String query) {
+      try (Cleanup owner = new Cleanup();
+          OdbcStatement statement = lender.lend(owner, true, execution).newStatement()) {
+        return new Interrupter(execution.cancellation(), statement::cancel, () -> {})
+            .during(() -> ResultColumns.of(statement, query));
+      }
+    }
+
+    /** The first columns of the result of one of ODBC's catalog functions. */
+    private List<List<String>> list(Consumer<OdbcStatement> function, int columns) {
+      return CatalogRows.drain(start(SourceQuery.ofText("", columns), function, execution));
     }
   }
 }

@@ -3,10 +3,13 @@ package io.floe.source.odbc;
 import io.floe.batch.Execution;
 import io.floe.config.ConnectionString;
 import io.floe.source.Dialect;
+import io.floe.source.DriverCalls;
+import io.floe.source.Fetcher;
 import io.floe.source.SourceCatalog;
 import io.floe.source.Wire;
 import io.floe.source.vendor.PostgresCatalog;
 import io.floe.source.vendor.PostgresDialect;
+import io.floe.source.vendor.Sessions;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,8 +23,8 @@ final class PostgresProfile implements OdbcProfile {
   }
 
   @Override
-  public SourceCatalog catalog(OdbcCalls calls) {
-    return new PostgresCatalog(calls);
+  public SourceCatalog catalog(DriverCalls calls) {
+    return new PostgresCatalog(calls, false);
   }
 
   /** Debian has psqlODBC log every query to the temporary folder. */
@@ -33,16 +36,15 @@ final class PostgresProfile implements OdbcProfile {
         .with("LFConversion", "0")
         .with("ByteaAsLongVarBinary", "1")
         .with("UseServerSidePrepare", "0")
+
+        // No savepoint around each statement, inside which no snapshot could be shared.
+        .with("Protocol", "7.4-1")
         .with("CommLog", "0");
   }
 
   @Override
   public void initialize(OdbcConnection connection, Optional<String> schema, Execution execution) {
-    connection.execute(
-        "SET TimeZone = 'UTC'; SET DateStyle = 'ISO'; SET extra_float_digits = 3;"
-            + " SET standard_conforming_strings = on; SET cursor_tuple_fraction = 1");
-    schema.ifPresent(
-        first -> connection.execute("SET search_path = " + SQL.identifier(first) + ", public"));
+    Sessions.postgres(schema).forEach(connection::execute);
   }
 
   /** For one transaction only, since a pooler would hand the session's mode to other clients. */

@@ -2,15 +2,13 @@ package io.floe.source.odbc;
 
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Shorts;
-import io.floe.batch.BatchBuilder;
+import io.floe.batch.ColumnAppender;
 import io.floe.batch.Execution;
+import io.floe.batch.Span;
+import io.floe.source.Fetcher;
 import io.floe.source.Wire;
 import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
-import org.apache.arrow.vector.BigIntVector;
-import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.Float8Vector;
-import org.apache.arrow.vector.VarBinaryVector;
 
 /**
  * Reads a row at a time, and each value whole and in the order of the columns, as every driver can.
@@ -29,7 +27,7 @@ final class RowFetcher implements Fetcher {
    */
   @FunctionalInterface
   interface Decoder {
-    void append(int column, ArrowBuf value, int length, BytesAppender target);
+    void append(int column, ArrowBuf value, int length, ColumnAppender target);
   }
 
   /** Takes each column's C type. */
@@ -51,22 +49,22 @@ final class RowFetcher implements Fetcher {
             commaToPoint(value, length);
           }
           if (Odbc.typeOf(wires.get(column)) == Odbc.C_WCHAR) {
-            text.append(value, 0, length, target);
+            text.append(Span.of(value), 0, length, target);
           } else {
-            target.append(value, 0, length);
+            target.append(Span.of(value), 0, length);
           }
         },
         execution);
   }
 
   @Override
-  public int fill(BatchBuilder batch, int mostRows) {
+  public int fill(List<ColumnAppender> targets, int mostRows) {
     int count = 0;
     long bytes = 0;
     for (; count < mostRows && bytes < execution.batchBytes() && fetch(); count++) {
       for (int column = 0; column < types.length; column++) {
         int length = whole.read(column, types[column]);
-        store(column, length, batch.vector(column), count);
+        store(column, length, targets.get(column));
         bytes += length + Integer.BYTES;
       }
     }
@@ -84,18 +82,14 @@ final class RowFetcher implements Fetcher {
     return !ended;
   }
 
-  private void store(int column, int length, FieldVector vector, int row) {
-    boolean isNull = length == WholeValues.NULL;
-    if (vector instanceof BigIntVector longs) {
-      longs.setSafe(row, isNull ? 0 : 1, whole.buffer().getLong(0));
-    } else if (vector instanceof Float8Vector doubles) {
-      doubles.setSafe(row, isNull ? 0 : 1, whole.buffer().getDouble(0));
+  private void store(int column, int length, ColumnAppender target) {
+    if (length == WholeValues.NULL) {
+      target.addNull();
+    } else if (target.takesBytes()) {
+      decoder.append(column, whole.buffer(), length, target);
+      target.endRow();
     } else {
-      BytesAppender target = new BytesAppender((VarBinaryVector) vector, row, 1);
-      if (!isNull) {
-        decoder.append(column, whole.buffer(), length, target);
-      }
-      target.endRow(isNull);
+      target.addLong(whole.buffer().getLong(0));
     }
   }
 

@@ -6,6 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.floe.batch.Execution;
 import io.floe.config.ConnectionString;
 import io.floe.source.Dialect;
+import io.floe.source.DriverCalls;
+import io.floe.source.Fetcher;
 import io.floe.source.SourceCatalog;
 import io.floe.source.Wire;
 import io.floe.source.vendor.SqliteCatalog;
@@ -27,7 +29,7 @@ final class SqliteProfile implements OdbcProfile {
   }
 
   @Override
-  public SourceCatalog catalog(OdbcCalls calls) {
+  public SourceCatalog catalog(DriverCalls calls) {
     return new SqliteCatalog(calls, () -> encoding);
   }
 

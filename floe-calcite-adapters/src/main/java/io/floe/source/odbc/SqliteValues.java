@@ -3,7 +3,9 @@ package io.floe.source.odbc;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.floe.batch.ColumnAppender;
 import io.floe.batch.NumberText;
+import io.floe.batch.Span;
 import java.nio.charset.Charset;
 import java.util.HexFormat;
 import org.apache.arrow.memory.ArrowBuf;
@@ -15,12 +17,12 @@ import org.apache.arrow.memory.ArrowBuf;
  */
 record SqliteValues(Charset encoding) implements RowFetcher.Decoder {
   @Override
-  public void append(int column, ArrowBuf value, int length, BytesAppender target) {
+  public void append(int column, ArrowBuf value, int length, ColumnAppender target) {
     byte tag = value.getByte(0);
     if (tag == 'i' || (tag == 't' && encoding.equals(UTF_8))) {
-      target.append(value, 1, length - 1);
+      target.append(Span.of(value), 1, length - 1);
     } else if (tag == 'b') {
-      target.append(value, 0, unhex(value, length));
+      target.append(Span.of(value), 0, unhex(value, length));
     } else {
       byte[] bytes = new byte[length];
       value.getBytes(0, bytes);
@@ -31,7 +33,7 @@ record SqliteValues(Charset encoding) implements RowFetcher.Decoder {
                       new String(bytes, 1, length - 1, US_ASCII).replace("Inf", "Infinity")))
               : new String(bytes, encoding).substring(1);
       byte[] utf8 = text.getBytes(UTF_8);
-      target.append(utf8, utf8.length);
+      target.append(utf8, 0, utf8.length);
     }
   }
 

@@ -1,14 +1,13 @@
 package io.floe.source.odbc;
 
-import io.floe.error.ErrorCode;
-import io.floe.error.FloeException;
+import io.floe.batch.ColumnAppender;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 
 /** Reads a value of any length through SQLGetData, into one buffer that grows as needed. */
 final class WholeValues implements AutoCloseable {
   static final int NULL = -1;
-  static final int MOST_BYTES = 64 << 20;
+
   static final long UNWRITTEN = 0x5A5A5A5A_5A5A5A5AL;
 
   private final OdbcStatement statement;
@@ -36,7 +35,7 @@ final class WholeValues implements AutoCloseable {
   int read(int column, short type) {
     int terminator = terminatorOf(type);
     // UTF-16 and SQLite's hex take up to two bytes for each byte of the value.
-    long most = 2L * MOST_BYTES + Long.BYTES;
+    long most = 2L * ColumnAppender.MOST_VALUE_BYTES + Long.BYTES;
     long filled = 0;
     long needed = 4096;
     while (needed <= most) {
@@ -56,14 +55,7 @@ final class WholeValues implements AutoCloseable {
       needed = remaining == Odbc.NO_TOTAL ? 2 * needed : filled + remaining + terminator;
       filled += room - terminator;
     }
-    throw tooLong();
-  }
-
-  static FloeException tooLong() {
-    return new FloeException(
-        ErrorCode.TOO_LARGE,
-        "A value of the source's query is longer than the limit of 64 MB",
-        "Leave that column or row out, or shorten the value in a view of the source");
+    throw ColumnAppender.tooLong();
   }
 
   /** Db2's driver writes only 32 of an indicator's 64 bits, which would hide every NULL. */

@@ -5,11 +5,14 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Enums;
 import com.google.common.collect.Range;
 import io.floe.batch.Column;
+import io.floe.batch.ColumnType;
 import io.floe.error.FloeException;
+import io.floe.source.Comparison;
 import io.floe.source.Dialect;
 import io.floe.source.Reading;
+import io.floe.source.Term;
 import io.floe.source.Wire;
-import io.floe.source.odbc.Product;
+import io.floe.source.vendor.Product;
 import io.floe.sql.parse.SelectTree;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -77,6 +80,20 @@ record CalciteDialect(SqlDialect calcite, Product product, boolean isKnown) impl
     }
     return value instanceof String text && PLAIN_TEXT.matcher(text).matches()
         ? Optional.of(text(text))
+        : Optional.empty();
+  }
+
+  /**
+   * The user has asked for ranges or a watermark, so even an unknown database is given the
+   * standard's literal.
+   */
+  @Override
+  public Optional<String> compareRoughly(Term term, Comparison operator, LocalDate day) {
+    return (term.is(ColumnType.Kind.DATE) || term.is(ColumnType.Kind.TIMESTAMP))
+            && COMMON_YEARS.contains(day.getYear())
+        ? Optional.of(
+            operator.of(
+                term.sql(), literal(term.column(), day).orElse("DATE " + text(day.toString()))))
         : Optional.empty();
   }
 

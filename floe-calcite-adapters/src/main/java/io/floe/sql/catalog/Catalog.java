@@ -33,9 +33,7 @@ public final class Catalog {
   public Catalog(Estate estate, Options options, Execution execution, Optional<String> ownRun) {
     for (Database database : estate.databases()) {
       namespaces.put(
-          database.name(),
-          new SourceNamespace(
-              database, () -> database.defaultSchema(execution), options, execution));
+          database.name(), new SourceNamespace(database, Optional.empty(), options, execution));
     }
     namespaces.put(RunNamespace.NAME, new RunNamespace(estate, options, ownRun));
     Namespace queries = new EntityNamespace(estate, execution);

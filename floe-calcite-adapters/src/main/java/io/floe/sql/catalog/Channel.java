@@ -3,8 +3,11 @@ package io.floe.sql.catalog;
 import com.google.common.collect.ImmutableMap;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
+import io.floe.config.Entity;
+import io.floe.config.Partition;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
+import io.floe.source.ParallelRead;
 import io.floe.source.SourceCatalog;
 import io.floe.source.SourceColumn;
 import io.floe.source.SourceQuery;
@@ -25,12 +28,26 @@ record Channel(Database database, Map<String, String> settings, Optional<Integer
   private static final Pattern TOKEN =
       Pattern.compile("(?s)--[^\\n]*+|/\\*.*?\\*/|;|('[^']*+'|\"[^\"]*+\"|\\S)");
 
-  Relation table(String schema, String table, List<SourceColumn> columns) {
-    return over(database.source().dialect().table(schema, table), columns);
+  Relation table(
+      String schema, String table, List<SourceColumn> columns, Optional<Partition> partition) {
+    return over(
+        database.source().dialect().table(schema, table),
+        columns,
+        partition,
+        "the table " + database.name() + "." + table);
   }
 
   /** Takes SQL in the source's own dialect. */
   Relation query(String written, Execution execution) {
+    return query(written, Optional.empty(), execution);
+  }
+
+  /** An entity's own query. One that must be filtered becomes a subquery in any dialect. */
+  Relation query(Entity entity, Execution execution) {
+    return query(entity.query().orElseThrow().sql().get(), Optional.of(entity), execution);
+  }
+
+  private Relation query(String written, Optional<Entity> entity, Execution execution) {
     // Without the semicolons and comments at its end.
     int end =
         TOKEN
@@ -49,22 +66,27 @@ record Channel(Database database, Map<String, String> settings, Optional<Integer
           "The query for the connection " + database.name() + " has no columns",
           "Give it a SELECT");
     }
+    Optional<Partition> partition = entity.flatMap(Entity::query).flatMap(Entity.Query::partition);
     return database.source().dialect().nestsQueries()
-        ? over(SourceCatalog.subquery(sql), columns)
+            || partition.isPresent()
+            || entity.flatMap(Entity::watermark).isPresent()
+        ? over(
+            SourceCatalog.subquery(sql),
+            columns,
+            partition,
+            "the query of the entity " + entity.map(Entity::name).orElse(""))
         : VerbatimRelation.of(this, sql, inZone(columns));
   }
 
-  BatchStream read(String sql, List<SourceColumn> columns, Execution execution) {
-    return database
-        .source()
-        .read(
-            new SourceQuery(
-                sql,
-                columns.stream().map(column -> column.reading().wire()).toList(),
-                Optional.empty(),
-                fetchSize),
-            settings,
-            execution);
+  /** The rows of all the queries, which run at once. */
+  BatchStream read(List<String> queries, List<SourceColumn> columns, Execution execution) {
+    List<SourceQuery> all =
+        queries.stream()
+            .map(sql -> new SourceQuery(sql, columns, Optional.empty(), fetchSize))
+            .toList();
+    return all.size() == 1
+        ? database.source().read(all.get(0), settings, execution)
+        : new ParallelRead(database.source(), all, execution);
   }
 
   Map<String, Object> explain(String sql) {
@@ -73,8 +95,15 @@ record Channel(Database database, Map<String, String> settings, Optional<Integer
         : ImmutableMap.of("sql", sql, "settings", settings);
   }
 
-  private Relation over(String from, List<SourceColumn> columns) {
-    return new SourceRelation(this, Select.of(database.source().dialect(), from, inZone(columns)));
+  private Relation over(
+      String from, List<SourceColumn> columns, Optional<Partition> partition, String subject) {
+    Select whole = Select.of(database.source().dialect(), from, inZone(columns));
+    return new SourceRelation(
+        this,
+        whole,
+        partition
+            .map(wanted -> Split.of(whole, wanted, subject))
+            .filter(split -> split.count() > 1));
   }
 
   private List<SourceColumn> inZone(List<SourceColumn> columns) {

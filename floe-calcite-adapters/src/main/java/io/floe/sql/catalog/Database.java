@@ -8,9 +8,11 @@ import io.floe.batch.Execution;
 import io.floe.clickhouse.ClickHouseServer;
 import io.floe.config.ConnectionConfig;
 import io.floe.config.Options;
+import io.floe.config.Partition;
 import io.floe.error.Redactor;
 import io.floe.source.Source;
-import io.floe.source.jdbc.ClickHouseProfile;
+import io.floe.source.clickhouse.ClickHouseProfile;
+import io.floe.source.clickhouse.ClickHouseSource;
 import io.floe.source.jdbc.JdbcSource;
 import io.floe.source.odbc.OdbcSource;
 import java.time.ZoneId;
@@ -31,13 +33,15 @@ public final class Database implements AutoCloseable {
     this.config = config;
     if (config instanceof ConnectionConfig.ClickHouse clickHouse) {
       ClickHouseProfile profile = new ClickHouseProfile(clickHouse, redactor);
-      source = new JdbcSource(profile);
+      source = new ClickHouseSource(profile);
       server = new ClickHouseServer(clickHouse, profile);
     } else {
       source =
           config instanceof ConnectionConfig.Odbc odbc
               ? new OdbcSource(odbc, redactor, CalciteDialect::of)
-              : null;
+              : config instanceof ConnectionConfig.Jdbc jdbc
+                  ? new JdbcSource(jdbc, redactor, CalciteDialect::of)
+                  : null;
       server = null;
     }
   }
@@ -65,8 +69,8 @@ public final class Database implements AutoCloseable {
   /** The schema, or ClickHouse database, whose tables need no prefix. */
   String defaultSchema(Execution execution) {
     Optional<String> configured =
-        config instanceof ConnectionConfig.Odbc odbc
-            ? odbc.schema()
+        config instanceof ConnectionConfig.Driven driven
+            ? driven.options().schema()
             : server().map(known -> known.config().database());
     return configured.orElseGet(() -> source().catalog(Map.of(), execution).defaultSchema());
   }
@@ -79,7 +83,16 @@ public final class Database implements AutoCloseable {
 
   /** Of the timestamps that carry none. */
   ZoneId zone() {
-    return config instanceof ConnectionConfig.Odbc odbc ? odbc.zone() : ZoneOffset.UTC;
+    return config instanceof ConnectionConfig.Driven driven
+        ? driven.options().zone()
+        : ZoneOffset.UTC;
+  }
+
+  /** By a table's name as it is written. */
+  Map<String, Partition> partitions() {
+    return config instanceof ConnectionConfig.Driven driven
+        ? driven.options().partitions()
+        : Map.of();
   }
 
   /**

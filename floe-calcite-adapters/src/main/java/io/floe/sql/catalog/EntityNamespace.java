@@ -25,13 +25,13 @@ record EntityNamespace(Estate estate, Execution execution) implements Namespace 
 
   @Override
   public Relation relation(String table) {
-    Entity.Query query =
+    Entity entity =
         estate.config().entities().stream()
-            .filter(entity -> entity.name().equals(table))
+            .filter(each -> each.name().equals(table))
             .findFirst()
-            .flatMap(Entity::query)
             .orElseThrow();
+    Entity.Query query = entity.query().orElseThrow();
     return new Channel(estate.database(query.connection()), Map.of(), query.fetchSize())
-        .query(query.sql().get(), execution);
+        .query(entity, execution);
   }
 }

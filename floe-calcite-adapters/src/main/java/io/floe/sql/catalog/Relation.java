@@ -1,5 +1,6 @@
 package io.floe.sql.catalog;
 
+import io.floe.batch.Cell;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +27,14 @@ public interface Relation extends Plan {
 
   /** At least the rows that meet the condition, which must then be checked again. */
   default Optional<Relation> candidates(RexNode condition) {
+    return Optional.empty();
+  }
+
+  /**
+   * At least the rows whose value in that column is NULL or, once the gate has cast it, not below
+   * the start.
+   */
+  default Optional<Relation> since(int column, Cell start) {
     return Optional.empty();
   }
 

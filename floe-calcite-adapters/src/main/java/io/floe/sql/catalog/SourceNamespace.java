@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import com.google.common.base.Suppliers;
 import io.floe.batch.Execution;
 import io.floe.config.Options;
+import io.floe.config.Partition;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
@@ -22,15 +23,17 @@ import java.util.function.Supplier;
 public final class SourceNamespace implements Namespace {
   private final Database database;
   private final Supplier<String> schema;
+  private final Supplier<String> defaultSchema;
   private final Options options;
   private final Execution execution;
   private final Supplier<List<TableEntry>> tables;
   private final Map<String, List<SourceColumn>> described = new HashMap<>();
 
-  SourceNamespace(
-      Database database, Supplier<String> schema, Options options, Execution execution) {
+  /** With no name, it is the connection's default one. */
+  SourceNamespace(Database database, Optional<String> name, Options options, Execution execution) {
     this.database = database;
-    this.schema = Suppliers.memoize(schema::get);
+    this.defaultSchema = Suppliers.memoize(() -> database.defaultSchema(execution));
+    this.schema = () -> name.orElseGet(defaultSchema);
     this.options = options;
     this.execution = execution;
     this.tables = Suppliers.memoize(() -> catalog().tables(this.schema.get()));
@@ -56,7 +59,7 @@ public final class SourceNamespace implements Namespace {
 
   @Override
   public Relation relation(String table) {
-    return channel().table(schema(), table, columns(table));
+    return channel().table(schema(), table, columns(table), partitionOf(table));
   }
 
   /** Takes SQL in the connection's own dialect. */
@@ -93,11 +96,32 @@ public final class SourceNamespace implements Namespace {
   @Override
   public Optional<SourceNamespace> sibling(String name) {
     return Spelling.resolve(name, catalog().schemas())
-        .map(exact -> new SourceNamespace(database, () -> exact, options, execution));
+        .map(exact -> new SourceNamespace(database, Optional.of(exact), options, execution));
   }
 
   private List<SourceColumn> columns(String table) {
     return described.computeIfAbsent(table, name -> catalog().columns(schema(), name));
+  }
+
+  /** A key is a table of the default schema, or has its schema in front. */
+  private Optional<Partition> partitionOf(String table) {
+    Optional<Partition> found = Optional.empty();
+    for (Map.Entry<String, Partition> entry : database.partitions().entrySet()) {
+      String key = entry.getKey();
+      String prefix = schema() + ".";
+      boolean isQualified = key.regionMatches(true, 0, prefix, 0, prefix.length());
+      if (isQualified || schema().equals(defaultSchema.get())) {
+        Optional<String> named = find(isQualified ? key.substring(prefix.length()) : key);
+        if (named.isEmpty() && (isQualified || !key.contains("."))) {
+          execution.warn(
+              ErrorCode.UNUSED_PARTITIONS.warning(
+                  "The partitions of %s name the table %s, which does not exist."
+                      .formatted(label(), key)));
+        }
+        found = named.equals(Optional.of(table)) ? Optional.of(entry.getValue()) : found;
+      }
+    }
+    return found;
   }
 
   private Channel channel() {

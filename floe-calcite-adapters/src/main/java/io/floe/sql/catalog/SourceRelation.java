@@ -2,10 +2,12 @@ package io.floe.sql.catalog;
 
 import com.google.common.collect.Lists;
 import io.floe.batch.BatchStream;
+import io.floe.batch.Cell;
 import io.floe.batch.Column;
 import io.floe.batch.Execution;
 import io.floe.source.Support;
 import io.floe.source.Term;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,8 +16,16 @@ import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 
-/** A SELECT that a source runs. */
-record SourceRelation(Channel channel, Select query) implements Relation {
+/**
+ * A SELECT that a source runs.
+ *
+ * @param split present while it is a partitioned table's rows, in no order and with no limit
+ */
+record SourceRelation(Channel channel, Select query, Optional<Split> split) implements Relation {
+  SourceRelation(Channel channel, Select query) {
+    this(channel, query, Optional.empty());
+  }
+
   @Override
   public List<Column> columns() {
     return query.terms().stream().map(Term::column).toList();
@@ -23,7 +33,7 @@ record SourceRelation(Channel channel, Select query) implements Relation {
 
   @Override
   public Relation select(List<Integer> columns) {
-    return with(query.selecting(columns.stream().map(query.terms()::get).toList()));
+    return rowByRow(query.selecting(columns.stream().map(query.terms()::get).toList()));
   }
 
   @Override
@@ -33,7 +43,7 @@ record SourceRelation(Channel channel, Select query) implements Relation {
             .flatMap(value -> new TermTranslator(query).translate(value).stream())
             .toList();
     return terms.size() == values.size()
-        ? Optional.of(with(query.selecting(terms)))
+        ? Optional.of(rowByRow(query.selecting(terms)))
         : Optional.empty();
   }
 
@@ -48,6 +58,11 @@ record SourceRelation(Channel channel, Select query) implements Relation {
   }
 
   @Override
+  public Optional<Relation> since(int column, Cell start) {
+    return narrowed(new Threshold(query.dialect(), query.terms().get(column)).since(start));
+  }
+
+  @Override
   public Optional<Relation> order(List<RelFieldCollation> keys) {
     if (!query.canNest()
         || !keys.stream()
@@ -56,7 +71,7 @@ record SourceRelation(Channel channel, Select query) implements Relation {
     }
     Select rows = query.unlimited();
     return Optional.of(
-        with(
+        asAWhole(
             rows.orderedBy(
                 keys.stream()
                     .map(
@@ -71,13 +86,13 @@ record SourceRelation(Channel channel, Select query) implements Relation {
 
   @Override
   public Optional<Relation> limit(long rows) {
-    return query.limit(rows).map(this::with);
+    return query.limit(rows).map(this::asAWhole);
   }
 
   @Override
   public Optional<Relation> aggregate(Aggregate aggregate) {
     return query.canNest()
-        ? new AggregateTranslator(query.unlimited()).translate(aggregate).map(this::with)
+        ? new AggregateTranslator(query.unlimited()).translate(aggregate).map(this::asAWhole)
         : Optional.empty();
   }
 
@@ -87,25 +102,39 @@ record SourceRelation(Channel channel, Select query) implements Relation {
             && other.channel.equals(channel)
             && query.canNest()
             && other.query.canNest()
-        ? new JoinTranslator(query, other.query).translate(type, condition).map(this::with)
+        ? new JoinTranslator(query, other.query).translate(type, condition).map(this::asAWhole)
         : Optional.empty();
   }
 
   @Override
   public Map<String, Object> explain() {
-    return channel.explain(query.sql());
+    Map<String, Object> items = new LinkedHashMap<>(channel.explain(query.sql()));
+    split.ifPresent(ranges -> items.put("partitions", ranges.toString()));
+    return items;
   }
 
   @Override
   public BatchStream open(Execution execution) {
-    return channel.read(query.sql(), Lists.transform(query.terms(), Term::source), execution);
+    List<Select> ranges =
+        split.map(cut -> cut.ranges(query, channel, execution)).orElse(List.of(query));
+    return channel.read(
+        Lists.transform(ranges, Select::sql),
+        query.terms().stream().map(Term::source).toList(),
+        execution);
   }
 
   private Optional<Relation> narrowed(Optional<String> condition) {
-    return condition.filter(sql -> query.mostRows().isEmpty()).map(query::where).map(this::with);
+    return condition
+        .filter(sql -> query.mostRows().isEmpty())
+        .map(query::where)
+        .map(this::rowByRow);
   }
 
-  private Relation with(Select other) {
+  private Relation rowByRow(Select other) {
+    return new SourceRelation(channel, other, split);
+  }
+
+  private Relation asAWhole(Select other) {
     return new SourceRelation(channel, other);
   }
 }

@@ -2,13 +2,10 @@ package io.floe.sql.catalog;
 
 import com.google.common.collect.ImmutableMap;
 import io.floe.batch.Batch;
-import io.floe.batch.BatchBuilder;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Column;
 import io.floe.batch.Execution;
-import io.floe.batch.RowSelection;
 import io.floe.source.SourceColumn;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -45,20 +42,12 @@ record VerbatimRelation(Channel channel, String sql, List<SourceColumn> all, Lis
 
   @Override
   public BatchStream open(Execution execution) {
-    BatchStream whole = channel.read(sql, all, execution);
+    BatchStream whole = channel.read(List.of(sql), all, execution);
     return new BatchStream() {
       @Override
       public @Nullable Batch next() {
-        try (Batch batch = whole.next();
-            BatchBuilder narrow = new BatchBuilder()) {
-          if (batch == null) {
-            return null;
-          }
-          BitSet rows = new BitSet();
-          rows.set(0, batch.rows());
-          selected.forEach(
-              column -> narrow.addRows(batch.vectors().get(column), new RowSelection(rows)));
-          return narrow.finish(batch.rows());
+        try (Batch batch = whole.next()) {
+          return batch == null ? null : batch.select(selected);
         }
       }
 

@@ -6,6 +6,7 @@ import io.floe.batch.Violation;
 import io.floe.config.Words;
 import io.floe.gate.Contract;
 import io.floe.gate.Feed;
+import io.floe.load.Increment;
 import io.floe.load.LoadPlan;
 import io.floe.sql.type.SqlTypes;
 import java.util.List;
@@ -44,6 +45,10 @@ final class GateRel extends SingleRel {
     Contract contract = load.contract();
     return super.explainTerms(writer)
         .item("entity", load.subject().name())
+        .itemIf(
+            "watermark",
+            load.increment().map(Increment::column).orElse(""),
+            load.increment().isPresent())
         .item("severity", Words.of(contract.severity()))
         .item("casts", contract.feeds().stream().map(this::describe).collect(joining(", ")))
         .item(

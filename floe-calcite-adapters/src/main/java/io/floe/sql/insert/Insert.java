@@ -2,6 +2,7 @@ package io.floe.sql.insert;
 
 import io.floe.load.LoadPlan;
 import io.floe.sql.catalog.Plan;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
@@ -16,10 +17,17 @@ public record Insert(RelNode root, LoadPlan load, Plan source, SetCounts counts)
 
   /** Under an entity with masks, without the query's literals, which may be raw values. */
   public String explain() {
-    String plan = RelOptUtil.toString(root);
+    String plan =
+        RelOptUtil.toString(
+            source instanceof IncrementalRows rows ? over(rows.fromTheStart().root()) : root);
     int query = plan.indexOf("\n    ");
     return load.subject().hasMasks()
         ? plan.substring(0, query) + LITERAL.matcher(plan.substring(query)).replaceAll("?")
         : plan;
+  }
+
+  private RelNode over(RelNode query) {
+    RelNode gate = root.getInput(0);
+    return root.copy(root.getTraitSet(), List.of(gate.copy(gate.getTraitSet(), List.of(query))));
   }
 }

@@ -14,12 +14,14 @@ import io.floe.config.Rules;
 import io.floe.config.Schema;
 import io.floe.config.Severity;
 import io.floe.config.Sink;
+import io.floe.config.Watermark;
 import io.floe.config.WriteMode;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.gate.Check;
 import io.floe.gate.Contract;
 import io.floe.gate.Feed;
+import io.floe.load.Increment;
 import io.floe.load.LoadPlan;
 import io.floe.load.Subject;
 import io.floe.run.Mismatch;
@@ -120,7 +122,8 @@ public record InsertPlanner(
         command.byName()
             ? ColumnMatch.byName(columns, listed, source.names())
             : ColumnMatch.byPosition(
-                columns, listed.orElseGet(columns::all), source.names().size()));
+                columns, listed.orElseGet(columns::all), source.names().size()),
+        Optional.empty());
   }
 
   /** The entity's own query, BY NAME, in its write mode. */
@@ -135,7 +138,8 @@ public record InsertPlanner(
         subject,
         columns,
         source,
-        ColumnMatch.byName(columns, Optional.empty(), source.names()));
+        ColumnMatch.byName(columns, Optional.empty(), source.names()),
+        entity.watermark());
   }
 
   private Insert plan(
@@ -143,7 +147,8 @@ public record InsertPlanner(
       Subject subject,
       TargetColumns columns,
       InsertSource whole,
-      ColumnMatch match) {
+      ColumnMatch match,
+      Optional<Watermark> watermark) {
     InsertSource source = whole.narrowed(match.read());
     Optional<Sink.Table> rejectTable =
         subject
@@ -179,22 +184,41 @@ public record InsertPlanner(
             unchecked.rules().schema().checks().stream()
                 .map(check -> compile(check, subject, unchecked))
                 .toList());
+    Route route =
+        route(
+            target,
+            contract,
+            columns.merge(),
+            target.server().config().settings().overriddenBy(subject.options()));
+    Optional<IncrementalRows> recent =
+        watermark
+            .map(mark -> columns.watermark(mark, contract.feeds()))
+            .map(
+                feed ->
+                    new IncrementalRows(
+                        source,
+                        feed.input().orElseThrow().index(),
+                        new Increment(
+                            subject.entity().orElseThrow(),
+                            feed,
+                            route.delivery(),
+                            estate.store(),
+                            cancellation),
+                        options.pushdown(),
+                        counts));
     LoadPlan load =
         new LoadPlan(
             subject,
             contract,
-            route(
-                target,
-                contract,
-                columns.merge(),
-                target.server().config().settings().overriddenBy(subject.options())),
+            route,
             match.mismatch(),
-            rejectTable.map(this::planRejects));
+            rejectTable.map(this::planRejects),
+            recent.map(IncrementalRows::increment));
     RelNode root = source.planner().insert(target.label(), source.root(), WriteRel.gateRule(load));
     if (!(root instanceof WriteRel write && write.getInput() instanceof GateRel)) {
       throw new IllegalStateException("an INSERT was planned without its gate");
     }
-    return new Insert(write, write.load(), rows, counts);
+    return new Insert(write, write.load(), recent.isPresent() ? recent.get() : rows, counts);
   }
 
   private Check compile(Schema.Check check, Subject subject, Contract contract) {
@@ -243,6 +267,7 @@ public record InsertPlanner(
           contract,
           route(target, contract, Merge.DEFAULT, settings),
           Mismatch.NONE,
+          Optional.empty(),
           Optional.empty());
     } catch (FloeException e) {
       throw e.after(

@@ -1,5 +1,6 @@
 package io.floe.sql.insert;
 
+import io.floe.batch.Cell;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
 import io.floe.config.Entity;
@@ -80,6 +81,14 @@ record InsertSource(QueryPlanner planner, List<Query> queries, int sets, Optiona
         rowsPerSet);
   }
 
+  InsertSource since(int column, Cell start) {
+    return new InsertSource(
+        planner,
+        queries.stream().map(query -> query.since(column, start)).toList(),
+        sets,
+        rowsPerSet);
+  }
+
   Plan plan(SetCounts counts) {
     if (rowsPerSet.isEmpty()) {
       return new Concatenation(queries.stream().map(Query::plan).toList(), counts);
@@ -102,7 +111,7 @@ record InsertSource(QueryPlanner planner, List<Query> queries, int sets, Optiona
       return column;
     }
     Column zoned = column.in(Lineage.oneZone(Lineage.of(root(), index)));
-    return isTimestamp ? zoned.ofInstants() : zoned;
+    return isTimestamp && !zoned.zone().equals(ZoneOffset.UTC) ? zoned.ofInstants() : zoned;
   }
 
   /** Whether a column is computed from the {@code row_data} of one of those tables. */

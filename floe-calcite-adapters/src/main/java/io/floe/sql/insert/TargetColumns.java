@@ -7,6 +7,7 @@ import io.floe.config.Entity;
 import io.floe.config.Merge;
 import io.floe.config.Rules;
 import io.floe.config.Schema;
+import io.floe.config.Watermark;
 import io.floe.config.WriteMode;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
@@ -135,6 +136,22 @@ final class TargetColumns {
                   entry);
             })
         .toList();
+  }
+
+  Feed watermark(Watermark watermark, List<Feed> feeds) {
+    String name =
+        declared.schema().column(watermark.column()).isPresent()
+            ? ofDeclared(watermark.column())
+            : target.column(who + "'s watermark", watermark.column());
+    return feeds.stream()
+        .filter(feed -> feed.name().equals(name) && feed.input().isPresent())
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new FloeException(
+                    ErrorCode.COLUMN_MISMATCH,
+                    who + " has the watermark " + name + ", which its query does not feed",
+                    "Select it under that name, or give the column a source"));
   }
 
   /**

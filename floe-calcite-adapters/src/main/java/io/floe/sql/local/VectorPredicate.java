@@ -1,19 +1,13 @@
 package io.floe.sql.local;
 
-import com.google.common.math.LongMath;
 import io.floe.batch.Cell;
+import io.floe.batch.CellOrder;
 import io.floe.batch.Cells;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
 import io.floe.gate.Check;
 import io.floe.sql.catalog.Scan;
 import io.floe.sql.type.Constants;
-import java.math.BigDecimal;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoField;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -143,35 +137,10 @@ final class VectorPredicate {
   }
 
   private static int order(Cell left, Cell right) {
-    return switch (left.form()) {
-      case FLOAT32, FLOAT64 ->
-          Long.compare(
-              LocalFunctions.comparedFloat(left.real()),
-              LocalFunctions.comparedFloat(right.real()));
-      // UTF-8's order is that of code points.
-      case TEXT, BINARY ->
-          Arrays.compareUnsigned(left.bytes(), 0, left.length(), right.bytes(), 0, right.length());
-      case EXACT, WIDE -> orderOfNumbers(left, right);
-      case TIMESTAMP ->
-          left.number() == right.number()
-              ? left.nanos() - right.nanos()
-              : Long.compare(left.number(), right.number());
-      default -> Long.compare(left.number(), right.number());
-    };
-  }
-
-  private static int orderOfNumbers(Cell left, Cell right) {
-    if (left.form() == Cell.Form.WIDE || right.form() == Cell.Form.WIDE) {
-      return left.decimal().compareTo(right.decimal());
-    }
-    int scale = Math.max(left.scale(), right.scale());
-    int order =
-        Long.compare(
-            LongMath.saturatedMultiply(left.number(), Cell.tenTo(scale - left.scale())),
-            LongMath.saturatedMultiply(right.number(), Cell.tenTo(scale - right.scale())));
-    return order == 0 && left.scale() != right.scale()
-        ? left.decimal().compareTo(right.decimal())
-        : order;
+    return left.form() == Cell.Form.FLOAT32 || left.form() == Cell.Form.FLOAT64
+        ? Long.compare(
+            LocalFunctions.comparedFloat(left.real()), LocalFunctions.comparedFloat(right.real()))
+        : CellOrder.compare(left, right);
   }
 
   private Optional<Operand> operand(RexNode node) {
@@ -187,33 +156,20 @@ final class VectorPredicate {
         .map(
             value -> {
               Cell constant = new Cell();
-              return new Operand(fill(constant, value), columns -> (index, cell) -> {}, constant);
+              constant.setValue(value);
+              return new Operand(familyOf(constant), columns -> (index, cell) -> {}, constant);
             });
   }
 
-  /** Returns the value's family. */
-  private static ColumnType.Kind fill(Cell cell, Object value) {
-    if (value instanceof Boolean flag) {
-      cell.setBoolean(flag);
-      return ColumnType.Kind.BOOLEAN;
-    }
-    if (value instanceof BigDecimal number) {
-      cell.setDecimal(number);
-      return ColumnType.Kind.DECIMAL;
-    }
-    if (value instanceof Double number) {
-      cell.setFloat64(number);
-      return ColumnType.Kind.FLOAT;
-    }
-    if (value instanceof LocalDate date) {
-      cell.setDate(date.toEpochDay());
-      return ColumnType.Kind.DATE;
-    }
-    if (value instanceof LocalDateTime time) {
-      cell.setTimestamp(time.toEpochSecond(ZoneOffset.UTC), time.get(ChronoField.NANO_OF_SECOND));
-      return ColumnType.Kind.TIMESTAMP;
-    }
-    cell.setText((String) value);
-    return ColumnType.Kind.TEXT;
+  /** Of a constant. */
+  private static ColumnType.Kind familyOf(Cell cell) {
+    return switch (cell.form()) {
+      case BOOLEAN -> ColumnType.Kind.BOOLEAN;
+      case EXACT, WIDE -> ColumnType.Kind.DECIMAL;
+      case FLOAT32, FLOAT64 -> ColumnType.Kind.FLOAT;
+      case DATE -> ColumnType.Kind.DATE;
+      case TIMESTAMP -> ColumnType.Kind.TIMESTAMP;
+      default -> ColumnType.Kind.TEXT;
+    };
   }
 }

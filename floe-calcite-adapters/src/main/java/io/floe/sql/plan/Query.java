@@ -1,6 +1,8 @@
 package io.floe.sql.plan;
 
+import io.floe.batch.Cell;
 import io.floe.sql.catalog.Plan;
+import io.floe.sql.catalog.Scan;
 import io.floe.sql.local.LocalPlans;
 import java.math.BigDecimal;
 import java.util.List;
@@ -36,5 +38,15 @@ public record Query(RelNode root, List<String> names) {
   public Query select(List<Integer> columns) {
     return new Query(
         RelOptUtil.createProject(root, columns), columns.stream().map(names::get).toList());
+  }
+
+  /** Has a source that can do so leave out the rows before an incremental load's start. */
+  public Query since(int column, Cell start) {
+    return root instanceof Scan scan
+        ? scan.relation()
+            .since(column, start)
+            .map(recent -> new Query(scan.replacing(scan, recent), names))
+            .orElse(this)
+        : this;
   }
 }

@@ -5,9 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
 import io.floe.source.Dialect;
-import io.floe.source.odbc.Product;
+import io.floe.source.vendor.Product;
 import java.time.LocalDate;
-import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -16,7 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The SQL for databases that no test can run. */
 class CalciteDialectTest {
   private static Dialect of(String product) {
-    return CalciteDialect.of(new Product(product, "16.0", List.of(1), "\"", "shop", true, true));
+    return CalciteDialect.of(new Product(product, "16.0", "\"", "shop", "", true, true));
   }
 
   @ParameterizedTest

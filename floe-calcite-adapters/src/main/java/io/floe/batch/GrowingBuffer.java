@@ -1,0 +1,52 @@
+package io.floe.batch;
+
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.BufferAllocator;
+
+/** A buffer that is filled from its start and handed over, again and again. */
+final class GrowingBuffer implements AutoCloseable {
+  /** One huge value must not size the buffers after it. */
+  private static final long MOST_REMEMBERED = 16 << 20;
+
+  private final BufferAllocator allocator;
+  private ArrowBuf buffer;
+  private Span span;
+  private long lastSize = 64;
+
+  GrowingBuffer(BufferAllocator allocator) {
+    this.allocator = allocator;
+    this.buffer = allocator.getEmpty();
+    this.span = Span.of(buffer);
+  }
+
+  /** Its memory, of at least that size and with all that was written. */
+  Span reserve(long size) {
+    if (size > span.size()) {
+      grow(size);
+    }
+    return span;
+  }
+
+  /** Gives the buffer, of which that much is used, to the caller. The next starts at that size. */
+  ArrowBuf take(long used) {
+    ArrowBuf taken = buffer;
+    buffer = allocator.getEmpty();
+    span = Span.of(buffer);
+    lastSize = Math.min(used, MOST_REMEMBERED);
+    return taken;
+  }
+
+  @Override
+  public void close() {
+    take(0).close();
+  }
+
+  private void grow(long size) {
+    ArrowBuf larger =
+        allocator.buffer(Math.max(size, Math.max(lastSize, span.size() + span.size() / 2)));
+    Span.of(larger).copyFrom(0, span, 0, span.size());
+    buffer.close();
+    buffer = larger;
+    span = Span.of(larger);
+  }
+}

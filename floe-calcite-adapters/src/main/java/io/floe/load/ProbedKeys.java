@@ -1,0 +1,28 @@
+package io.floe.load;
+
+import io.floe.batch.Batch;
+import io.floe.batch.Cell;
+import io.floe.batch.Column;
+import io.floe.clickhouse.KeyProbe;
+import io.floe.gate.TargetKeys;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+
+/** The target's keys, as the gate asks for them. */
+record ProbedKeys(KeyProbe probe) implements TargetKeys {
+  @Override
+  public boolean isEmpty() {
+    return probe.isEmpty();
+  }
+
+  @Override
+  public Optional<Cell> ceiling(Column column) {
+    return probe.ceiling(column);
+  }
+
+  @Override
+  public BitSet findAmong(List<Column> columns, List<Batch> keys) {
+    return probe.findAmong(columns, keys);
+  }
+}

@@ -1,0 +1,85 @@
+package io.floe.source;
+
+import static java.util.Objects.requireNonNull;
+
+import io.floe.batch.Batch;
+import io.floe.batch.BatchRows;
+import io.floe.batch.BatchStream;
+import io.floe.batch.Cleanup;
+import io.floe.batch.Column;
+import io.floe.batch.Execution;
+import io.floe.batch.ReadAhead;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs several queries at once, on one snapshot if the database can share it. It takes a batch of
+ * each in turn, so that the same rows give the same batches, as a deduplication token needs.
+ */
+public final class ParallelRead implements BatchStream {
+  private final Cleanup resources;
+  private final Cleanup snapshot;
+  private final Queue<BatchStream> turns = new ArrayDeque<>();
+  private int unheard;
+
+  public ParallelRead(Source source, List<SourceQuery> queries, Execution execution) {
+    Execution readers = execution.sharedAmong(queries.size());
+    try (Cleanup opening = new Cleanup()) {
+      snapshot = opening.own(new Cleanup());
+      Optional<String> joining =
+          source
+              .dialect()
+              .snapshotExport()
+              .map(sql -> source.dialect().snapshotImport(export(source, sql, execution)));
+      for (SourceQuery query : queries) {
+        turns.add(
+            opening.own(
+                new ReadAhead(
+                    "fetch",
+                    () -> source.read(joining.map(query::after).orElse(query), Map.of(), readers),
+                    readers)));
+        // Each close must be preceded by this.
+        opening.own(readers.cancellation()::cancel);
+      }
+      unheard = queries.size();
+      resources = opening.handOver();
+    }
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    while (!turns.isEmpty()) {
+      // Its transaction was needed only until every reader had joined it.
+      if (unheard == 0) {
+        snapshot.close();
+      }
+      BatchStream reader = turns.remove();
+      Batch batch = reader.next();
+      unheard = Math.max(0, unheard - 1);
+      if (batch != null) {
+        turns.add(reader);
+        return batch;
+      }
+    }
+    return null;
+  }
+
+  @Override
+  public void close() {
+    resources.close();
+  }
+
+  /** Returns the snapshot's name. Its transaction stays open with its stream. */
+  private String export(Source source, String sql, Execution execution) {
+    BatchRows rows =
+        snapshot.own(
+            new BatchRows(
+                List.of(Column.text("name")),
+                source.read(SourceQuery.ofText(sql, 1), Map.of(), execution)));
+    return String.valueOf(requireNonNull(rows.next())[0]);
+  }
+}

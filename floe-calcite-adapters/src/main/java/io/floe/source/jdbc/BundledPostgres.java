@@ -1,0 +1,45 @@
+package io.floe.source.jdbc;
+
+import io.floe.config.ConnectionConfig;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.Map;
+import org.postgresql.PGConnection;
+
+/** PostgreSQL's JDBC driver, as it comes with this one. */
+final class BundledPostgres {
+  private static final String PACKAGE = PGConnection.class.getPackageName();
+
+  private BundledPostgres() {}
+
+  static boolean serves(ConnectionConfig.Jdbc config) {
+    return config.jars().isEmpty() && config.url().reveal().startsWith("jdbc:postgresql:");
+  }
+
+  /**
+   * Loading it registers it. The all-in-one jar's copy must not answer an application's own URLs.
+   */
+  static synchronized Driver driver() {
+    try {
+      if (org.postgresql.Driver.isRegistered() && PACKAGE.startsWith("io.floe.")) {
+        org.postgresql.Driver.deregister();
+      }
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+    return new org.postgresql.Driver();
+  }
+
+  /**
+   * A URL may name one of the driver's classes, as in sslfactory, and the all-in-one jar has moved
+   * them.
+   */
+  static String relocated(String url) {
+    return url.replaceAll("=org\\.postgresql\\.(?=\\w+\\.[A-Z])", "=" + PACKAGE + ".");
+  }
+
+  /** The URL's own parameters win. */
+  static Map<String, String> defaults() {
+    return Map.of("ApplicationName", "floe-jdbc", "loginTimeout", "10", "tcpKeepAlive", "true");
+  }
+}

@@ -1,0 +1,102 @@
+package io.floe.source.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import io.floe.config.ConnectionConfig;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Map;
+import java.util.Properties;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One connection, whose every call fails in this driver's terms. */
+final class JdbcConnection implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(JdbcConnection.class);
+
+  private final Connection connection;
+  private final JdbcErrors errors;
+
+  /** Something that is asked of the driver. */
+  @FunctionalInterface
+  interface Call<T> {
+    T on(Connection connection) throws SQLException;
+  }
+
+  /** The same with no result. */
+  @FunctionalInterface
+  interface Step {
+    void on(Connection connection) throws SQLException;
+  }
+
+  JdbcConnection(ConnectionConfig.Jdbc config, JdbcErrors errors) {
+    Driver driver = JdbcDrivers.find(config);
+    boolean bundled = BundledPostgres.serves(config);
+    Properties properties = new Properties();
+    properties.putAll(bundled ? BundledPostgres.defaults() : Map.of());
+    if (config.url().speaksMySql()) {
+      properties.put("useServerPrepStmts", "true");
+    }
+    config
+        .login()
+        .ifPresent(
+            login -> properties.putAll(Map.of("user", login.user(), "password", login.password())));
+    this.errors = errors;
+    try {
+      String url = config.url().reveal();
+      this.connection =
+          requireNonNull(
+              driver.connect(bundled ? BundledPostgres.relocated(url) : url, properties),
+              "the driver does not take this URL");
+    } catch (SQLException | RuntimeException | LinkageError e) {
+      throw errors.ofConnect(e);
+    }
+  }
+
+  <T> T call(Call<T> call) {
+    try {
+      return call.on(connection);
+    } catch (SQLException e) {
+      throw errors.ofCall(e);
+    }
+  }
+
+  void run(Step step) {
+    call(
+        open -> {
+          step.on(open);
+          return true;
+        });
+  }
+
+  /** For a step that a driver may lack, or that may come too late. */
+  void attempt(Step step) {
+    try {
+      step.on(connection);
+    } catch (SQLException | RuntimeException | AbstractMethodError e) {
+      LOG.debug("A dispensable call failed with {}", e.getClass().getName());
+    }
+  }
+
+  /** Runs a quick statement of this driver's own. */
+  void execute(String sql) {
+    run(
+        open -> {
+          try (Statement statement = open.createStatement()) {
+            statement.execute(sql);
+          }
+        });
+  }
+
+  /** Breaks the connection from any thread. A close would first read the rest of a result. */
+  void abort() {
+    attempt(open -> open.abort(Runnable::run));
+  }
+
+  @Override
+  public void close() {
+    attempt(Connection::close);
+  }
+}

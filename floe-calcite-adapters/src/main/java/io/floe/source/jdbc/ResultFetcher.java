@@ -1,0 +1,122 @@
+package io.floe.source.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Ints;
+import io.floe.batch.ColumnAppender;
+import io.floe.batch.Execution;
+import io.floe.source.SourceColumn;
+import io.floe.source.SourceQuery;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a result set, a row at a time. The driver holds its fetches on the heap, so they start
+ * small and grow while rows prove short.
+ */
+final class ResultFetcher implements JdbcFetcher {
+  private static final int LEAST_ROWS = 16;
+  private static final int MOST_ROWS = 8192;
+
+  /** What a driver may hold for a value besides its bytes. */
+  private static final int VALUE_OVERHEAD = 32;
+
+  private final JdbcConnection connection;
+  private final SourceQuery query;
+  private final Execution execution;
+  private final Statement statement;
+  private final boolean streamsSingly;
+  private final List<ResultColumn> readers = new ArrayList<>();
+  private @Nullable ResultSet results;
+  private int fetchRows = LEAST_ROWS;
+  private int fetched;
+  private long fetchedBytes;
+  private boolean ended;
+
+  ResultFetcher(
+      JdbcConnection connection, SourceQuery query, boolean prepares, Execution execution) {
+    this.connection = connection;
+    this.query = query;
+    this.execution = execution;
+    this.streamsSingly =
+        connection.call(open -> open.getMetaData().getDriverName().startsWith("MySQL Connector"));
+    this.statement =
+        connection.call(
+            open -> prepares ? open.prepareStatement(query.sql()) : open.createStatement());
+  }
+
+  @Override
+  public void start() {
+    // Braces in the SQL are the user's text, not JDBC escapes.
+    connection.attempt(open -> statement.setEscapeProcessing(false));
+    // With any other size, MySQL's driver holds the whole result.
+    connection.attempt(
+        open -> statement.setFetchSize(streamsSingly ? Integer.MIN_VALUE : fetchRows));
+    connection.run(
+        open -> {
+          results =
+              statement instanceof PreparedStatement prepared
+                  ? prepared.executeQuery()
+                  : statement.executeQuery(query.sql());
+          for (SourceColumn column : query.columns()) {
+            readers.add(new ResultColumn(results, readers.size() + 1, column));
+          }
+        });
+  }
+
+  @Override
+  public int fill(List<ColumnAppender> targets, int mostRows) {
+    return connection.call(
+        open -> {
+          int count = 0;
+          for (long bytes = 0;
+              count < mostRows && bytes < execution.batchBytes() && advance();
+              count++) {
+            long size = 0;
+            for (int column = 0; column < targets.size(); column++) {
+              size += readers.get(column).copyTo(targets.get(column));
+            }
+            bytes += size;
+            fetchedBytes += size + (long) VALUE_OVERHEAD * targets.size();
+          }
+          return count;
+        });
+  }
+
+  @Override
+  public void cancel() {
+    connection.attempt(open -> statement.cancel());
+  }
+
+  @Override
+  public void close() {
+    if (ended) {
+      connection.attempt(open -> statement.close());
+    } else {
+      cancel();
+      connection.abort();
+    }
+  }
+
+  private boolean advance() throws SQLException {
+    execution.cancellation().check();
+    ResultSet rows = requireNonNull(results);
+    if (fetched == fetchRows && !streamsSingly && !ended) {
+      long affordable = execution.batchBytes() / 4 / (fetchedBytes / fetched);
+      fetchRows =
+          Ints.constrainToRange(
+              Ints.saturatedCast(affordable), 1, Math.min(MOST_ROWS, 8 * fetchRows));
+      connection.attempt(open -> rows.setFetchSize(fetchRows));
+      fetched = 0;
+      fetchedBytes = 0;
+    }
+    fetched++;
+    ended = ended || !rows.next();
+    return !ended;
+  }
+}

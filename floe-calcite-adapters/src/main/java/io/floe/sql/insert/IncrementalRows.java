@@ -1,0 +1,36 @@
+package io.floe.sql.insert;
+
+import io.floe.batch.BatchStream;
+import io.floe.batch.Column;
+import io.floe.batch.Execution;
+import io.floe.load.Increment;
+import io.floe.sql.catalog.Plan;
+import java.util.List;
+
+/**
+ * An entity's query, from where its load starts.
+ *
+ * @param column the watermark's position
+ * @param pushdown whether the source is told of the start
+ */
+record IncrementalRows(
+    InsertSource whole, int column, Increment increment, boolean pushdown, SetCounts counts)
+    implements Plan {
+  InsertSource fromTheStart() {
+    return increment
+        .start()
+        .filter(start -> pushdown)
+        .map(start -> whole.since(column, start))
+        .orElse(whole);
+  }
+
+  @Override
+  public List<Column> columns() {
+    return whole.plan(counts).columns();
+  }
+
+  @Override
+  public BatchStream open(Execution execution) {
+    return fromTheStart().plan(counts).open(execution);
+  }
+}

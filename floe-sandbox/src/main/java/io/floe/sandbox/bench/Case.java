@@ -1,0 +1,62 @@
+package io.floe.sandbox.bench;
+
+/** One way to load one table. */
+enum Case {
+  JDBC_COPY("Tuned JDBC copy", Orders.ORDERS),
+  ODBC_FETCH("Bare ODBC fetch", Orders.ORDERS),
+  POSTGRESQL("ClickHouse's postgresql()", Orders.ORDERS),
+  PLAIN_INSERTS("One-row INSERTs, clickhouse-jdbc", Orders.SINGLES),
+  INSERTS("One-row INSERTs", Orders.SINGLES, "", "events"),
+  ODBC("ODBC, one reader", Orders.ORDERS, "odbc", "events"),
+  ODBC_HALVES("ODBC, two partitions", Orders.ORDERS, "halves", "events"),
+  JDBC("jdbc", Orders.ORDERS, "jdbc", "events"),
+  NO_ENTITY("jdbc, no entity", Orders.ORDERS, "jdbc", "plain"),
+  SHUFFLED("jdbc, shuffled keys", Orders.SHUFFLED, "jdbc", "events"),
+  SHUFFLED_NO_ENTITY("jdbc, shuffled keys, no entity", Orders.SHUFFLED, "jdbc", "plain"),
+  WIDE("jdbc, 200 columns", Orders.WIDE, "jdbc", "events"),
+  FAULTY("jdbc, 10% rejected", Orders.FAULTY, "jdbc", "events"),
+  KEYLESS("jdbc, no key", Orders.ORDERS, "jdbc", "keyless"),
+  KEYLESS_LARGE("jdbc, no key, 10 times the rows", Orders.LARGE, "jdbc", "keyless"),
+  ODBC_KEYLESS("ODBC, no key", Orders.ORDERS, "odbc", "keyless"),
+  ODBC_KEYLESS_LARGE("ODBC, no key, 10 times the rows", Orders.LARGE, "odbc", "keyless"),
+  SHUFFLED_LARGE("jdbc, shuffled keys, 10 times the rows", Orders.LARGE_SHUFFLED, "jdbc", "events"),
+  FEW_TO_EMPTY("Small append to an empty table", Orders.FEW_NEWER, "jdbc", "events"),
+  FEW_TO_FULL("Small append to a large table", Orders.FEW_NEWER, "jdbc", "events"),
+  MANY_TO_FULL("Shuffled append to a large table", Orders.NEWER, "jdbc", "events");
+
+  final String label;
+  final Orders orders;
+
+  /** Floe's connection to the source. */
+  final String connection;
+
+  /** The table, whose name decides the contract. */
+  final String target;
+
+  final boolean isPeer;
+
+  Case(String label, Orders orders) {
+    this(label, orders, "", "plain", true);
+  }
+
+  Case(String label, Orders orders, String connection, String target) {
+    this(label, orders, connection, target, false);
+  }
+
+  Case(String label, Orders orders, String connection, String target, boolean isPeer) {
+    this.label = label;
+    this.orders = orders;
+    this.connection = connection;
+    this.target = target;
+    this.isPeer = isPeer;
+  }
+
+  boolean hasContract() {
+    return !target.equals("plain");
+  }
+
+  /** Whether its target holds {@link Orders#LARGE_SHUFFLED} beforehand. */
+  boolean startsFull() {
+    return this == FEW_TO_FULL || this == MANY_TO_FULL;
+  }
+}

@@ -1,0 +1,146 @@
+package io.floe.sandbox.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.Closer;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.io.Resources;
+import io.floe.sandbox.ClickHouseEndpoint;
+import io.floe.sandbox.EmbeddedClickHouse;
+import io.floe.sandbox.Loopback;
+import io.floe.sandbox.PostgresServer;
+import io.floe.sandbox.ScratchFolder;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The benchmark's servers, with the source's rows and a fresh target for each load. */
+final class Databases implements Closeable {
+  private final Closer resources = Closer.create();
+  private final long rows;
+  private final ScratchFolder folder;
+  private final PostgresServer postgres;
+  private final ClickHouseEndpoint clickHouse;
+  private final Set<Orders> made = EnumSet.noneOf(Orders.class);
+  private final Map<List<Object>, String> checksums = new HashMap<>();
+
+  /** Takes the rows of {@link Orders#ORDERS}. */
+  Databases(long rows) throws IOException {
+    this.rows = rows;
+    try {
+      folder = ScratchFolder.create("bench");
+      resources.register(folder::close);
+      postgres = resources.register(PostgresServer.start());
+      clickHouse = resources.register(EmbeddedClickHouse.start()).endpoint();
+      postgres.sql("postgres", resource("orders.sql"));
+      clickHouse.sql("CREATE DATABASE bench ENGINE = Atomic");
+      Files.writeString(folder.path().resolve("floe.yml"), resource("floe.yml"));
+    } catch (IOException e) {
+      resources.close();
+      throw e;
+    }
+  }
+
+  /** The variables by which a worker finds them. */
+  Map<String, String> environment() {
+    return Map.of(
+        "PG_URL", postgres.jdbcUrl("postgres"),
+        "PG_ODBC",
+            postgres.connectionString("postgres").replace("${DB_PASSWORD}", postgres.password()),
+        "PG_TABLE_FUNCTION", tableFunction(Orders.ORDERS),
+        "DB_PASSWORD", postgres.password(),
+        "CH_URL", clickHouse.url().toString(),
+        "CH_PASSWORD", clickHouse.password(),
+        "FLOE_URL", "jdbc:floe:" + folder.path().resolve("floe.yml"));
+  }
+
+  /** Makes a case's source, and has ClickHouse's own reader find out what its target must hold. */
+  void prepare(Case load) throws IOException {
+    if (load.startsFull()) {
+      make(Orders.LARGE_SHUFFLED);
+      clickHouse.sql(
+          "CREATE TABLE IF NOT EXISTS bench.full (%s) ENGINE = MergeTree ORDER BY id %s"
+              .formatted(
+                  load.orders.targetColumns(),
+                  "AS SELECT * FROM " + tableFunction(Orders.LARGE_SHUFFLED)));
+      clickHouse.sql(
+          "OPTIMIZE TABLE bench.full FINAL SETTINGS optimize_skip_merged_partitions = 1");
+    }
+    make(load.orders);
+    if (!checksums.containsKey(contentOf(load))) {
+      createTarget(load);
+      clickHouse.sql(
+          "INSERT INTO bench.%s SELECT * FROM %s%s"
+              .formatted(
+                  load.target,
+                  tableFunction(load.orders),
+                  load.hasContract() ? " WHERE email IS NOT NULL" : ""));
+      checksums.put(contentOf(load), takeChecksum(load));
+    }
+  }
+
+  void createTarget(Case load) throws IOException {
+    clickHouse.sql(
+        "CREATE TABLE bench."
+            + load.target
+            + (load.startsFull()
+                ? " CLONE AS bench.full"
+                : " (" + load.orders.targetColumns() + ") ENGINE = MergeTree ORDER BY id"));
+  }
+
+  /**
+   * Throws unless the target holds the right rows. It is then dropped, so that its merges slow no
+   * other load.
+   */
+  void verify(Case load, long counted) throws IOException {
+    String found = takeChecksum(load);
+    String expected = checksums.get(contentOf(load));
+    if (load == Case.ODBC_FETCH ? counted != rows : !found.equals(expected)) {
+      throw new IOException(
+          "%s is wrong: it counted %s rows, and left the count and checksum %s in place of %s"
+              .formatted(load.label, counted, found, expected));
+    }
+    MoreFiles.deleteDirectoryContents(
+        Files.createDirectories(folder.path().resolve("report")),
+        RecursiveDeleteOption.ALLOW_INSECURE);
+  }
+
+  @Override
+  public void close() throws IOException {
+    resources.close();
+  }
+
+  private void make(Orders orders) throws IOException {
+    if (made.add(orders)) {
+      make(orders.base());
+      postgres.sql("postgres", orders.definition(rows));
+    }
+  }
+
+  private String takeChecksum(Case load) throws IOException {
+    String checksum =
+        clickHouse.sql("SELECT count(), sum(cityHash64(tuple(*))) FROM bench." + load.target);
+    clickHouse.sql("DROP TABLE bench." + load.target + " SYNC");
+    return checksum;
+  }
+
+  private String tableFunction(Orders orders) {
+    return "postgresql('%s:%s', 'postgres', '%s', 'etl', '%s')"
+        .formatted(Loopback.HOST, postgres.port(), orders.table(), postgres.password());
+  }
+
+  /** Equal for two cases that must leave the same rows. */
+  private static List<Object> contentOf(Case load) {
+    return List.of(load.orders, load.hasContract(), load.startsFull());
+  }
+
+  private static String resource(String name) throws IOException {
+    return Resources.toString(Resources.getResource(Databases.class, name), UTF_8);
+  }
+}

@@ -1,0 +1,29 @@
+version: "0.2"
+credentials:
+  source: { user: etl, password: "${DB_PASSWORD}" }
+  warehouse: { user: loader, password: "${CH_PASSWORD}" }
+connections:
+  odbc:
+    odbc: { connection_string: "${PG_ODBC}" }
+  halves:
+    odbc: { connection_string: "${PG_ODBC}", partitions: { orders: { column: id, count: 2 } } }
+  jdbc:
+    jdbc: { url: "${PG_URL}", credentials: source }
+  ch:
+    clickhouse: { url: "${CH_URL}", database: bench, credentials: warehouse }
+# The table ch.plain has no entity.
+entities:
+  - name: events
+    sink: { accepted: { clickhouse: { connection: ch, table: events } } }
+    policy: { severity: reject }
+    schema:
+      primary_key: [id]
+      columns: &columns
+        - { name: id, type: int64 }
+        - { name: email, type: string, nullable: false }
+      checks: &checks
+        - { name: amount_not_negative, expression: "amount >= 0" }
+  - name: keyless
+    sink: { accepted: { clickhouse: { connection: ch, table: keyless } } }
+    policy: { severity: reject }
+    schema: { columns: *columns, checks: *checks }
