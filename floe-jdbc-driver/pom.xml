@@ -194,6 +194,7 @@
                   <artifact>org.postgresql:*</artifact>
                   <excludes>
                     <exclude>META-INF/services/java.sql.Driver</exclude>
+                    <exclude>META-INF/licenses/**</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -302,7 +303,9 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- No answer may depend on the JVM's zone or locale, or need a large heap. -->
-          <argLine>-Xmx256m -Duser.timezone=Asia/Kolkata -Duser.language=tr -Duser.country=TR</argLine>
+          <argLine>-Xmx256m -XX:TieredStopAtLevel=1 -Duser.timezone=Asia/Kolkata -Duser.language=tr -Duser.country=TR</argLine>
+          <!-- Each has servers of its own. -->
+          <forkCount>2</forkCount>
         </configuration>
       </plugin>
       <!-- The *IT tests run the all-in-one jar, so they come after it is built. -->
@@ -338,7 +341,7 @@
               <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
               <includeScope>runtime</includeScope>
               <excludeGroupIds>io.floe,org.apiguardian,org.checkerframework</excludeGroupIds>
-              <includes>META-INF/*LICENSE*,META-INF/NOTICE*</includes>
+              <includes>META-INF/**/*LICENSE*,META-INF/NOTICE*</includes>
               <silent>true</silent>
             </configuration>
           </execution>

@@ -57,6 +57,7 @@ class ArchitectureTest {
     "org.apache.calcite.., io.floe.sql..",
     "com.sun.jna.., io.floe.source.odbc",
     "io.floe.source.odbc, io.floe.(source.odbc|sql.catalog)",
+    "org.postgresql.., io.floe.source.jdbc",
     "org.yaml.., io.floe.config"
   })
   void onlyOnePlaceSees(String library, String place) {

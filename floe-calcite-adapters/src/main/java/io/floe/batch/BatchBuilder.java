@@ -37,7 +37,8 @@ public final class BatchBuilder implements AutoCloseable {
     }
   }
 
-  void addShared(FieldVector source) {
+  /** Adds all of them. */
+  public void addShared(FieldVector source) {
     Vectors.share(source, addLike(source));
   }
 

@@ -21,10 +21,19 @@ final class Staging {
           + " non_replicated_deduplication_window = 1000000, assign_part_uuids = 1";
 
   /**
+   * A batch's part would else have files for each column, which for a wide table cost more than its
+   * rows.
+   */
+  private static final String COMPACT_PARTS = ", min_bytes_for_wide_part = 67108864";
+
+  /**
    * ClickHouse slows a partition's writers from 1,000 parts and stops a table's at 100,000; ATTACH
    * checks neither.
    */
-  private static final int MOST_PARTS_PER_PARTITION = 100;
+  private static final int MOST_PARTS_PER_PARTITION = 500;
+
+  /** No more than these are ever worth a merge. */
+  private static final int FEW_PARTS = 100;
 
   private static final int MOST_PARTS = 10_000;
 
@@ -56,7 +65,11 @@ final class Staging {
     Map<String, String> resolved = settings.next(batch);
     if (!mayExist) {
       mayExist = true;
-      table.create(SETTINGS);
+      table.create(
+          SETTINGS
+              + (delivery.target().engine().clause().contains("_for_wide_part")
+                  ? ""
+                  : COMPACT_PARTS));
     }
     // Made outside the request, where a lack of memory would pass for a broken connection.
     try (ArrowIpc stream = new ArrowIpc(delivery.columns(), List.of(batch))) {
@@ -119,7 +132,7 @@ final class Staging {
    * no failure.
    */
   void compact() {
-    if (batches > MOST_PARTS_PER_PARTITION || (batches > 1 && parts > MOST_PARTS)) {
+    if ((batches > FEW_PARTS && crowdsAPartition()) || (batches > 1 && parts > MOST_PARTS)) {
       delivery
           .server()
           .queryIfAllowed("OPTIMIZE TABLE " + table.name().sql() + " FINAL", cancellation);
@@ -130,5 +143,20 @@ final class Staging {
     if (mayExist) {
       table.discard();
     }
+  }
+
+  /**
+   * A batch adds at most one part to each. A table with limits of its own is taken to have low
+   * ones.
+   */
+  private boolean crowdsAPartition() {
+    return delivery.target().engine().clause().contains("parts_to_")
+        || delivery
+            .server()
+            .query(
+                "SELECT active_parts FROM system.tables WHERE " + delivery.target().name().filter(),
+                cancellation)
+            .stream()
+            .anyMatch(row -> Long.parseLong(row.get(0)) + batches > MOST_PARTS_PER_PARTITION);
   }
 }

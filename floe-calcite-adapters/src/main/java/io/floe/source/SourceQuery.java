@@ -17,14 +17,11 @@ public record SourceQuery(
     List<SourceColumn> columns,
     Optional<String> preparation,
     Optional<Integer> fetchSize) {
-  private static final SourceColumn TEXT =
-      new SourceColumn(
-          new Column("", ColumnType.TEXT, true), Reading.plain(Wire.TEXT), Support.NOTHING);
 
   /** For a catalog query, all of whose columns are text. */
   public static SourceQuery ofText(String sql, int columns) {
     return new SourceQuery(
-        sql, Collections.nCopies(columns, TEXT), Optional.empty(), Optional.empty());
+        sql, Collections.nCopies(columns, bytes(Wire.TEXT)), Optional.empty(), Optional.empty());
   }
 
   public List<Wire> wires() {
@@ -33,5 +30,16 @@ public record SourceQuery(
 
   public SourceQuery after(String statement) {
     return new SourceQuery(sql, columns, Optional.of(statement), fetchSize);
+  }
+
+  /** Another spelling of it, all of whose columns are text or bytes. */
+  public SourceQuery as(String other, List<Wire> wires) {
+    return new SourceQuery(
+        other, wires.stream().map(SourceQuery::bytes).toList(), preparation, fetchSize);
+  }
+
+  private static SourceColumn bytes(Wire wire) {
+    return new SourceColumn(
+        new Column("", ColumnType.TEXT, true), Reading.plain(wire), Support.NOTHING);
   }
 }

@@ -75,6 +75,25 @@ class JarIT extends SceneTest {
     assertThat(libraries(classPath)).isSubsetOf(libraries(System.getProperty("java.class.path")));
   }
 
+  @Test
+  void bringsPostgresOwnDriverAndKeepsItToItself() throws Exception {
+    scene.source("jdbc_pg", "CREATE TABLE orders AS SELECT 1.50 AS amount");
+    String url = "jdbc:floe:" + scene.config("", UnaryOperator.identity());
+
+    Ended host =
+        Ended.run(
+            Jvm.RUNNING.java(
+                scene,
+                "-cp",
+                "target/test-classes" + File.pathSeparator + JAR,
+                DriverListProgram.class.getName(),
+                url,
+                "SELECT * FROM jdbc_pg.orders"),
+            scene.folder());
+
+    assertThat(host.lines()).as("%s", host).containsExactly("1.50", "io.floe.jdbc.FloeDriver");
+  }
+
   private Ended host(Jvm jvm, String classPath, Class<?> program, String... jar) throws Exception {
     ProcessBuilder java =
         jvm.java(

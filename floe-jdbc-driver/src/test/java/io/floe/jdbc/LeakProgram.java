@@ -26,7 +26,8 @@ final class LeakProgram {
   /** A cycle takes the next of these. SQLite's are the cheapest by far, so it has the most. */
   private static final List<String> QUERIES =
       Stream.of(
-              Collections.nCopies(3, "SELECT * FROM pg.t"),
+              Collections.nCopies(2, "SELECT * FROM pg.t"),
+              List.of("SELECT * FROM jdbc_pg.t"),
               Collections.nCopies(3, "SELECT * FROM ch.t"),
               Collections.nCopies(13, "SELECT * FROM lite.t"),
               List.of("SELECT t.id FROM lite.t JOIN pg.zero ON t.id > zero.id"))

@@ -26,7 +26,8 @@ class LeakTest extends SceneTest {
    */
   @Test
   void aThousandAbandonedResultsLeaveNothingBehind() throws Exception {
-    scene.postgres(
+    scene.source(
+        "jdbc_pg",
         "CREATE TABLE t AS SELECT generate_series(1, 5000) AS id; CREATE TABLE zero AS SELECT 0 AS id");
     scene.sqlite(
         "CREATE TABLE t (id int); INSERT INTO t SELECT value FROM generate_series(1, 5000)");

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.floe.batch.ColumnAppender;
 import io.floe.batch.Execution;
 import io.floe.source.SourceQuery;
+import io.floe.source.pgbinary.BinaryRows;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,25 +13,29 @@ import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyOut;
 
 /**
- * Reads a query through PostgreSQL's binary COPY. A few hundred rows at a time are decoded column
- * by column, while they are in the cache.
+ * Reads a query through PostgreSQL's binary COPY. The server sends a message for each row; the
+ * first also has the header, and the last is a trailer.
  */
 final class CopyFetcher implements JdbcFetcher {
+  private static final int HEADER_BYTES = 19;
+  private static final int TRAILER = -1;
+  private static final int CACHED_BYTES = 128 << 10;
+
   private final JdbcConnection connection;
-  private final List<CopyColumn> columns;
   private final String sql;
   private final Execution execution;
-  private final CopyRows rows;
+  private final BinaryRows rows;
   private @Nullable CopyOut copy;
+  private boolean pastHeader;
   private long total;
+  private long bytes;
   private boolean ended;
 
   CopyFetcher(JdbcConnection connection, SourceQuery query, Execution execution) {
-    this.sql = query.sql();
     this.connection = connection;
-    this.columns = query.columns().stream().map(CopyColumn::of).toList();
+    this.sql = query.sql();
     this.execution = execution;
-    this.rows = new CopyRows(columns.size());
+    this.rows = new BinaryRows(query.columns(), 0);
   }
 
   @Override
@@ -45,21 +50,19 @@ final class CopyFetcher implements JdbcFetcher {
 
   @Override
   public int fill(List<ColumnAppender> targets, int mostRows) {
-    int count = 0;
-    long bytes = 0;
-    while (count < mostRows && bytes < execution.batchBytes() && !ended) {
+    long first = total;
+    long lastByte = bytes + execution.batchBytes();
+    while (total < first + mostRows && bytes < lastByte && !ended) {
       execution.cancellation().check();
-      int rowsLeft = mostRows - count;
-      long bytesLeft = execution.batchBytes() - bytes;
-      connection.run(open -> receive(requireNonNull(copy), rowsLeft, bytesLeft));
-      for (int column = 0; column < columns.size(); column++) {
-        columns.get(column).decode(rows, targets.get(column));
-      }
-      count += rows.count();
-      bytes += rows.size();
-      rows.clear();
+      connection.run(
+          open ->
+              receive(
+                  requireNonNull(copy),
+                  first + mostRows,
+                  Math.min(lastByte, bytes + CACHED_BYTES)));
+      rows.drainTo(targets);
     }
-    return count;
+    return (int) (total - first);
   }
 
   @Override
@@ -75,19 +78,33 @@ final class CopyFetcher implements JdbcFetcher {
     }
   }
 
-  private void receive(CopyOut from, int mostRows, long mostBytes) throws SQLException {
-    while (rows.count() < mostRows && rows.size() < mostBytes && !rows.isFull()) {
+  private void receive(CopyOut from, long lastRow, long lastByte) throws SQLException {
+    while (total < lastRow && bytes < lastByte && !rows.isFull() && !ended) {
       byte[] message = from.readFromCopy();
-      if (message == null) {
-        if (from.getHandledRowCount() != total) {
-          throw new SQLException(
-              "the server counted %s rows, but sent %s".formatted(from.getHandledRowCount(), total),
-              "08P01");
-        }
-        ended = true;
-        return;
+      ended = message == null;
+      if (message != null) {
+        add(message);
+      } else if (from.getHandledRowCount() != total) {
+        throw new SQLException(
+            "the server counted %s rows, but %s were read"
+                .formatted(from.getHandledRowCount(), total),
+            "08P01");
       }
-      total += rows.add(message);
+    }
+  }
+
+  private void add(byte[] message) {
+    // The header ends with the length of its extension.
+    int start =
+        pastHeader
+            ? 0
+            : HEADER_BYTES
+                + (int) BinaryRows.numberAt(message, HEADER_BYTES - Integer.BYTES, Integer.BYTES);
+    pastHeader = true;
+    if (start < message.length && BinaryRows.numberAt(message, start, Short.BYTES) != TRAILER) {
+      rows.add(message, start + Short.BYTES);
+      total++;
+      bytes += message.length;
     }
   }
 }

@@ -6,7 +6,10 @@ import io.floe.source.Wire;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 
-/** One column's native buffers for a block of rows. Their width follows the values that come. */
+/**
+ * The native buffers of one column of text or bytes for a block of rows. Their width follows the
+ * values that come.
+ */
 final class BoundColumn implements AutoCloseable {
   private static final int FIRST_WIDTH = 128;
   private static final int MOST_WIDTH = 8192;
@@ -17,7 +20,7 @@ final class BoundColumn implements AutoCloseable {
   private ArrowBuf values;
   private ArrowBuf indicators;
   private int width;
-  private int nextWidth;
+  private int nextWidth = FIRST_WIDTH;
 
   BoundColumn(int index, Wire wire, BufferAllocator allocator) {
     this.index = index;
@@ -25,7 +28,6 @@ final class BoundColumn implements AutoCloseable {
     this.values = allocator.getEmpty();
     this.indicators = allocator.getEmpty();
     this.type = Odbc.typeOf(wire);
-    this.nextWidth = isFixed() ? Long.BYTES : wire == Wire.ASCII ? 40 : FIRST_WIDTH;
   }
 
   /** The bytes that one row of the next block takes. */
@@ -42,9 +44,7 @@ final class BoundColumn implements AutoCloseable {
 
   /** The values' whole size, also where the buffer holds only their start. */
   long sizeOf(int from, int count) {
-    if (isFixed()) {
-      return (long) count * Long.BYTES;
-    }
+
     Span lengths = Span.of(indicators);
     long size = (long) count * Integer.BYTES;
     for (int row = from; row < from + count; row++) {
@@ -68,8 +68,6 @@ final class BoundColumn implements AutoCloseable {
       long length = lengths.getLong(row);
       if (length == Odbc.NULL_DATA) {
         target.addNull();
-      } else if (isFixed()) {
-        target.addLong(data.getLong(row));
       } else if (length >= 0 && length <= fitting) {
         add(data, (long) row * width, (int) length, target, text);
       } else { // A cut value's row still has the status of success: only its length tells.
@@ -98,10 +96,6 @@ final class BoundColumn implements AutoCloseable {
       target.append(source, start, length);
     }
     target.endRow();
-  }
-
-  private boolean isFixed() {
-    return type == Odbc.C_SBIGINT || type == Odbc.C_DOUBLE;
   }
 
   private ArrowBuf atLeast(ArrowBuf buffer, long size) {

@@ -1,14 +1,17 @@
 package io.floe.source.odbc;
 
+import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
 import io.floe.config.ConnectionString;
 import io.floe.source.Dialect;
 import io.floe.source.DriverCalls;
 import io.floe.source.Fetcher;
 import io.floe.source.SourceCatalog;
+import io.floe.source.SourceQuery;
 import io.floe.source.Wire;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** All that is particular to one database's ODBC driver. */
 interface OdbcProfile {
@@ -36,6 +39,12 @@ interface OdbcProfile {
   /** Comes after each query. Returns whether the connection may serve another. */
   default boolean end(OdbcConnection connection) {
     return true;
+  }
+
+  /** Takes the way to run a query as it is. */
+  default BatchStream read(
+      SourceQuery query, Function<SourceQuery, BatchStream> reader, Execution execution) {
+    return reader.apply(query);
   }
 
   Fetcher fetcher(OdbcStatement statement, List<Wire> wires, Execution execution);

@@ -63,7 +63,12 @@ public final class OdbcSource implements Source {
 
   @Override
   public BatchStream read(SourceQuery query, Map<String, String> settings, Execution execution) {
-    return start(query, statement -> statement.execute(query.sql()), execution);
+    return profile
+        .get()
+        .read(
+            query,
+            sent -> start(sent, statement -> statement.execute(sent.sql()), execution),
+            execution);
   }
 
   @Override
@@ -111,7 +116,7 @@ public final class OdbcSource implements Source {
     try (OdbcConnection probe = new OdbcConnection(string, false, errors)) {
       DriverInfo driver = DriverInfo.of(probe);
       return switch (config.options().generic() ? "" : driver.product().name()) {
-        case "PostgreSQL" -> new PostgresProfile();
+        case "PostgreSQL" -> new PostgresProfile(driver);
         case "MariaDB" -> new MariaDbProfile(driver.version());
         case "SQLite" -> new SqliteProfile();
         default -> new GenericProfile(driver.product(), otherDialects.apply(driver.product()));

@@ -1,21 +1,35 @@
 package io.floe.source.odbc;
 
+import com.google.common.collect.Iterables;
+import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
 import io.floe.config.ConnectionString;
 import io.floe.source.Dialect;
 import io.floe.source.DriverCalls;
 import io.floe.source.Fetcher;
 import io.floe.source.SourceCatalog;
+import io.floe.source.SourceQuery;
 import io.floe.source.Wire;
 import io.floe.source.vendor.PostgresCatalog;
 import io.floe.source.vendor.PostgresDialect;
 import io.floe.source.vendor.Sessions;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** PostgreSQL through psqlODBC. */
 final class PostgresProfile implements OdbcProfile {
   private static final Dialect SQL = new PostgresDialect();
+  private static final int FIRST_WITH_RAW_TEXT = 13;
+
+  private final boolean rawText;
+
+  /** Only the Unicode driver, whose file's name ends in w, always has the server send UTF-8. */
+  PostgresProfile(DriverInfo driver) {
+    this.rawText =
+        driver.file().matches("(?i).*w\\.\\w+")
+            && Iterables.getFirst(driver.version(), 0) >= FIRST_WITH_RAW_TEXT;
+  }
 
   @Override
   public Dialect dialect() {
@@ -24,7 +38,7 @@ final class PostgresProfile implements OdbcProfile {
 
   @Override
   public SourceCatalog catalog(DriverCalls calls) {
-    return new PostgresCatalog(calls, false);
+    return new PostgresCatalog(calls, true);
   }
 
   /** Debian has psqlODBC log every query to the temporary folder. */
@@ -57,6 +71,12 @@ final class PostgresProfile implements OdbcProfile {
   public boolean end(OdbcConnection connection) {
     connection.execute("ROLLBACK");
     return true;
+  }
+
+  @Override
+  public BatchStream read(
+      SourceQuery query, Function<SourceQuery, BatchStream> reader, Execution execution) {
+    return new PackedQuery(query, rawText).read(reader, execution.allocator());
   }
 
   @Override

@@ -41,11 +41,14 @@ final class WorkerProcess implements Closeable {
   Measure run() throws IOException {
     process.getOutputStream().write('\n');
     process.getOutputStream().flush();
-    String line = process.inputReader(UTF_8).readLine();
-    if (line == null) {
-      throw new IOException(load.label + " failed");
-    }
-    return Measure.parse(line);
+    // A profiler prints lines of its own.
+    return process
+        .inputReader(UTF_8)
+        .lines()
+        .filter(line -> line.matches("[-\\d. E]+"))
+        .findFirst()
+        .map(Measure::parse)
+        .orElseThrow(() -> new IOException(load.label + " failed"));
   }
 
   @Override

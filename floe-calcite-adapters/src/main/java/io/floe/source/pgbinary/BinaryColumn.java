@@ -1,4 +1,4 @@
-package io.floe.source.jdbc;
+package io.floe.source.pgbinary;
 
 import io.floe.batch.Column;
 import io.floe.batch.ColumnAppender;
@@ -10,36 +10,36 @@ import io.floe.source.SourceColumn;
  * compiles for it alone.
  */
 @FunctionalInterface
-interface CopyColumn {
-  void decode(CopyRows rows, ColumnAppender target);
+interface BinaryColumn {
+  void decode(BinaryRows rows, ColumnAppender target);
 
-  static CopyColumn of(SourceColumn source) {
+  static BinaryColumn of(SourceColumn source) {
     Column column = source.column();
     return switch (source.reading().wire()) {
-      case LONG, DOUBLE -> CopyColumn::numbers;
+      case LONG, DOUBLE -> BinaryColumn::numbers;
       case NATIVE ->
           column.type().kind() == ColumnType.Kind.DECIMAL
-              ? new CopyNumerics(column.type().scale())
-              : new CopyTimes(column);
-      default -> CopyColumn::bytes;
+              ? new BinaryNumerics(column.type().scale())
+              : new BinaryTimes(column);
+      default -> BinaryColumn::bytes;
     };
   }
 
-  private static void numbers(CopyRows rows, ColumnAppender target) {
+  private static void numbers(BinaryRows rows, ColumnAppender target) {
     for (int row = 0; row < rows.count(); row++) {
       int length = rows.advance(row);
-      if (length == CopyRows.NULL) {
+      if (length == BinaryRows.NULL) {
         target.addNull();
       } else {
-        target.addLong(CopyRows.numberAt(rows.bytes(row), rows.end(row) - length, length));
+        target.addLong(BinaryRows.numberAt(rows.bytes(row), rows.end(row) - length, length));
       }
     }
   }
 
-  private static void bytes(CopyRows rows, ColumnAppender target) {
+  private static void bytes(BinaryRows rows, ColumnAppender target) {
     for (int row = 0; row < rows.count(); row++) {
       int length = rows.advance(row);
-      if (length == CopyRows.NULL) {
+      if (length == BinaryRows.NULL) {
         target.addNull();
       } else {
         target.add(rows.bytes(row), rows.end(row) - length, length);

@@ -1,4 +1,4 @@
-package io.floe.source.jdbc;
+package io.floe.source.pgbinary;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -12,7 +12,7 @@ import java.math.BigDecimal;
  * places to show, and the digits. A batch travels as PostgreSQL's text unless each value has the
  * column's scale and fits a long.
  */
-final class CopyNumerics implements CopyColumn {
+final class BinaryNumerics implements BinaryColumn {
   private static final int POSITIVE = 0;
   private static final int NEGATIVE = 0x4000;
   private static final int INFINITY = 0xD000;
@@ -32,15 +32,15 @@ final class CopyNumerics implements CopyColumn {
   private int sign;
   private int places;
 
-  CopyNumerics(int scale) {
+  BinaryNumerics(int scale) {
     this.scale = scale;
   }
 
   @Override
-  public void decode(CopyRows rows, ColumnAppender target) {
+  public void decode(BinaryRows rows, ColumnAppender target) {
     for (int row = 0; row < rows.count(); row++) {
       int length = rows.advance(row);
-      if (length == CopyRows.NULL) {
+      if (length == BinaryRows.NULL) {
         target.addNull();
         continue;
       }
@@ -59,10 +59,10 @@ final class CopyNumerics implements CopyColumn {
   private void readHeader(byte[] row, int at) {
     bytes = row;
     start = at + HEADER_BYTES;
-    digits = Short.toUnsignedInt(CopyRows.shortAt(row, at));
-    weight = CopyRows.shortAt(row, at + 2);
-    sign = Short.toUnsignedInt(CopyRows.shortAt(row, at + 4));
-    places = CopyRows.shortAt(row, at + 6);
+    digits = Short.toUnsignedInt(BinaryRows.shortAt(row, at));
+    weight = BinaryRows.shortAt(row, at + 2);
+    sign = Short.toUnsignedInt(BinaryRows.shortAt(row, at + 4));
+    places = BinaryRows.shortAt(row, at + 6);
   }
 
   private boolean isFinite() {
@@ -72,7 +72,7 @@ final class CopyNumerics implements CopyColumn {
   /** The digit of that weight. The zeros at both ends are not sent. */
   private int digit(int power) {
     int index = weight - power;
-    return index < 0 || index >= digits ? 0 : CopyRows.shortAt(bytes, start + 2 * index);
+    return index < 0 || index >= digits ? 0 : BinaryRows.shortAt(bytes, start + 2 * index);
   }
 
   private long magnitude() {

@@ -1,4 +1,4 @@
-package io.floe.source.jdbc;
+package io.floe.source.pgbinary;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -15,7 +15,7 @@ import java.time.MonthDay;
  * Decodes dates and timestamps, which count days or microseconds from the year 2000. A batch with
  * one outside the years 1 to 9999 travels as PostgreSQL's text.
  */
-final class CopyTimes implements CopyColumn {
+final class BinaryTimes implements BinaryColumn {
   private static final long EPOCH_DAY = LocalDate.of(2000, 1, 1).toEpochDay();
   private static final long SECOND_MICROS = 1_000_000;
   private static final long DAY_MICROS = Cell.DAY_SECONDS * SECOND_MICROS;
@@ -27,7 +27,7 @@ final class CopyTimes implements CopyColumn {
   private final long least;
   private final long greatest;
 
-  CopyTimes(Column column) {
+  BinaryTimes(Column column) {
     this.isDate = column.type().kind() == ColumnType.Kind.DATE;
     this.hasOffset = column.instants();
     long perDay = isDate ? 1 : DAY_MICROS;
@@ -38,14 +38,14 @@ final class CopyTimes implements CopyColumn {
   }
 
   @Override
-  public void decode(CopyRows rows, ColumnAppender target) {
+  public void decode(BinaryRows rows, ColumnAppender target) {
     for (int row = 0; row < rows.count(); row++) {
       int length = rows.advance(row);
-      if (length == CopyRows.NULL) {
+      if (length == BinaryRows.NULL) {
         target.addNull();
         continue;
       }
-      long value = CopyRows.numberAt(rows.bytes(row), rows.end(row) - length, length);
+      long value = BinaryRows.numberAt(rows.bytes(row), rows.end(row) - length, length);
       if (value < least
           || value > greatest
           || target.takesBytes()
