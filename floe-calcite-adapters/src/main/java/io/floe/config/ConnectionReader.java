@@ -2,7 +2,6 @@ package io.floe.config;
 
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
@@ -117,7 +116,7 @@ final class ConnectionReader {
           "a connection has exactly one block", "Give it one of odbc, jdbc and clickhouse");
     }
     ConnectionConfig.Kind kind =
-        Words.parse(ConnectionConfig.Kind.class, Iterables.getOnlyElement(kinds.entries().keySet()))
+        Words.parse(ConnectionConfig.Kind.class, kinds.entries().keySet().iterator().next())
             .orElseThrow();
     Section block = kinds.require(Words.of(kind)).section(keysOf(kind));
     databases.put(shortName(kind), identity(add(kind, name, block, true), block));

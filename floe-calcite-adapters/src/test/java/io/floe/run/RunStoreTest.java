@@ -113,6 +113,18 @@ class RunStoreTest {
   }
 
   @Test
+  void readsTheWatermarksOfFormatOne() throws Exception {
+    RunStore store = new RunStore(Path.of(Resources.getResource("format-1").toURI()));
+
+    assertThat(new Bookmark(store, "http://clickhouse:8123", "analytics.events", "events").read())
+        .isEqualTo(
+            new Bookmark.State(
+                Instant.parse("2026-01-30T10:00:00.000001Z"),
+                new Bookmark.Start(
+                    "2026-01-31T10-00-00Z-0123abcd", "updated_at", "2026-01-30 08:59:59.999999")));
+  }
+
+  @Test
   void keepsAnyEntityInsideItsRunAndFromOtherUsers() throws IOException {
     RunStore store = new RunStore(folder.resolve("report"));
     List<RunRecord> records =

@@ -2,7 +2,6 @@ package io.floe.source.odbc;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Bytes;
 import io.floe.batch.Batch;
@@ -111,7 +110,7 @@ record PackedQuery(SourceQuery whole, boolean rawText) {
         if (batch == null) {
           return null;
         }
-        decode(Iterables.getLast(batch.vectors()));
+        decode(batch.vectors().get(batch.vectors().size() - 1));
         Iterator<FieldVector> texts = batch.vectors().iterator();
         Iterator<ColumnAppender> decoded = fields.iterator();
         for (Carrier carrier : carriers) {

@@ -1,6 +1,5 @@
 package io.floe.source.odbc;
 
-import com.google.common.collect.Iterables;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
 import io.floe.config.ConnectionString;
@@ -28,7 +27,7 @@ final class PostgresProfile implements OdbcProfile {
   PostgresProfile(DriverInfo driver) {
     this.rawText =
         driver.file().matches("(?i).*w\\.\\w+")
-            && Iterables.getFirst(driver.version(), 0) >= FIRST_WITH_RAW_TEXT;
+            && driver.version().stream().findFirst().orElse(0) >= FIRST_WITH_RAW_TEXT;
   }
 
   @Override

@@ -3,7 +3,6 @@ package io.floe.sandbox.bench;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import com.google.common.math.Quantiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,7 +52,7 @@ record Measure(
         median(rounds, Measure::seconds),
         median(rounds, Measure::clientSeconds),
         median(rounds, Measure::serverSeconds),
-        Iterables.getLast(rounds).peakMegabytes);
+        rounds.get(rounds.size() - 1).peakMegabytes);
   }
 
   String line() {
