@@ -66,6 +66,10 @@
                   <artifactId>postgresql</artifactId>
                   <version>${postgresql.version}</version>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>org.slf4j</groupId>
+                  <artifactId>slf4j-api</artifactId>
+                </artifactItem>
               </artifactItems>
               <stripVersion>true</stripVersion>
               <outputDirectory>${project.build.directory}/peers</outputDirectory>

@@ -237,7 +237,7 @@ class FaultTest extends SceneTest {
   @Test
   void theMemoryLimitHoldsForKeysAndForLocalOperators() throws Exception {
     scene.postgres(
-        "CREATE VIEW orders AS SELECT -generate_series(1, 9000000000) AS id, 'a' AS email");
+        "CREATE VIEW orders AS SELECT generate_series(1, 9000000000) * 1000003 AS id, 'a' AS email");
     scene.createEvents("id Int64, email String");
     Client floe = scene.connect(Scene.EVENTS.formatted("reject"));
     floe.update("SET floe.memory_limit = '16MiB'");

@@ -274,17 +274,23 @@ class LoadTest extends SceneTest {
     assertThat(scene.clickHouseTables()).containsExactly("events");
   }
 
-  @Test
-  void manySmallBatchesDoNotFloodTheTargetWithParts() throws Exception {
+  @ParameterizedTest
+  @CsvSource({"0, SETTINGS parts_to_delay_insert = 150, 1", "400, '', 401", "0, '', 120"})
+  void manySmallBatchesAreMergedIfTheyWouldFloodTheTarget(int before, String limit, int after)
+      throws Exception {
     scene.postgres("CREATE TABLE orders AS SELECT generate_series(1, 120) AS id");
-    scene.createEvents("id Int32");
+    scene.clickHouse("CREATE TABLE $db.events (id Int32) ENGINE = MergeTree ORDER BY id " + limit);
     scene.clickHouse("SYSTEM STOP MERGES $db.events");
+    scene.clickHouse(
+        "INSERT INTO $db.events SELECT number FROM numbers(%s) SETTINGS max_block_size = 1, min_insert_block_size_rows = 1, async_insert = 0"
+            .formatted(before));
     Client floe =
         scene.connect("", config -> config.replace("schema: ", "fetch_size: 1, schema: "));
 
     floe.update("INSERT INTO ch.events SELECT * FROM pg.orders");
 
-    assertThat(scene.events("count(), uniqExact(_part)")).containsExactly("120|1");
+    assertThat(scene.events("count(), uniqExact(_part)"))
+        .containsExactly(before + 120 + "|" + after);
   }
 
   @Test

@@ -72,7 +72,7 @@ class PushdownTest extends SceneTest {
     assertThat(
             floe.plan(
                 "SELECT s, count(*) FROM pg.a WHERE k = 1 GROUP BY s ORDER BY s LIMIT 5 SETTINGS floe.pushdown = false"))
-        .contains("SELECT t.\"k\", t.\"s\" FROM")
+        .contains("SELECT t.\"k\"::int4, t.\"s\" FROM")
         .doesNotContain("WHERE", "GROUP", "ORDER", "LIMIT");
   }
 

@@ -13,6 +13,7 @@ import java.sql.PreparedStatement;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -77,6 +78,38 @@ class SourceTest extends SceneTest {
 
     assertThat(scene.events("count(), countIf(v = repeat('é😀xyz', toUInt32(id) + 1) AND b = v)"))
         .containsExactly("2000|2000");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"pg", "jdbc_pg"})
+  void aRowOfManyOrLongNumbersArrivesWhole(String source) throws Exception {
+    String many =
+        IntStream.rangeClosed(1, 600)
+            .mapToObj(n -> "g::int8 * %s AS c%1$s".formatted(n))
+            .collect(joining(", "));
+    scene.source(
+        source,
+        """
+    CREATE VIEW wide AS SELECT %s FROM generate_series(1, 300) g;
+    CREATE VIEW long AS SELECT g, repeat('7', g * 4)::numeric AS n, -g AS last FROM generate_series(1, 200) g
+    """
+            .formatted(many));
+    Client floe = scene.connect();
+
+    assertThat(floe.rows("SELECT * FROM " + source + ".wide"))
+        .isEqualTo(
+            IntStream.rangeClosed(1, 300)
+                .mapToObj(
+                    g ->
+                        IntStream.rangeClosed(1, 600)
+                            .mapToObj(n -> "" + g * n)
+                            .collect(joining("|")))
+                .toList());
+    assertThat(floe.rows("SELECT * FROM " + source + ".\"long\""))
+        .isEqualTo(
+            IntStream.rangeClosed(1, 200)
+                .mapToObj(g -> g + "|" + "7".repeat(g * 4) + "|" + -g)
+                .toList());
   }
 
   @ParameterizedTest

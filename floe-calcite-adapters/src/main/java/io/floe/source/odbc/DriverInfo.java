@@ -4,9 +4,8 @@ import io.floe.source.vendor.Product;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** What an ODBC driver says of its database, and of its own file and version. */
-record DriverInfo(Product product, String file, List<Integer> version) {
-  private static final short DRIVER_NAME = 6;
+/** What an ODBC driver says of its database, and of its own version. */
+record DriverInfo(Product product, List<Integer> version) {
   private static final short DRIVER_VER = 7;
   private static final short DATABASE_NAME = 16;
   private static final short DBMS_NAME = 17;
@@ -25,7 +24,6 @@ record DriverInfo(Product product, String file, List<Integer> version) {
             "",
             connection.hasInfo(SCHEMA_USAGE),
             connection.hasInfo(CATALOG_USAGE)),
-        connection.infoText(DRIVER_NAME),
         Pattern.compile("\\d{1,9}")
             .matcher(connection.infoText(DRIVER_VER))
             .results()

@@ -116,7 +116,7 @@ public final class OdbcSource implements Source {
     try (OdbcConnection probe = new OdbcConnection(string, false, errors)) {
       DriverInfo driver = DriverInfo.of(probe);
       return switch (config.options().generic() ? "" : driver.product().name()) {
-        case "PostgreSQL" -> new PostgresProfile(driver);
+        case "PostgreSQL" -> new PostgresProfile();
         case "MariaDB" -> new MariaDbProfile(driver.version());
         case "SQLite" -> new SqliteProfile();
         default -> new GenericProfile(driver.product(), otherDialects.apply(driver.product()));

@@ -28,10 +28,8 @@ import org.jspecify.annotations.Nullable;
  * A PostgreSQL query whose numbers, dates and timestamps travel as one binary record for each row.
  * psqlODBC's cost is per value, and its conversions turn infinity into today and NaN into 0. Texts
  * stay apart, since a record is sent in hex.
- *
- * @param rawText whether the driver can hand over a text's UTF-8 as it came
  */
-record PackedQuery(SourceQuery whole, boolean rawText) {
+record PackedQuery(SourceQuery whole) {
   /** A record starts with its count of fields, and a field with its type. */
   private static final int TAG_BYTES = 4;
 
@@ -41,15 +39,15 @@ record PackedQuery(SourceQuery whole, boolean rawText) {
     List<String> selected = new ArrayList<>();
     List<Wire> wires = new ArrayList<>();
     for (int position : positions(false)) {
-      boolean isText = whole.wires().get(position) != Wire.BINARY;
-      selected.add("c" + position + (isText ? "::text" : ""));
-      wires.add(isText && !rawText ? Wire.TEXT : Wire.BINARY);
+      Wire wire = whole.wires().get(position);
+      selected.add("c" + position + (wire == Wire.BINARY ? "" : "::text"));
+      wires.add(wire);
     }
     if (!packed.isEmpty()) {
       // As text, since psqlODBC is slow to read hex.
       selected.add(
           "pg_catalog.encode(pg_catalog.record_send(ROW(" + names(packed.stream()) + ")), 'hex')");
-      wires.add(rawText ? Wire.BINARY : Wire.ASCII);
+      wires.add(Wire.ASCII);
     }
     String sql =
         "SELECT %s FROM (%s) packed (%s)"

@@ -19,16 +19,6 @@ import java.util.function.Function;
 /** PostgreSQL through psqlODBC. */
 final class PostgresProfile implements OdbcProfile {
   private static final Dialect SQL = new PostgresDialect();
-  private static final int FIRST_WITH_RAW_TEXT = 13;
-
-  private final boolean rawText;
-
-  /** Only the Unicode driver, whose file's name ends in w, always has the server send UTF-8. */
-  PostgresProfile(DriverInfo driver) {
-    this.rawText =
-        driver.file().matches("(?i).*w\\.\\w+")
-            && driver.version().stream().findFirst().orElse(0) >= FIRST_WITH_RAW_TEXT;
-  }
 
   @Override
   public Dialect dialect() {
@@ -75,7 +65,7 @@ final class PostgresProfile implements OdbcProfile {
   @Override
   public BatchStream read(
       SourceQuery query, Function<SourceQuery, BatchStream> reader, Execution execution) {
-    return new PackedQuery(query, rawText).read(reader, execution.allocator());
+    return new PackedQuery(query).read(reader, execution.allocator());
   }
 
   @Override
