@@ -58,6 +58,16 @@ public record Route(Delivery delivery, Publish publish, boolean rebuilds) {
         obstacle.get().remedy + ", or " + otherwise);
   }
 
+  /** Tries what a load would find out only once it has read its source. */
+  public void checkReady(Cancellation cancellation) {
+    Grants grants = new Grants(delivery, cancellation);
+    grants.checkNotReadOnly();
+    if (publish == Publish.DIRECT) {
+      grants.checkDirect();
+      new Spool().close();
+    }
+  }
+
   /** Nothing is sent until it is begun. */
   public Publication open(Publication.Context context) {
     if (context.dryRun()) {
@@ -135,18 +145,10 @@ public record Route(Delivery delivery, Publish publish, boolean rebuilds) {
             ? "%s, ALTER DELETE ON %s, %1$s ON %s, SELECT ON system.parts"
             : "%s ON %s, INSERT, ALTER DELETE ON %s";
     String check =
-        "CHECK GRANT "
-            + grants.formatted(
-                own, table.name().sibling(Scratch.PREFIX + "0").sql(), table.name().sql())
+        grants.formatted(own, table.name().sibling(Scratch.PREFIX + "0").sql(), table.name().sql())
             + ", TABLE ENGINE ON "
             + engine;
-    boolean granted =
-        delivery
-            .server()
-            .queryIfAllowed(check, cancellation)
-            .filter(rows -> rows.get(0).get(0).equals("1"))
-            .isPresent();
-    return granted
+    return new Grants(delivery, cancellation).has(check).orElse(false)
         ? Optional.empty()
         : Optional.of(
             new Obstacle(

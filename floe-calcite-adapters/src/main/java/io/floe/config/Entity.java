@@ -1,7 +1,10 @@
 package io.floe.config;
 
+import com.google.common.collect.Streams;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * The contract of one target table.
@@ -16,6 +19,15 @@ public record Entity(
     Optional<Watermark> watermark,
     Options options,
     Optional<Object> metadata) {
+  /** The names of those that its load uses. */
+  public List<String> connections() {
+    return Streams.concat(
+            query.map(Query::connection).stream(),
+            Stream.of(sink.accepted().connection()),
+            sink.rejectTable().map(Sink.Table::connection).stream())
+        .toList();
+  }
+
   /**
    * An entity's own SELECT, in its source's dialect.
    *

@@ -11,6 +11,9 @@ final class SettingsGuard {
   private static final Pattern ON = Pattern.compile("(?i)1|true");
   private static final Pattern NEVER = Pattern.compile("(?!)");
 
+  private static final String DOUBLED =
+      "a batch that is resent would be stored twice; equal batches are told apart by their tokens";
+
   private static final List<Rule> RULES =
       List.of(
           new Rule("wait_for_async_insert", ON, "an insert would be confirmed before it is stored"),
@@ -26,16 +29,8 @@ final class SettingsGuard {
               "columns could be confused"),
           new Rule(
               "input_format_allow_errors_(num|ratio)", OFF, "bad rows would be dropped unrecorded"),
-          new Rule(
-              "insert_deduplicate",
-              ON,
-              "a batch that is resent would be stored twice; equal batches are told apart by their"
-                  + " tokens"),
-          new Rule(
-              "deduplicate_insert",
-              Pattern.compile("enable"),
-              "a batch that is resent would be stored twice; equal batches are told apart by their"
-                  + " tokens"),
+          new Rule("insert_deduplicate", ON, DOUBLED),
+          new Rule("deduplicate_insert", Pattern.compile("enable"), DOUBLED),
           new Rule(
               "distributed_foreground_insert|insert_distributed_sync",
               ON,

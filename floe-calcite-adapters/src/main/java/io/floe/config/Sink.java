@@ -6,6 +6,10 @@ import java.util.Optional;
 
 /** Where an entity's accepted and rejected rows go. */
 public record Sink(Table accepted, WriteMode mode, Merge merge, Optional<Rejected> rejected) {
+  public Optional<Table> rejectTable() {
+    return rejected.filter(Table.class::isInstance).map(Table.class::cast);
+  }
+
   /** A place for rejected rows, beside the run's own record of them. */
   public sealed interface Rejected {}
 

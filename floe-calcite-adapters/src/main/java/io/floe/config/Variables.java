@@ -41,6 +41,17 @@ final class Variables {
     return REFERENCE.matcher(text).results().allMatch(match -> match.group().equals("$${"));
   }
 
+  /** Text that expands to the given one. */
+  static String escape(String text) {
+    String escaped = text.replace("${", "$${");
+    if (!isLiteral(escaped)) {
+      throw FloeException.unsupported(
+          "Writing " + text + " into a configuration, where {{name}} is a variable,",
+          "Rename it in a view");
+    }
+    return escaped;
+  }
+
   void define(String name, String value) {
     templates.put(name, value);
   }

@@ -66,6 +66,11 @@ public final class FloeException extends RuntimeException {
     return problem;
   }
 
+  /** As a sentence. */
+  public String remedy() {
+    return sentence(remedy);
+  }
+
   /** The same failure, with a sentence in front that says where it happened. */
   public FloeException after(String context) {
     FloeException told = new FloeException(code, sentence(context) + " " + problem, remedy, fault);

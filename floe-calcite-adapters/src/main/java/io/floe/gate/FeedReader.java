@@ -7,16 +7,12 @@ import io.floe.batch.Cell;
 import io.floe.batch.CellReader;
 import io.floe.batch.CellText;
 import io.floe.batch.ColumnType;
-import io.floe.batch.Storage;
-import io.floe.batch.StoredText;
-import io.floe.batch.TemporalText;
 import io.floe.config.DeclaredType;
 import io.floe.config.Schema;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Reads one fed column of a batch: trim, then {@code null_values}, then the cast. */
 final class FeedReader {
@@ -91,56 +87,17 @@ final class FeedReader {
     return fit;
   }
 
-  /** The value as the query gave it or, if the column is masked, as it would have been loaded. */
-  @Nullable String shown(int row) {
-    if (feed.mask().isEmpty()) {
-      return asRead(row);
+  /** Reads an instant as its zone's clocks show it. Returns false if the column has none such. */
+  boolean readWallClock(int row, Cell cell) {
+    boolean found = needsWallClock && reader.read(row, cell);
+    if (found) {
+      cell.showIn(zone);
     }
-    Cell cell = new Cell();
-    read(row, cell);
-    return cell.form() == Cell.Form.NULL
-        ? null
-        : feed.mask().get().apply(cell.bytes(), cell.length());
-  }
-
-  /**
-   * A time that was read in a zone gets its offset, so that the text loads as the same instant
-   * again.
-   */
-  private @Nullable String asRead(int row) {
-    if (needsWallClock && reader.read(row, scratch)) {
-      scratch.showIn(zone);
-      return CellText.of(scratch);
-    }
-    ColumnType target = feed.target().type();
-    if (!zone.equals(ZoneOffset.UTC)
-        && target.storage() instanceof Storage.Nested
-        && target.holdsTimestamps()
-        && read(row, scratch) == Fit.EXACT
-        && scratch.form() != Cell.Form.NULL) {
-      StoredText.show(target, scratch);
-      return CellText.of(scratch);
-    }
-    readAsWritten(row, scratch);
-    String text = CellText.of(scratch);
-    return text != null
-            && !zone.equals(ZoneOffset.UTC)
-            && target.kind() == ColumnType.Kind.TIMESTAMP
-        ? withOffset(text)
-        : text;
-  }
-
-  private String withOffset(String text) {
-    scratch.setText(text);
-    List<ZoneOffset> offsets =
-        TemporalText.parse(scratch) && scratch.isWallClock()
-            ? zone.getRules().getValidOffsets(scratch.timestamp())
-            : List.of();
-    return offsets.size() == 1 ? CellText.of(scratch) + offsets.get(0) : text;
+    return found;
   }
 
   /** An instant that came as a number gets the text that its source would have written. */
-  private void readAsWritten(int row, Cell cell) {
+  void readAsWritten(int row, Cell cell) {
     reader.readRaw(row, cell);
     if (isInstant && cell.form() == Cell.Form.TIMESTAMP) {
       cell.setText(CellText.of(cell) + Cell.UTC_OFFSET);

@@ -168,7 +168,9 @@ public final class Gate implements AutoCloseable {
                   Map<String, @Nullable String> values = new LinkedHashMap<>();
                   shown.forEach(
                       cast ->
-                          values.put(cast.feed().name(), cast.reader().orElseThrow().shown(row)));
+                          values.put(
+                              cast.feed().name(),
+                              new RejectText(cast.feed(), cast.reader().orElseThrow()).of(row)));
                   verdicts.rejected(new RejectedRow(tally.rows() + row, findings.of(row), values));
                 });
   }

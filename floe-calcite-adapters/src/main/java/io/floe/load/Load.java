@@ -219,12 +219,7 @@ public final class Load {
     Severity severity = plan.contract().severity();
     if (mismatch.forbidden()) {
       recorder.tally().add(new Tally.Broken(Violation.check(Mismatch.RULE), severity), 1);
-      if (severity != Severity.WARN) {
-        throw new FloeException(
-            ErrorCode.LOAD_ABORTED,
-            mismatch.describe() + ", which schema.mismatch forbids (" + Mismatch.RULE + ")",
-            "Select the declared columns, or relax schema.mismatch");
-      }
+      mismatch.checkAllowed(severity);
     }
     if (!mismatch.missing().isEmpty()) {
       host.warnings.accept(

@@ -2,6 +2,9 @@ package io.floe.run;
 
 import static java.util.stream.Collectors.joining;
 
+import io.floe.config.Severity;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -22,10 +25,20 @@ public record Mismatch(
   public static final String RULE = "schema_mismatch";
   public static final Mismatch NONE = new Mismatch(0, 0, List.of(), List.of(), false);
 
-  public String describe() {
+  String describe() {
     return Stream.of(Map.entry("lacks ", missing), Map.entry("has the extra ", extra))
         .filter(part -> !part.getValue().isEmpty())
         .map(part -> part.getKey() + String.join(", ", part.getValue()))
         .collect(joining(" and ", "The query ", ""));
+  }
+
+  /** Under warn it is only counted. */
+  public void checkAllowed(Severity severity) {
+    if (forbidden && severity != Severity.WARN) {
+      throw new FloeException(
+          ErrorCode.LOAD_ABORTED,
+          describe() + ", which schema.mismatch forbids (" + RULE + ")",
+          "Select the declared columns, or relax schema.mismatch");
+    }
   }
 }

@@ -1,11 +1,14 @@
 package io.floe.run;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
@@ -28,6 +31,15 @@ final class PrivateFiles {
   /** Throws if it exists. */
   static void createNewFolder(Path folder) throws IOException {
     Files.createDirectory(folder, permissions(folder, "rwxrwx---"));
+  }
+
+  /** Throws unless files could be made in the folder, which need not exist. It leaves nothing. */
+  static void checkWritable(Path folder) throws IOException {
+    Path existing = folder.toAbsolutePath();
+    while (!Files.exists(existing, LinkOption.NOFOLLOW_LINKS)) {
+      existing = requireNonNull(existing.getParent());
+    }
+    Files.delete(Files.createTempFile(existing, ".floe", null));
   }
 
   static FileChannel create(Path file) throws IOException {

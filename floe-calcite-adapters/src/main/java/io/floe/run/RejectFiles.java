@@ -51,6 +51,14 @@ public final class RejectFiles {
     this.format = config.errorFormat();
   }
 
+  public void checkWritable() {
+    try {
+      PrivateFiles.checkWritable(folder);
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
   /** There is at least one row. Every value is quoted, so an empty cell is NULL. */
   public Path writePart(RejectReader rows) {
     return write(

@@ -37,6 +37,14 @@ public record RunStore(Path root) {
     return Instant.now().truncatedTo(ChronoUnit.MICROS);
   }
 
+  public void checkWritable() {
+    try {
+      PrivateFiles.checkWritable(root);
+    } catch (IOException e) {
+      throw failure("write", root, e);
+    }
+  }
+
   /** Listed without opening any run. */
   public List<String> runIds() {
     return PrivateFiles.list(root).stream()

@@ -31,6 +31,11 @@ public interface Dialect {
   /** How to read an integer or a decimal that the database has computed. */
   Reading computedNumber();
 
+  /** How far such a number behaves as in standard SQL. */
+  default Support supportOfComputed() {
+    return Support.KEY;
+  }
+
   /** The same value, but a text then compares by code point and without padding. */
   default String exact(Term term) {
     return term.sql();

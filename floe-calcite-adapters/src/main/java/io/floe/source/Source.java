@@ -8,6 +8,9 @@ import java.util.Map;
 public interface Source extends AutoCloseable {
   Dialect dialect();
 
+  /** Logs in afresh, and says what answered. */
+  String product(Execution execution);
+
   /** Its queries carry those ClickHouse settings, which may decide the types of a user's query. */
   SourceCatalog catalog(Map<String, String> settings, Execution execution);
 

@@ -1,18 +1,24 @@
 package io.floe.sql;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Maps;
 import io.floe.batch.Cell;
-import io.floe.batch.Execution;
+import io.floe.batch.Column;
 import io.floe.batch.TemporalText;
 import io.floe.config.Entity;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
 import io.floe.sql.catalog.Database;
+import io.floe.sql.catalog.RunTable;
+import io.floe.sql.diagnose.Diagnosis;
+import io.floe.sql.draft.Draft;
 import io.floe.sql.parse.Action;
 import io.floe.sql.parse.Command;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,59 +26,95 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the arguments of a CALL, and does it. */
 record Procedures(Scope scope, Loads loads) {
+  /** None if it returns no rows. */
+  static List<Column> columnsOf(Action procedure) {
+    return switch (procedure) {
+      case RUN -> RunTable.of(List.of()).columns();
+      case DIAGNOSE -> Diagnosis.COLUMNS;
+      case DRAFT_CONTRACT -> Draft.COLUMNS;
+      default -> List.of();
+    };
+  }
+
   Outcome call(Command.Planned call) {
     List<@Nullable Object> arguments = new Queries(scope).arguments(call);
-    if (call.action() == Action.RUN) {
-      return loads.run(entities(arguments), call.explain());
-    }
-    if (call.explain()) {
+    if (call.explain() && call.action() != Action.RUN) {
       throw FloeException.unsupported("EXPLAIN of this procedure", "Only floe.run has a plan");
     }
-    if (call.action() == Action.PURGE) {
-      return Outcome.Count.of(
-          scope.estate().store().purge(moment(arguments), scope.request().cancellation()));
-    }
-    if (call.action() == Action.REFRESH) {
-      refresh(arguments);
-    } else {
-      executeNatively(arguments);
-    }
+    return switch (call.action()) {
+      case RUN -> loads.run(entities(arguments), call.explain());
+      case PURGE ->
+          Outcome.Count.of(
+              scope.estate().store().purge(moment(arguments), scope.request().cancellation()));
+      case REFRESH -> refresh(arguments);
+      case NATIVE_EXECUTE ->
+          executeNatively(texts(arguments, "native_execute", "<connection>", "<its own SQL>"));
+      case DIAGNOSE -> diagnose(arguments);
+      case DRAFT_CONTRACT ->
+          draft(
+              texts(
+                  arguments,
+                  "draft_contract",
+                  "<source>.<table>",
+                  "<ClickHouse connection>.<table>"));
+      case QUERY, INSERT, OVERWRITE -> throw new IllegalArgumentException("not a CALL");
+    };
+  }
+
+  private Outcome refresh(List<@Nullable Object> arguments) {
+    texts(arguments, "refresh");
+    scope.estate().databases().forEach(Database::refresh);
     return Outcome.Count.of(0);
   }
 
-  private void refresh(List<@Nullable Object> arguments) {
-    if (!arguments.isEmpty()) {
-      throw new FloeException(
-          ErrorCode.INVALID_STATEMENT,
-          "floe.refresh takes no arguments",
-          "Write CALL floe.refresh()");
-    }
-    scope.estate().databases().forEach(Database::refresh);
+  private Outcome diagnose(List<@Nullable Object> arguments) {
+    texts(arguments, "diagnose");
+    return scope.answer(
+        scope.executing(execution -> Diagnosis.of(scope.estate(), scope.options(), execution)));
   }
 
-  private void executeNatively(List<@Nullable Object> arguments) {
-    if (arguments.size() != 2
-        || !(arguments.get(0) instanceof String connection)
-        || !(arguments.get(1) instanceof String sql)) {
-      throw new FloeException(
-          ErrorCode.INVALID_STATEMENT,
-          "floe.native_execute takes two texts",
-          "Write CALL floe.native_execute('<connection>', '<its own SQL>')");
-    }
+  private Outcome draft(List<String> names) {
+    return scope.answer(
+        scope.executing(
+            execution ->
+                Draft.of(
+                    names.get(0),
+                    names.get(1),
+                    scope.estate(),
+                    scope.catalog(execution, Optional.empty()))));
+  }
+
+  private Outcome executeNatively(List<String> arguments) {
     if (scope.options().dryRun()) {
       throw new FloeException(
           ErrorCode.BAD_OPTION,
           "floe.native_execute has no dry run, and floe.dry_run is on",
           "RESET floe.dry_run to run it");
     }
-    try (Execution execution = scope.newExecution()) {
-      Scope.explained(
-          execution,
-          () -> {
-            scope.catalog(execution, Optional.empty()).connection(connection).execute(sql);
-            return true;
-          });
+    return scope.executing(
+        execution -> {
+          scope
+              .catalog(execution, Optional.empty())
+              .connection(arguments.get(0))
+              .execute(arguments.get(1));
+          return Outcome.Count.of(0);
+        });
+  }
+
+  /** Throws unless there is a text for each of the procedure's parameters. */
+  private static List<String> texts(
+      List<@Nullable Object> arguments, String procedure, String... parameters) {
+    if (arguments.size() != parameters.length
+        || !arguments.stream().allMatch(String.class::isInstance)) {
+      throw new FloeException(
+          ErrorCode.INVALID_STATEMENT,
+          "floe.%s takes %s"
+              .formatted(procedure, parameters.length == 0 ? "no arguments" : "two texts"),
+          Arrays.stream(parameters)
+              .map(parameter -> "'" + parameter + "'")
+              .collect(joining(", ", "Write CALL floe." + procedure + "(", ")")));
     }
+    return arguments.stream().map(String::valueOf).toList();
   }
 
   private List<Entity> entities(List<@Nullable Object> names) {

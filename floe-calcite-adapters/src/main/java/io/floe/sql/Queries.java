@@ -7,7 +7,6 @@ import io.floe.batch.Execution;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.sql.catalog.Plan;
-import io.floe.sql.catalog.RunTable;
 import io.floe.sql.parse.Action;
 import io.floe.sql.parse.Command;
 import io.floe.sql.plan.Query;
@@ -48,8 +47,8 @@ record Queries(Scope scope) {
       }
     }
     if (command.action() != Action.QUERY) {
-      return Optional.of(RunTable.of(List.of()).columns())
-          .filter(columns -> command.action() == Action.RUN);
+      return Optional.of(Procedures.columnsOf(command.action()))
+          .filter(columns -> !columns.isEmpty());
     }
     boolean isBound = scope.request().parameters().size() == command.parameterCount();
     try (Execution execution = scope.newExecution()) {
@@ -72,12 +71,9 @@ record Queries(Scope scope) {
 
   /** The values of a CALL's arguments. */
   List<@Nullable Object> arguments(Command.Planned call) {
-    try (Execution execution = scope.newExecution()) {
-      @Nullable Object[] row =
-          Scope.explained(
-              execution, () -> plan(call, 0, execution).plan().readAll(execution).get(0));
-      return Arrays.asList(row).subList(1, row.length);
-    }
+    @Nullable Object[] row =
+        scope.executing(execution -> plan(call, 0, execution).plan().readAll(execution).get(0));
+    return Arrays.asList(row).subList(1, row.length);
   }
 
   private Query plan(Command.Planned command, long mostRows, Execution execution) {

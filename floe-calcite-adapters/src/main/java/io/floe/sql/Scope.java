@@ -14,6 +14,7 @@ import io.floe.sql.parse.CommandParser;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -29,6 +30,13 @@ record Scope(Estate estate, Options options, Request request) {
         options.memoryLimit(),
         options.batchRows(),
         request.warnings());
+  }
+
+  /** Runs a step in an execution of its own, as {@link #explained}. */
+  <T> T executing(Function<Execution, T> step) {
+    try (Execution execution = newExecution()) {
+      return explained(execution, () -> step.apply(execution));
+    }
   }
 
   Catalog catalog(Execution execution, Optional<String> ownRun) {

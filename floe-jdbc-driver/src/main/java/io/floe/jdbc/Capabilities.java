@@ -1,5 +1,6 @@
 package io.floe.jdbc;
 
+import io.floe.sql.parse.CommandParser;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.Types;
@@ -30,7 +31,7 @@ abstract class Capabilities extends AvaticaDatabaseMetaData {
 
   @Override
   public int getMaxStatementLength() {
-    return 16 << 20;
+    return CommandParser.MOST_CHARACTERS;
   }
 
   @Override

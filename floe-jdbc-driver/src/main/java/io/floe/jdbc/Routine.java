@@ -4,6 +4,8 @@ import com.google.common.collect.ImmutableMap;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
 import io.floe.sql.catalog.RunTable;
+import io.floe.sql.diagnose.Diagnosis;
+import io.floe.sql.draft.Draft;
 import java.sql.DatabaseMetaData;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +26,16 @@ record Routine(String name, String remarks, List<Column> parameters, List<Column
   /** In the order of their names. */
   static final List<Routine> PROCEDURES =
       List.of(
+          new Routine(
+              "diagnose",
+              "Tries every connection and entity, and says what to mend.",
+              List.of(),
+              Diagnosis.COLUMNS),
+          new Routine(
+              "draft_contract",
+              "Proposes an entity and a CREATE TABLE for a source's table.",
+              List.of(Column.text("source"), Column.text("target")),
+              Draft.COLUMNS),
           new Routine(
               "native_execute",
               "Runs a statement in a ClickHouse connection's own SQL, past the gate.",

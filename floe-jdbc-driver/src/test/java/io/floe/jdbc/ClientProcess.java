@@ -37,7 +37,9 @@ final class ClientProcess {
     PostgresServer.odbcLog(ProcessHandle.current().pid()).toFile().deleteOnExit();
     try (Connection connection = DriverManager.getConnection(arguments[0]);
         Statement statement = connection.createStatement()) {
-      statement.execute(arguments[1]);
+      if (statement.execute(arguments[1])) {
+        Client.rows(statement.getResultSet()).forEach(System.out::println);
+      }
     }
   }
 }

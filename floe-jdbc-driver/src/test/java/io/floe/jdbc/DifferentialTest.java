@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Timeout;
 
 /** Random queries get PostgreSQL's own answer from every source, with pushdown on and off. */
 class DifferentialTest extends SceneTest {
-  private static final List<String> SOURCES =
+  static final List<String> SOURCES =
       List.of(
           "pg",
           "maria",

@@ -269,7 +269,13 @@ class MetaDataTest extends SceneTest {
                 "PROCEDURE_SCHEM",
                 "PROCEDURE_NAME",
                 "PROCEDURE_TYPE"))
-        .containsExactly("floe|native_execute|1", "floe|purge|1", "floe|refresh|1", "floe|run|2");
+        .containsExactly(
+            "floe|diagnose|2",
+            "floe|draft_contract|2",
+            "floe|native_execute|1",
+            "floe|purge|1",
+            "floe|refresh|1",
+            "floe|run|2");
     assertThat(read(metadata.getProcedures(null, "pg", "%"), "PROCEDURE_NAME")).isEmpty();
     assertThat(
             read(

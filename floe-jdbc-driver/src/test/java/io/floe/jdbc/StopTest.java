@@ -7,6 +7,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A cancel, a timeout and a limit each end the query in the database too. */
@@ -47,18 +48,7 @@ class StopTest extends SceneTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "pg",
-        "maria",
-        "lite",
-        "ch",
-        "generic_pg",
-        "generic_maria",
-        "jdbc_pg",
-        "jdbc_maria",
-        "jdbc_generic_pg"
-      })
+  @FieldSource("io.floe.jdbc.DifferentialTest#SOURCES")
   void aCancelAndATimeoutReachTheDatabase(String source) throws Exception {
     createSlow(source);
     scene.createEvents("id Nullable(Int64)");

@@ -5,13 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.floe.sandbox.proxy.Fault;
 import io.floe.sandbox.proxy.FaultProxy;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.security.KeyStore;
-import java.util.Base64;
-import java.util.UUID;
-import javax.net.ssl.KeyManagerFactory;
-import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,7 +12,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** TLS, compression and timeouts. */
 class TransportTest extends SceneTest {
-  private static final String PASSWORD = "for-this-test";
 
   /** A key check, a batch and a read: each takes its own way to the server. */
   private void loadAndRead(Client floe) throws Exception {
@@ -39,43 +31,6 @@ class TransportTest extends SceneTest {
             config.replace("credentials: warehouse }", "credentials: warehouse, " + keys + " }"));
   }
 
-  /** With a new certificate for those names, which is also written to ca.pem. */
-  private FaultProxy tlsProxy(String names) throws Exception {
-    Path file = scene.folder().resolve(UUID.randomUUID() + ".p12");
-    assertThat(
-            new ProcessBuilder(
-                    Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-                    "-genkeypair",
-                    "-keyalg",
-                    "EC",
-                    "-alias",
-                    "server",
-                    "-dname",
-                    "CN=test",
-                    "-ext",
-                    "san=" + names,
-                    "-storepass",
-                    PASSWORD,
-                    "-keystore",
-                    file.toString())
-                .start()
-                .waitFor())
-        .isZero();
-    KeyStore store = KeyStore.getInstance(file.toFile(), PASSWORD.toCharArray());
-    Files.writeString(
-        scene.folder().resolve("ca.pem"),
-        "-----BEGIN CERTIFICATE-----\r\n"
-            + Base64.getMimeEncoder().encodeToString(store.getCertificate("server").getEncoded())
-            + "\r\n-----END CERTIFICATE-----\r\n");
-    KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-    keys.init(store, PASSWORD.toCharArray());
-    SSLContext context = SSLContext.getInstance("TLS");
-    context.init(keys.getKeyManagers(), null, null);
-    FaultProxy proxy = new FaultProxy(Servers.clickHouse().url(), context.getServerSocketFactory());
-    scene.properties.put("CH_URL", proxy.url().toString());
-    return proxy;
-  }
-
   @BeforeEach
   void createTheTarget() throws IOException {
     scene.createEvents("id Int64, email String");
@@ -83,14 +38,14 @@ class TransportTest extends SceneTest {
 
   @Test
   void httpsChecksTheCertificateAndTheHostName() throws Exception {
-    try (FaultProxy proxy = tlsProxy("ip:127.0.0.1")) {
+    try (FaultProxy proxy = Certificate.tlsProxy(scene, "ip:127.0.0.1")) {
       assertThat(connect("timeout: 1m").error(3008, "SELECT * FROM ch.events")).contains("ca_file");
       assertThat(connect("ca_file: floe.yml").error(3008, "SELECT * FROM ch.events"))
           .contains("PEM");
       assertThat(proxy.requests()).isEmpty();
       loadAndRead(connect("ca_file: ca.pem"));
     }
-    try (FaultProxy proxy = tlsProxy("dns:other.example")) {
+    try (FaultProxy proxy = Certificate.tlsProxy(scene, "dns:other.example")) {
       assertThat(connect("ca_file: ca.pem").error(3008, "INSERT INTO ch.events VALUES (3, 'c')"))
           .contains("host name");
       assertThat(proxy.requests()).isEmpty();

@@ -5,15 +5,12 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
 import com.google.common.io.Closer;
-import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,11 +20,12 @@ import java.util.UUID;
 
 /**
  * ClickHouse's own embedded build, chDB, serving HTTP from a child JVM. It has no Replicated
- * tables, async inserts, HTTPS or {@code CREATE USER}. So it comes with two restricted users for
- * databases named {@code floe_*}: {@code inserter} and {@code stager}.
+ * tables, async inserts, HTTPS or {@code CREATE USER}. So it comes with restricted users: {@code
+ * inserter}, {@code stager} and {@code reader} for databases named {@code floe_*}, and the
+ * read-only {@code frozen}.
  */
 public final class EmbeddedClickHouse implements RunningClickHouse {
-  private static final Duration STARTUP_LIMIT = Duration.ofSeconds(60);
+
   private static final String CONFIG =
       """
       <clickhouse>
@@ -41,7 +39,7 @@ public final class EmbeddedClickHouse implements RunningClickHouse {
   private static final String USERS =
       """
       <clickhouse>
-        <profiles><default><log_queries>1</log_queries></default></profiles>
+        <profiles><default><log_queries>1</log_queries></default><frozen><readonly>2</readonly></frozen></profiles>
         <quotas><default/></quotas>
         <users>
           <!-- The engine itself logs in as default, with no password, so that user may do little. -->
@@ -54,6 +52,9 @@ public final class EmbeddedClickHouse implements RunningClickHouse {
             <grants><query>GRANT SELECT, INSERT, CREATE TABLE, DROP TABLE, ALTER DELETE ON floe_*.*</query>
               <query>GRANT SELECT ON system.parts</query>
               <query>GRANT TABLE ENGINE ON MergeTree</query></grants></stager>
+          <reader><password>%1$s</password><networks><ip>127.0.0.1</ip></networks>
+            <grants><query>GRANT SELECT ON floe_*.*</query></grants></reader>
+          <frozen><password>%1$s</password><networks><ip>127.0.0.1</ip></networks><profile>frozen</profile></frozen>
         </users>
       </clickhouse>
       """;
@@ -190,18 +191,10 @@ public final class EmbeddedClickHouse implements RunningClickHouse {
   }
 
   private void awaitAnswer() throws IOException {
-    Instant deadline = Instant.now().plus(STARTUP_LIMIT);
-    while (true) {
-      try {
-        endpoint.sql("SELECT 1");
-        return;
-      } catch (IOException e) {
-        if (!process.isAlive() || Instant.now().isAfter(deadline)) {
-          throw new IOException(
-              "ClickHouse did not start: " + Files.readString(folder.path().resolve("log")), e);
-        }
-        Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
-      }
-    }
+    Startup.await(
+        "ClickHouse",
+        process::isAlive,
+        folder.path().resolve("log"),
+        () -> endpoint.sql("SELECT 1"));
   }
 }

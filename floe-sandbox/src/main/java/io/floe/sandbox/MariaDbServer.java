@@ -1,12 +1,9 @@
 package io.floe.sandbox;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -17,7 +14,6 @@ import java.util.UUID;
  */
 public final class MariaDbServer implements Closeable {
   private static final String USER = "etl";
-  private static final Duration STARTUP_LIMIT = Duration.ofSeconds(60);
 
   private final ScratchFolder folder;
   private final Process process;
@@ -33,6 +29,15 @@ public final class MariaDbServer implements Closeable {
   /** Returns once the server answers. */
   public static MariaDbServer start() throws IOException {
     ScratchFolder folder = ScratchFolder.create("mariadb");
+    try {
+      return start(folder);
+    } catch (IOException e) {
+      folder.close();
+      throw e;
+    }
+  }
+
+  private static MariaDbServer start(ScratchFolder folder) throws IOException {
     int port = Loopback.freePort();
     Programs.run(
         program(
@@ -127,21 +132,14 @@ public final class MariaDbServer implements Closeable {
 
   /** Also takes away the accounts without a password that can be reached over the network. */
   private void createUser() throws IOException {
-    Instant deadline = Instant.now().plus(STARTUP_LIMIT);
-    while (true) {
-      try {
-        sql(
-            "mysql",
-            "DELETE FROM global_priv WHERE host <> 'localhost'; FLUSH PRIVILEGES; GRANT ALL ON *.* TO %s@'%s' IDENTIFIED BY '%s'"
-                .formatted(USER, Loopback.HOST, password));
-        return;
-      } catch (IOException e) {
-        if (!process.isAlive() || Instant.now().isAfter(deadline)) {
-          throw new IOException(
-              "MariaDB did not start: " + Files.readString(folder.path().resolve("log")), e);
-        }
-        Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
-      }
-    }
+    Startup.await(
+        "MariaDB",
+        process::isAlive,
+        folder.path().resolve("log"),
+        () ->
+            sql(
+                "mysql",
+                "DELETE FROM global_priv WHERE host <> 'localhost'; FLUSH PRIVILEGES; GRANT ALL ON *.* TO %s@'%s' IDENTIFIED BY '%s'"
+                    .formatted(USER, Loopback.HOST, password)));
   }
 }

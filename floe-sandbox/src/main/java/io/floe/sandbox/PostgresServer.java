@@ -1,13 +1,11 @@
 package io.floe.sandbox;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.UserPrincipal;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -101,14 +99,8 @@ public final class PostgresServer implements Closeable {
     ProcessHandle backend = ProcessHandle.of(Long.parseLong(pid)).orElseThrow();
     backend.destroyForcibly();
     backend.onExit().join();
-    while (true) {
-      try {
-        sql("postgres", "SELECT 1");
-        return;
-      } catch (IOException recovering) {
-        Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
-      }
-    }
+    Startup.await(
+        "PostgreSQL", () -> true, folder.path().resolve("log"), () -> sql("postgres", "SELECT 1"));
   }
 
   @Override

@@ -20,6 +20,8 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import org.apache.hc.client5.http.ConnectTimeoutException;
 
@@ -28,6 +30,10 @@ public record ClickHouseErrors(ConnectionConfig.ClickHouse config, Redactor reda
   public static final int ACCESS_DENIED = 497;
   private static final int UNKNOWN_DATABASE = 81;
   private static final Set<Integer> LOGIN_CODES = Set.of(192, 193, 194, 195, 516);
+
+  /** How that port answers HTTP. */
+  private static final Pattern NATIVE_PORT =
+      Pattern.compile("is for clickhouse-client program(?:\\W+You must use port (\\d+))?");
 
   /** A cut body, a timeout, too many queries or parts, short memory, and trouble with a replica. */
   private static final Set<Integer> PASSING_CODES =
@@ -60,6 +66,20 @@ public record ClickHouseErrors(ConnectionConfig.ClickHouse config, Redactor reda
 
   /** A failure from before any request was sent. */
   FloeException ofConnect(Throwable failure) {
+    Optional<MatchResult> nativePort =
+        Throwables.getCausalChain(failure).stream()
+            .flatMap(cause -> NATIVE_PORT.matcher(String.valueOf(cause.getMessage())).results())
+            .findFirst();
+    if (nativePort.isPresent()) {
+      String port = nativePort.get().group(1);
+      return new FloeException(
+          ErrorCode.CONNECTION_FAILED,
+          "The connection %s reached the port of ClickHouse's native protocol at %s"
+              .formatted(config.name(), config.url()),
+          "Give url the server's HTTP port, "
+              + (port == null ? "usually 8123 for http and 8443 for https" : port));
+    }
+
     if (FloeException.within(failure).isPresent() || fromServer(failure).isPresent()) {
       return of(failure, UnaryOperator.identity());
     }

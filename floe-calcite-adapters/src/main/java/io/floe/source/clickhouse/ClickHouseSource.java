@@ -28,6 +28,14 @@ public final class ClickHouseSource implements Source {
   }
 
   @Override
+  public String product(Execution execution) {
+    return "ClickHouse "
+        + CatalogRows.drain(read(SourceQuery.ofText("SELECT version()", 1), Map.of(), execution))
+            .get(0)
+            .get(0);
+  }
+
+  @Override
   public BatchStream read(SourceQuery query, Map<String, String> settings, Execution execution) {
     // Up to its first row, a query can be sent again without its reader noticing.
     return profile.reconnecting(

@@ -42,6 +42,11 @@ public final class JdbcSource implements Source {
   }
 
   @Override
+  public String product(Execution execution) {
+    return probe() + " through JDBC";
+  }
+
+  @Override
   public SourceCatalog catalog(Map<String, String> settings, Execution execution) {
     return profile.get().catalog().apply(new JdbcCalls(this, lender, execution));
   }
@@ -75,8 +80,12 @@ public final class JdbcSource implements Source {
   }
 
   private JdbcProfile identify() {
+    return JdbcProfile.of(probe(), config, otherDialects);
+  }
+
+  private Product probe() {
     try (JdbcConnection probe = connections.open()) {
-      return JdbcProfile.of(probe.call(JdbcCalls::productOf), config, otherDialects);
+      return probe.call(JdbcCalls::productOf);
     }
   }
 

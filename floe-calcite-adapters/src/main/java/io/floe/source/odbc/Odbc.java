@@ -129,6 +129,16 @@ final class Odbc {
       short attributesCapacity,
       long attributesLength);
 
+  static native short SQLDataSources(
+      long environment,
+      short direction,
+      byte[] name,
+      short capacity,
+      short[] length,
+      long driver,
+      short driverCapacity,
+      long driverLength);
+
   static native short SQLSetConnectAttr(long connection, int attribute, long value, int length);
 
   static native short SQLDriverConnect(

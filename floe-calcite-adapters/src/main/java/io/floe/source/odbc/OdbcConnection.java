@@ -4,8 +4,6 @@ import com.sun.jna.Native;
 import io.floe.batch.Cleanup;
 import io.floe.config.ConnectionString;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
 
 /** One connection with its own environment. It outlives its statements. */
 final class OdbcConnection implements AutoCloseable {
@@ -15,7 +13,6 @@ final class OdbcConnection implements AutoCloseable {
 
   private static final short NULL_TERMINATED = -3;
   private static final short NO_PROMPT = 0;
-  private static final short FETCH_NEXT = 1;
 
   private final Cleanup handles;
   private final Handle environment;
@@ -54,7 +51,7 @@ final class OdbcConnection implements AutoCloseable {
                   0,
                   NO_PROMPT);
       if (!Handle.succeeded(result)) {
-        throw errors.ofConnect(connection.diagnose(wide), this::registeredDrivers);
+        throw errors.ofConnect(connection.diagnose(wide), new Registry(environment));
       }
       opening.own(() -> Odbc.SQLDisconnect(connection.value()));
       handles = opening.handOver();
@@ -93,23 +90,5 @@ final class OdbcConnection implements AutoCloseable {
             Odbc.SQLGetInfo(connection.value(), type, value, (short) value.length, new short[1]))
         ? value
         : new byte[value.length];
-  }
-
-  private List<String> registeredDrivers() {
-    List<String> drivers = new ArrayList<>();
-    byte[] name = new byte[256];
-    while (Handle.succeeded(
-        Odbc.SQLDrivers(
-            environment.value(),
-            FETCH_NEXT,
-            name,
-            (short) name.length,
-            new short[1],
-            0,
-            (short) 0,
-            0))) {
-      drivers.add(Native.toString(name, "UTF-8"));
-    }
-    return drivers;
   }
 }

@@ -1,58 +1,57 @@
 package io.floe.source.odbc;
 
 import io.floe.config.ConnectionConfig;
-import io.floe.error.DatabaseFault;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Redactor;
+import io.floe.error.Spelling;
+import io.floe.source.SourceFaults;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.Optional;
 
 /** Puts ODBC's diagnostics into the driver's terms, with the connection's name and no secret. */
 record OdbcErrors(ConnectionConfig.Odbc config, Redactor redactor) {
-  FloeException ofConnect(Handle.Diagnosis diagnosis, Supplier<List<String>> registeredDrivers) {
+  FloeException ofConnect(Handle.Diagnosis diagnosis, Registry registry) {
     String problem =
         "The connection %s could not be opened with %s: %s"
             .formatted(config.name(), config.connectionString(), redactor.redact(diagnosis.text()));
-    if (diagnosis.state().matches("IM00[23]") || diagnosis.text().contains("Can't open lib")) {
-      List<String> drivers = registeredDrivers.get();
-      return new FloeException(
-          ErrorCode.NO_ODBC_DRIVER,
-          problem,
-          "Install the ODBC driver, or correct Driver or DSN in connection_string. Registered"
-              + " drivers: "
-              + (drivers.isEmpty() ? "none" : String.join(", ", drivers)));
-    }
-    // psqlODBC reports a refused login as 08001, like a server that is down.
-    if (diagnosis.state().startsWith("28")
-        || diagnosis.text().matches(".*(authentication failed|no password supplied).*")) {
-      return new FloeException(ErrorCode.LOGIN_REFUSED, problem, "Check the user and the password");
-    }
-    return new FloeException(
-        ErrorCode.CONNECTION_FAILED,
-        problem,
-        "Check that the server is running, and the host, port and database or file in"
-            + " connection_string");
+    return diagnosis.state().matches("IM00[23]") || diagnosis.text().contains("Can't open lib")
+        ? new FloeException(ErrorCode.NO_ODBC_DRIVER, problem, toFindTheDriver(registry))
+        : SourceFaults.ofConnect(problem, diagnosis.state(), diagnosis.text(), "connection_string");
   }
 
   FloeException ofCall(String call, Handle.Diagnosis diagnosis) {
     String message = redactor.redact(diagnosis.text());
-    String problem =
+    return SourceFaults.ofCall(
         "The connection %s failed in %s with SQLState %s: %s"
-            .formatted(config.name(), call, diagnosis.state(), message);
-    DatabaseFault fault = new DatabaseFault(0, false, message);
-    return diagnosis.state().matches("08...|57P0.")
-        ? new FloeException(
-            ErrorCode.CONNECTION_LOST,
-            problem,
-            "Run the statement again once the server is up",
-            fault)
-        : new FloeException(
-            ErrorCode.SOURCE_FAILED,
-            problem,
-            diagnosis.state().matches("0700[12]")
-                ? "ODBC takes a ? outside quotes for a parameter. In place of an operator that has one, use its function, such as jsonb_exists"
-                : "Correct the cause in the source, then run the statement again",
-            fault);
+            .formatted(config.name(), call, diagnosis.state(), message),
+        diagnosis.state(),
+        message);
+  }
+
+  private String toFindTheDriver(Registry registry) {
+    Optional<String> driver = config.connectionString().get("Driver");
+    List<String> drivers = registry.drivers();
+    if (driver.isPresent()) {
+      return drivers.stream().anyMatch(driver.get()::equalsIgnoreCase)
+          ? "The driver is registered, but its library does not load. Install it again for this JVM's architecture, or correct its path in odbcinst.ini"
+          : "Install the ODBC driver, or correct Driver in connection_string. "
+              + offer(driver.get(), "drivers", drivers);
+    }
+    String name = config.connectionString().get("DSN").orElse("");
+    List<String> names = registry.dataSources();
+    return names.stream().anyMatch(name::equalsIgnoreCase)
+        ? "The DSN exists, but its driver does not load. Install it, or correct the DSN's Driver in odbc.ini. "
+            + offer("", "drivers", drivers)
+        : "Correct DSN in connection_string, or define it in odbc.ini for the user that runs this. "
+            + offer(name, "DSNs", names);
+  }
+
+  private static String offer(String written, String kind, List<String> known) {
+    return Spelling.nearest(written, known).map(near -> "Did you mean " + near + "? ").orElse("")
+        + "Registered "
+        + kind
+        + ": "
+        + (known.isEmpty() ? "none" : String.join(", ", known));
   }
 }

@@ -1,7 +1,7 @@
 package io.floe.source.odbc;
 
+import com.google.common.base.Joiner;
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Lists;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
@@ -9,10 +9,7 @@ import io.floe.config.ConnectionConfig;
 import io.floe.config.ConnectionString;
 import io.floe.error.FloeException;
 import io.floe.error.Redactor;
-import io.floe.source.CatalogRows;
-import io.floe.source.Described;
 import io.floe.source.Dialect;
-import io.floe.source.DriverCalls;
 import io.floe.source.FetchedStream;
 import io.floe.source.Fetcher;
 import io.floe.source.Interrupter;
@@ -21,14 +18,12 @@ import io.floe.source.Source;
 import io.floe.source.SourceCatalog;
 import io.floe.source.SourceQuery;
 import io.floe.source.vendor.Product;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -57,8 +52,18 @@ public final class OdbcSource implements Source {
   }
 
   @Override
+  public String product(Execution execution) {
+    DriverInfo driver = probe();
+    return "%s through ODBC driver %s%s"
+        .formatted(
+            driver.product(),
+            Joiner.on('.').join(driver.version()),
+            profile.get() instanceof GenericProfile ? " and the generic profile" : "");
+  }
+
+  @Override
   public SourceCatalog catalog(Map<String, String> settings, Execution execution) {
-    return profile.get().catalog(new Calls(execution));
+    return profile.get().catalog(new OdbcCalls(this, lender, execution));
   }
 
   @Override
@@ -82,7 +87,8 @@ public final class OdbcSource implements Source {
     lender.close();
   }
 
-  private BatchStream start(SourceQuery query, Consumer<OdbcStatement> call, Execution execution) {
+  /** The call executes the statement, or a catalog function. */
+  BatchStream start(SourceQuery query, Consumer<OdbcStatement> call, Execution execution) {
     try (Cleanup opening = new Cleanup()) {
       OdbcConnection connection = lender.lend(opening, query.preparation().isEmpty(), execution);
       query.preparation().ifPresent(connection::execute);
@@ -111,16 +117,20 @@ public final class OdbcSource implements Source {
   }
 
   private OdbcProfile identify() {
+    DriverInfo driver = probe();
+    return switch (config.options().generic() ? "" : driver.product().name()) {
+      case "PostgreSQL" -> new PostgresProfile();
+      case "MariaDB" -> new MariaDbProfile(driver.version());
+      case "SQLite" -> new SqliteProfile();
+      default -> new GenericProfile(driver.product(), otherDialects.apply(driver.product()));
+    };
+  }
+
+  private DriverInfo probe() {
     // These must hold before it is known which driver answers, and the others ignore them.
     ConnectionString string = config.connectionString().with("NoCreat", "1").with("CommLog", "0");
     try (OdbcConnection probe = new OdbcConnection(string, false, errors)) {
-      DriverInfo driver = DriverInfo.of(probe);
-      return switch (config.options().generic() ? "" : driver.product().name()) {
-        case "PostgreSQL" -> new PostgresProfile();
-        case "MariaDB" -> new MariaDbProfile(driver.version());
-        case "SQLite" -> new SqliteProfile();
-        default -> new GenericProfile(driver.product(), otherDialects.apply(driver.product()));
-      };
+      return DriverInfo.of(probe);
     }
   }
 
@@ -157,56 +167,6 @@ public final class OdbcSource implements Source {
     @Override
     public void close(OdbcConnection connection) {
       connection.close();
-    }
-  }
-
-  private final class Calls implements DriverCalls {
-    private final Execution execution;
-
-    Calls(Execution execution) {
-      this.execution = execution;
-    }
-
-    @Override
-    public List<List<String>> of(SourceQuery query) {
-      return CatalogRows.drain(read(query, Map.of(), execution));
-    }
-
-    @Override
-    public List<String> catalogs() {
-      return Lists.transform(
-          list(statement -> statement.tables("%", "", ""), 1), row -> row.get(0));
-    }
-
-    @Override
-    public List<String> schemas() {
-      return Lists.transform(
-          list(statement -> statement.tables("", "%", ""), 2), row -> row.get(1));
-    }
-
-    @Override
-    public List<List<String>> tables(@Nullable String catalog, @Nullable String schema) {
-      return list(statement -> statement.tables(catalog, schema, "%"), 5);
-    }
-
-    @Override
-    public List<List<String>> primaryKeys(
-        @Nullable String catalog, @Nullable String schema, String table) {
-      return list(statement -> statement.primaryKeys(catalog, schema, table), 5);
-    }
-
-    @Override
-    public List<Described> describe(String query) {
-      try (Cleanup owner = new Cleanup();
-          OdbcStatement statement = lender.lend(owner, true, execution).newStatement()) {
-        return new Interrupter(execution.cancellation(), statement::cancel, () -> {})
-            .during(() -> ResultColumns.of(statement, query));
-      }
-    }
-
-    /** The first columns of the result of one of ODBC's catalog functions. */
-    private List<List<String>> list(Consumer<OdbcStatement> function, int columns) {
-      return CatalogRows.drain(start(SourceQuery.ofText("", columns), function, execution));
     }
   }
 }

@@ -10,6 +10,7 @@ import io.floe.error.FloeException;
 import io.floe.source.Comparison;
 import io.floe.source.Dialect;
 import io.floe.source.Reading;
+import io.floe.source.Support;
 import io.floe.source.Term;
 import io.floe.source.Wire;
 import io.floe.source.vendor.Product;
@@ -100,6 +101,11 @@ record CalciteDialect(SqlDialect calcite, Product product, boolean isKnown) impl
   @Override
   public Reading computedNumber() {
     return Reading.plain(Wire.TEXT);
+  }
+
+  @Override
+  public Support supportOfComputed() {
+    return Support.FILTER;
   }
 
   @Override

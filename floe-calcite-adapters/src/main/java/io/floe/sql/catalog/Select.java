@@ -6,7 +6,6 @@ import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
 import io.floe.source.Dialect;
 import io.floe.source.SourceColumn;
-import io.floe.source.Support;
 import io.floe.source.Term;
 import java.util.List;
 import java.util.Optional;
@@ -74,11 +73,7 @@ record Select(
   /** For an integer or a decimal that the database computes. */
   Term number(String sql, Column column) {
     return new Term(
-        sql,
-        new SourceColumn(
-            column,
-            dialect.computedNumber(),
-            dialect.nestsQueries() ? Support.KEY : Support.FILTER));
+        sql, new SourceColumn(column, dialect.computedNumber(), dialect.supportOfComputed()));
   }
 
   /** What a message calls a value that is computed from those terms. */

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toMap;
 
 import com.google.common.base.Suppliers;
 import io.floe.batch.Execution;
+import io.floe.clickhouse.ClickHouseServer;
 import io.floe.config.Options;
-import io.floe.config.Partition;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
@@ -47,6 +47,10 @@ public final class SourceNamespace implements Namespace {
     return schema.get();
   }
 
+  boolean isDefault() {
+    return schema().equals(defaultSchema.get());
+  }
+
   @Override
   public String label() {
     return "the connection " + database.name() + " (" + schema() + ")";
@@ -59,7 +63,8 @@ public final class SourceNamespace implements Namespace {
 
   @Override
   public Relation relation(String table) {
-    return channel().table(schema(), table, columns(table), partitionOf(table));
+    return channel()
+        .table(schema(), table, columns(table), new PartitionKeys(this).of(table, execution));
   }
 
   /** Takes SQL in the connection's own dialect. */
@@ -69,17 +74,34 @@ public final class SourceNamespace implements Namespace {
 
   /** Runs a statement in ClickHouse's own dialect, once. */
   public void execute(String sql) {
+    writable()
+        .execute(
+            sql, database.settings(options, execution.cancellation()), execution.cancellation());
+  }
+
+  /** Throws unless the connection is ClickHouse. */
+  public ClickHouseServer writable() {
     database.checkResolved();
-    database
+    return database
         .server()
         .orElseThrow(
             () ->
                 new FloeException(
                     ErrorCode.READ_ONLY,
                     "The connection " + database.name() + " is a source, and sources are read-only",
-                    "floe.native_execute is for ClickHouse connections. To read, use floe.native_query"))
-        .execute(
-            sql, database.settings(options, execution.cancellation()), execution.cancellation());
+                    "Name a ClickHouse connection. To read a source in its own SQL, use floe.native_query"));
+  }
+
+  /** Throws if the connection's block names a schema or a setting that its database lacks. */
+  public void checkConfiguration() {
+    database.settings(options, execution.cancellation());
+    List<String> schemas = tables().isEmpty() ? catalog().schemas() : List.of();
+    if (!schemas.isEmpty() && !schema().isEmpty() && !schemas.contains(schema())) {
+      throw new FloeException(
+          ErrorCode.TABLE_NOT_FOUND,
+          "The connection %s has no schema %s".formatted(database.name(), schema()),
+          "Correct schema in its block. " + Spelling.suggest(schema(), schemas));
+    }
   }
 
   @Override
@@ -101,27 +123,6 @@ public final class SourceNamespace implements Namespace {
 
   private List<SourceColumn> columns(String table) {
     return described.computeIfAbsent(table, name -> catalog().columns(schema(), name));
-  }
-
-  /** A key is a table of the default schema, or has its schema in front. */
-  private Optional<Partition> partitionOf(String table) {
-    Optional<Partition> found = Optional.empty();
-    for (Map.Entry<String, Partition> entry : database.partitions().entrySet()) {
-      String key = entry.getKey();
-      String prefix = schema() + ".";
-      boolean isQualified = key.regionMatches(true, 0, prefix, 0, prefix.length());
-      if (isQualified || schema().equals(defaultSchema.get())) {
-        Optional<String> named = find(isQualified ? key.substring(prefix.length()) : key);
-        if (named.isEmpty() && (isQualified || !key.contains("."))) {
-          execution.warn(
-              ErrorCode.UNUSED_PARTITIONS.warning(
-                  "The partitions of %s name the table %s, which does not exist."
-                      .formatted(label(), key)));
-        }
-        found = named.equals(Optional.of(table)) ? Optional.of(entry.getValue()) : found;
-      }
-    }
-    return found;
   }
 
   private Channel channel() {

@@ -38,6 +38,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlInsert;
@@ -67,7 +68,7 @@ public record InsertPlanner(
             ? String.join(".", name.names)
             : "";
     return subjectOf(
-        command,
+        command.action(),
         config.entities().stream()
             .filter(
                 entity ->
@@ -79,9 +80,9 @@ public record InsertPlanner(
   }
 
   private static Subject subjectOf(
-      Command.Planned command, Optional<Entity> entity, String label, Options options) {
+      Action action, Optional<Entity> entity, String label, Options options) {
     WriteMode mode =
-        command.action() == Action.OVERWRITE
+        action == Action.OVERWRITE
             ? WriteMode.OVERWRITE
             : entity
                 .map(known -> known.sink().mode())
@@ -102,7 +103,8 @@ public record InsertPlanner(
     }
     InsertTarget target = InsertTarget.find(name.names, catalog, cancellation);
     Subject subject =
-        subjectOf(command, target.entity(estate, options.entity()), target.label(), options);
+        subjectOf(
+            command.action(), target.entity(estate, options.entity()), target.label(), options);
     TargetColumns columns = new TargetColumns(target, subject);
     Optional<List<String>> listed =
         Optional.ofNullable(insert.getTargetColumnList())
@@ -142,6 +144,28 @@ public record InsertPlanner(
         entity.watermark());
   }
 
+  /** An INSERT of no rows into an entity's target, which feeds every column that it can. */
+  public Insert rehearse(Entity entity) {
+    InsertTarget target =
+        InsertTarget.find(entity.sink().accepted().sqlName(), catalog, cancellation);
+    Subject subject = subjectOf(Action.INSERT, Optional.of(entity), target.label(), options);
+    TargetColumns columns = new TargetColumns(target, subject);
+    List<String> fed =
+        Stream.concat(
+                columns.rules().schema().columns().stream().map(Schema.Declared::name),
+                columns.all().stream().filter(name -> target.table().known(name).isPresent()))
+            .distinct()
+            .toList();
+    InsertSource source = InsertSource.empty(fed, new QueryPlanner(catalog, false));
+    return plan(
+        target,
+        subject,
+        columns,
+        source,
+        ColumnMatch.byPosition(columns, fed, fed.size()),
+        Optional.empty());
+  }
+
   private Insert plan(
       InsertTarget target,
       Subject subject,
@@ -151,11 +175,7 @@ public record InsertPlanner(
       Optional<Watermark> watermark) {
     InsertSource source = whole.narrowed(match.read());
     Optional<Sink.Table> rejectTable =
-        subject
-            .entity()
-            .flatMap(entity -> entity.sink().rejected())
-            .filter(Sink.Table.class::isInstance)
-            .map(Sink.Table.class::cast);
+        subject.entity().flatMap(entity -> entity.sink().rejectTable());
     if (subject.hasMasks()
         && source.readsRowDataOf(
             ImmutableSet.of("rejected", rejectTable.map(Sink.Table::table).orElse("rejected")))) {

@@ -1,5 +1,6 @@
 package io.floe.sql.insert;
 
+import com.google.common.collect.Lists;
 import io.floe.batch.Cell;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
@@ -8,6 +9,8 @@ import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.sql.catalog.Lineage;
 import io.floe.sql.catalog.Plan;
+import io.floe.sql.catalog.Relation;
+import io.floe.sql.catalog.RowsRelation;
 import io.floe.sql.parse.Command;
 import io.floe.sql.plan.Query;
 import io.floe.sql.plan.QueryPlanner;
@@ -62,6 +65,16 @@ record InsertSource(QueryPlanner planner, List<Query> queries, int sets, Optiona
   static InsertSource of(Entity entity, QueryPlanner planner) {
     return new InsertSource(
         planner, List.of(planner.selectAll(List.of("src", entity.name()))), 1, OptionalInt.empty());
+  }
+
+  /** No rows, in text columns of those names. */
+  static InsertSource empty(List<String> names, QueryPlanner planner) {
+    Relation none = RowsRelation.of(Lists.transform(names, Column::text), List.of());
+    return new InsertSource(
+        planner,
+        List.of(planner.select(List.of(SqlIdentifier.star(SqlParserPos.ZERO)), none)),
+        1,
+        OptionalInt.empty());
   }
 
   List<String> names() {

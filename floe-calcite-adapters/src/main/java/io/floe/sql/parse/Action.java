@@ -12,7 +12,11 @@ public enum Action {
   /** {@code CALL floe.native_execute}. */
   NATIVE_EXECUTE(false, true),
   /** {@code CALL floe.refresh}. */
-  REFRESH(false, false);
+  REFRESH(false, false),
+  /** {@code CALL floe.diagnose}. */
+  DIAGNOSE(true, false),
+  /** {@code CALL floe.draft_contract}. */
+  DRAFT_CONTRACT(true, false);
 
   final boolean returnsRows;
   final boolean writes;

@@ -26,8 +26,11 @@ final class Clauses {
           "floe.native_execute",
           Action.NATIVE_EXECUTE,
           "floe.refresh",
-          Action.REFRESH);
-  private static final List<String> UNBUILT = List.of("floe.diagnose", "floe.draft_contract");
+          Action.REFRESH,
+          "floe.diagnose",
+          Action.DIAGNOSE,
+          "floe.draft_contract",
+          Action.DRAFT_CONTRACT);
 
   private final StringBuilder sql;
   private final List<Lexeme> lexemes;
@@ -125,9 +128,7 @@ final class Clauses {
     int open = Iterables.indexOf(lexemes, lexeme -> lexeme.is("("));
     int nameEnd = open < 0 ? lexemes.size() : open;
     String name = Lexeme.join(lexemes.subList(1, nameEnd)).toLowerCase(Locale.ROOT);
-    if (UNBUILT.contains(name)) {
-      throw FloeException.unsupported("CALL " + name, Spelling.suggest(name, PROCEDURES.keySet()));
-    }
+
     Action action = PROCEDURES.get(name);
     if (action == null) {
       throw new FloeException(

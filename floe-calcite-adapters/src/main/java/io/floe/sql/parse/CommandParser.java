@@ -18,7 +18,7 @@ import org.apache.calcite.sql.validate.SqlConformanceEnum;
 
 /** Turns one statement's text into a command. */
 public final class CommandParser {
-  private static final int MOST_CHARACTERS = 16 << 20;
+  public static final int MOST_CHARACTERS = 16 << 20;
   private static final int MOST_DEPTH = 200;
   private static final SqlParser.Config BABEL =
       SqlParser.config()

@@ -1,0 +1,61 @@
+package io.floe.gate;
+
+import io.floe.batch.Cell;
+import io.floe.batch.CellText;
+import io.floe.batch.ColumnType;
+import io.floe.batch.Storage;
+import io.floe.batch.StoredText;
+import io.floe.batch.TemporalText;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a rejected row's value in one column as text that loads as the same value again. */
+record RejectText(Feed feed, FeedReader reader) {
+  /** As the query gave it or, if the column is masked, as it would have been loaded. */
+  @Nullable String of(int row) {
+    Cell cell = new Cell();
+    if (feed.mask().isEmpty()) {
+      return asRead(row, cell);
+    }
+    reader.read(row, cell);
+    return cell.form() == Cell.Form.NULL
+        ? null
+        : feed.mask().get().apply(cell.bytes(), cell.length());
+  }
+
+  /**
+   * A time that was read in a zone gets its offset, since the text would else be read in another.
+   */
+  private @Nullable String asRead(int row, Cell cell) {
+    if (reader.readWallClock(row, cell)) {
+      return CellText.of(cell);
+    }
+    ColumnType target = feed.target().type();
+    ZoneId zone = feed.input().orElseThrow().column().zone();
+    boolean isZoned = !zone.equals(ZoneOffset.UTC);
+    if (isZoned
+        && target.storage() instanceof Storage.Nested
+        && target.holdsTimestamps()
+        && reader.read(row, cell) == Fit.EXACT
+        && cell.form() != Cell.Form.NULL) {
+      StoredText.show(target, cell);
+      return CellText.of(cell);
+    }
+    reader.readAsWritten(row, cell);
+    String text = CellText.of(cell);
+    return text != null && isZoned && target.kind() == ColumnType.Kind.TIMESTAMP
+        ? withOffset(text, zone, cell)
+        : text;
+  }
+
+  private static String withOffset(String text, ZoneId zone, Cell cell) {
+    cell.setText(text);
+    List<ZoneOffset> offsets =
+        TemporalText.parse(cell) && cell.isWallClock()
+            ? zone.getRules().getValidOffsets(cell.timestamp())
+            : List.of();
+    return offsets.size() == 1 ? CellText.of(cell) + offsets.get(0) : text;
+  }
+}

@@ -1,0 +1,120 @@
+package io.floe.sql.diagnose;
+
+import com.google.common.base.Strings;
+import io.floe.batch.Column;
+import io.floe.batch.ColumnType;
+import io.floe.batch.Execution;
+import io.floe.config.ConnectionConfig;
+import io.floe.config.Entity;
+import io.floe.config.Options;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import io.floe.error.Redactor;
+import io.floe.sql.catalog.Catalog;
+import io.floe.sql.catalog.Estate;
+import io.floe.sql.catalog.Relation;
+import io.floe.sql.catalog.RowsRelation;
+import io.floe.sql.insert.InsertPlanner;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Tries every connection and entity, each whatever became of the others. */
+public final class Diagnosis {
+  public static final List<Column> COLUMNS =
+      List.of(
+          Column.text("subject"),
+          new Column("ok", ColumnType.BOOLEAN, false),
+          Column.text("detail"),
+          new Column("remedy", ColumnType.TEXT, true));
+
+  private final Estate estate;
+  private final Options options;
+  private final Execution execution;
+  private final Catalog catalog;
+  private final List<@Nullable Object[]> rows = new ArrayList<>();
+  private final Map<String, ErrorCode> unreachable = new HashMap<>();
+
+  private Diagnosis(Estate estate, Options options, Execution execution) {
+    this.estate = estate;
+    this.options = options;
+    this.execution = execution;
+    this.catalog = new Catalog(estate, options, execution, Optional.empty());
+  }
+
+  public static Relation of(Estate estate, Options options, Execution execution) {
+    Diagnosis diagnosis = new Diagnosis(estate, options, execution);
+    diagnosis.tryConnections();
+    diagnosis.tryEntities();
+    diagnosis.tryReportFolder();
+    return RowsRelation.of(COLUMNS, diagnosis.rows);
+  }
+
+  /** A database with two names is tried once, since each refused login may count towards a lock. */
+  private void tryConnections() {
+    Map<ConnectionConfig, Finding> tried = new HashMap<>();
+    for (ConnectionConfig config : estate.config().connections().values()) {
+      Finding finding =
+          tried.computeIfAbsent(
+              config.named(""),
+              unnamed -> attempt(new ConnectionTrial(catalog, config.name(), execution)::run));
+      finding
+          .failure()
+          .filter(ErrorCode::isOfAConnection)
+          .ifPresent(code -> unreachable.put(config.name(), code));
+      add("connection " + config.name(), finding);
+    }
+  }
+
+  private void tryEntities() {
+    InsertPlanner planner = new InsertPlanner(estate, catalog, options, execution.cancellation());
+    for (Entity entity : estate.config().entities()) {
+      add(
+          "entity " + entity.name(),
+          entity.connections().stream()
+              .filter(unreachable::containsKey)
+              .findFirst()
+              .map(
+                  name ->
+                      new Finding(
+                          Optional.ofNullable(unreachable.get(name)),
+                          "It was not tried, since it needs the connection " + name + ".",
+                          "Mend that connection first."))
+              .orElseGet(() -> attempt(new EntityTrial(entity, planner)::run)));
+    }
+  }
+
+  /** It has a row only if it fails. */
+  private void tryReportFolder() {
+    try {
+      estate.store().checkWritable();
+    } catch (FloeException e) {
+      add("report.path", Finding.failed(e));
+    }
+  }
+
+  private Finding attempt(Supplier<Finding> trial) {
+    execution.cancellation().check();
+    try {
+      return trial.get();
+    } catch (RuntimeException e) {
+      execution.cancellation().check();
+      return Finding.failed(execution.explain(e));
+    }
+  }
+
+  private void add(String subject, Finding finding) {
+    Redactor secrets = estate.config().redactor();
+    rows.add(
+        new @Nullable Object[] {
+          subject,
+          finding.ok(),
+          secrets.redact(finding.detail()),
+          Strings.emptyToNull(secrets.redact(finding.remedy()))
+        });
+  }
+}
