@@ -4,6 +4,7 @@ import com.sun.jna.Native;
 import io.floe.batch.Cleanup;
 import io.floe.config.ConnectionString;
 import java.nio.ByteBuffer;
+import org.apache.arrow.memory.BufferAllocator;
 
 /** One connection with its own environment. It outlives its statements. */
 final class OdbcConnection implements AutoCloseable {
@@ -76,6 +77,17 @@ final class OdbcConnection implements AutoCloseable {
   void execute(String sql) {
     try (OdbcStatement statement = newStatement()) {
       statement.execute(sql);
+    }
+  }
+
+  /** The first value of such a statement, as narrow text. It is not NULL. */
+  byte[] value(String sql, BufferAllocator allocator) {
+    try (OdbcStatement statement = newStatement();
+        WholeValues values = new WholeValues(statement, allocator)) {
+      statement.execute(sql);
+      byte[] value = new byte[statement.fetch() ? values.read(0, Odbc.C_CHAR) : 0];
+      values.buffer().getBytes(0, value);
+      return value;
     }
   }
 

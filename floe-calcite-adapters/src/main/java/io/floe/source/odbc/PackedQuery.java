@@ -14,6 +14,7 @@ import io.floe.batch.Span;
 import io.floe.source.SourceQuery;
 import io.floe.source.Wire;
 import io.floe.source.pgbinary.BinaryRows;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -28,8 +29,11 @@ import org.jspecify.annotations.Nullable;
  * A PostgreSQL query whose numbers, dates and timestamps travel as one binary record for each row.
  * psqlODBC's cost is per value, and its conversions turn infinity into today and NaN into 0. Texts
  * stay apart, since a record is sent in hex.
+ *
+ * @param passesUtf8 whether the driver hands over a {@link #raw} text as UTF-8. That spares it and
+ *     this one a conversion
  */
-record PackedQuery(SourceQuery whole) {
+record PackedQuery(SourceQuery whole, boolean passesUtf8) {
   /** A record starts with its count of fields, and a field with its type. */
   private static final int TAG_BYTES = 4;
 
@@ -40,13 +44,18 @@ record PackedQuery(SourceQuery whole) {
     List<Wire> wires = new ArrayList<>();
     for (int position : positions(false)) {
       Wire wire = whole.wires().get(position);
-      selected.add("c" + position + (wire == Wire.BINARY ? "" : "::text"));
-      wires.add(wire);
+      boolean isRaw = wire != Wire.BINARY && passesUtf8;
+      String text = "c" + position + "::text";
+      selected.add(wire == Wire.BINARY ? "c" + position : isRaw ? raw(text) : text);
+      wires.add(isRaw ? Wire.UTF8 : wire);
     }
     if (!packed.isEmpty()) {
       // As text, since psqlODBC is slow to read hex.
       selected.add(
-          "pg_catalog.encode(pg_catalog.record_send(ROW(" + names(packed.stream()) + ")), 'hex')");
+          raw(
+              "pg_catalog.encode(pg_catalog.record_send(ROW("
+                  + names(packed.stream())
+                  + ")), 'hex')"));
       wires.add(Wire.ASCII);
     }
     String sql =
@@ -57,6 +66,14 @@ record PackedQuery(SourceQuery whole) {
                 names(IntStream.range(0, whole.columns().size()).boxed()));
     BatchStream rows = reader.apply(whole.as(sql, wires));
     return packed.isEmpty() ? rows : new Unpacked(rows, packed, allocator);
+  }
+
+  /**
+   * As a cstring, which psqlODBC does not convert to the process's locale as it does the text
+   * types.
+   */
+  static String raw(String text) {
+    return "pg_catalog.textout(" + text + ")";
   }
 
   private List<Integer> positions(boolean packed) {
@@ -71,16 +88,16 @@ record PackedQuery(SourceQuery whole) {
     return positions.map(position -> "c" + position).collect(joining(", "));
   }
 
-  /** In place. */
-  private static void unhex(byte[] text, int bytes) {
-    for (int at = 0; at < bytes; at++) {
-      text[at] = (byte) (digit(text[2 * at]) << 4 | digit(text[2 * at + 1]));
+  /** In place, eight digits at a time, so it reads up to that many past the end. */
+  private static void unhex(ByteBuffer text, int bytes) {
+    for (int at = 0; at < bytes; at += Integer.BYTES) {
+      long digits = text.getLong(2 * at);
+      // Only a letter has the seventh bit.
+      digits = (digits & 0x0F0F0F0F_0F0F0F0FL) + 9 * (digits >> 6 & 0x01010101_01010101L);
+      digits = (digits | digits >> 4) & 0x00FF00FF_00FF00FFL;
+      digits = (digits | digits >> 8) & 0x0000FFFF_0000FFFFL;
+      text.putInt(at, (int) (digits | digits >> 16));
     }
-  }
-
-  /** Only a letter has the seventh bit. */
-  private static int digit(byte character) {
-    return (character & 0xF) + 9 * (character >> 6);
   }
 
   /** Puts the record's fields back among the texts. */
@@ -131,16 +148,16 @@ record PackedQuery(SourceQuery whole) {
       Span offsets = Span.of(vector.getOffsetBuffer());
       for (int row = 0; row < vector.getValueCount(); ) {
         int start = offsets.getInt(row);
-        piece = Bytes.ensureCapacity(piece, offsets.getInt(row + 1L) - start, 0);
+        piece = Bytes.ensureCapacity(piece, offsets.getInt(row + 1L) - start + Long.BYTES, 0);
         for (;
             row < vector.getValueCount()
-                && offsets.getInt(row + 1L) - start <= piece.length
+                && offsets.getInt(row + 1L) - start <= piece.length - Long.BYTES
                 && !records.isFull();
             row++) {
           records.add(piece, (offsets.getInt(row) - start) / 2 + TAG_BYTES);
         }
         Span.of(vector.getDataBuffer()).copyTo(start, piece, 0, offsets.getInt(row) - start);
-        unhex(piece, (offsets.getInt(row) - start) / 2);
+        unhex(ByteBuffer.wrap(piece), (offsets.getInt(row) - start) / 2);
         records.drainTo(fields);
       }
     }

@@ -1,8 +1,11 @@
 package io.floe.source.odbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
 import io.floe.config.ConnectionString;
+import io.floe.error.FloeException;
 import io.floe.source.Dialect;
 import io.floe.source.DriverCalls;
 import io.floe.source.Fetcher;
@@ -12,6 +15,7 @@ import io.floe.source.Wire;
 import io.floe.source.vendor.PostgresCatalog;
 import io.floe.source.vendor.PostgresDialect;
 import io.floe.source.vendor.Sessions;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -19,6 +23,8 @@ import java.util.function.Function;
 /** PostgreSQL through psqlODBC. */
 final class PostgresProfile implements OdbcProfile {
   private static final Dialect SQL = new PostgresDialect();
+
+  private volatile boolean passesUtf8;
 
   @Override
   public Dialect dialect() {
@@ -48,6 +54,7 @@ final class PostgresProfile implements OdbcProfile {
   @Override
   public void initialize(OdbcConnection connection, Optional<String> schema, Execution execution) {
     Sessions.postgres(schema).forEach(connection::execute);
+    passesUtf8 = passesUtf8(connection, execution);
   }
 
   /** For one transaction only, since a pooler would hand the session's mode to other clients. */
@@ -65,7 +72,7 @@ final class PostgresProfile implements OdbcProfile {
   @Override
   public BatchStream read(
       SourceQuery query, Function<SourceQuery, BatchStream> reader, Execution execution) {
-    return new PackedQuery(query).read(reader, execution.allocator());
+    return new PackedQuery(query, passesUtf8).read(reader, execution.allocator());
   }
 
   @Override
@@ -79,5 +86,20 @@ final class PostgresProfile implements OdbcProfile {
     return Optional.of(
         "SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE pid <> pg_backend_pid() AND strpos(query, %s) > 0"
             .formatted(SQL.text(cursorName)));
+  }
+
+  /**
+   * The ANSI driver may have the server send another encoding, and a database may lack the letter.
+   */
+  private static boolean passesUtf8(OdbcConnection connection, Execution execution) {
+    try {
+      return Arrays.equals(
+          connection.value(
+              "SELECT " + PackedQuery.raw("pg_catalog.convert_from('\\xc3a9', 'UTF8')"),
+              execution.allocator()),
+          "é".getBytes(UTF_8));
+    } catch (FloeException e) {
+      return false;
+    }
   }
 }

@@ -46,15 +46,9 @@ final class SqliteProfile implements OdbcProfile {
 
   @Override
   public void initialize(OdbcConnection connection, Optional<String> schema, Execution execution) {
-    try (OdbcStatement statement = connection.newStatement();
-        WholeValues values = new WholeValues(statement, execution.allocator())) {
-      statement.execute("PRAGMA encoding");
-      if (statement.fetch()) {
-        byte[] name = new byte[values.read(0, Odbc.C_CHAR)];
-        values.buffer().getBytes(0, name);
-        encoding = Charset.forName(new String(name, US_ASCII));
-      }
-    }
+    encoding =
+        Charset.forName(
+            new String(connection.value("PRAGMA encoding", execution.allocator()), US_ASCII));
   }
 
   @Override
