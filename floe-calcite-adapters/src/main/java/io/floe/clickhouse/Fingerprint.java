@@ -12,14 +12,28 @@ import java.util.Optional;
  * @param highestBlock of any insert or mutation
  */
 public record Fingerprint(String uuid, String definition, long highestBlock, long partitions) {
+  private static final String HIGHEST_BLOCK =
+      "max(greatest(max_block_number, toInt64(data_version)))";
+
   static Fingerprint of(ClickHouseServer server, TableName table, Cancellation cancellation) {
     return of(table, server.query(query(table), cancellation));
   }
 
-  /** Absent for a user who may not read system.parts. */
-  static Optional<Fingerprint> ifAllowed(
+  /**
+   * Only its UUID and highest block, which cost half as much. Absent for a user who may not read
+   * system.parts.
+   */
+  static Optional<Fingerprint> ofBlocks(
       ClickHouseServer server, TableName table, Cancellation cancellation) {
-    return server.queryIfAllowed(query(table), cancellation).map(rows -> of(table, rows));
+    return server
+        .queryIfAllowed(
+            """
+        WITH (SELECT any(toString(uuid)) FROM system.tables WHERE %1$s) AS id
+        SELECT id, '', %2$s, 0 FROM system.parts WHERE %1$s AND active HAVING id != ''
+        """
+                .formatted(table.filter(), HIGHEST_BLOCK),
+            cancellation)
+        .map(rows -> of(table, rows));
   }
 
   boolean differsFrom(Fingerprint earlier) {
@@ -35,10 +49,10 @@ public record Fingerprint(String uuid, String definition, long highestBlock, lon
     FROM (SELECT uuid, engine_full FROM system.tables WHERE %1$s) t,
          (SELECT toString(arraySort(groupArray((position, name, type, default_expression)))) AS shape
           FROM system.columns WHERE %1$s) c,
-         (SELECT max(greatest(max_block_number, toInt64(data_version))) AS block, uniqExactIf(partition_id, rows > 0) AS partitions
+         (SELECT %2$s AS block, uniqExactIf(partition_id, rows > 0) AS partitions
           FROM system.parts WHERE %1$s AND active) p
     """
-        .formatted(table.filter());
+        .formatted(table.filter(), HIGHEST_BLOCK);
   }
 
   private static Fingerprint of(TableName table, List<List<String>> rows) {

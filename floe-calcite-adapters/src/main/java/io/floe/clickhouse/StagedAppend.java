@@ -56,7 +56,7 @@ final class StagedAppend implements Publication {
                         server,
                         target,
                         staging.table(),
-                        Fingerprint.ifAllowed(server, target, cancellation),
+                        Fingerprint.ofBlocks(server, target, cancellation),
                         Stopwatch.createStarted())
                     ::settle));
   }

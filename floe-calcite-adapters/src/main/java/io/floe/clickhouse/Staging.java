@@ -99,7 +99,7 @@ final class Staging {
             .server()
             .row(
                 """
-                SELECT count(), (SELECT active_parts FROM system.tables WHERE %2$s),
+                SELECT count(), uniqExact(_part),
                        (SELECT arrayStringConcat(groupArray(part), ', ')
                         FROM (SELECT name || ' ' || type AS part FROM system.columns WHERE %2$s ORDER BY position))
                 FROM %1$s SETTINGS final = 0
