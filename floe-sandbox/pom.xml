@@ -29,7 +29,23 @@
 
   <build>
     <finalName>${project.artifactId}</finalName>
+    <!-- The example program is no test, but here it meets Error Prone and stays out of the jar. -->
+    <testSourceDirectory>../sql-examples/java</testSourceDirectory>
     <plugins>
+      <!-- Spotless sees only what is below its base, which must therefore hold the example too. -->
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <configuration>
+          <baseDir>${project.basedir}/..</baseDir>
+          <java>
+            <includes>
+              <include>floe-sandbox/src/**/*.java</include>
+              <include>sql-examples/**/*.java</include>
+            </includes>
+          </java>
+        </configuration>
+      </plugin>
       <!-- bin/floe runs this module from target/lib. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

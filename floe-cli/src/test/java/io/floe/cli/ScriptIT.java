@@ -45,7 +45,7 @@ class ScriptIT {
     assertThat(demo.output)
         .containsSubsequence(
             "INSERT INTO ch.events",
-            "14996 rows loaded",
+            "14996 rows accepted",
             "not_null",
             "unique",
             "cast_error",

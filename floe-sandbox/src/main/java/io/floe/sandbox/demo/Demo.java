@@ -1,76 +1,103 @@
 package io.floe.sandbox.demo;
 
-import com.google.common.base.Splitter;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.concurrent.CountDownLatch;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.ArrayList;
+import com.google.common.base.Preconditions;
+import java.io.IOException;
+import static java.util.Objects.requireNonNull;
 
 /** The entry point of {@code bin/floe demo} and {@code bin/floe sandbox}. */
 public final class Demo {
+  private static final String FIRST_EXAMPLE = "first-load";
+
+  private final Examples examples = new Examples(pathProperty("floe.home").resolve("sql-examples"));
+  private final Path driver = pathProperty("floe.driver");
+
   private Demo() {}
 
-  /** Takes the command's name. */
-  public static void main(String[] arguments) throws IOException, InterruptedException {
-    DemoDatabases databases = new DemoDatabases();
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(databases)));
+  /** Takes the command's name and its arguments. */
+  public static void main(String[] arguments) throws InterruptedException {
+    List<String> rest = List.of(arguments).subList(1, arguments.length);
+    Demo demo = new Demo();
     try {
-      System.out.println("Starting ClickHouse, and generating orders in SQLite...");
-      Path config = databases.start();
-      if (arguments[0].equals("sandbox")) {
-        serve(config);
+      if (rest.contains("--help") || rest.contains("-h")) {
+        demo.help();
+      } else if (arguments[0].equals("sandbox")) {
+        demo.serve(rest);
       } else {
-        load(config);
+        demo.show(rest.isEmpty() ? List.of(FIRST_EXAMPLE) : rest);
       }
-    } catch (IOException | SQLException e) {
+    } catch (IOException | SQLException | IllegalArgumentException e) {
       System.err.println("floe: " + e.getMessage());
       System.exit(1);
     }
   }
 
-  private static void load(Path config) throws IOException, SQLException {
-    try (Connection connection = DriverManager.getConnection("jdbc:floe:" + config);
-        Statement statement = connection.createStatement()) {
-      for (String sql :
-          Splitter.on(";\n")
-              .trimResults()
-              .omitEmptyStrings()
-              .split(DemoDatabases.resource("demo.sql"))) {
-        System.out.println("\n" + sql + ";");
-        if (statement.execute(sql)) {
-          System.out.print("\n" + TextTable.of(statement.getResultSet()).indent(4));
-        } else if (statement.getLargeUpdateCount() > 0) {
-          System.out.println("\n    " + statement.getLargeUpdateCount() + " rows loaded");
-        }
-      }
+  private void help() throws IOException {
+    System.out.printf(
+        """
+        Usage: floe demo [EXAMPLE...]   runs examples on databases of their own; by default %s
+               floe sandbox             keeps those databases up, until Ctrl-C
+
+        The examples: %s
+        """,
+        FIRST_EXAMPLE, String.join(", ", examples.names()));
+  }
+
+  private void show(List<String> names) throws IOException, SQLException, InterruptedException {
+    List<Example> chosen = new ArrayList<>();
+    for (String name : names) {
+      chosen.add(examples.named(name));
+    }
+    Path sandbox = startDatabases();
+    for (Example example : chosen) {
+      System.out.printf("%n== %s ==%n", example.name());
+      example.run(sandbox, driver);
     }
     System.out.print(
         """
 
         These databases are removed now. What to try next:
-          bin/floe sandbox       keeps them up, for DBeaver or for bin/floe sql
-          bin/floe sql -c FILE   opens sqlline on your own configuration; README.md has a first one
+          bin/floe demo --help   lists the examples; bin/floe demo quarantine runs one
+          bin/floe sandbox       keeps the databases up, for DBeaver or for bin/floe sql
+          README.md              goes from here to a nightly load of your own
         """);
   }
 
-  private static void serve(Path config) throws InterruptedException {
+  private void serve(List<String> arguments) throws IOException, InterruptedException {
+    Preconditions.checkArgument(
+        arguments.isEmpty(), "sandbox takes no arguments. To run an example: bin/floe demo NAME");
+    Path sandbox = startDatabases();
     System.out.printf(
         """
 
         The sandbox is up. It has odbc.orders in SQLite, and an empty ch.events in ClickHouse.
 
           JDBC URL   jdbc:floe:%1$s
-          Driver     io.floe.jdbc.FloeDriver, in floe-jdbc-driver/target/floe-jdbc-all.jar
-          sqlline    bin/floe sql -c %1$s
+          Driver     io.floe.jdbc.FloeDriver, in %2$s
+          sqlline    bin/floe sql -c %3$s
+          Examples   export %4$s=%5$s   (see sql-examples/README.md)
 
         Try: INSERT INTO ch.events SELECT id, email, amount, created_at FROM odbc.orders;
         Ctrl-C stops it and removes its data.
         """,
-        config);
+        sandbox.resolve("floe.yml"),
+        driver,
+        shellWord(sandbox.resolve("floe.yml")),
+        Example.SANDBOX,
+        shellWord(sandbox));
     new CountDownLatch(1).await();
+  }
+
+  /** Returns their folder. They are stopped when the JVM ends. */
+  private static Path startDatabases() throws IOException {
+    DemoDatabases databases = new DemoDatabases();
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(databases)));
+    System.out.println("Starting ClickHouse, and generating orders in SQLite...");
+    return databases.start();
   }
 
   private static void stop(DemoDatabases databases) {
@@ -79,5 +106,14 @@ public final class Demo {
     } catch (IOException e) {
       System.err.println("floe: could not clean up: " + e);
     }
+  }
+
+  private static String shellWord(Path path) {
+    String text = path.toString();
+    return text.matches("[\\w/.-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+  }
+
+  private static Path pathProperty(String name) {
+    return Path.of(requireNonNull(System.getProperty(name), "bin/floe sets " + name));
   }
 }

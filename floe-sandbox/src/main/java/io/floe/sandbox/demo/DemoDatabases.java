@@ -14,25 +14,28 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Sample orders in SQLite, an empty table in ClickHouse, and the configuration that joins them. */
+/** Sample data in SQLite, an empty table in ClickHouse, and the configuration that joins them. */
 final class DemoDatabases implements Closeable {
   private final Closer resources = Closer.create();
   private boolean closed;
 
-  /** Returns the configuration's path. What was started is stopped by {@link #close}. */
+  /** Returns their folder, which holds floe.yml. What was started is stopped by {@link #close}. */
   synchronized Path start() throws IOException {
     Preconditions.checkState(!closed, "stopping");
     ScratchFolder folder = ScratchFolder.create("demo");
     resources.register(folder::close);
-    new SqliteFile(folder.path().resolve("shop.sqlite")).sql(resource("orders.sql"));
+    new SqliteFile(folder.path().resolve("shop.sqlite")).sql(resource("shop.sql"));
+new SqliteFile(folder.path().resolve("crm.sqlite")).sql(resource("crm.sql"));
     ClickHouseEndpoint clickHouse = resources.register(EmbeddedClickHouse.start()).endpoint();
     clickHouse.sql("CREATE DATABASE analytics ENGINE = Atomic");
     clickHouse.sql(resource("events.sql"));
+clickHouse.sql("CREATE DATABASE examples ENGINE = Atomic");
     // The folder is readable by its owner alone, and the password lives as long as the server.
     Files.writeString(
         folder.path().resolve("sandbox.yml"),
         "url: %s%npassword: %s%n".formatted(clickHouse.url(), clickHouse.password()));
-    return Files.writeString(folder.path().resolve("floe.yml"), resource("floe.yml"));
+    Files.writeString(folder.path().resolve("floe.yml"), resource("floe.yml"));
+return folder.path();
   }
 
   /** Also called at Ctrl-C, when it waits for a start that is under way. */
@@ -42,7 +45,7 @@ final class DemoDatabases implements Closeable {
     resources.close();
   }
 
-  static String resource(String name) throws IOException {
+  private static String resource(String name) throws IOException {
     return Resources.toString(Resources.getResource(DemoDatabases.class, name), UTF_8);
   }
 }

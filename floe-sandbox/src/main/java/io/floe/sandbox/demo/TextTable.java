@@ -1,5 +1,7 @@
 package io.floe.sandbox.demo;
 
+import com.google.common.collect.Streams;
+
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -11,8 +13,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Prints a small result in aligned columns. */
+/** Prints a small result in aligned columns, or one that has many a column to a line. */
 final class TextTable {
+  private static final int MOST_COLUMNS = 10;
+
   private TextTable() {}
 
   static String of(ResultSet results) throws SQLException {
@@ -29,18 +33,29 @@ final class TextTable {
       }
       rows.add(row);
     }
-    int[] sizes =
-        IntStream.range(0, width)
-            .map(column -> rows.stream().mapToInt(row -> row.get(column).length()).max().orElse(0))
-            .toArray();
-    rows.add(1, Arrays.stream(sizes).mapToObj("-"::repeat).toList());
+    if (width > MOST_COLUMNS) {
+      return aligned(rows.stream().skip(1).flatMap(row -> Streams.zip(header.stream(), row.stream(), List::of)).toList());
+    }
+    rows.add(1, Arrays.stream(sizes(rows)).mapToObj("-"::repeat).toList());
+    return aligned(rows);
+  }
+
+  private static String aligned(List<List<String>> rows) {
+    int[] sizes = sizes(rows);
     return rows.stream()
         .map(
             row ->
-                IntStream.range(0, width)
+                IntStream.range(0, sizes.length)
                     .mapToObj(column -> Strings.padEnd(row.get(column), sizes[column], ' '))
                     .collect(joining("  "))
                     .stripTrailing())
         .collect(joining("\n"));
+  }
+
+  
+  private static int[] sizes(List<List<String>> rows) {
+    return IntStream.range(0, rows.isEmpty() ? 0 : rows.get(0).size())
+        .map(column -> rows.stream().mapToInt(row -> row.get(column).length()).max().orElse(0))
+        .toArray();
   }
 }

@@ -1,0 +1,9 @@
+# yaml-language-server: $schema=../../floe.schema.json
+version: "0.2"
+
+# The sandbox's databases.
+env: { file: "${SANDBOX}/sandbox.yml" }
+report: { path: "${SANDBOX}/report" }
+credentials: { warehouse: { user: loader, password: "{{password}}" } }
+connections:
+  ch: { clickhouse: { url: "{{url}}", database: examples, credentials: warehouse } }
