@@ -3,7 +3,13 @@ package io.floe.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
 /** Floe's own form of configuration, and {@code CALL floe.run}. */
@@ -113,6 +119,50 @@ class RunTest extends SceneTest {
     floe.connection().setReadOnly(true);
     floe.refuses(2006, "CALL floe.run('events')");
     floe.refuses(2006, "CALL floe.purge(CURRENT_TIMESTAMP)");
+  }
+
+  @Test
+  void anotherConnectionSeesARunningLoadsCountsGrow() throws Exception {
+    scene.createEvents("id Int64");
+    Client floe =
+        inline(
+            entity(
+                "events",
+                "SELECT nullif(g % 2, 0) AS id FROM (SELECT generate_series(1, 9000000000) AS g) s",
+                "reject"));
+    Client watcher = scene.connect();
+    // A query that opened other runs would fail on this one.
+    Files.writeString(
+        Files.createDirectories(scene.folder().resolve("report/run_damaged/events"))
+            .resolve("record.json"),
+        "{");
+    SortedSet<Long> rejected = new TreeSet<>();
+
+    try (Statement load = floe.connection().createStatement()) {
+      FutureTask<SQLException> loading =
+          new FutureTask<>(
+              () ->
+                  Client.refusal(
+                      5001, () -> load.execute("CALL floe.run() SETTINGS floe.run_id = night")));
+      new Thread(loading).start();
+      await(
+          () -> {
+            watcher
+                .rows(
+                    "SELECT rejected_total FROM floe.runs WHERE run_id = 'night' AND status = 'running'"
+                        + " AND rejected_total > 0 AND accepted_total = rejected_total AND rows_total = 2 * rejected_total")
+                .forEach(count -> rejected.add(Long.valueOf(count)));
+            return rejected.size() > 1 || loading.isDone();
+          });
+      load.cancel();
+      loading.get();
+    }
+
+    assertThat(rejected).hasSize(2);
+    assertThat(
+            Long.valueOf(
+                watcher.row("SELECT rejected_total FROM floe.runs WHERE run_id = 'night'")))
+        .isGreaterThanOrEqualTo(rejected.last());
   }
 
   @Test
