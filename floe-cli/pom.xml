@@ -9,7 +9,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>floe-cli</artifactId>
-  <description>The command line behind bin/floe.</description>
+  <description>The command line behind bin/floe, and the archive that is distributed.</description>
 
   <dependencies>
     <dependency>
@@ -21,16 +21,62 @@
       <groupId>sqlline</groupId>
       <artifactId>sqlline</artifactId>
     </dependency>
+    <!-- In the version that sqlline uses. -->
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal</artifactId>
+      <version>3.21.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.floe</groupId>
+      <artifactId>floe-sandbox</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- Only so that the driver is built first: the archive and the tests take its jar. -->
+    <dependency>
+      <groupId>io.floe</groupId>
+      <artifactId>floe-jdbc-driver</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 
   <build>
     <finalName>${project.artifactId}</finalName>
     <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- bin/floe takes this jar's time for that of the last build. -->
+          <forceCreation>true</forceCreation>
+          <archive>
+            <manifest>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
       <!-- bin/floe runs this module from target/lib. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
@@ -48,9 +94,38 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/main/assembly/archive.xml</descriptor>
+              </descriptors>
+              <finalName>floe-jdbc-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
+              <overrideUid>0</overrideUid>
+              <overrideUserName>root</overrideUserName>
+              <overrideGid>0</overrideGid>
+              <overrideGroupName>root</overrideGroupName>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- Its tests run bin/floe, and with it the jars of the modules before this one. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <floe.version>${project.version}</floe.version>
+          </systemPropertyVariables>
+        </configuration>
         <executions>
           <execution>
             <goals>

@@ -1,45 +1,74 @@
 package io.floe.cli;
 
-import java.util.Set;
+import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The entry point. The script hands {@code demo} and {@code sandbox} to the sandbox module. */
 @Command(
     name = "floe",
-    description = "Loads ODBC sources into ClickHouse through Floe's data contracts.",
-    subcommands = SqlCommand.class,
-    footer = {
-      "  demo     Loads sample orders into a local ClickHouse, and shows the result.",
-      "  sandbox  Keeps the demo's databases up, and prints their JDBC URL."
-    })
+    description = "Loads ODBC and JDBC sources into ClickHouse through Floe's data contracts.",
+    mixinStandardHelpOptions = true,
+    versionProvider = FloeCommand.Version.class,
+    sortOptions = false,
+    sortSynopsis = false,
+    scope = ScopeType.INHERIT,
+    subcommands = {RunCommand.class, ValidateCommand.class, SqlCommand.class})
 public final class FloeCommand {
-  /** Floe keeps 2 for an aborted load. */
-  private static final int BAD_USAGE = 1;
-
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      scope = ScopeType.INHERIT,
-      description = "Shows this help.")
-  boolean help;
-
   private FloeCommand() {}
 
   public static void main(String[] arguments) {
-    if (arguments.length > 0 && Set.of("run", "validate").contains(arguments[0])) {
-      System.err.println(
-          "floe: the command "
-              + arguments[0]
-              + " is not supported. Use: floe sql -c FILE -f SCRIPT");
-      System.exit(BAD_USAGE);
-    }
-    System.exit(
+    System.exit(execute(arguments));
+  }
+
+  static int execute(String... arguments) {
+    CommandLine floe =
         new CommandLine(new FloeCommand())
             .setExpandAtFiles(false)
-            .setExitCodeExceptionMapper(failure -> BAD_USAGE)
-            .execute(arguments));
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setParameterExceptionHandler(FloeCommand::refuse)
+            .setExecutionExceptionHandler(FloeCommand::fail);
+    // Not in the annotation, or each subcommand would inherit it.
+    floe.getCommandSpec()
+        .usageMessage()
+        .footer(
+            "  demo      Loads sample orders into a local ClickHouse, and shows the result.",
+            "  sandbox   Keeps the demo's databases up, and prints their JDBC URL.");
+    return floe.execute(arguments);
+  }
+
+  private static int refuse(ParameterException mistake, String[] arguments) {
+    CommandLine command = mistake.getCommandLine();
+    if (arguments.length == 0) {
+      command.usage(System.err);
+      return ExitCodes.FAILED;
+    }
+    Notice error = Notice.of(mistake.getMessage());
+    if (RunCommand.asksForJson(arguments)) {
+      new JsonLog(System.out, Optional.empty(), true).finished(RunResult.unstarted(error));
+    }
+    System.err.println(error.asError());
+    UnmatchedArgumentException.printSuggestions(mistake, System.err);
+    System.err.println("See " + command.getCommandSpec().qualifiedName() + " --help.");
+    return ExitCodes.FAILED;
+  }
+
+  private static int fail(Exception failure, CommandLine command, ParseResult parsed) {
+    System.err.println(Notice.of(failure).asError());
+    return ExitCodes.FAILED;
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {
+        "floe-jdbc " + FloeCommand.class.getPackage().getImplementationVersion()
+      };
+    }
   }
 }

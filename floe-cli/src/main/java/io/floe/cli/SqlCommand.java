@@ -3,11 +3,11 @@ package io.floe.cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import sqlline.SqlLine;
 
@@ -16,12 +16,7 @@ import sqlline.SqlLine;
     name = "sql",
     description = "Opens sqlline on a configuration, or runs a script up to its first error.")
 final class SqlCommand implements Callable<Integer> {
-  @Option(
-      names = {"-c", "--config"},
-      required = true,
-      paramLabel = "FILE",
-      description = "The YAML file.")
-  String config = "";
+  @Mixin ConfigOption config = new ConfigOption();
 
   @Option(
       names = {"-f", "--file"},
@@ -30,25 +25,22 @@ final class SqlCommand implements Callable<Integer> {
   @Nullable Path script;
 
   @Override
-  public Integer call() throws IOException {
-    String url = "jdbc:floe:" + config;
-    try {
-      // sqlline would print a stack trace, and go on without a connection.
-      DriverManager.getConnection(url).close();
-    } catch (SQLException e) {
-      System.err.println(e.getMessage());
-      return 1;
-    }
+  public Integer call() throws IOException, SQLException {
+    // sqlline would print a stack trace, and go on without a connection.
+    config.connect().close();
+    String url = config.url();
     if (script == null) {
       String[] arguments = {
         "-u", url, "--connectInteractionMode=notAskCredentials", "--isolation=TRANSACTION_NONE"
       };
-      return new SqlLine().begin(arguments, null, true) == SqlLine.Status.OK ? 0 : 1;
+      return new SqlLine().begin(arguments, null, true) == SqlLine.Status.OK
+          ? ExitCodes.OK
+          : ExitCodes.FAILED;
     }
     if (!Files.isRegularFile(script)) {
-      System.err.println("floe: there is no script " + script + ". Check the path.");
-      return 1;
+      System.err.println(Notice.of("There is no script " + script + ". Check the path.").asError());
+      return ExitCodes.FAILED;
     }
-    return new ScriptShell().run(url, script) ? 0 : 1;
+    return new ScriptShell().run(url, script) ? ExitCodes.OK : ExitCodes.FAILED;
   }
 }

@@ -103,9 +103,9 @@ class ScriptIT {
 
   @Test
   void badUsageSaysWhatIsWrong() throws Exception {
-    assertThat(run("--help").output).contains("sql", "demo", "sandbox");
-    assertThat(run("run", "-c", "floe.yml"))
-        .satisfies(done -> assertThat(done.output).contains("run is not supported"))
+    assertThat(run("--help").output).contains("run", "validate", "sql", "demo", "sandbox");
+    assertThat(run("valdate", "-c", "floe.yml"))
+        .satisfies(done -> assertThat(done.output).contains("Did you mean", "floe validate"))
         .extracting(Done::exit)
         .isEqualTo(1);
     assertThat(run("sql").exit).isOne();

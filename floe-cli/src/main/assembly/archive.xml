@@ -1,0 +1,85 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+          xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
+  <id>archive</id>
+  <formats>
+    <format>tar.gz</format>
+  </formats>
+
+  <!-- The modes are stated, so that the builder's umask does not decide who can use it. -->
+  <fileSets>
+    <fileSet>
+      <directory>${project.basedir}/..</directory>
+      <outputDirectory/>
+      <includes>
+        <include>bin/floe</include>
+        <include>bin/setup</include>
+      </includes>
+      <fileMode>0755</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/..</directory>
+      <outputDirectory/>
+      <includes>
+        <include>README.md</include>
+        <include>floe.schema.json</include>
+        <include>docs/**</include>
+        <include>sql-examples/**</include>
+      </includes>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+    <!-- The driver's jar holds JNA, under its own name. -->
+    <fileSet>
+      <directory>${project.build.directory}/lib</directory>
+      <outputDirectory>lib/cli</outputDirectory>
+      <excludes>
+        <exclude>jna.jar</exclude>
+      </excludes>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../floe-sandbox/target/lib</directory>
+      <outputDirectory>lib/sandbox</outputDirectory>
+      <excludes>
+        <exclude>jna.jar</exclude>
+      </excludes>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../floe-jdbc-driver/src/main/licenses</directory>
+      <outputDirectory>lib/licenses</outputDirectory>
+      <includes>
+        <include>Apache-2.0.txt</include>
+        <include>BSD-3-Clause.txt</include>
+      </includes>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+  </fileSets>
+
+  <files>
+    <file>
+      <source>${project.basedir}/../floe-jdbc-driver/target/floe-jdbc-all.jar</source>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
+      <source>${project.build.directory}/floe-cli.jar</source>
+      <outputDirectory>lib/cli</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
+      <source>${project.basedir}/../floe-sandbox/target/floe-sandbox.jar</source>
+      <outputDirectory>lib/sandbox</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
+      <source>${project.basedir}/src/main/assembly/COPYRIGHTS.txt</source>
+      <outputDirectory>lib/licenses</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+  </files>
+</assembly>

@@ -1,0 +1,29 @@
+package io.floe.cli;
+
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Picks the progress that goes into a log file: each new entity and stage, and else one a minute.
+ */
+final class LogPace {
+  private static final Duration INTERVAL = Duration.ofMinutes(1);
+
+  private @Nullable Progress last;
+
+  boolean admits(Progress next) {
+    if (last == null) {
+      // That a run begins by connecting is no news, until it has done so for a minute.
+      last = new Progress(next.at(), Optional.empty(), false);
+    }
+    boolean due =
+        next.stage() != last.stage()
+            || !next.name().equals(last.name())
+            || !next.at().isBefore(last.at().plus(INTERVAL));
+    if (due) {
+      last = next;
+    }
+    return due;
+  }
+}

@@ -1,0 +1,127 @@
+package io.floe.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** {@code CALL floe.run}, with a log and an exit code. */
+@Command(
+    name = "run",
+    description = "Loads the entities that have a query, and shows the results.",
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {
+      "0:Every entity was loaded or skipped, even if rows were rejected.",
+      "1:An entity failed, the run was cancelled, or the command is wrong.",
+      "2:The contract aborted an entity, and none failed."
+    })
+final class RunCommand implements Callable<Integer> {
+  private static final String LOG_FORMAT = "--log-format";
+
+  enum LogFormat {
+    TEXT,
+    JSON
+  }
+
+  @Spec @Nullable CommandSpec spec;
+
+  @Mixin ConfigOption config = new ConfigOption();
+
+  @Option(
+      names = "--entities",
+      paramLabel = "a,b",
+      description = "Loads only these, in this order.")
+  List<String> entityLists = new ArrayList<>();
+
+  @Option(
+      names = "--run-id",
+      paramLabel = "ID",
+      description = "Names the run. One that is on record is refused.")
+  String runId = RunRequest.newId();
+
+  @Option(
+      names = "--load-key",
+      paramLabel = "KEY",
+      description = "Skips each target that this key was published to.")
+  @Nullable String loadKey;
+
+  @Option(
+      names = "--dry-run",
+      description = "Reads and checks every row, and writes nothing to ClickHouse.")
+  boolean dryRun;
+
+  @Option(
+      names = LOG_FORMAT,
+      paramLabel = "text|json",
+      description = "With json, standard output holds only JSON lines.")
+  LogFormat format = LogFormat.TEXT;
+
+  @Option(
+      names = "--quiet",
+      description = "Shows no progress, and as text only warnings and errors.")
+  boolean quiet;
+
+  @Option(names = "--verbose", description = "Adds a failure's stack trace.")
+  boolean verbose;
+
+  /** For arguments that could not be parsed. */
+  static boolean asksForJson(String[] arguments) {
+    return arguments[0].equals("run")
+        && String.join(" ", arguments).matches("(?is).* " + LOG_FORMAT + "[ =]json( .*)?");
+  }
+
+  @Override
+  public Integer call() throws InterruptedException {
+    RunRequest request = new RunRequest(runId, entities(), Optional.ofNullable(loadKey), dryRun);
+    RunLog log =
+        format == LogFormat.JSON
+            ? new JsonLog(System.out, Optional.of(runId), quiet)
+            : new TextLog(System.out, Terminal.ofLauncher(), runId, quiet);
+    StopSignals signals = StopSignals.install();
+    log.started();
+    RunResult result = new Supervisor(config, log, signals, this::trace).run(request);
+    log.finished(result);
+    explain(result);
+    return result.exitCode();
+  }
+
+  /** An empty list must not mean all: it is what a scheduler's unset variable gives. */
+  private List<String> entities() {
+    List<String> names =
+        entityLists.stream()
+            .flatMap(list -> Stream.of(list.split(",")))
+            .map(String::strip)
+            .filter(name -> !name.isEmpty())
+            .toList();
+    if (names.isEmpty() && !entityLists.isEmpty()) {
+      throw new ParameterException(
+          requireNonNull(spec).commandLine(),
+          "--entities names no entity. Leave it out to load them all.");
+    }
+    return names;
+  }
+
+  /** On standard error in either format, where cron's mail and a pipe's user see it. */
+  private void explain(RunResult result) {
+    result.errors().forEach(error -> System.err.println(error.asError()));
+    if (result.errors().stream().anyMatch(Notice::callsForDiagnosis)) {
+      System.err.println("To test every connection: " + config.command("validate") + " --connect");
+    }
+  }
+
+  private void trace(Throwable failure) {
+    if (verbose) {
+      failure.printStackTrace(System.err);
+    }
+  }
+}

@@ -1,0 +1,48 @@
+package io.floe.cli;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads one run from the {@code floe} tables. The filter on its id keeps other runs unopened. */
+record RunTables(Connection connection, String runId) {
+  private interface RowReader<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  /** Absent while the next entity is being planned. */
+  Optional<EntityRun> running() throws SQLException {
+    return query("SELECT * FROM floe.runs WHERE run_id = ?", EntityRun::read, runId).stream()
+        .filter(entity -> entity.status().equals("running"))
+        .findFirst();
+  }
+
+  /** Known even if the run could not be stored, and never another run of the same id. */
+  List<EntityRun> lastRun() throws SQLException {
+    return query("SELECT * FROM floe.last_run", EntityRun::read);
+  }
+
+  List<Violation> violations() throws SQLException {
+    return query("SELECT * FROM floe.violations WHERE run_id = ?", Violation::read, runId);
+  }
+
+  private <T> List<T> query(String sql, RowReader<T> reader, String... parameters)
+      throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      for (int index = 0; index < parameters.length; index++) {
+        statement.setString(index + 1, parameters[index]);
+      }
+      List<T> found = new ArrayList<>();
+      try (ResultSet rows = statement.executeQuery()) {
+        while (rows.next()) {
+          found.add(reader.read(rows));
+        }
+      }
+      return List.copyOf(found);
+    }
+  }
+}

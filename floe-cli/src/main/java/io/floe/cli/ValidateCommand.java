@@ -1,0 +1,78 @@
+package io.floe.cli;
+
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Checks a configuration, and on request the databases that it names. */
+@Command(name = "validate", description = "Checks a configuration, and loads nothing.")
+final class ValidateCommand implements Callable<Integer> {
+  @Mixin ConfigOption config = new ConfigOption();
+
+  @Option(
+      names = "--connect",
+      description =
+          "Also tries every connection and entity, and exits 1 if a load could not start.")
+  boolean connect;
+
+  @Override
+  public Integer call() throws SQLException {
+    try (Connection connection = config.connect()) {
+      warn(connection.getWarnings());
+      describe(connection.getMetaData());
+      if (!connect) {
+        System.out.println(
+            "No database was opened. To try each connection and its variables, add --connect.");
+        return ExitCodes.OK;
+      }
+      try (Statement statement = connection.createStatement()) {
+        Diagnosis diagnosis = Diagnosis.read(statement.executeQuery("CALL floe.diagnose()"));
+        warn(statement.getWarnings());
+        System.out.print("\n" + diagnosis.text());
+        return diagnosis.failures() == 0 ? ExitCodes.OK : ExitCodes.FAILED;
+      }
+    }
+  }
+
+  /** The driver answers both of these from the file alone. */
+  private void describe(DatabaseMetaData metadata) throws SQLException {
+    List<String> connections = names(metadata.getSchemas(), "TABLE_SCHEM");
+    connections.removeAll(List.of("floe", "src"));
+    List<String> entities = names(metadata.getTables(null, "src", null, null), "TABLE_NAME");
+    System.out.println(config.file() + " is valid.");
+    System.out.println(listing(connections, "connection", "connections"));
+    System.out.println(
+        listing(
+            entities, "entity with a query for floe run", "entities with a query for floe run"));
+  }
+
+  private static List<String> names(ResultSet rows, String column) throws SQLException {
+    try (rows) {
+      List<String> names = new ArrayList<>();
+      while (rows.next()) {
+        names.add(rows.getString(column));
+      }
+      return names;
+    }
+  }
+
+  private static String listing(List<String> names, String one, String many) {
+    return "  "
+        + Figures.count(names.size(), one, many)
+        + (names.isEmpty() ? "" : ": " + String.join(", ", names));
+  }
+
+  private static void warn(@Nullable SQLWarning first) {
+    Notice.allOf(first).forEach(warning -> System.err.println(warning.asWarning()));
+  }
+}
