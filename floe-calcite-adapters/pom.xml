@@ -110,6 +110,13 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <!-- Its 2.x line is the one for Jackson 2. -->
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>2.0.8</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,0 +1,73 @@
+# Every key of floe.schema.json at least once. JsonSchemaTest varies each place, and asks the reader.
+version: "0.2"
+metadata: { owner: data }
+report: { path: report, formatter: json }
+env: { file: least.yml, vars: { region: eu } }
+credentials:
+  login: { user: etl, password: "${PASSWORD}" }
+connections:
+  erp:
+    odbc:
+      connection_string: DSN=erp
+      credentials: login
+      schema: sales
+      fetch_size: 100
+      time_zone: Europe/Paris
+      profile: auto
+      partitions: { orders: { column: id, count: 2 } }
+  crm:
+    jdbc: { url: "jdbc:postgresql://crm/crm", jars: [driver.jar] }
+  ch:
+    clickhouse:
+      url: https://warehouse
+      database: analytics
+      settings: { max_insert_threads: 2 }
+      ca_file: ca.pem
+      connect_timeout: 10s
+      timeout: 5m
+      compression: auto
+entities:
+  - name: named
+    metadata: { owner: data }
+    incremental_mode: row
+    watermark: { column: id, lookback: 10 }
+    source:
+      format: odbc
+      odbc: { connection: erp, query: SELECT 1, partition: { column: id, count: 2 } }
+      path: orders
+      cast_mode: strict
+      options: { null_values: [N/A] }
+    sink:
+      write_mode: merge_scd2
+      accepted:
+        format: clickhouse
+        path: events
+        clickhouse: { connection: ch, table: events, publish: auto }
+        merge:
+          ignore_columns: [card]
+          compare_columns: [phone]
+          scd2: { current_flag_column: is_current, valid_from_column: since, valid_to_column: until }
+      rejected: { format: csv, path: rejected }
+    policy: { severity: reject, max_rejected_rows: 10, max_rejected_ratio: 0.5, allow_empty: false }
+    schema:
+      primary_key: [id]
+      unique_keys: [[id]]
+      columns:
+        - { name: id, type: int64, nullable: false, unique: true, trim: true, source: key }
+        - { name: card, type: string }
+        - { name: phone, type: string }
+      checks: [{ name: positive, expression: id > 0, severity: warn }]
+      normalize_columns: { enabled: true, strategy: lower }
+      mismatch: { missing_columns: fill_nulls, extra_columns: ignore }
+    pii:
+      columns:
+        - { name: card, strategy: mask, mask_pattern: "{last4}" }
+        - { name: phone, strategy: redact, redact_value: hidden }
+  - name: inline_odbc
+    source: { odbc: { connection_string: DSN=erp, query: SELECT 1 } }
+    sink:
+      accepted: { clickhouse: { url: "http://warehouse", table: events } }
+      rejected: { clickhouse: { url: "http://warehouse", table: rejects } }
+  - name: inline_jdbc
+    source: { format: jdbc, jdbc: { url: "jdbc:postgresql://crm/crm", query: SELECT 1 } }
+    sink: { accepted: { clickhouse: { connection: ch, table: events } } }
