@@ -1,13 +1,14 @@
 package io.floe.sandbox.demo;
 
-import java.sql.SQLException;
-import java.util.concurrent.CountDownLatch;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Preconditions;
 import java.io.IOException;
-import static java.util.Objects.requireNonNull;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
 
 /** The entry point of {@code bin/floe demo} and {@code bin/floe sandbox}. */
 public final class Demo {

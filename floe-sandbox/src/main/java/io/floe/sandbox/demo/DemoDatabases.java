@@ -25,17 +25,17 @@ final class DemoDatabases implements Closeable {
     ScratchFolder folder = ScratchFolder.create("demo");
     resources.register(folder::close);
     new SqliteFile(folder.path().resolve("shop.sqlite")).sql(resource("shop.sql"));
-new SqliteFile(folder.path().resolve("crm.sqlite")).sql(resource("crm.sql"));
+    new SqliteFile(folder.path().resolve("crm.sqlite")).sql(resource("crm.sql"));
     ClickHouseEndpoint clickHouse = resources.register(EmbeddedClickHouse.start()).endpoint();
     clickHouse.sql("CREATE DATABASE analytics ENGINE = Atomic");
     clickHouse.sql(resource("events.sql"));
-clickHouse.sql("CREATE DATABASE examples ENGINE = Atomic");
+    clickHouse.sql("CREATE DATABASE examples ENGINE = Atomic");
     // The folder is readable by its owner alone, and the password lives as long as the server.
     Files.writeString(
         folder.path().resolve("sandbox.yml"),
         "url: %s%npassword: %s%n".formatted(clickHouse.url(), clickHouse.password()));
     Files.writeString(folder.path().resolve("floe.yml"), resource("floe.yml"));
-return folder.path();
+    return folder.path();
   }
 
   /** Also called at Ctrl-C, when it waits for a start that is under way. */

@@ -1,13 +1,13 @@
 package io.floe.sandbox.demo;
 
+import java.io.IOException;
+import java.lang.module.ModuleFinder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Properties;
-import java.io.IOException;
-import java.sql.DriverManager;
-import java.nio.file.Files;
-import java.lang.module.ModuleFinder;
-import java.nio.file.Path;
 
 /** A folder with a configuration, and a script or a Java program that uses it. */
 record Example(Path folder) {

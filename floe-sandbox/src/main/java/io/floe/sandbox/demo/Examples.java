@@ -1,10 +1,10 @@
 package io.floe.sandbox.demo;
 
 import java.io.IOException;
-import java.util.stream.Stream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The folder {@code sql-examples}, in which each folder with a {@code floe.yml} is an example. */
 record Examples(Path folder) {
@@ -33,6 +33,7 @@ record Examples(Path folder) {
         .orElseThrow(
             () ->
                 new IllegalArgumentException(
-                    "there is no example '%s'. Use one of: %s".formatted(typed, String.join(", ", names))));
+                    "there is no example '%s'. Use one of: %s"
+                        .formatted(typed, String.join(", ", names))));
   }
 }

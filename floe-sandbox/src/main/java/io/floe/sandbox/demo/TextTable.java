@@ -1,11 +1,10 @@
 package io.floe.sandbox.demo;
 
-import com.google.common.collect.Streams;
-
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.Streams;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -34,7 +33,11 @@ final class TextTable {
       rows.add(row);
     }
     if (width > MOST_COLUMNS) {
-      return aligned(rows.stream().skip(1).flatMap(row -> Streams.zip(header.stream(), row.stream(), List::of)).toList());
+      return aligned(
+          rows.stream()
+              .skip(1)
+              .flatMap(row -> Streams.zip(header.stream(), row.stream(), List::of))
+              .toList());
     }
     rows.add(1, Arrays.stream(sizes(rows)).mapToObj("-"::repeat).toList());
     return aligned(rows);
@@ -52,7 +55,6 @@ final class TextTable {
         .collect(joining("\n"));
   }
 
-  
   private static int[] sizes(List<List<String>> rows) {
     return IntStream.range(0, rows.isEmpty() ? 0 : rows.get(0).size())
         .map(column -> rows.stream().mapToInt(row -> row.get(column).length()).max().orElse(0))

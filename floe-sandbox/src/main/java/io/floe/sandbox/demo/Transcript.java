@@ -1,16 +1,16 @@
 package io.floe.sandbox.demo;
 
-import java.sql.ResultSet;
 import static java.util.stream.Collectors.joining;
 
-import java.sql.Statement;
 import java.sql.Connection;
-import java.util.regex.Pattern;
+import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.regex.MatchResult;
-import java.util.ArrayList;
 import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /** Runs a script, and prints each statement with its comments, its result and its warnings. */
 final class Transcript {
@@ -20,7 +20,7 @@ final class Transcript {
   private static final Pattern END = Pattern.compile("(?m)^(?!\\h*--).*;\\h*(--.*)?$|\\z");
 
   /** As many words as fit a line. */
-private static final Pattern LINE = Pattern.compile("(?m)((?:^ +)?\\S.{0,95}|\\S+)(?: +|$)");
+  private static final Pattern LINE = Pattern.compile("(?m)((?:^ +)?\\S.{0,95}|\\S+)(?: +|$)");
 
   private Transcript() {}
 
@@ -36,7 +36,7 @@ private static final Pattern LINE = Pattern.compile("(?m)((?:^ +)?\\S.{0,95}|\\S
     }
   }
 
-private static void run(String sql, Connection connection) throws SQLException {
+  private static void run(String sql, Connection connection) throws SQLException {
     String code = COMMENT.matcher(sql).replaceAll("").strip();
     if (code.isEmpty()) {
       return;
@@ -65,6 +65,9 @@ private static void run(String sql, Connection connection) throws SQLException {
   }
 
   private static String wrapped(String line) {
-    return LINE.matcher(line).results().map(part -> part.group(1)).collect(joining("\n" + " ".repeat("Warning: ".length())));
+    return LINE.matcher(line)
+        .results()
+        .map(part -> part.group(1))
+        .collect(joining("\n" + " ".repeat("Warning: ".length())));
   }
 }
