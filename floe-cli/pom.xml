@@ -124,6 +124,8 @@
         <configuration>
           <systemPropertyVariables>
             <floe.version>${project.version}</floe.version>
+            <!-- Only for the classes that ask for it, whose time goes into starting JVMs. -->
+            <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
           </systemPropertyVariables>
         </configuration>
         <executions>

@@ -20,12 +20,15 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /**
  * Uses the archive as it would be installed: read-only, in a path with a space, through a link, and
  * in cron's bare environment, where the build tools are traps.
  */
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Execution(ExecutionMode.CONCURRENT)
 class ArchiveIT {
   private static final String VERSION = System.getProperty("floe.version");
 
@@ -47,8 +50,9 @@ class ArchiveIT {
           machine.resolve("bin").resolve(trap),
           "touch '" + machine.resolve("trapped") + "'; exit 1");
     }
-    Files.createSymbolicLink(
-        machine.resolve("bin/java"), Path.of(System.getProperty("java.home"), "bin/java"));
+    script(
+        machine.resolve("bin/java"),
+        "exec '" + System.getProperty("java.home") + "/bin/java' \"$@\"");
     Files.createSymbolicLink(
         machine.resolve("bin/floe"), machine.resolve("bin").relativize(home.resolve("bin/floe")));
   }
@@ -56,15 +60,7 @@ class ArchiveIT {
   @AfterAll
   static void nothingWasBuiltInstalledOrWritten() throws Exception {
     // Permissions do not stop root.
-    String written =
-        tool(
-            "find",
-            home.toString(),
-            "-newer",
-            machine.resolve("bin/mvn").toString(),
-            "!",
-            "-name",
-            "jansi.jar");
+    String written = tool("find", home.toString(), "-newer", machine.resolve("bin/mvn").toString());
     tool("chmod", "-R", "u+w", home.toString());
     assertThat(written).isEmpty();
     assertThat(machine.resolve("trapped")).doesNotExist();
@@ -146,6 +142,12 @@ class ArchiveIT {
 
   @Test
   void firstUsesAtOnceMakeOneClassDataArchiveWhichIsNeverStale() throws Exception {
+    // Java 17 takes no archived class from a jar whose path has a space.
+    Path copy = folder.resolve("copy");
+    tool("cp", "-R", "--no-preserve=mode", home.toString(), copy.toString());
+    tool("chmod", "+x", copy.resolve("bin/floe").toString());
+    environment.put("PATH", copy.resolve("bin") + ":" + environment.get("PATH"));
+
     List<Launch> first =
         List.of(
             start("floe validate -c floe.yml"),
@@ -165,7 +167,7 @@ class ArchiveIT {
     }
     assertThat(startsFromClassData()).isFalse();
 
-    Files.setLastModifiedTime(home.resolve("lib/cli/jansi.jar"), FileTime.fromMillis(0));
+    Files.setLastModifiedTime(copy.resolve("lib/cli/jansi.jar"), FileTime.fromMillis(0));
     assertThat(startsFromClassData()).isFalse();
     awaitClassData(made);
     assertThat(startsFromClassData()).isTrue();
