@@ -55,6 +55,8 @@ public final class Highest {
   static Optional<Cell> parse(ColumnType type, List<List<String>> rows) {
     Cell cell = new Cell();
     cell.setText(rows.isEmpty() ? "" : rows.get(0).get(0));
-    return Optional.of(cell).filter(text -> CellReader.parse(type, text));
+    return Optional.of(cell)
+        .filter(
+            text -> CellReader.parse(type.isUnsigned64() ? ColumnType.ANY_DECIMAL : type, text));
   }
 }

@@ -109,6 +109,17 @@ class IncrementalTest extends SceneTest {
     assertThat(floe.error(4001, "CALL floe.run()")).contains("2 of 21 rows");
   }
 
+  @Test
+  void aWatermarkMayBeBeyondASignedLong() throws Exception {
+    scene.postgres(
+        "CREATE TABLE orders AS SELECT g AS id, 1e19 + g AS changed, 'v' AS v FROM generate_series(1, 10) g");
+    scene.createEvents("id Int64, changed UInt64, v String");
+    Client floe = connect("pg", "append", "column: changed, lookback: 2");
+    run(floe);
+
+    assertThat(run(floe)).isEqualTo("0|0|0|3");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"merge_scd1", "merge_scd2"})
   void aMergeTakesChangedRows(String mode) throws Exception {
