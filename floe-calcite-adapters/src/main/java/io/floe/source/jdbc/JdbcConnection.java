@@ -46,6 +46,10 @@ final class JdbcConnection implements AutoCloseable {
     this.errors = errors;
     try {
       String url = config.url().reveal();
+      if (!JdbcDrivers.takes(driver, url)) {
+        throw new SQLException(
+            "the driver cannot parse this URL, whose values must be percent-encoded");
+      }
       this.connection =
           requireNonNull(
               driver.connect(bundled ? BundledPostgres.relocated(url) : url, properties),

@@ -21,6 +21,8 @@ import java.util.Map;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
 
 /**
@@ -52,7 +54,7 @@ final class JdbcDrivers {
       for (Driver driver :
           Iterables.concat(
               loaders.map(loader -> ServiceLoader.load(Driver.class, loader)).toList())) {
-        if (driver.acceptsURL(config.url().reveal())) {
+        if (takes(driver, config.url().reveal())) {
           return driver;
         }
       }
@@ -68,6 +70,20 @@ final class JdbcDrivers {
         "none "
             + (config.jars().isEmpty() ? "on the class path" : "in its jars")
             + " takes this URL");
+  }
+
+  /**
+   * The driver's log is off meanwhile: pgJDBC writes a URL that it cannot parse to standard error.
+   */
+  static synchronized boolean takes(Driver driver, String url) throws SQLException {
+    Logger log = Logger.getLogger(driver.getClass().getPackageName());
+    Level usual = log.getLevel();
+    log.setLevel(Level.OFF);
+    try {
+      return driver.acceptsURL(url);
+    } finally {
+      log.setLevel(usual);
+    }
   }
 
   /** A folder stands for the jars in it. */
