@@ -1,11 +1,13 @@
 package io.floe.sql.catalog;
 
+import io.floe.batch.ColumnType;
 import io.floe.batch.Execution;
 import io.floe.config.Partition;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
 import io.floe.source.Comparison;
+import io.floe.source.Support;
 import io.floe.source.Term;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -75,7 +77,9 @@ record Split(Threshold threshold, int count) {
       Optional<String> below = threshold.test(Comparison.LESS_THAN, cut).filter(seen::add);
       if (below.isPresent()) {
         ranges.add(rest.where(ranges.isEmpty() ? threshold.orNull(below.get()) : below.get()));
-        rest = query.where(threshold.test(Comparison.GREATER_THAN_OR_EQUAL, cut).orElseThrow());
+        rest =
+            (keepsOrder() ? query : rest)
+                .where(threshold.test(Comparison.GREATER_THAN_OR_EQUAL, cut).orElseThrow());
       }
     }
     ranges.add(rest);
@@ -85,6 +89,12 @@ record Split(Threshold threshold, int count) {
   @Override
   public String toString() {
     return count + " by " + threshold.term().column().name();
+  }
+
+  /** Whether a row that is beyond a cut is beyond all before it. To a YEAR, 68 is after 1950. */
+  private boolean keepsOrder() {
+    return !threshold.term().is(ColumnType.Kind.INTEGER)
+        || threshold.term().supports(Support.FILTER);
   }
 
   /** Absent if there are no rows, or a bound is not a value of its type. */
