@@ -3,6 +3,7 @@ package io.floe.source;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -102,10 +103,10 @@ public interface Dialect {
   }
 
   /**
-   * A query for the name of a snapshot, which other connections can read until its transaction
-   * ends.
+   * A query for the name of a snapshot, in which other connections can run those queries until its
+   * transaction ends.
    */
-  default Optional<String> snapshotExport() {
+  default Optional<String> snapshotExport(List<String> queries) {
     return Optional.empty();
   }
 

@@ -2,6 +2,7 @@ package io.floe.source;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import io.floe.batch.Batch;
 import io.floe.batch.BatchRows;
 import io.floe.batch.BatchStream;
@@ -33,7 +34,7 @@ public final class ParallelRead implements BatchStream {
       Optional<String> joining =
           source
               .dialect()
-              .snapshotExport()
+              .snapshotExport(Lists.transform(queries, SourceQuery::sql))
               .map(sql -> source.dialect().snapshotImport(export(source, sql, execution)));
       for (SourceQuery query : queries) {
         turns.add(

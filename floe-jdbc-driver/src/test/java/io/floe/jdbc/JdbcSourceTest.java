@@ -1,18 +1,25 @@
 package io.floe.jdbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.floe.sandbox.Loopback;
+import java.io.ByteArrayOutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
 import java.util.List;
+import java.util.concurrent.Future;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+import java.util.logging.StreamHandler;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.PGConnection;
 
 /**
@@ -176,6 +183,66 @@ class JdbcSourceTest extends SceneTest {
                 .getMessage())
         .contains("crm", words)
         .doesNotContain("hunter2");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+"""
+TRUNCATE orders; INSERT INTO orders VALUES ('2')          | 2
+TRUNCATE part; INSERT INTO orders VALUES ('2')            | 2
+ALTER TABLE orders ALTER code TYPE int USING code::int    | 65
+""")
+  void aCopyThatWaitsForItsTableReadsWhatIsThenInIt(String change, String code) throws Exception {
+    scene.source(
+        "jdbc_pg",
+        "CREATE TABLE orders (code text, day int) PARTITION BY LIST (day); CREATE TABLE part PARTITION OF orders DEFAULT; INSERT INTO orders VALUES ('65')");
+    Client floe = scene.connect();
+    try (Rival rival = new Rival(scene)) {
+      rival.run(change);
+      Future<List<String>> read = rival.blocks(() -> floe.rows("SELECT code FROM jdbc_pg.orders"));
+      rival.run("COMMIT");
+
+      assertThat(read.get()).containsExactly(code);
+    }
+  }
+
+  @Test
+  void mariaDbWaitsForAReaderThatRests() throws Exception {
+    scene.source("jdbc_maria", "CREATE TABLE orders (id int)");
+
+    assertThat(
+            scene
+                .connect()
+                .row(
+                    "SELECT * FROM TABLE(floe.native_query('jdbc_maria', 'SELECT @@net_write_timeout AS seconds'))"))
+        .isEqualTo("86400");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"127.0.0.1:1?password=hunter2", "u:hunter2@127.0.0.1/db"})
+  void aUrlThatCannotBeParsedIsNotLogged(String address) {
+    ByteArrayOutputStream log = new ByteArrayOutputStream();
+    StreamHandler handler = new StreamHandler(log, new SimpleFormatter());
+    Logger.getLogger("").addHandler(handler);
+    try {
+      assertThat(
+              Client.refusal(
+                      3003,
+                      () ->
+                          scene
+                              .connect(
+                                  "  crm: { jdbc: { url: 'jdbc:postgresql://" + address + "' } }\n")
+                              .rows("SELECT * FROM crm.orders"))
+                  .getMessage())
+          .contains("cannot parse")
+          .doesNotContain("hunter2");
+    } finally {
+      Logger.getLogger("").removeHandler(handler);
+      handler.close();
+    }
+    assertThat(log.toString(UTF_8)).doesNotContain("hunter2");
   }
 
   @Test

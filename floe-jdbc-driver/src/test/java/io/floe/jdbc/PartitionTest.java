@@ -9,6 +9,7 @@ import java.sql.Statement;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
@@ -123,6 +124,75 @@ class PartitionTest extends SceneTest {
     assertThat(mover.get()).isTrue();
     assertThat(scene.events("count(), uniqExact(id), uniqExact(reader) > 1, uniqExact(snapshot)"))
         .containsExactly("4000|4000|1|1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"jdbc_pg"})
+  void aReloadThatComesBetweenTheBoundsAndTheReadersIsWaitedFor(String source) throws Exception {
+    scene.source(
+        source,
+        "CREATE TABLE stock AS SELECT generate_series(1, 4) AS id; CREATE VIEW orders AS SELECT * FROM stock WHERE pg_advisory_xact_lock_shared(1) IS NOT NULL");
+    Client floe = connect(source, "orders: { column: id, count: 2 }", "");
+    try (Rival gate = new Rival(scene);
+        Rival reload = new Rival(scene)) {
+      gate.run("SELECT pg_advisory_xact_lock(1)");
+      Future<List<String>> read = gate.blocks(() -> floe.rows("SELECT * FROM split.orders"));
+      Future<Boolean> reloaded =
+          reload.waitsIn("TRUNCATE stock; INSERT INTO stock VALUES (1), (9)");
+      gate.run("COMMIT");
+      reloaded.get();
+      reload.awaitBlocking();
+      reload.run("COMMIT");
+
+      assertThat(read.get()).containsExactly("1", "9");
+    }
+  }
+
+  @Test
+  void readersThatQueueBehindAStatementWhichWaitsForTheLoadGiveUp() throws Exception {
+    // The function runs while the snapshot's query is planned.
+    scene.postgres(
+"""
+CREATE TABLE stock AS SELECT generate_series(1, 4) AS id;
+CREATE FUNCTION pause() RETURNS boolean IMMUTABLE LANGUAGE plpgsql AS
+  'BEGIN PERFORM pg_advisory_xact_lock_shared(1) WHERE current_query() ~ ''export_snapshot''; RETURN true; END';
+CREATE VIEW orders AS SELECT * FROM stock WHERE pause()
+""");
+    Client floe = connect("pg", "orders: { column: id, count: 2 }", "");
+    try (Rival gate = new Rival(scene);
+        Rival migration = new Rival(scene)) {
+      gate.run("SELECT pg_advisory_xact_lock(1)");
+      Future<String> error = gate.blocks(() -> floe.error(3006, "SELECT * FROM split.orders"));
+      Future<Boolean> altered = migration.waitsIn("ALTER TABLE stock ADD note text");
+      gate.run("COMMIT");
+
+      assertThat(error.get()).contains("lock timeout");
+      altered.get();
+    }
+  }
+
+  @Test
+  void theOrderDoesNotDependOnWhereAnotherScanStopped() throws Exception {
+    // Scans are shared on a table of more than a quarter of the server's buffers.
+    scene.postgres(
+        "CREATE TABLE orders WITH (fillfactor = 10) AS SELECT generate_series(1, 110000) AS id; SELECT * FROM orders OFFSET 30000 LIMIT 1");
+
+    assertThat(
+            connect("pg", "orders: { column: id, count: 2 }", "")
+                .rows("SELECT * FROM split.orders WHERE id IN (1, 50000, 60000, 100000)"))
+        .containsExactly("1", "50000", "60000", "100000");
+  }
+
+  @Test
+  void cutsThatAYearTakesForOtherNumbersDoubleNoRow() throws Exception {
+    scene.source(
+        "jdbc_maria",
+        "CREATE TABLE orders (y year); INSERT INTO orders VALUES (0), (1950), (2024)");
+
+    assertThat(
+            connect("jdbc_maria", "orders: { column: y, count: 32 }", "")
+                .rows("SELECT * FROM split.orders"))
+        .containsExactlyInAnyOrder("0", "1950", "2024");
   }
 
   @Test

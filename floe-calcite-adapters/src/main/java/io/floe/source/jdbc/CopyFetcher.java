@@ -6,10 +6,13 @@ import io.floe.batch.ColumnAppender;
 import io.floe.batch.Execution;
 import io.floe.source.SourceQuery;
 import io.floe.source.pgbinary.BinaryRows;
+import io.floe.source.pgbinary.Fields;
+import io.floe.source.vendor.PostgresDialect;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyManager;
 import org.postgresql.copy.CopyOut;
 
 /**
@@ -33,7 +36,7 @@ final class CopyFetcher implements JdbcFetcher {
 
   CopyFetcher(JdbcConnection connection, SourceQuery query, Execution execution) {
     this.connection = connection;
-    this.sql = query.sql();
+    this.sql = new Fields(query).selectAll();
     this.execution = execution;
     this.rows = new BinaryRows(query.columns(), 0);
   }
@@ -42,10 +45,15 @@ final class CopyFetcher implements JdbcFetcher {
   public void start() {
     copy =
         connection.call(
-            open ->
-                open.unwrap(PGConnection.class)
-                    .getCopyAPI()
-                    .copyOut("COPY (" + sql + ") TO STDOUT (FORMAT binary)"));
+            open -> {
+              CopyManager copies = open.unwrap(PGConnection.class).getCopyAPI();
+              // COPY takes its snapshot before it waits for its tables. One that was truncated or
+              // rewritten meanwhile would seem empty.
+              copies
+                  .copyOut("COPY (" + PostgresDialect.locking(List.of(sql)) + ") TO STDOUT")
+                  .readFromCopy();
+              return copies.copyOut("COPY (" + sql + ") TO STDOUT (FORMAT binary)");
+            });
   }
 
   @Override

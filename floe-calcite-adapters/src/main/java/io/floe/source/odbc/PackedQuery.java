@@ -14,12 +14,12 @@ import io.floe.batch.Span;
 import io.floe.source.SourceQuery;
 import io.floe.source.Wire;
 import io.floe.source.pgbinary.BinaryRows;
+import io.floe.source.pgbinary.Fields;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.jspecify.annotations.Nullable;
@@ -35,27 +35,20 @@ record PackedQuery(SourceQuery whole) {
 
   /** Takes the way to run a query as it is. */
   BatchStream read(Function<SourceQuery, BatchStream> reader, BufferAllocator allocator) {
+    Fields fields = new Fields(whole);
     List<Integer> packed = positions(true);
-    List<String> selected = new ArrayList<>();
-    List<Wire> wires = new ArrayList<>();
-    for (int position : positions(false)) {
-      Wire wire = whole.wires().get(position);
-      selected.add("c" + position + (wire == Wire.BINARY ? "" : "::text"));
-      wires.add(wire);
-    }
+    List<String> selected = new ArrayList<>(Lists.transform(positions(false), fields::at));
+    List<Wire> wires = new ArrayList<>(Lists.transform(positions(false), whole.wires()::get));
     if (!packed.isEmpty()) {
       // As text, since psqlODBC is slow to read hex.
       selected.add(
-          "pg_catalog.encode(pg_catalog.record_send(ROW(" + names(packed.stream()) + ")), 'hex')");
+          packed.stream()
+              .map(fields::at)
+              .collect(
+                  joining(", ", "pg_catalog.encode(pg_catalog.record_send(ROW(", ")), 'hex')")));
       wires.add(Wire.ASCII);
     }
-    String sql =
-        "SELECT %s FROM (%s) packed (%s)"
-            .formatted(
-                String.join(", ", selected),
-                whole.sql(),
-                names(IntStream.range(0, whole.columns().size()).boxed()));
-    BatchStream rows = reader.apply(whole.as(sql, wires));
+    BatchStream rows = reader.apply(whole.as(fields.select(selected), wires));
     return packed.isEmpty() ? rows : new Unpacked(rows, packed, allocator);
   }
 
@@ -65,10 +58,6 @@ record PackedQuery(SourceQuery whole) {
         .filter(position -> (carriers.get(position) != Carrier.BYTES) == packed)
         .boxed()
         .toList();
-  }
-
-  private static String names(Stream<Integer> positions) {
-    return positions.map(position -> "c" + position).collect(joining(", "));
   }
 
   /** In place. */
