@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
+import io.floe.sandbox.PostgresServer;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -92,6 +93,39 @@ class JarIT extends SceneTest {
             scene.folder());
 
     assertThat(host.lines()).as("%s", host).containsExactly("1.50", "io.floe.jdbc.FloeDriver");
+  }
+
+  @Test
+  void aPostgresUrlMayNameAClassOfThatDriver() throws Exception {
+    try (PostgresServer postgres = PostgresServer.start()) {
+      // The server must own its key.
+      postgres.sql(
+          "postgres",
+"""
+COPY (SELECT WHERE false) TO PROGRAM 'openssl req -x509 -nodes -subj /CN=test -newkey rsa:2048 -keyout server.key -out server.crt';
+ALTER SYSTEM SET ssl = on;
+SELECT pg_reload_conf();
+""");
+      await(() -> postgres.sql("postgres", "SHOW ssl").equals("on"));
+      Path config =
+          scene.config(
+              "  tls: { jdbc: { url: '%s?user=etl&password=%s&ssl=true&sslfactory=org.postgresql.ssl.NonValidatingFactory&sslmode=require' } }\n"
+                  .formatted(postgres.jdbcUrl("postgres"), postgres.password()),
+              UnaryOperator.identity());
+
+      Ended host =
+          Ended.run(
+              Jvm.RUNNING.java(
+                  scene,
+                  "-cp",
+                  "target/test-classes" + File.pathSeparator + JAR,
+                  DriverListProgram.class.getName(),
+                  "jdbc:floe:" + config,
+                  "SELECT * FROM TABLE(floe.native_query('tls', 'SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()'))"),
+              scene.folder());
+
+      assertThat(host.lines()).as("%s", host).startsWith("true");
+    }
   }
 
   private Ended host(Jvm jvm, String classPath, Class<?> program, String... jar) throws Exception {
