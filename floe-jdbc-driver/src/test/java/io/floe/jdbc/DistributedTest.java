@@ -113,6 +113,21 @@ class DistributedTest {
   }
 
   @Test
+  void anIncrementalLoadGoesOnFromTheHighestOfAllShards() throws Exception {
+    Client floe =
+        scene.connect(
+            Scene.entity(
+                "write_mode: append",
+                "source: { odbc: { connection: pg, query: 'SELECT * FROM orders WHERE email IS NOT NULL' } }, incremental_mode: row, watermark: { column: id, lookback: 5 }, schema: { primary_key: [id], columns: [{ name: id, type: int64 }] }"));
+    floe.rows("CALL floe.run()");
+    scene.postgres("INSERT INTO orders VALUES (10001, 'new')");
+
+    assertThat(floe.plan("CALL floe.run()")).contains(">= 9994");
+    floe.rows("CALL floe.run()");
+    assertThat(List.of(onShard(0), onShard(1))).containsExactly("4900|4900|[0]", "5001|5001|[1]");
+  }
+
+  @Test
   void aShardThatRefusesIsNeverASuccessAndNothingIsResent() throws Exception {
     shards
         .get(1)
