@@ -94,17 +94,22 @@ final class Staging {
    * them to.
    */
   void verify() {
+    // One batch is never compacted, and asking would be a good part of a small load's time.
+    String countOfParts =
+        batches > 1
+            ? "(SELECT active_parts FROM system.tables WHERE " + table.name().filter() + ")"
+            : "0";
     List<String> found =
         delivery
             .server()
             .row(
                 """
-                SELECT count(), uniqExact(_part),
+                SELECT count(), %3$s,
                        (SELECT arrayStringConcat(groupArray(part), ', ')
                         FROM (SELECT name || ' ' || type AS part FROM system.columns WHERE %2$s ORDER BY position))
                 FROM %1$s SETTINGS final = 0
                 """
-                    .formatted(table.name().sql(), table.name().filter()),
+                    .formatted(table.name().sql(), table.name().filter(), countOfParts),
                 cancellation);
     if (Long.parseLong(found.get(0)) != rows) {
       throw new FloeException(

@@ -14,13 +14,13 @@ import io.floe.batch.Span;
 import io.floe.source.SourceQuery;
 import io.floe.source.Wire;
 import io.floe.source.pgbinary.BinaryRows;
+import io.floe.source.pgbinary.Fields;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.jspecify.annotations.Nullable;
@@ -39,32 +39,23 @@ record PackedQuery(SourceQuery whole, boolean passesUtf8) {
 
   /** Takes the way to run a query as it is. */
   BatchStream read(Function<SourceQuery, BatchStream> reader, BufferAllocator allocator) {
+    Fields fields = new Fields(whole);
     List<Integer> packed = positions(true);
     List<String> selected = new ArrayList<>();
     List<Wire> wires = new ArrayList<>();
     for (int position : positions(false)) {
       Wire wire = whole.wires().get(position);
       boolean isRaw = wire != Wire.BINARY && passesUtf8;
-      String text = "c" + position + "::text";
-      selected.add(wire == Wire.BINARY ? "c" + position : isRaw ? raw(text) : text);
+      selected.add(isRaw ? raw(fields.at(position)) : fields.at(position));
       wires.add(isRaw ? Wire.UTF8 : wire);
     }
     if (!packed.isEmpty()) {
+      String row = packed.stream().map(fields::at).collect(joining(", ", "ROW(", ")"));
       // As text, since psqlODBC is slow to read hex.
-      selected.add(
-          raw(
-              "pg_catalog.encode(pg_catalog.record_send(ROW("
-                  + names(packed.stream())
-                  + ")), 'hex')"));
+      selected.add(raw("pg_catalog.encode(pg_catalog.record_send(" + row + "), 'hex')"));
       wires.add(Wire.ASCII);
     }
-    String sql =
-        "SELECT %s FROM (%s) packed (%s)"
-            .formatted(
-                String.join(", ", selected),
-                whole.sql(),
-                names(IntStream.range(0, whole.columns().size()).boxed()));
-    BatchStream rows = reader.apply(whole.as(sql, wires));
+    BatchStream rows = reader.apply(whole.as(fields.select(selected), wires));
     return packed.isEmpty() ? rows : new Unpacked(rows, packed, allocator);
   }
 
@@ -82,10 +73,6 @@ record PackedQuery(SourceQuery whole, boolean passesUtf8) {
         .filter(position -> (carriers.get(position) != Carrier.BYTES) == packed)
         .boxed()
         .toList();
-  }
-
-  private static String names(Stream<Integer> positions) {
-    return positions.map(position -> "c" + position).collect(joining(", "));
   }
 
   /** In place, eight digits at a time, so it reads up to that many past the end. */
