@@ -11,6 +11,11 @@
   <artifactId>floe-sandbox</artifactId>
   <description>Real local servers for the demo and the tests, and the benchmark.</description>
 
+  <properties>
+    <!-- The example program runs from its one source file, so it has no package. -->
+    <errorprone.flags>-Xplugin:ErrorProne -Xep:DefaultPackage:OFF</errorprone.flags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>net.java.dev.jna</groupId>

@@ -89,7 +89,8 @@ class BulkCastTest {
     return new Feed(
         new Column("v", to, true),
         Optional.of(new Feed.Input(0, source, Optional.empty())),
-        Optional.of(DeclaredType.values()[random.nextInt(DeclaredType.values().length)])
+        Optional.of(
+                List.of(DeclaredType.values()).get(random.nextInt(DeclaredType.values().length)))
             .filter(type -> random.nextBoolean())
             .map(
                 type ->

@@ -48,7 +48,7 @@ public final class FloeCommand {
       command.usage(System.err);
       return ExitCodes.FAILED;
     }
-    Notice error = Notice.of(mistake.getMessage());
+    Notice error = Notice.of(String.valueOf(mistake.getMessage()));
     if (RunCommand.asksForJson(arguments)) {
       new JsonLog(System.out, Optional.empty(), true).finished(RunResult.unstarted(error));
     }
