@@ -12,9 +12,9 @@ import org.junit.jupiter.api.Test;
 
 class ErrorCodeTest {
   @Test
-  void theManualListsEveryCodeWithItsState() throws IOException {
+  void theManualListsEveryCodeWithItsStateCauseAndRemedy() throws IOException {
     List<String> listed =
-        Pattern.compile("(?m)^\\| (\\d{4} \\| \\w{5}) \\|")
+        Pattern.compile("(?m)^\\| (\\d{4} \\| \\w{5}) \\| [^|]+ \\| [^|]+ \\|$")
             .matcher(Files.readString(Path.of("../docs/errors.md")))
             .results()
             .map(row -> row.group(1))
