@@ -26,6 +26,15 @@ class FaultTest extends SceneTest {
   private static final String ENDLESS =
       "CREATE VIEW orders AS SELECT generate_series(1, 9000000000) AS id";
 
+  private Client connectToOrdersThatPauseAtTheLast() throws Exception {
+    scene.postgres(
+        "CREATE VIEW orders AS SELECT g AS id FROM generate_series(1, 40) g WHERE g < 40 OR"
+            + " pg_sleep(3) IS NOT NULL");
+    scene.createEvents("id Int64");
+    scene.properties.put("floe.batch_rows", "8");
+    return scene.connect();
+  }
+
   private void assertUntouched(Client floe) throws Exception {
     assertThat(floe.row("SELECT status, target_state, accepted_total FROM floe.last_run"))
         .isEqualTo("failed|untouched|0");
@@ -136,12 +145,7 @@ class FaultTest extends SceneTest {
 
   @Test
   void aStagingTableThatLostRowsIsNotPublished() throws Exception {
-    scene.postgres(
-        "CREATE VIEW orders AS SELECT g AS id FROM generate_series(1, 40) g WHERE g < 40 OR"
-            + " pg_sleep(3) IS NOT NULL");
-    scene.createEvents("id Int64");
-    scene.properties.put("floe.batch_rows", "8");
-    Client floe = scene.connect();
+    Client floe = connectToOrdersThatPauseAtTheLast();
     CompletableFuture<String> error = CompletableFuture.supplyAsync(() -> floe.error(4002, LOAD));
     await(this::isStaging);
 
@@ -153,12 +157,7 @@ class FaultTest extends SceneTest {
 
   @Test
   void aTargetThatWasAlteredMidLoad() throws Exception {
-    scene.postgres(
-        "CREATE VIEW orders AS SELECT g AS id FROM generate_series(1, 40) g WHERE g < 40 OR"
-            + " pg_sleep(3) IS NOT NULL");
-    scene.createEvents("id Int64");
-    scene.properties.put("floe.batch_rows", "8");
-    Client floe = scene.connect();
+    Client floe = connectToOrdersThatPauseAtTheLast();
     CompletableFuture<String> error = CompletableFuture.supplyAsync(() -> floe.error(3007, LOAD));
     await(this::isStaging);
 

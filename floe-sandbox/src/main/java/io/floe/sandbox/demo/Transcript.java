@@ -50,7 +50,7 @@ final class Transcript {
           plan.getString(1).lines().map(Transcript::wrapped).forEach(answer::add);
         }
       } else if (hasRows) {
-        answer.add(TextTable.of(statement.getResultSet()));
+        answer.add(ResultText.of(statement.getResultSet()));
       } else if (code.matches("(?is)INSERT\\b.*")) {
         long rows = statement.getLargeUpdateCount();
         answer.add(rows + (rows == 1 ? " row" : " rows") + " accepted");

@@ -13,10 +13,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Prints a small result in aligned columns, or one that has many a column to a line. */
-final class TextTable {
+final class ResultText {
   private static final int MOST_COLUMNS = 10;
 
-  private TextTable() {}
+  private ResultText() {}
 
   static String of(ResultSet results) throws SQLException {
     int width = results.getMetaData().getColumnCount();
