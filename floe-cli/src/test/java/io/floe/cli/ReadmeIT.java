@@ -49,8 +49,6 @@ class ReadmeIT {
 
   @Test
   void theStepsLeadToANightlyLoad() throws Exception {
-    Iterator<MatchResult> snippets = snippets();
-    next(snippets, "sh");
     SqliteFile erp = new SqliteFile(folder.resolve("erp.sqlite"));
     erp.sql(
         """
@@ -63,7 +61,13 @@ class ReadmeIT {
 
     try (EmbeddedClickHouse server = EmbeddedClickHouse.start()) {
       ClickHouseEndpoint clickHouse = server.endpoint();
-      String loaded = "SELECT groupArray(id) FROM (SELECT id FROM default.orders ORDER BY id)";
+      // A server's own default database is Atomic, as staging needs. The embedded build's is not.
+      clickHouse.sql("CREATE DATABASE shop");
+      readme =
+          replace(replace(readme, "database: default", "database: shop"), "`default`", "`shop`");
+      Iterator<MatchResult> snippets = snippets();
+      next(snippets, "sh");
+      String loaded = "SELECT groupArray(id) FROM (SELECT id FROM shop.orders ORDER BY id)";
 
       Files.writeString(
           config,
@@ -94,8 +98,8 @@ class ReadmeIT {
       assertThat(shell(". ./secrets\nbin/floe sql -c floe.yml -f typed.sql").out())
           .contains("cast_error", "0.001");
       assertThat(clickHouse.sql(loaded)).isEqualTo("[1,3]");
+      assertThat(snippets).as("the snippets that no test runs").isExhausted();
     }
-    assertThat(snippets).as("the snippets that no test runs").isExhausted();
   }
 
   @Test
