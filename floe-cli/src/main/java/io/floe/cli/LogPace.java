@@ -14,12 +14,13 @@ final class LogPace {
 
   boolean admits(Progress next) {
     if (last == null) {
-      // That a run begins by connecting is no news, until it has done so for a minute.
       last = new Progress(next.at(), Optional.empty(), false);
     }
+    boolean changed = next.stage() != last.stage() || !next.name().equals(last.name());
+    // Every gap around an entity reads as connecting, also the one after the last. That is no
+    // news until it lasts.
     boolean due =
-        next.stage() != last.stage()
-            || !next.name().equals(last.name())
+        (changed && next.stage() != Progress.Stage.CONNECTING)
             || !next.at().isBefore(last.at().plus(INTERVAL));
     if (due) {
       last = next;

@@ -52,6 +52,19 @@ class ProgressTest {
   }
 
   @Test
+  void theMomentAfterAnEntityIsNotLoggedAsConnecting() {
+    Stream<Progress> run =
+        Stream.of(
+            at(1, "a", "untouched", 0),
+            new Progress(Instant.ofEpochSecond(2), Optional.empty(), false),
+            at(3, "b", "untouched", 0),
+            new Progress(Instant.ofEpochSecond(4), Optional.empty(), false));
+
+    assertThat(run.filter(new LogPace()::admits).map(Progress::name))
+        .containsExactly(Optional.of("a"), Optional.of("b"));
+  }
+
+  @Test
   void aConnectionThatHangsIsLoggedAfterAMinute() {
     LogPace pace = new LogPace();
 
