@@ -27,11 +27,12 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: |
-            /root/.m2/repository
+            ~/.m2/repository
             ~/.cache/floe-jdbc/chdb-*
           key: check-${{ hashFiles('**/pom.xml', 'bin/setup') }}
           restore-keys: check-
-      - run: bin/check
+      # In a container, Java's idea of the home folder is not $HOME, which the cache goes by.
+      - run: MAVEN_OPTS="-Dmaven.repo.local=$HOME/.m2/repository" bin/check
       - uses: actions/upload-artifact@v4
         with:
           name: floe-jdbc
