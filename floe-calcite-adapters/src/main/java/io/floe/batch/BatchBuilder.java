@@ -10,11 +10,11 @@ public final class BatchBuilder implements AutoCloseable {
   private final List<FieldVector> vectors = new ArrayList<>();
 
   /** Starts with an empty vector for each carrier. */
-  public static BatchBuilder of(List<Carrier> carriers, BufferAllocator allocator) {
+  public static BatchBuilder of(List<VectorEncoding> encodings, BufferAllocator allocator) {
     BatchBuilder builder = new BatchBuilder();
-    for (Carrier carrier : carriers) {
+    for (VectorEncoding encoding : encodings) {
       // Small, since Arrow's default would cost a wide table megabytes for a single row.
-      builder.add(carrier.newVector(allocator)).setInitialCapacity(64);
+      builder.add(encoding.newVector(allocator)).setInitialCapacity(64);
     }
     return builder;
   }

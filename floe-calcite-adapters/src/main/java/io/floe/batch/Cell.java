@@ -261,7 +261,7 @@ public final class Cell {
   }
 
   /** Copies text or a binary value out of a vector. */
-  public void setBytes(Form as, Span data, long start, int count) {
+  public void setBytes(Form as, BufferView data, long start, int count) {
     makeRoom(as, count);
     data.copyTo(start, bytes, 0, count);
   }

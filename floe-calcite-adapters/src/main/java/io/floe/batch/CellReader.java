@@ -7,22 +7,23 @@ import org.apache.arrow.vector.VarBinaryVector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one column of a batch as values of its type, whatever its {@link Carrier}. It must not
- * outlive the batch.
+ * Reads one column of a batch as values of its type, whatever its {@link VectorEncoding}. It must
+ * not outlive the batch.
  */
 public final class CellReader {
   private final ColumnType type;
   private final boolean isReal;
   private final BitSet nulls;
-  private final Span values;
-  private final @Nullable Span offsets;
+  private final BufferView values;
+  private final @Nullable BufferView offsets;
 
   public CellReader(ColumnType type, FieldVector vector) {
     this.type = type;
     this.isReal = vector instanceof Float8Vector;
     this.nulls = Vectors.nulls(vector);
-    this.values = Span.of(vector.getDataBuffer());
-    this.offsets = vector instanceof VarBinaryVector ? Span.of(vector.getOffsetBuffer()) : null;
+    this.values = BufferView.of(vector.getDataBuffer());
+    this.offsets =
+        vector instanceof VarBinaryVector ? BufferView.of(vector.getOffsetBuffer()) : null;
   }
 
   /**

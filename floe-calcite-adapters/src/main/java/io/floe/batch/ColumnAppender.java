@@ -15,19 +15,19 @@ import org.apache.arrow.vector.FieldVector;
 public final class ColumnAppender implements AutoCloseable {
   public static final int MOST_VALUE_BYTES = 64 << 20;
 
-  private final Carrier usual;
+  private final VectorEncoding usual;
   private final BufferAllocator allocator;
   private final GrowingBuffer values;
   private final GrowingBuffer offsets;
   private final BitSet nulls = new BitSet();
-  private Carrier carrier;
+  private VectorEncoding encoding;
   private int rows;
   private int rowStart;
   private int end;
 
-  public ColumnAppender(Carrier carrier, BufferAllocator allocator) {
-    this.usual = carrier;
-    this.carrier = carrier;
+  public ColumnAppender(VectorEncoding encoding, BufferAllocator allocator) {
+    this.usual = encoding;
+    this.encoding = encoding;
     this.allocator = allocator;
     this.values = new GrowingBuffer(allocator);
     this.offsets = new GrowingBuffer(allocator);
@@ -41,7 +41,7 @@ public final class ColumnAppender implements AutoCloseable {
   }
 
   public boolean takesBytes() {
-    return carrier == Carrier.BYTES;
+    return encoding == VectorEncoding.BYTES;
   }
 
   public void addNull() {
@@ -73,7 +73,7 @@ public final class ColumnAppender implements AutoCloseable {
     end += length;
   }
 
-  public void append(Span bytes, long start, int length) {
+  public void append(BufferView bytes, long start, int length) {
     room(length).copyFrom(end, bytes, start, length);
     end += length;
   }
@@ -88,7 +88,7 @@ public final class ColumnAppender implements AutoCloseable {
    */
   public void turnToText(LongFunction<String> spelling) {
     try (BigIntVector numbers = (BigIntVector) finish()) {
-      carrier = Carrier.BYTES;
+      encoding = VectorEncoding.BYTES;
       for (int row = 0; row < numbers.getValueCount(); row++) {
         if (numbers.isNull(row)) {
           addNull();
@@ -101,7 +101,7 @@ public final class ColumnAppender implements AutoCloseable {
 
   /** Returns the rows so far, and starts anew. */
   public FieldVector finish() {
-    FieldVector vector = carrier.newVector(allocator);
+    FieldVector vector = encoding.newVector(allocator);
     if (takesBytes()) {
       offsets.reserve(Integer.BYTES).setInt(0, 0);
     }
@@ -114,7 +114,7 @@ public final class ColumnAppender implements AutoCloseable {
           takesBytes() ? new ArrowBuf[] {starts, data} : new ArrowBuf[] {data});
     }
     nulls.clear();
-    carrier = usual;
+    encoding = usual;
     rows = 0;
     rowStart = 0;
     end = 0;
@@ -127,7 +127,7 @@ public final class ColumnAppender implements AutoCloseable {
     offsets.close();
   }
 
-  private Span room(int length) {
+  private BufferView room(int length) {
     if (length > MOST_VALUE_BYTES - (end - rowStart)) {
       throw tooLong();
     }

@@ -10,17 +10,17 @@ final class GrowingBuffer implements AutoCloseable {
 
   private final BufferAllocator allocator;
   private ArrowBuf buffer;
-  private Span span;
+  private BufferView span;
   private long lastSize = 64;
 
   GrowingBuffer(BufferAllocator allocator) {
     this.allocator = allocator;
     this.buffer = allocator.getEmpty();
-    this.span = Span.of(buffer);
+    this.span = BufferView.of(buffer);
   }
 
   /** Its memory, of at least that size and with all that was written. */
-  Span reserve(long size) {
+  BufferView reserve(long size) {
     if (size > span.size()) {
       grow(size);
     }
@@ -31,7 +31,7 @@ final class GrowingBuffer implements AutoCloseable {
   ArrowBuf take(long used) {
     ArrowBuf taken = buffer;
     buffer = allocator.getEmpty();
-    span = Span.of(buffer);
+    span = BufferView.of(buffer);
     lastSize = Math.min(used, MOST_REMEMBERED);
     return taken;
   }
@@ -44,9 +44,9 @@ final class GrowingBuffer implements AutoCloseable {
   private void grow(long size) {
     ArrowBuf larger =
         allocator.buffer(Math.max(size, Math.max(lastSize, span.size() + span.size() / 2)));
-    Span.of(larger).copyFrom(0, span, 0, span.size());
+    BufferView.of(larger).copyFrom(0, span, 0, span.size());
     buffer.close();
     buffer = larger;
-    span = Span.of(larger);
+    span = BufferView.of(larger);
   }
 }

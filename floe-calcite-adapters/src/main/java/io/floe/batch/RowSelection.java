@@ -45,7 +45,7 @@ public final class RowSelection {
     BitSet nulls = placesOf(Vectors.nulls(source));
     if (source instanceof BaseFixedWidthVector fixed) {
       try (ArrowBuf data = source.getAllocator().buffer((long) count * fixed.getTypeWidth())) {
-        copyFixed(Span.of(source.getDataBuffer()), fixed.getTypeWidth(), Span.of(data));
+        copyFixed(BufferView.of(source.getDataBuffer()), fixed.getTypeWidth(), BufferView.of(data));
         Vectors.load(target, count, nulls, data);
       }
       return;
@@ -54,8 +54,12 @@ public final class RowSelection {
         ArrowBuf data =
             source
                 .getAllocator()
-                .buffer(copyOffsets(Span.of(source.getOffsetBuffer()), Span.of(offsets)))) {
-      copyBytes(Span.of(source.getDataBuffer()), Span.of(source.getOffsetBuffer()), Span.of(data));
+                .buffer(
+                    copyOffsets(BufferView.of(source.getOffsetBuffer()), BufferView.of(offsets)))) {
+      copyBytes(
+          BufferView.of(source.getDataBuffer()),
+          BufferView.of(source.getOffsetBuffer()),
+          BufferView.of(data));
       Vectors.load(target, count, nulls, offsets, data);
     }
   }
@@ -76,7 +80,7 @@ public final class RowSelection {
     return places;
   }
 
-  private void copyFixed(Span source, long width, Span target) {
+  private void copyFixed(BufferView source, long width, BufferView target) {
     long to = 0;
     for (int run = 0; run < runs.length; run += 2) {
       long length = (runs[run + 1] - runs[run]) * width;
@@ -86,7 +90,7 @@ public final class RowSelection {
   }
 
   /** Returns the last. */
-  private int copyOffsets(Span source, Span target) {
+  private int copyOffsets(BufferView source, BufferView target) {
     int to = 0;
     target.setInt(0, 0);
     for (int run = 0; run < runs.length; run += 2) {
@@ -98,7 +102,7 @@ public final class RowSelection {
     return target.getInt(to);
   }
 
-  private void copyBytes(Span source, Span offsets, Span target) {
+  private void copyBytes(BufferView source, BufferView offsets, BufferView target) {
     long to = 0;
     for (int run = 0; run < runs.length; run += 2) {
       int first = offsets.getInt(runs[run]);

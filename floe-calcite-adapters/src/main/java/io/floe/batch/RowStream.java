@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Packs rows of Java objects, as {@link RowReader} gives them, into batches. */
 public final class RowStream implements BatchStream {
   private final List<Column> columns;
-  private final List<Carrier> carriers;
+  private final List<VectorEncoding> encodings;
   private final MixedValues mixed = new MixedValues();
   private final Iterator<@Nullable Object[]> rows;
   private final Runnable closer;
@@ -31,20 +31,20 @@ public final class RowStream implements BatchStream {
       Runnable closer,
       Execution execution) {
     this.columns = columns;
-    this.carriers = carriers(columns);
+    this.encodings = encodings(columns);
     this.rows = rows;
     this.closer = closer;
     this.execution = execution;
   }
 
-  public static List<Carrier> carriers(List<Column> columns) {
+  public static List<VectorEncoding> encodings(List<Column> columns) {
     return columns.stream()
         .map(
             column ->
                 switch (column.type().kind()) {
-                  case BOOLEAN, INTEGER, DATE -> Carrier.LONG;
-                  case FLOAT -> Carrier.DOUBLE;
-                  case DECIMAL, TEXT, BINARY, TIMESTAMP, TIME -> Carrier.BYTES;
+                  case BOOLEAN, INTEGER, DATE -> VectorEncoding.LONG;
+                  case FLOAT -> VectorEncoding.DOUBLE;
+                  case DECIMAL, TEXT, BINARY, TIMESTAMP, TIME -> VectorEncoding.BYTES;
                 })
         .toList();
   }
@@ -68,13 +68,13 @@ public final class RowStream implements BatchStream {
 
   @Override
   public @Nullable Batch next() {
-    try (BatchBuilder batch = BatchBuilder.of(carriers, execution.allocator())) {
+    try (BatchBuilder batch = BatchBuilder.of(encodings, execution.allocator())) {
       int count = 0;
       long bytes = 0;
       while (count < execution.batchRows() && bytes < execution.batchBytes() && rows.hasNext()) {
         execution.cancellation().check();
         @Nullable Object[] row = rows.next();
-        for (int column = 0; column < carriers.size(); column++) {
+        for (int column = 0; column < encodings.size(); column++) {
           Object value = row[column];
           bytes +=
               store(

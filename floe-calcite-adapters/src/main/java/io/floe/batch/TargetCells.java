@@ -11,7 +11,7 @@ public final class TargetCells implements Cells {
   private final ColumnType type;
   private final FieldVector vector;
   private final BitSet nulls;
-  private final Span values;
+  private final BufferView values;
 
   /** Zero for values that vary in length. */
   private final int width;
@@ -21,7 +21,7 @@ public final class TargetCells implements Cells {
     this.type = target.stored();
     this.vector = vector;
     this.nulls = Vectors.nulls(vector);
-    this.values = Span.of(vector.getDataBuffer());
+    this.values = BufferView.of(vector.getDataBuffer());
     this.width = vector instanceof BaseFixedWidthVector fixed ? fixed.getTypeWidth() : 0;
   }
 
@@ -75,7 +75,7 @@ public final class TargetCells implements Cells {
       cell.setBytes(Cell.Form.TEXT, values, (long) row * width, width);
       cell.dropPadding();
     } else {
-      Span offsets = Span.of(vector.getOffsetBuffer());
+      BufferView offsets = BufferView.of(vector.getOffsetBuffer());
       int start = offsets.getInt(row);
       cell.setBytes(Cell.Form.TEXT, values, start, offsets.getInt(row + 1L) - start);
     }

@@ -48,7 +48,7 @@ public final class TargetVectors {
                     .getDataBuffer()
                     .setBytes((long) row * type.precision(), cell.bytes(), 0, cell.length())
             : fixedWidth(type, (BaseFixedWidthVector) vector);
-    Span validity = Span.of(vector.getValidityBuffer());
+    BufferView validity = BufferView.of(vector.getValidityBuffer());
     return (row, cell) -> {
       validity.set(row >> 3, 1, validity.get(row >> 3, 1) | 1 << (row & 7));
       value.put(row, cell);
@@ -95,7 +95,7 @@ public final class TargetVectors {
   }
 
   private static Store fixedWidth(ColumnType type, BaseFixedWidthVector vector) {
-    Span data = Span.of(vector.getDataBuffer());
+    BufferView data = BufferView.of(vector.getDataBuffer());
     int width = vector.getTypeWidth();
     return switch (type.kind()) {
       case FLOAT ->
@@ -121,7 +121,7 @@ public final class TargetVectors {
     };
   }
 
-  private static void putWide(Span data, int row, int width, BigInteger value) {
+  private static void putWide(BufferView data, int row, int width, BigInteger value) {
     int words = width / Long.BYTES;
     for (int word = 0; word < words; word++) {
       data.setLong((long) row * words + word, value.shiftRight(word * Long.SIZE).longValue());

@@ -14,18 +14,18 @@ import java.util.Optional;
 record AttachEvidence(
     ClickHouseServer server,
     TableName target,
-    Scratch staging,
-    Optional<Fingerprint> before,
+    StagingTable staging,
+    Optional<TableFingerprint> before,
     Stopwatch sinceSent) {
   TargetState settle(String queryId) {
     // An ATTACH outlives its client, and one may still be on its way.
     staging.fence();
-    Scratch.awaitQueries(server, staging.name());
+    StagingTable.awaitQueries(server, staging.name());
     TargetState state = before.map(this::byParts).orElse(TargetState.UNKNOWN);
     return state == TargetState.UNKNOWN && isLogged(queryId) ? TargetState.PUBLISHED : state;
   }
 
-  private TargetState byParts(Fingerprint old) {
+  private TargetState byParts(TableFingerprint old) {
     // A part that was merged or mutated since has lost its UUID, and may hold staged rows.
     List<String> found =
         server.row(

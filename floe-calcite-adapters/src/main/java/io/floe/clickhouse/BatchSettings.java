@@ -6,7 +6,7 @@ import io.floe.batch.Batch;
 import io.floe.batch.Cell;
 import io.floe.batch.CellText;
 import io.floe.batch.TargetCells;
-import io.floe.config.Template;
+import io.floe.config.SettingTemplate;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
@@ -42,46 +42,46 @@ final class BatchSettings {
   static final String VIEWS_DEDUPLICATE = "deduplicate_blocks_in_dependent_materialized_views";
   static final String MOST_PARTITIONS = "max_partitions_per_insert_block";
 
-  private final Delivery delivery;
+  private final WriteRequest request;
   private final Publication.Context context;
   private final String ownToken = "floe-" + UUID.randomUUID();
   private final Set<String> tokens = new HashSet<>();
   private long index;
 
-  BatchSettings(Delivery delivery, Publication.Context context) {
-    this.delivery = delivery;
+  BatchSettings(WriteRequest request, Publication.Context context) {
+    this.request = request;
     this.context = context;
   }
 
-  static void checkColumns(Delivery delivery) {
-    delivery
+  static void checkColumns(WriteRequest request) {
+    request
         .settings()
         .forEach(
             (name, value) ->
-                Template.parse(name, value)
+                SettingTemplate.parse(name, value)
                     .columns()
-                    .forEach(column -> position(delivery, name, column)));
+                    .forEach(column -> position(request, name, column)));
   }
 
   /** For the next batch, which has rows. */
   Map<String, String> next(Batch batch) {
     Map<String, String> settings =
         new HashMap<>(Map.of(MOST_PARTITIONS, "0", VIEWS_DEDUPLICATE, "1"));
-    delivery
+    request
         .settings()
         .forEach(
             (name, value) ->
                 settings.put(
                     name,
-                    Template.parse(name, value)
+                    SettingTemplate.parse(name, value)
                         .resolve(
                             context.runId(), index, column -> firstValue(batch, name, column))));
-    settings.putAll(delivery.server().settings().thoseKnown(PINNED, context.cancellation()));
-    settings.putAll(JsonSettings.of(delivery.columns(), delivery.server(), context.cancellation()));
+    settings.putAll(request.server().settings().thoseKnown(PINNED, context.cancellation()));
+    settings.putAll(JsonSettings.of(request.columns(), request.server(), context.cancellation()));
     // With no token, a table that has a window would take equal batches for one.
-    if (settings.getOrDefault(Delivery.TOKEN, "").isEmpty()) {
-      settings.put(Delivery.TOKEN, ownToken + ":" + index);
-    } else if (!tokens.add(requireNonNull(settings.get(Delivery.TOKEN)))) {
+    if (settings.getOrDefault(WriteRequest.TOKEN, "").isEmpty()) {
+      settings.put(WriteRequest.TOKEN, ownToken + ":" + index);
+    } else if (!tokens.add(requireNonNull(settings.get(WriteRequest.TOKEN)))) {
       throw new FloeException(
           ErrorCode.TOKEN_REUSED,
           "Two batches have the same insert_deduplication_token, so ClickHouse would drop the"
@@ -93,9 +93,9 @@ final class BatchSettings {
   }
 
   private String firstValue(Batch batch, String name, String column) {
-    int position = position(delivery, name, column);
+    int position = position(request, name, column);
     Cell cell = new Cell();
-    new TargetCells(delivery.columns().get(position).type(), batch.vectors().get(position))
+    new TargetCells(request.columns().get(position).type(), batch.vectors().get(position))
         .read(0, cell);
     String text = CellText.of(cell);
     if (text == null) {
@@ -108,8 +108,8 @@ final class BatchSettings {
     return text;
   }
 
-  private static int position(Delivery delivery, String name, String column) {
-    List<String> written = delivery.columnNames();
+  private static int position(WriteRequest request, String name, String column) {
+    List<String> written = request.columnNames();
     return written.indexOf(
         Spelling.resolve(column, written)
             .orElseThrow(

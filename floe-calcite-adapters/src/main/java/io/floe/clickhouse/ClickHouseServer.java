@@ -12,7 +12,7 @@ import io.floe.batch.Column;
 import io.floe.config.ConnectionConfig;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
-import io.floe.source.clickhouse.ClickHouseProfile;
+import io.floe.source.clickhouse.ClickHouseConnector;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -39,16 +39,16 @@ public final class ClickHouseServer implements AutoCloseable {
       Set.of(16, 36, 48, 60, 81, 115, 122, 164, 201, 202, 497, 516);
 
   private final ConnectionConfig.ClickHouse config;
-  private final ClickHouseProfile profile;
+  private final ClickHouseConnector connector;
   private final ServerSettings settings = new ServerSettings(this);
   private @Nullable Clients clients;
 
   /** The first sends batches, and the second statements. */
   private record Clients(ConnectionImpl batches, SqlClient statements) {}
 
-  public ClickHouseServer(ConnectionConfig.ClickHouse config, ClickHouseProfile profile) {
+  public ClickHouseServer(ConnectionConfig.ClickHouse config, ClickHouseConnector connector) {
     this.config = config;
-    this.profile = profile;
+    this.connector = connector;
   }
 
   public ConnectionConfig.ClickHouse config() {
@@ -86,7 +86,7 @@ public final class ClickHouseServer implements AutoCloseable {
       try {
         open.batches.close();
       } catch (SQLException e) {
-        throw profile.explain(e);
+        throw connector.explain(e);
       }
     }
   }
@@ -103,7 +103,7 @@ public final class ClickHouseServer implements AutoCloseable {
   }
 
   <T> T retrying(Cancellation cancellation, Supplier<T> step) {
-    return profile.retries().patiently(cancellation, step);
+    return connector.retries().patiently(cancellation, step);
   }
 
   /**
@@ -134,7 +134,7 @@ public final class ClickHouseServer implements AutoCloseable {
 
   /** As {@link #query}, also after a cancel, and soon giving up. */
   List<List<String>> tidy(String sql) {
-    return profile.retries().briefly(() -> once(sql, newQueryId(), new Cancellation()));
+    return connector.retries().briefly(() -> once(sql, newQueryId(), new Cancellation()));
   }
 
   /** As {@link #query}, for what the user may lack the grant for, or the server the feature. */
@@ -206,7 +206,7 @@ public final class ClickHouseServer implements AutoCloseable {
         client.insert(target, onlyOnce(batch), ClickHouseFormat.ArrowStream, request).get().close();
       }
     } catch (Exception e) {
-      throw profile.errors().of(e, ClickHouseServer::withoutValues);
+      throw connector.errors().of(e, ClickHouseServer::withoutValues);
     }
   }
 
@@ -226,7 +226,7 @@ public final class ClickHouseServer implements AutoCloseable {
     try {
       return clients().statements.send(sql, parameters, table, cancellation);
     } catch (IOException | RuntimeException e) {
-      throw profile.errors().of(e, censor);
+      throw connector.errors().of(e, censor);
     }
   }
 
@@ -262,7 +262,7 @@ public final class ClickHouseServer implements AutoCloseable {
 
   private synchronized Clients clients() {
     if (clients == null) {
-      clients = new Clients(profile.connect(), new SqlClient(config, profile::trust));
+      clients = new Clients(connector.connect(), new SqlClient(config, connector::trust));
     }
     return clients;
   }

@@ -17,7 +17,7 @@ final class DirectInsert {
   /** A block is read, and held to constraints and limits on parts, before any of it is stored. */
   private static final Set<Integer> REFUSED_BEFORE_STORING = Set.of(252, 349, 395, 469);
 
-  private final Delivery delivery;
+  private final WriteRequest request;
   private final ClickHouseServer server;
   private final DataStreamWriter bytes;
   private final Map<String, String> settings;
@@ -25,9 +25,9 @@ final class DirectInsert {
   private @Nullable FloeException doubt;
   private boolean arrived;
 
-  DirectInsert(Delivery delivery, DataStreamWriter bytes, Map<String, String> settings) {
-    this.delivery = delivery;
-    this.server = delivery.server();
+  DirectInsert(WriteRequest request, DataStreamWriter bytes, Map<String, String> settings) {
+    this.request = request;
+    this.server = request.server();
     this.bytes = bytes;
     this.settings = new HashMap<>(settings);
   }
@@ -62,9 +62,9 @@ final class DirectInsert {
   private void attempt() {
     try {
       server.insert(
-          delivery.target().name(), delivery.columns(), bytes, settings, new Cancellation());
+          request.target().name(), request.columns(), bytes, settings, new Cancellation());
     } catch (FloeException e) {
-      TargetTable target = delivery.target();
+      TargetTable target = request.target();
       boolean refusedWhole =
           target.views().isEmpty()
               && target.engine().name().endsWith("MergeTree")
@@ -82,10 +82,10 @@ final class DirectInsert {
 
   private void prepareToResend(FloeException cause) {
     boolean viewsDeduplicate =
-        delivery.target().views().isEmpty()
+        request.target().views().isEmpty()
             || settings.getOrDefault(BatchSettings.VIEWS_DEDUPLICATE, "").matches("(?i)1|true");
     long window =
-        viewsDeduplicate ? Deduplication.windowWithViews(server, delivery.target().name()) : 0;
+        viewsDeduplicate ? Deduplication.windowWithViews(server, request.target().name()) : 0;
     if (window == 0) {
       throw cause
           .after("A batch cannot be resent, since the table or a view's table does not deduplicate")

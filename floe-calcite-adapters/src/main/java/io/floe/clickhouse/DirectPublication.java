@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Spools every batch, and only then inserts them into the target itself, which so feeds its views.
  */
 final class DirectPublication implements Publication {
-  private final Delivery delivery;
+  private final WriteRequest request;
   private final ClickHouseServer server;
   private final TargetTable target;
   private final Context context;
@@ -32,22 +32,22 @@ final class DirectPublication implements Publication {
 
   private record Spooled(Spool.Entry bytes, int rows, Map<String, String> settings) {
     String token() {
-      return requireNonNull(settings.get(Delivery.TOKEN));
+      return requireNonNull(settings.get(WriteRequest.TOKEN));
     }
   }
 
-  DirectPublication(Delivery delivery, Context context) {
-    this.delivery = delivery;
-    this.server = delivery.server();
-    this.target = delivery.target();
+  DirectPublication(WriteRequest request, Context context) {
+    this.request = request;
+    this.server = request.server();
+    this.target = request.target();
     this.context = context;
-    this.settings = new BatchSettings(delivery, context);
-    this.matches = new MatchCount(delivery, context.execution());
+    this.settings = new BatchSettings(request, context);
+    this.matches = new MatchCount(request, context.execution());
   }
 
   @Override
   public void begin() {
-    if (delivery.hasUserToken()
+    if (request.hasUserToken()
         && !target.views().isEmpty()
         && Deduplication.windowWithViews(server, target.name()) == 0) {
       context
@@ -67,15 +67,15 @@ final class DirectPublication implements Publication {
         new Spooled(
             requireNonNull(spool)
                 .add(
-                    delivery.columns(),
+                    request.columns(),
                     batch,
-                    delivery.hasUserToken() ? Hashing.sha256() : Hashing.crc32c()),
+                    request.hasUserToken() ? Hashing.sha256() : Hashing.crc32c()),
             batch.rows(),
             settings.next(batch));
-    if (delivery.mode() != WriteMode.OVERWRITE) {
+    if (request.mode() != WriteMode.OVERWRITE) {
       context.tokens().check(target, spooled.token(), spooled.bytes.digest());
     }
-    if (delivery.mode().isMerge()) {
+    if (request.mode().isMerge()) {
       matches.add(batch);
     }
     batches.add(spooled);
@@ -84,7 +84,7 @@ final class DirectPublication implements Publication {
 
   @Override
   public void prepare() {
-    if (delivery.mode().isMerge() && rows > 0) {
+    if (request.mode().isMerge() && rows > 0) {
       mergeCounts =
           MergeSql.scd1Counts(
               Long.parseLong(
@@ -100,14 +100,14 @@ final class DirectPublication implements Publication {
 
   @Override
   public void publish() {
-    if (delivery.mode() == WriteMode.OVERWRITE) {
+    if (request.mode() == WriteMode.OVERWRITE) {
       truncate();
     }
     long confirmed = 0;
     for (Spooled batch : batches) {
       DirectInsert insert =
           new DirectInsert(
-              delivery, out -> requireNonNull(spool).copy(batch.bytes, out), batch.settings);
+              request, out -> requireNonNull(spool).copy(batch.bytes, out), batch.settings);
       try {
         insert.run(context.cancellation());
       } catch (FloeException e) {
@@ -125,7 +125,7 @@ final class DirectPublication implements Publication {
                             ? ", and the next " + batch.rows + " may be there too"
                             : ""));
       } finally {
-        if (delivery.hasUserToken() && insert.mayHaveArrived()) {
+        if (request.hasUserToken() && insert.mayHaveArrived()) {
           context.tokens().add(target, batch.token(), batch.bytes.digest());
         }
       }

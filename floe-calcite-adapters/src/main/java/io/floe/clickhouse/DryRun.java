@@ -7,8 +7,8 @@ import io.floe.error.TargetState;
 final class DryRun implements Publication {
   private final BatchSettings settings;
 
-  DryRun(Delivery delivery, Context context) {
-    this.settings = new BatchSettings(delivery, context);
+  DryRun(WriteRequest request, Context context) {
+    this.settings = new BatchSettings(request, context);
   }
 
   @Override

@@ -6,10 +6,10 @@ import io.floe.config.WriteMode;
 import java.util.Optional;
 
 /** Asks the server what the connection's user may do. */
-record Grants(Delivery delivery, Cancellation cancellation) {
+record Grants(WriteRequest request, Cancellation cancellation) {
   /** Takes a list as GRANT does. Absent if the server cannot tell. */
   Optional<Boolean> has(String grants) {
-    return delivery
+    return request
         .server()
         .queryIfAllowed("CHECK GRANT " + grants, cancellation)
         .map(rows -> rows.get(0).get(0).equals("1"));
@@ -17,28 +17,28 @@ record Grants(Delivery delivery, Cancellation cancellation) {
 
   /** Throws if the server says that batches cannot go into the target itself. */
   void checkDirect() {
-    TableName table = delivery.target().name();
-    require("INSERT(" + Sql.names(delivery.columnNames()) + ")", "INSERT", table);
-    if (delivery.mode() == WriteMode.OVERWRITE) {
+    TableName table = request.target().name();
+    require("INSERT(" + Sql.names(request.columnNames()) + ")", "INSERT", table);
+    if (request.mode() == WriteMode.OVERWRITE) {
       require("TRUNCATE", "TRUNCATE", table);
     }
-    if (!delivery.key().isEmpty()
-        && delivery.mode() != WriteMode.OVERWRITE
-        && !delivery.hasUserToken()) {
-      require("SELECT(" + Sql.names(delivery.key()) + ")", "SELECT", table);
+    if (!request.key().isEmpty()
+        && request.mode() != WriteMode.OVERWRITE
+        && !request.hasUserToken()) {
+      require("SELECT(" + Sql.names(request.key()) + ")", "SELECT", table);
     }
   }
 
   /** A profile can forbid what the grants allow. */
   void checkNotReadOnly() {
-    if (!delivery
+    if (!request
         .server()
         .row("SELECT toUInt8(getSetting('readonly'))", cancellation)
         .get(0)
         .equals("0")) {
-      throw delivery.unfit(
+      throw request.unfit(
           "cannot be written by "
-              + delivery.server().config().login()
+              + request.server().config().login()
               + ", whose profile has readonly set",
           "Use a user with readonly = 0");
     }
@@ -46,8 +46,8 @@ record Grants(Delivery delivery, Cancellation cancellation) {
 
   private void require(String exact, String privilege, TableName table) {
     if (!has(exact + " ON " + table.sql()).orElse(true)) {
-      Login user = delivery.server().config().login();
-      throw delivery.unfit(
+      Login user = request.server().config().login();
+      throw request.unfit(
           "cannot be loaded, since the user %s lacks %s".formatted(user, privilege),
           "GRANT %s ON %s TO %s".formatted(privilege, table.sql(), Sql.name(user.user())));
     }

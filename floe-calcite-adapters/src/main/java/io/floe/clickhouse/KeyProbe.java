@@ -44,7 +44,7 @@ public final class KeyProbe {
                             written ->
                                 (target.engine().sortingKey() + ",").startsWith(written + ",")))
             .flatMap(name -> target.known(name).stream())
-            .filter(column -> !column.nullable() && Highest.isOrdered(column.type()))
+            .filter(column -> !column.nullable() && MaxValueQuery.isOrdered(column.type()))
             .findFirst();
   }
 
@@ -59,7 +59,7 @@ public final class KeyProbe {
   public Optional<Cell> ceiling(Column column) {
     return leading
         .filter(known -> known.name().equals(column.name()))
-        .flatMap(known -> Highest.parse(known.type(), last.get()));
+        .flatMap(known -> MaxValueQuery.parse(known.type(), last.get()));
   }
 
   /** The rows, counted through all the batches, that stand in the target. */
@@ -107,7 +107,7 @@ public final class KeyProbe {
                 column ->
                     "SELECT %s FROM %s ORDER BY %s DESC LIMIT 1"
                         .formatted(
-                            Highest.text(column.type(), Sql.name(column.name())),
+                            MaxValueQuery.text(column.type(), Sql.name(column.name())),
                             table,
                             Sql.name(column.name())))
             .orElse("SELECT 1 FROM " + table + " LIMIT 1"),

@@ -24,10 +24,10 @@ final class MatchCount implements AutoCloseable {
   private long heldBytes;
   private long matched;
 
-  MatchCount(Delivery delivery, Execution execution) {
-    this.probe = new KeyProbe(delivery.server(), delivery.target(), execution);
-    this.positions = Lists.transform(delivery.key(), delivery.columnNames()::indexOf);
-    this.columns = Lists.transform(positions, delivery.columns()::get);
+  MatchCount(WriteRequest request, Execution execution) {
+    this.probe = new KeyProbe(request.server(), request.target(), execution);
+    this.positions = Lists.transform(request.key(), request.columnNames()::indexOf);
+    this.columns = Lists.transform(positions, request.columns()::get);
     this.mostBytes = 4 * execution.batchBytes();
   }
 

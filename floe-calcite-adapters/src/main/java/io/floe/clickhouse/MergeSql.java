@@ -6,7 +6,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.floe.batch.Cancellation;
 import io.floe.batch.CellText;
-import io.floe.config.Merge;
+import io.floe.config.MergeOptions;
 import io.floe.config.WriteMode;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -46,22 +46,22 @@ final class MergeSql {
           "async_insert",
           "0");
 
-  private final Delivery delivery;
+  private final WriteRequest request;
   private final Cancellation cancellation;
-  private final Merge options;
+  private final MergeOptions options;
   private final long stagedRows;
   private final String staged;
   private final String old;
   private final String key;
 
-  MergeSql(Delivery delivery, Staging staging, Cancellation cancellation) {
-    this.delivery = delivery;
+  MergeSql(WriteRequest request, StagedRows staging, Cancellation cancellation) {
+    this.request = request;
     this.cancellation = cancellation;
-    this.options = delivery.merge();
+    this.options = request.merge();
     this.stagedRows = staging.rows();
     this.staged = staging.table().name().sql();
-    this.old = readable(delivery.target());
-    this.key = comparable(delivery.key());
+    this.old = readable(request.target());
+    this.key = comparable(request.key());
   }
 
   /** The target as its readers see it. */
@@ -83,7 +83,7 @@ final class MergeSql {
 
   Map<String, Long> counts() {
     long before = count("SELECT count() FROM " + old);
-    if (delivery.mode() == WriteMode.MERGE_SCD1) {
+    if (request.mode() == WriteMode.MERGE_SCD1) {
       return scd1Counts(
           before,
           stagedRows,
@@ -110,7 +110,7 @@ final class MergeSql {
    * A rebuild copies only the rows that this user sees. Merges lower the total, so it is read last.
    */
   void checkAllRowsAreVisible() {
-    TableName target = delivery.target().name();
+    TableName target = request.target().name();
     String total = "SELECT total_rows FROM system.tables WHERE " + target.filter();
     long totalBefore = count(total);
     long visible =
@@ -119,7 +119,7 @@ final class MergeSql {
                 + target.sql()
                 + " SETTINGS apply_deleted_mask = 0, apply_mutations_on_fly = 0");
     if (visible < Math.min(totalBefore, count(total))) {
-      throw delivery.unfit(
+      throw request.unfit(
           "has rows that a row policy hides from this user, and a rebuild would lose them",
           "Merge as a user who sees every row");
     }
@@ -127,9 +127,9 @@ final class MergeSql {
 
   /** What fills the next table. */
   List<String> rebuild(TableName next) {
-    List<String> stored = delivery.target().namesOf(TargetTable.Field::isStored);
-    List<String> writable = delivery.target().writable();
-    if (delivery.mode() == WriteMode.MERGE_SCD1) {
+    List<String> stored = request.target().namesOf(TargetTable.Field::isStored);
+    List<String> writable = request.target().writable();
+    if (request.mode() == WriteMode.MERGE_SCD1) {
       return List.of(
           copy(next, stored, Map.of(), old + " WHERE NOT " + keyIn(staged)),
           options.ignored().isEmpty()
@@ -164,9 +164,9 @@ final class MergeSql {
     String kept =
         "(SELECT %s, %s, 1 AS __floe_matched FROM %s WHERE %s LIMIT 1 BY %s)"
             .formatted(
-                Sql.names(delivery.key()), Sql.names(options.ignored()), old, keyIn(staged), key);
+                Sql.names(request.key()), Sql.names(options.ignored()), old, keyIn(staged), key);
     String equal =
-        delivery.key().stream()
+        request.key().stream()
             .map(column -> comparable("s.", column) + " = " + comparable("t.", column))
             .collect(joining(" AND "));
     return copy(
@@ -186,13 +186,13 @@ final class MergeSql {
   private String newVersions() {
     List<String> compared =
         options.compared().isEmpty()
-            ? delivery.columnNames().stream()
+            ? request.columnNames().stream()
                 .filter(
                     column ->
-                        !delivery.key().contains(column) && !options.ignored().contains(column))
+                        !request.key().contains(column) && !options.ignored().contains(column))
                 .toList()
             : options.compared();
-    String row = comparable(Stream.concat(delivery.key().stream(), compared.stream()).toList());
+    String row = comparable(Stream.concat(request.key().stream(), compared.stream()).toList());
     return "(SELECT * FROM %s WHERE (%s) NOT IN (SELECT %2$s FROM %s WHERE %s AND %s))"
         .formatted(staged, row, old, isCurrent(), keyIn(staged));
   }
@@ -207,7 +207,7 @@ final class MergeSql {
 
   private String ifClosed(String value, String column) {
     return "if(%s, CAST(%s, %s), %s)"
-        .formatted(isClosed(), value, Sql.text(delivery.target().typeOf(column)), Sql.name(column));
+        .formatted(isClosed(), value, Sql.text(request.target().typeOf(column)), Sql.name(column));
   }
 
   private String keyIn(String rows) {
@@ -221,7 +221,7 @@ final class MergeSql {
   /** A column that is not fed may have a type that the driver does not know. */
   private String comparable(String table, String column) {
     String name = table + Sql.name(column);
-    return delivery.target().known(column).map(known -> Sql.comparable(known, name)).orElse(name);
+    return request.target().known(column).map(known -> Sql.comparable(known, name)).orElse(name);
   }
 
   private static String copy(
@@ -238,9 +238,9 @@ final class MergeSql {
 
   private long count(String sql) {
     return Long.parseLong(
-        delivery
+        request
             .server()
-            .retrying(cancellation, () -> delivery.server().work(sql, PINNED, cancellation))
+            .retrying(cancellation, () -> request.server().work(sql, PINNED, cancellation))
             .get(0)
             .get(0));
   }

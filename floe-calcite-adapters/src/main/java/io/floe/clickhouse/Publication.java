@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 public interface Publication {
   /** Stores a table before it is made, so that a later load can sweep it. */
   interface Ledger {
-    void note(Leftover leftover);
+    void note(StagingRecord leftover);
 
     /** Has that load look for the tables even if this one discards them. */
     void keep();

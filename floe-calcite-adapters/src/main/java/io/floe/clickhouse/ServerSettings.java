@@ -3,7 +3,7 @@ package io.floe.clickhouse;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
 import io.floe.batch.Cancellation;
-import io.floe.config.Template;
+import io.floe.config.SettingTemplate;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
@@ -47,7 +47,7 @@ public final class ServerSettings {
 
   private void check(String name, String value, Cancellation cancellation) {
     boolean isKnown = names(cancellation).contains(name);
-    if (isKnown && Template.isIn(value)) {
+    if (isKnown && SettingTemplate.isIn(value)) {
       return;
     }
     try {

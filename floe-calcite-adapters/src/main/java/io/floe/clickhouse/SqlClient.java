@@ -7,8 +7,8 @@ import com.clickhouse.client.api.ServerException;
 import io.floe.batch.Cancellation;
 import io.floe.config.ConnectionConfig;
 import io.floe.config.Login;
-import io.floe.config.Transport;
-import io.floe.source.clickhouse.ClickHouseProfile;
+import io.floe.config.TransportOptions;
+import io.floe.source.clickhouse.ClickHouseConnector;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -57,7 +57,7 @@ final class SqlClient implements AutoCloseable {
 
   SqlClient(ConnectionConfig.ClickHouse config, Supplier<SSLContext> trust) {
     this.config = config;
-    Transport transport = config.transport();
+    TransportOptions transport = config.transport();
     PoolingHttpClientConnectionManagerBuilder pool =
         PoolingHttpClientConnectionManagerBuilder.create()
             .setMaxConnPerRoute(Integer.MAX_VALUE)
@@ -84,8 +84,9 @@ final class SqlClient implements AutoCloseable {
             .disableRedirectHandling()
             .disableCookieManagement()
             .disableContentCompression()
-            .setUserAgent(ClickHouseProfile.CLIENT_NAME)
-            .setKeepAliveStrategy((response, context) -> TimeValue.of(ClickHouseProfile.KEEP_ALIVE))
+            .setUserAgent(ClickHouseConnector.CLIENT_NAME)
+            .setKeepAliveStrategy(
+                (response, context) -> TimeValue.of(ClickHouseConnector.KEEP_ALIVE))
             .build();
   }
 

@@ -11,17 +11,17 @@ import java.util.Map;
  * the target.
  */
 final class StagedAppend implements Publication {
-  private final Delivery delivery;
+  private final WriteRequest request;
   private final Cancellation cancellation;
-  private final Staging staging;
+  private final StagedRows staging;
   private final Commit commit;
   private Map<String, Long> mergeCounts = Map.of();
 
-  StagedAppend(Delivery delivery, Context context) {
-    this.delivery = delivery;
+  StagedAppend(WriteRequest request, Context context) {
+    this.request = request;
     this.cancellation = context.cancellation();
-    this.staging = new Staging(delivery, context);
-    this.commit = new Commit(delivery.server(), cancellation);
+    this.staging = new StagedRows(request, context);
+    this.commit = new Commit(request.server(), cancellation);
   }
 
   @Override
@@ -33,8 +33,8 @@ final class StagedAppend implements Publication {
   public void prepare() {
     if (staging.rows() > 0) {
       staging.verify();
-      if (delivery.mode().isMerge()) {
-        mergeCounts = new MergeSql(delivery, staging, cancellation).counts();
+      if (request.mode().isMerge()) {
+        mergeCounts = new MergeSql(request, staging, cancellation).counts();
       }
       staging.compact();
     }
@@ -46,8 +46,8 @@ final class StagedAppend implements Publication {
       commit.skip();
       return;
     }
-    ClickHouseServer server = delivery.server();
-    TableName target = delivery.target().name();
+    ClickHouseServer server = request.server();
+    TableName target = request.target().name();
     commit.run(
         () ->
             new Commit.Attempt(
@@ -56,7 +56,7 @@ final class StagedAppend implements Publication {
                         server,
                         target,
                         staging.table(),
-                        Fingerprint.ofBlocks(server, target, cancellation),
+                        TableFingerprint.ofBlocks(server, target, cancellation),
                         Stopwatch.createStarted())
                     ::settle));
   }
@@ -76,7 +76,7 @@ final class StagedAppend implements Publication {
     staging.discard();
   }
 
-  static String attach(TableName to, Staging from) {
+  static String attach(TableName to, StagedRows from) {
     return "ALTER TABLE " + to.sql() + " ATTACH PARTITION ALL FROM " + from.table().name().sql();
   }
 }

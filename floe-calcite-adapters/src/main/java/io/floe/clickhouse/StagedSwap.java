@@ -19,23 +19,23 @@ import org.jspecify.annotations.Nullable;
  * TABLES.
  */
 final class StagedSwap implements Publication {
-  private final Delivery delivery;
+  private final WriteRequest request;
   private final ClickHouseServer server;
   private final TableName target;
   private final Context context;
-  private final Staging staging;
+  private final StagedRows staging;
   private final Commit commit;
   private final Cleanup tables = new Cleanup();
-  private @Nullable Fingerprint atTheStart;
-  private @Nullable Scratch next;
+  private @Nullable TableFingerprint atTheStart;
+  private @Nullable StagingTable next;
   private Map<String, Long> mergeCounts = Map.of();
 
-  StagedSwap(Delivery delivery, Context context) {
-    this.delivery = delivery;
-    this.server = delivery.server();
-    this.target = delivery.target().name();
+  StagedSwap(WriteRequest request, Context context) {
+    this.request = request;
+    this.server = request.server();
+    this.target = request.target().name();
     this.context = context;
-    this.staging = new Staging(delivery, context);
+    this.staging = new StagedRows(request, context);
     this.commit = new Commit(server, context.cancellation());
     tables.own(staging::discard);
   }
@@ -43,7 +43,7 @@ final class StagedSwap implements Publication {
   /** This early, since the source may be the target itself. */
   @Override
   public void begin() {
-    atTheStart = Fingerprint.of(server, target, context.cancellation());
+    atTheStart = TableFingerprint.of(server, target, context.cancellation());
   }
 
   @Override
@@ -56,12 +56,12 @@ final class StagedSwap implements Publication {
     if (staging.rows() > 0) {
       staging.verify();
     }
-    if (delivery.mode() == WriteMode.OVERWRITE) {
+    if (request.mode() == WriteMode.OVERWRITE) {
       staging.compact();
       build(
           table -> staging.rows() == 0 ? List.of() : List.of(StagedAppend.attach(table, staging)));
     } else if (staging.rows() > 0) {
-      MergeSql merge = new MergeSql(delivery, staging, context.cancellation());
+      MergeSql merge = new MergeSql(request, staging, context.cancellation());
       merge.checkAllRowsAreVisible();
       mergeCounts = merge.counts();
       build(merge::rebuild);
@@ -74,10 +74,10 @@ final class StagedSwap implements Publication {
       commit.skip();
       return;
     }
-    Scratch built = next;
+    StagingTable built = next;
     commit.run(
         () -> {
-          Fingerprint old = Fingerprint.of(server, target, context.cancellation());
+          TableFingerprint old = TableFingerprint.of(server, target, context.cancellation());
           if (old.differsFrom(requireNonNull(atTheStart))) {
             throw new FloeException(
                 ErrorCode.TARGET_CHANGED,
@@ -86,7 +86,7 @@ final class StagedSwap implements Publication {
                     + " during the load, and the swap would have undone that",
                 "Run the statement again when nothing else writes to the table");
           }
-          Leftover swappedOut = built.expectSwap(old);
+          StagingRecord swappedOut = built.expectSwap(old);
           tables.own(() -> swappedOut.drop(server, context.warnings()));
           return new Commit.Attempt(
               "EXCHANGE TABLES " + built.name().sql() + " AND " + target.sql(),
@@ -115,7 +115,7 @@ final class StagedSwap implements Publication {
         server.retrying(
             context.cancellation(),
             () -> {
-              Scratch table = new Scratch(delivery, context);
+              StagingTable table = new StagingTable(request, context);
               tables.own(table::discard);
               table.create("");
               filling
@@ -126,9 +126,9 @@ final class StagedSwap implements Publication {
   }
 
   /** An EXCHANGE moves the UUIDs with the tables. */
-  private TargetState settle(Scratch built, Fingerprint old) {
+  private TargetState settle(StagingTable built, TableFingerprint old) {
     built.fence();
-    String uuid = Fingerprint.of(server, target, new Cancellation()).uuid();
+    String uuid = TableFingerprint.of(server, target, new Cancellation()).uuid();
     return uuid.equals(built.uuid())
         ? TargetState.PUBLISHED
         : uuid.equals(old.uuid()) ? TargetState.UNTOUCHED : TargetState.UNKNOWN;

@@ -10,8 +10,8 @@ import java.util.Optional;
 
 /** Reads a {@code clickhouse} block. */
 record ClickHouseBlock(Credentials credentials) {
-  static final Keys KEYS =
-      Keys.of(
+  static final AllowedKeys KEYS =
+      AllowedKeys.of(
           "url",
           "database",
           "credentials",
@@ -21,7 +21,7 @@ record ClickHouseBlock(Credentials credentials) {
           "timeout",
           "compression");
 
-  static Options settings(Section block, String origin) {
+  static Options settings(YamlSection block, String origin) {
     Options settings = Options.NONE;
     for (Map.Entry<String, YamlValue> setting : block.named("settings").entrySet()) {
       YamlValue value = setting.getValue();
@@ -34,13 +34,13 @@ record ClickHouseBlock(Credentials credentials) {
     return settings;
   }
 
-  ConnectionConfig read(String name, Section block, Options settings) {
+  ConnectionConfig read(String name, YamlSection block, Options settings) {
     URI url = url(block.require("url"));
     if (url.getScheme().equals("http")) {
       block.forbid(List.of("ca_file"), "ca_file needs an https URL");
     }
-    Transport transport =
-        new Transport(
+    TransportOptions transport =
+        new TransportOptions(
             block.get("ca_file").map(YamlValue::asPath),
             block.get("connect_timeout").map(YamlValue::duration).orElse(Duration.ofSeconds(10)),
             block.get("timeout").map(YamlValue::duration).orElse(Duration.ofMinutes(5)),
@@ -54,14 +54,14 @@ record ClickHouseBlock(Credentials credentials) {
         transport);
   }
 
-  private static Transport.Compression compression(Section block, URI url) {
+  private static TransportOptions.Compression compression(YamlSection block, URI url) {
     String word = block.get("compression").map(YamlValue::text).orElse("auto");
     boolean loopback = url.getAuthority().matches("(localhost|127(\\.\\d+){3}|\\[::1]):\\d+");
     Optional<Boolean> wanted =
-        word.equalsIgnoreCase("auto") ? Optional.of(!loopback) : Words.parseFlag(word);
+        word.equalsIgnoreCase("auto") ? Optional.of(!loopback) : Keywords.parseFlag(word);
     return wanted
-        .map(on -> on ? Transport.Compression.LZ4 : Transport.Compression.NONE)
-        .or(() -> Words.parse(Transport.Compression.class, word))
+        .map(on -> on ? TransportOptions.Compression.LZ4 : TransportOptions.Compression.NONE)
+        .or(() -> Keywords.parse(TransportOptions.Compression.class, word))
         .orElseThrow(
             () ->
                 block

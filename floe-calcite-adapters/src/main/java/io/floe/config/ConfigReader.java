@@ -12,11 +12,13 @@ import java.util.stream.Stream;
 
 /** Reads the top level of a configuration file. */
 final class ConfigReader {
-  private static final Keys TOP =
-      Keys.of("version", "report", "env", "credentials", "connections", "entities", "metadata")
+  private static final AllowedKeys TOP =
+      AllowedKeys.of(
+              "version", "report", "env", "credentials", "connections", "entities", "metadata")
           .withForeign("storages", "catalogs", "domains", "lineage");
-  private static final Keys REPORT = Keys.of("path", "formatter").withForeign("storage");
-  private static final Keys ENV = Keys.of("vars", "file");
+  private static final AllowedKeys REPORT =
+      AllowedKeys.of("path", "formatter").withForeign("storage");
+  private static final AllowedKeys ENV = AllowedKeys.of("vars", "file");
 
   private final FloeUrl url;
   private final Variables variables;
@@ -29,13 +31,13 @@ final class ConfigReader {
   }
 
   FloeConfig read(Consumer<SQLWarning> warnings) {
-    Section top = YamlValue.root(file, variables).section(TOP);
+    YamlSection top = YamlValue.root(file, variables).section(TOP);
     checkVersion(top.require("version"));
     variables.define("config_dir", file.folder().toString());
     top.section("env", ENV).ifPresent(this::defineTemplates);
     ConnectionReader connections = new ConnectionReader(top, variables);
     List<Entity> entities = entities(top, new EntityReader(connections));
-    Optional<Section> report = top.section("report", REPORT);
+    Optional<YamlSection> report = top.section("report", REPORT);
     warnOfSecrets(connections.writtenSecrets(), warnings);
     return new FloeConfig(
         new FloeConfig.Header(
@@ -59,7 +61,7 @@ final class ConfigReader {
     }
   }
 
-  private void defineTemplates(Section env) {
+  private void defineTemplates(YamlSection env) {
     Map<String, YamlValue> templates = new LinkedHashMap<>();
     env.get("file")
         .ifPresent(
@@ -74,7 +76,7 @@ final class ConfigReader {
     templates.forEach((name, value) -> variables.define(name, value.literal()));
   }
 
-  private static List<Entity> entities(Section top, EntityReader reader) {
+  private static List<Entity> entities(YamlSection top, EntityReader reader) {
     Map<String, Entity> entities = new LinkedHashMap<>();
     for (YamlValue item : top.list("entities")) {
       Entity entity = reader.read(item);

@@ -22,13 +22,13 @@ public sealed interface ConnectionConfig {
   }
 
   /** A database that is only read, through a driver of its own. */
-  sealed interface Driven extends ConnectionConfig {
+  sealed interface DriverSource extends ConnectionConfig {
     SourceOptions options();
   }
 
   /** A source behind an ODBC driver. */
   record Odbc(String name, ConnectionString connectionString, SourceOptions options)
-      implements Driven {
+      implements DriverSource {
     @Override
     public Kind kind() {
       return Kind.ODBC;
@@ -47,7 +47,7 @@ public sealed interface ConnectionConfig {
    */
   record Jdbc(
       String name, JdbcUrl url, Optional<Login> login, List<Path> jars, SourceOptions options)
-      implements Driven {
+      implements DriverSource {
     @Override
     public Kind kind() {
       return Kind.JDBC;
@@ -61,7 +61,12 @@ public sealed interface ConnectionConfig {
 
   /** A ClickHouse server, to read and to load. */
   record ClickHouse(
-      String name, URI url, String database, Login login, Options settings, Transport transport)
+      String name,
+      URI url,
+      String database,
+      Login login,
+      Options settings,
+      TransportOptions transport)
       implements ConnectionConfig {
     @Override
     public Kind kind() {

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** Collects the connections: those of the top-level block, and those that entities spell out. */
 final class ConnectionReader {
-  private static final Keys KINDS = Keys.of("odbc", "jdbc", "clickhouse");
+  private static final AllowedKeys KINDS = AllowedKeys.of("odbc", "jdbc", "clickhouse");
 
   private final OdbcBlock odbc;
   private final JdbcBlock jdbc;
@@ -32,7 +32,7 @@ final class ConnectionReader {
 
   private final Map<String, ConnectionConfig> firstInline = new LinkedHashMap<>();
 
-  ConnectionReader(Section top, Variables variables) {
+  ConnectionReader(YamlSection top, Variables variables) {
     Credentials credentials = new Credentials(top, variables, writtenSecrets::add);
     this.odbc = new OdbcBlock(variables, credentials, writtenSecrets::add);
     this.jdbc = new JdbcBlock(variables, credentials, writtenSecrets::add);
@@ -45,7 +45,7 @@ final class ConnectionReader {
     return writtenSecrets;
   }
 
-  static Keys keysOf(ConnectionConfig.Kind kind) {
+  static AllowedKeys keysOf(ConnectionConfig.Kind kind) {
     return switch (kind) {
       case ODBC -> OdbcBlock.KEYS;
       case JDBC -> JdbcBlock.KEYS;
@@ -70,7 +70,7 @@ final class ConnectionReader {
   }
 
   /** The name of the connection that an entity's block refers to, or spells out. */
-  String of(ConnectionConfig.Kind kind, Section block, String entity) {
+  String of(ConnectionConfig.Kind kind, YamlSection block, String entity) {
     if (block.get("connection").isPresent()) {
       return referred(kind, block);
     }
@@ -81,13 +81,13 @@ final class ConnectionReader {
   }
 
   /** As {@link #of}, for a table of rejects, which has no part in the short names. */
-  String ofRejects(Section block, String entity) {
+  String ofRejects(YamlSection block, String entity) {
     return block.get("connection").isPresent()
         ? referred(ConnectionConfig.Kind.CLICKHOUSE, block)
         : add(ConnectionConfig.Kind.CLICKHOUSE, "ch_" + entity + "_rejected", block, false).name();
   }
 
-  private String referred(ConnectionConfig.Kind kind, Section block) {
+  private String referred(ConnectionConfig.Kind kind, YamlSection block) {
 
     block.forbid(
         Sets.difference(
@@ -110,21 +110,21 @@ final class ConnectionReader {
       throw value.invalid(
           "the name '" + name + "' is reserved", "Give the connection another name");
     }
-    Section kinds = value.section(KINDS);
+    YamlSection kinds = value.section(KINDS);
     if (kinds.entries().size() != 1) {
       throw value.invalid(
           "a connection has exactly one block", "Give it one of odbc, jdbc and clickhouse");
     }
     ConnectionConfig.Kind kind =
-        Words.parse(ConnectionConfig.Kind.class, kinds.entries().keySet().iterator().next())
+        Keywords.parse(ConnectionConfig.Kind.class, kinds.entries().keySet().iterator().next())
             .orElseThrow();
-    Section block = kinds.require(Words.of(kind)).section(keysOf(kind));
+    YamlSection block = kinds.require(Keywords.of(kind)).section(keysOf(kind));
     databases.put(shortName(kind), identity(add(kind, name, block, true), block));
   }
 
   /** The settings of an inline block are its entity's, not the connection's. */
   private ConnectionConfig add(
-      ConnectionConfig.Kind kind, String name, Section block, boolean withSettings) {
+      ConnectionConfig.Kind kind, String name, YamlSection block, boolean withSettings) {
     ConnectionConfig connection;
     try {
       connection =
@@ -156,11 +156,11 @@ final class ConnectionReader {
   }
 
   private static String shortName(ConnectionConfig.Kind kind) {
-    return kind == ConnectionConfig.Kind.CLICKHOUSE ? "ch" : Words.of(kind);
+    return kind == ConnectionConfig.Kind.CLICKHOUSE ? "ch" : Keywords.of(kind);
   }
 
-  private static Object identity(ConnectionConfig connection, Section block) {
-    if (connection instanceof ConnectionConfig.Driven source) {
+  private static Object identity(ConnectionConfig connection, YamlSection block) {
+    if (connection instanceof ConnectionConfig.DriverSource source) {
       SourceOptions options = source.options();
       return List.of(
           source instanceof ConnectionConfig.Jdbc driven

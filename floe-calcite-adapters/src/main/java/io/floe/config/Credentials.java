@@ -8,13 +8,13 @@ import java.util.function.Consumer;
 
 /** The top-level {@code credentials} block. An entry's variables are read when it is used. */
 final class Credentials {
-  private static final Keys LOGIN = Keys.of("user", "password");
+  private static final AllowedKeys LOGIN = AllowedKeys.of("user", "password");
 
   private final Variables variables;
-  private final Map<String, Section> entries = new LinkedHashMap<>();
+  private final Map<String, YamlSection> entries = new LinkedHashMap<>();
 
   /** The last argument is told the key path of each password that stands in the file itself. */
-  Credentials(Section top, Variables variables, Consumer<String> writtenSecrets) {
+  Credentials(YamlSection top, Variables variables, Consumer<String> writtenSecrets) {
     this.variables = variables;
     top.named("credentials")
         .forEach(
@@ -25,7 +25,7 @@ final class Credentials {
                 throw value.invalid(
                     "only user and password belong here", "Put a password with a comma in quotes");
               }
-              Section login = value.section(LOGIN);
+              YamlSection login = value.section(LOGIN);
               login.require("user");
               login
                   .get("password")
@@ -38,12 +38,12 @@ final class Credentials {
   }
 
   /** The login that a connection's block names. */
-  Optional<Login> of(Section block) {
+  Optional<Login> of(YamlSection block) {
     return block.get("credentials").map(this::named);
   }
 
   private Login named(YamlValue reference) {
-    Section login = entries.get(reference.text());
+    YamlSection login = entries.get(reference.text());
     if (login == null) {
       // The value is not shown: it may be a login that was written in the wrong place.
       throw reference.invalid(

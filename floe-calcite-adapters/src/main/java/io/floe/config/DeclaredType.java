@@ -31,7 +31,7 @@ public enum DeclaredType {
       case "int", "integer", "long" -> Optional.of(INT64);
       case "float", "double", "number" -> Optional.of(FLOAT64);
       case "timestamp" -> Optional.of(DATETIME);
-      default -> Words.parse(DeclaredType.class, word);
+      default -> Keywords.parse(DeclaredType.class, word);
     };
   }
 }

@@ -15,7 +15,7 @@ public record Entity(
     String name,
     Optional<Query> query,
     Sink sink,
-    Rules rules,
+    EntityRules rules,
     Optional<Watermark> watermark,
     Options options,
     Optional<Object> metadata) {

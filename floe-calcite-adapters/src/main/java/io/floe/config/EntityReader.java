@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 
 /** Reads one item of {@code entities}. */
 record EntityReader(ConnectionReader connections) {
-  private static final Keys ENTITY =
-      Keys.of(
+  private static final AllowedKeys ENTITY =
+      AllowedKeys.of(
               "name",
               "source",
               "sink",
@@ -22,10 +22,11 @@ record EntityReader(ConnectionReader connections) {
               "watermark",
               "metadata")
           .withForeign("domain", "state");
-  private static final Keys SOURCE =
-      Keys.of("format", "odbc", "jdbc", "path", "cast_mode", "options").withForeign("storage");
-  private static final Keys SOURCE_OPTIONS =
-      Keys.of("null_values")
+  private static final AllowedKeys SOURCE =
+      AllowedKeys.of("format", "odbc", "jdbc", "path", "cast_mode", "options")
+          .withForeign("storage");
+  private static final AllowedKeys SOURCE_OPTIONS =
+      AllowedKeys.of("null_values")
           .withForeign(
               "header",
               "separator",
@@ -40,8 +41,8 @@ record EntityReader(ConnectionReader connections) {
               "namespace",
               "value_tag");
 
-  private static final Keys POLICY =
-      Keys.of("severity", "max_rejected_rows", "max_rejected_ratio", "allow_empty");
+  private static final AllowedKeys POLICY =
+      AllowedKeys.of("severity", "max_rejected_rows", "max_rejected_ratio", "allow_empty");
 
   private enum CastMode {
     STRICT,
@@ -49,7 +50,7 @@ record EntityReader(ConnectionReader connections) {
   }
 
   /** A block's format in lower case, which must be one of those given. */
-  static Optional<String> format(Section block, String... formats) {
+  static Optional<String> format(YamlSection block, String... formats) {
     return block
         .get("format")
         .map(
@@ -63,16 +64,16 @@ record EntityReader(ConnectionReader connections) {
   }
 
   Entity read(YamlValue value) {
-    Section entity = value.section(ENTITY);
+    YamlSection entity = value.section(ENTITY);
     String name = entity.require("name").name();
-    Section source = entity.section("source", SOURCE).orElse(new Section(value, Map.of()));
+    YamlSection source = entity.section("source", SOURCE).orElse(new YamlSection(value, Map.of()));
     Optional<Entity.Query> query = query(source, name);
-    Section policy = entity.section("policy", POLICY).orElse(new Section(value, Map.of()));
+    YamlSection policy = entity.section("policy", POLICY).orElse(new YamlSection(value, Map.of()));
     Schema unmasked = entity.get("schema").map(SchemaReader::read).orElse(Schema.NONE);
     Schema schema = entity.get("pii").map(pii -> PiiReader.read(pii, unmasked)).orElse(unmasked);
     Sink sink = new SinkReader(connections, name, schema).read(entity.require("sink"));
-    Rules rules =
-        new Rules(
+    EntityRules rules =
+        new EntityRules(
             schema,
             source.choice("cast_mode", CastMode.STRICT) == CastMode.COERCE,
             source.section("options", SOURCE_OPTIONS).stream()
@@ -91,7 +92,7 @@ record EntityReader(ConnectionReader connections) {
         entity.get("metadata").map(YamlValue::plain));
   }
 
-  private Optional<Entity.Query> query(Section source, String entity) {
+  private Optional<Entity.Query> query(YamlSection source, String entity) {
     Optional<String> format =
         format(source, "odbc", "jdbc")
             .or(
@@ -104,11 +105,11 @@ record EntityReader(ConnectionReader connections) {
       return Optional.empty();
     }
     ConnectionConfig.Kind kind =
-        Words.parse(ConnectionConfig.Kind.class, format.get()).orElseThrow();
+        Keywords.parse(ConnectionConfig.Kind.class, format.get()).orElseThrow();
     source.forbid(
         List.of(kind == ConnectionConfig.Kind.ODBC ? "jdbc" : "odbc"),
         "the source's format is " + format.get());
-    Section block =
+    YamlSection block =
         source
             .require(format.get())
             .section(ConnectionReader.keysOf(kind).plus("connection", "query", "partition"));
@@ -137,14 +138,14 @@ record EntityReader(ConnectionReader connections) {
     }
   }
 
-  private static Options options(Section policy, String origin) {
+  private static Options options(YamlSection policy, String origin) {
     Options severity =
         policy
             .get("severity")
             .map(
                 word ->
                     Options.NONE.with(
-                        Option.SEVERITY.name(), Words.of(word.choice(Severity.class)), origin))
+                        Option.SEVERITY.name(), Keywords.of(word.choice(Severity.class)), origin))
             .orElse(Options.NONE);
     return policy
         .get("allow_empty")

@@ -30,17 +30,17 @@ record Option<T>(String name, String fallback, String valid, Function<String, Op
           "floe.severity",
           "abort",
           "warn, reject or abort",
-          text -> Words.parse(Severity.class, text));
+          text -> Keywords.parse(Severity.class, text));
   static final Option<String> ENTITY =
       new Option<>("floe.entity", "", "an entity's name", Optional::of);
   static final Option<Boolean> DRY_RUN = flag("floe.dry_run", false);
   static final Option<Boolean> ALLOW_EMPTY = flag("floe.allow_empty", false);
-  static final Option<Publish> PUBLISH =
+  static final Option<PublishMode> PUBLISH =
       new Option<>(
           "floe.publish",
           "auto",
           "auto, staged or direct",
-          text -> Words.parse(Publish.class, text));
+          text -> Keywords.parse(PublishMode.class, text));
   static final Option<String> RUN_ID =
       new Option<>(
           "floe.run_id",
@@ -95,7 +95,7 @@ record Option<T>(String name, String fallback, String valid, Function<String, Op
   }
 
   private static Option<Boolean> flag(String name, boolean fallback) {
-    return new Option<>(name, String.valueOf(fallback), "true or false", Words::parseFlag);
+    return new Option<>(name, String.valueOf(fallback), "true or false", Keywords::parseFlag);
   }
 
   private static Optional<Long> size(String text) {

@@ -93,7 +93,7 @@ public final class Options {
                 setting ->
                     !setting.name.equals(CLICKHOUSE + "insert_deduplication_token")
                         && !(setting.name.startsWith(CLICKHOUSE)
-                            && Template.isIn(setting.value)))));
+                            && SettingTemplate.isIn(setting.value)))));
   }
 
   public Options overriddenBy(Options later) {
@@ -125,7 +125,7 @@ public final class Options {
     return valueOf(Option.ALLOW_EMPTY);
   }
 
-  public Publish publish() {
+  public PublishMode publish() {
     return valueOf(Option.PUBLISH);
   }
 

@@ -4,13 +4,14 @@ import java.util.List;
 
 /** Reads an entity's {@code pii} block into its schema. */
 final class PiiReader {
-  private static final Keys PII = Keys.of("columns");
-  private static final Keys COLUMN = Keys.of("name", "strategy", "mask_pattern", "redact_value");
+  private static final AllowedKeys PII = AllowedKeys.of("columns");
+  private static final AllowedKeys COLUMN =
+      AllowedKeys.of("name", "strategy", "mask_pattern", "redact_value");
 
   private PiiReader() {}
 
   static Schema read(YamlValue value, Schema schema) {
-    List<Section> entries =
+    List<YamlSection> entries =
         value.section(PII).require("columns").list().stream()
             .map(item -> item.section(COLUMN))
             .toList();
@@ -29,7 +30,7 @@ final class PiiReader {
             .toList());
   }
 
-  private static Mask mask(Section entry, Schema.Declared column, Schema schema) {
+  private static Mask mask(YamlSection entry, Schema.Declared column, Schema schema) {
     YamlValue word = entry.require("strategy");
     if (word.text().equalsIgnoreCase("tokenize")) {
       throw word.unsupported("the strategy tokenize", "Use hash");
@@ -48,11 +49,11 @@ final class PiiReader {
         && strategy != Mask.Strategy.DROP
         && column.type() != DeclaredType.STRING) {
       throw word.invalid(
-          Words.of(strategy)
+          Keywords.of(strategy)
               + " needs a string column, but "
               + column.name()
               + " is "
-              + Words.of(column.type()),
+              + Keywords.of(column.type()),
           "Declare it as string, or use nullify or drop");
     }
     if (strategy != Mask.Strategy.REDACT) {

@@ -13,14 +13,15 @@ import java.util.Set;
 
 /** Reads an entity's {@code schema} block. */
 final class SchemaReader {
-  private static final Keys SCHEMA =
-      Keys.of("columns", "primary_key", "unique_keys", "checks", "mismatch", "normalize_columns")
+  private static final AllowedKeys SCHEMA =
+      AllowedKeys.of(
+              "columns", "primary_key", "unique_keys", "checks", "mismatch", "normalize_columns")
           .withForeign("schema_evolution");
-  private static final Keys COLUMN =
-      Keys.of("name", "type", "nullable", "unique", "source", "trim").withForeign("width");
-  private static final Keys CHECK = Keys.of("name", "expression", "severity");
-  private static final Keys MISMATCH = Keys.of("missing_columns", "extra_columns");
-  private static final Keys NORMALIZE = Keys.of("enabled", "strategy");
+  private static final AllowedKeys COLUMN =
+      AllowedKeys.of("name", "type", "nullable", "unique", "source", "trim").withForeign("width");
+  private static final AllowedKeys CHECK = AllowedKeys.of("name", "expression", "severity");
+  private static final AllowedKeys MISMATCH = AllowedKeys.of("missing_columns", "extra_columns");
+  private static final AllowedKeys NORMALIZE = AllowedKeys.of("enabled", "strategy");
 
   private enum OnMissing {
     FILL_NULLS,
@@ -32,13 +33,13 @@ final class SchemaReader {
     REJECT_FILE
   }
 
-  private final Section schema;
-  private final Map<String, Section> columns = new LinkedHashMap<>();
+  private final YamlSection schema;
+  private final Map<String, YamlSection> columns = new LinkedHashMap<>();
 
-  private SchemaReader(Section schema) {
+  private SchemaReader(YamlSection schema) {
     this.schema = schema;
     for (YamlValue item : schema.list("columns")) {
-      Section column = item.section(COLUMN);
+      YamlSection column = item.section(COLUMN);
       YamlValue name = column.require("name");
       if (columns.put(name.name(), column) != null) {
         throw name.invalid("the column " + name.name() + " is declared twice", "Keep one");
@@ -83,7 +84,7 @@ final class SchemaReader {
               new Schema.Declared(
                   name,
                   DeclaredType.parse(type.text())
-                      .orElseThrow(() -> type.unknown("type", Words.all(DeclaredType.class))),
+                      .orElseThrow(() -> type.unknown("type", Keywords.all(DeclaredType.class))),
                   column.flag("nullable", true),
                   column.flag("trim", false),
                   column.get("source").map(YamlValue::name),
@@ -108,7 +109,7 @@ final class SchemaReader {
             Set.of("not_null", "cast_error", "unique", "precision_loss", "schema_mismatch"));
     List<Schema.Check> checks = new ArrayList<>();
     for (YamlValue item : schema.list("checks")) {
-      Section check = item.section(CHECK);
+      YamlSection check = item.section(CHECK);
       YamlValue name = check.require("name");
       if (!names.add(name.name())) {
         throw name.invalid("another check or a built-in rule is named " + name.name(), "Rename it");
@@ -123,12 +124,12 @@ final class SchemaReader {
   }
 
   private Schema.Matching matching() {
-    Optional<Section> normalize = schema.section("normalize_columns", NORMALIZE);
+    Optional<YamlSection> normalize = schema.section("normalize_columns", NORMALIZE);
     NameStyle style =
         normalize
             .map(block -> block.choice("strategy", NameStyle.SNAKE_CASE))
             .orElse(NameStyle.NONE);
-    Optional<Section> mismatch = schema.section("mismatch", MISMATCH);
+    Optional<YamlSection> mismatch = schema.section("mismatch", MISMATCH);
     return new Schema.Matching(
         normalize.filter(block -> block.flag("enabled", false)).isPresent()
             ? style

@@ -83,7 +83,7 @@ final class SettingsGuard {
           "'" + name + "' is not a ClickHouse setting",
           "Check its name in system.settings");
     }
-    Template.parse(name, value);
+    SettingTemplate.parse(name, value);
     for (Rule rule : RULES) {
       if (name.matches(rule.names) && !rule.allowed.matcher(value.strip()).matches()) {
         throw new FloeException(

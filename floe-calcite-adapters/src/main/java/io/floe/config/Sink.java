@@ -5,7 +5,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** Where an entity's accepted and rejected rows go. */
-public record Sink(Table accepted, WriteMode mode, Merge merge, Optional<Rejected> rejected) {
+public record Sink(
+    Table accepted, WriteMode mode, MergeOptions merge, Optional<Rejected> rejected) {
   public Optional<Table> rejectTable() {
     return rejected.filter(Table.class::isInstance).map(Table.class::cast);
   }

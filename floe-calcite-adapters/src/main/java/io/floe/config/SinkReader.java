@@ -9,30 +9,32 @@ import java.util.Set;
 
 /** Reads an entity's {@code sink} block. */
 record SinkReader(ConnectionReader connections, String entity, Schema schema) {
-  private static final Keys SINK =
-      Keys.of("accepted", "rejected", "write_mode").withForeign("archive");
-  private static final Keys REJECTED =
-      Keys.of("format", "path", "clickhouse")
+  private static final AllowedKeys SINK =
+      AllowedKeys.of("accepted", "rejected", "write_mode").withForeign("archive");
+  private static final AllowedKeys REJECTED =
+      AllowedKeys.of("format", "path", "clickhouse")
           .withForeign(
               "storage", "options", "partition_by", "partition_spec", "iceberg", "delta", "duckdb");
-  private static final Keys ACCEPTED = REJECTED.plus("merge");
-  private static final Keys TABLE = ClickHouseBlock.KEYS.plus("connection", "table", "publish");
-  private static final Keys MERGE = Keys.of("ignore_columns", "compare_columns", "scd2");
-  private static final Keys SCD2 =
-      Keys.of("current_flag_column", "valid_from_column", "valid_to_column");
+  private static final AllowedKeys ACCEPTED = REJECTED.plus("merge");
+  private static final AllowedKeys TABLE =
+      ClickHouseBlock.KEYS.plus("connection", "table", "publish");
+  private static final AllowedKeys MERGE =
+      AllowedKeys.of("ignore_columns", "compare_columns", "scd2");
+  private static final AllowedKeys SCD2 =
+      AllowedKeys.of("current_flag_column", "valid_from_column", "valid_to_column");
 
   Sink read(YamlValue value) {
-    Section sink = value.section(SINK);
+    YamlSection sink = value.section(SINK);
     WriteMode mode = sink.choice("write_mode", WriteMode.OVERWRITE);
-    Section accepted = sink.require("accepted").section(ACCEPTED);
+    YamlSection accepted = sink.require("accepted").section(ACCEPTED);
     EntityReader.format(accepted, "clickhouse");
     if (!mode.isMerge()) {
       accepted.forbid(List.of("merge"), "merge needs the write_mode merge_scd1 or merge_scd2");
     } else if (schema.primaryKey().isEmpty()) {
       throw sink.require("write_mode")
-          .invalid(Words.of(mode) + " needs schema.primary_key", "Declare the key");
+          .invalid(Keywords.of(mode) + " needs schema.primary_key", "Declare the key");
     }
-    Section block = accepted.require("clickhouse").section(TABLE);
+    YamlSection block = accepted.require("clickhouse").section(TABLE);
     return new Sink(
         table(accepted, block, connections.of(ConnectionConfig.Kind.CLICKHOUSE, block, entity)),
         mode,
@@ -40,7 +42,7 @@ record SinkReader(ConnectionReader connections, String entity, Schema schema) {
         sink.section("rejected", REJECTED).map(this::rejected));
   }
 
-  private Sink.Rejected rejected(Section rejected) {
+  private Sink.Rejected rejected(YamlSection rejected) {
     String format =
         EntityReader.format(rejected, "csv", "clickhouse")
             .orElse(rejected.get("clickhouse").isPresent() ? "clickhouse" : "csv");
@@ -48,11 +50,11 @@ record SinkReader(ConnectionReader connections, String entity, Schema schema) {
       rejected.forbid(List.of("clickhouse"), "a clickhouse block needs format: clickhouse");
       return new Sink.Csv(rejected.require("path").asPath());
     }
-    Section block = rejected.require("clickhouse").section(TABLE);
+    YamlSection block = rejected.require("clickhouse").section(TABLE);
     return table(rejected, block, connections.ofRejects(block, entity));
   }
 
-  private Sink.Table table(Section sink, Section block, String connection) {
+  private Sink.Table table(YamlSection sink, YamlSection block, String connection) {
     String origin = "entity " + entity;
     Options options = ClickHouseBlock.settings(block, origin);
     return new Sink.Table(
@@ -65,26 +67,31 @@ record SinkReader(ConnectionReader connections, String entity, Schema schema) {
             .map(
                 word ->
                     options.with(
-                        Option.PUBLISH.name(), Words.of(word.choice(Publish.class)), origin))
+                        Option.PUBLISH.name(), Keywords.of(word.choice(PublishMode.class)), origin))
             .orElse(options),
         sink.get("path").map(YamlValue::text));
   }
 
-  private Merge merge(Section accepted, WriteMode mode) {
-    Section merge = accepted.section("merge", MERGE).orElse(new Section(accepted.self(), Map.of()));
+  private MergeOptions merge(YamlSection accepted, WriteMode mode) {
+    YamlSection merge =
+        accepted.section("merge", MERGE).orElse(new YamlSection(accepted.self(), Map.of()));
     if (mode == WriteMode.MERGE_SCD1) {
       merge.forbid(List.of("scd2"), "scd2 needs the write_mode merge_scd2");
     }
-    Section scd2 = merge.section("scd2", SCD2).orElse(new Section(merge.self(), Map.of()));
-    Merge options =
-        new Merge(
+    YamlSection scd2 = merge.section("scd2", SCD2).orElse(new YamlSection(merge.self(), Map.of()));
+    MergeOptions options =
+        new MergeOptions(
             nonKeyColumns(merge.list("ignore_columns")),
             nonKeyColumns(merge.list("compare_columns")),
             scd2.get("current_flag_column")
                 .map(YamlValue::name)
-                .orElse(Merge.DEFAULT.currentFlag()),
-            scd2.get("valid_from_column").map(YamlValue::name).orElse(Merge.DEFAULT.validFrom()),
-            scd2.get("valid_to_column").map(YamlValue::name).orElse(Merge.DEFAULT.validTo()));
+                .orElse(MergeOptions.DEFAULT.currentFlag()),
+            scd2.get("valid_from_column")
+                .map(YamlValue::name)
+                .orElse(MergeOptions.DEFAULT.validFrom()),
+            scd2.get("valid_to_column")
+                .map(YamlValue::name)
+                .orElse(MergeOptions.DEFAULT.validTo()));
     Set<String> taken =
         schema.columns().stream().map(Schema.Declared::name).collect(toCollection(HashSet::new));
     for (String name : options.history()) {

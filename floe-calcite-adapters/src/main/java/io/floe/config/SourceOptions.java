@@ -21,8 +21,8 @@ public record SourceOptions(
     ZoneId zone,
     boolean generic,
     Map<String, Partition> partitions) {
-  static final Keys KEYS =
-      Keys.of("credentials", "schema", "fetch_size", "time_zone", "profile", "partitions");
+  static final AllowedKeys KEYS =
+      AllowedKeys.of("credentials", "schema", "fetch_size", "time_zone", "profile", "partitions");
   private static final int DEFAULT_FETCH_SIZE = 65_535;
 
   private enum Profile {
@@ -30,7 +30,7 @@ public record SourceOptions(
     GENERIC
   }
 
-  static SourceOptions read(Section block) {
+  static SourceOptions read(YamlSection block) {
     return new SourceOptions(
         block.get("schema").map(YamlValue::name),
         fetchSize(block).orElse(DEFAULT_FETCH_SIZE),
@@ -39,7 +39,7 @@ public record SourceOptions(
         ImmutableMap.copyOf(Maps.transformValues(block.named("partitions"), Partition::read)));
   }
 
-  static Optional<Integer> fetchSize(Section block) {
+  static Optional<Integer> fetchSize(YamlSection block) {
     return block.get("fetch_size").map(size -> (int) size.number(1, 10_000_000));
   }
 }

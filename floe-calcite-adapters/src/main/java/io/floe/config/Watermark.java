@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
  * @param period with the duration, the lookback on a column of dates or timestamps
  */
 public record Watermark(String column, BigDecimal number, Period period, Duration duration) {
-  private static final Keys KEYS = Keys.of("column", "lookback");
+  private static final AllowedKeys KEYS = AllowedKeys.of("column", "lookback");
   private static final Pattern NUMBER = Pattern.compile("\\d{1,40}(\\.\\d{1,40})?");
   private static final Pattern TIME =
       Pattern.compile("(?i)P(?=.)((?:\\d{1,6}[YMWD])*)(T[\\d.,HMS]{2,40})?");
@@ -28,7 +28,7 @@ public record Watermark(String column, BigDecimal number, Period period, Duratio
   }
 
   /** Takes an entity's own keys. */
-  static Optional<Watermark> read(Section entity, Sink sink, Schema schema, boolean hasQuery) {
+  static Optional<Watermark> read(YamlSection entity, Sink sink, Schema schema, boolean hasQuery) {
     entity
         .get("incremental_mode")
         .filter(mode -> mode.text().matches("(?i)file|archive"))
@@ -64,7 +64,7 @@ public record Watermark(String column, BigDecimal number, Period period, Duratio
           "an incremental load cannot overwrite, which is the default write_mode",
           "Set sink.write_mode to append, merge_scd1 or merge_scd2");
     }
-    Section block = entity.require("watermark").section(KEYS);
+    YamlSection block = entity.require("watermark").section(KEYS);
     String column = block.require("column").name();
     return Optional.of(
         block

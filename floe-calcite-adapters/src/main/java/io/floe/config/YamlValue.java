@@ -69,7 +69,7 @@ record YamlValue(YamlFile file, Variables variables, Node node, int line, String
   }
 
   boolean flag() {
-    return Words.parseFlag(text())
+    return Keywords.parseFlag(text())
         .orElseThrow(() -> invalid("'" + text() + "' is not a boolean", "Use true or false"));
   }
 
@@ -133,7 +133,7 @@ record YamlValue(YamlFile file, Variables variables, Node node, int line, String
   }
 
   <E extends Enum<E>> E choice(Class<E> type) {
-    return Words.parse(type, text()).orElseThrow(() -> unknown("value", Words.all(type)));
+    return Keywords.parse(type, text()).orElseThrow(() -> unknown("value", Keywords.all(type)));
   }
 
   List<YamlValue> list() {
@@ -185,10 +185,10 @@ record YamlValue(YamlFile file, Variables variables, Node node, int line, String
   }
 
   /** A mapping with fixed keys; any other is refused. */
-  Section section(Keys keys) {
+  YamlSection section(AllowedKeys keys) {
     Map<String, YamlValue> entries = entries();
     entries.forEach(keys::check);
-    return new Section(this, entries);
+    return new YamlSection(this, entries);
   }
 
   /** Runs a step, and adds this value's place to its failure. */

@@ -90,7 +90,7 @@ public final class FloeException extends RuntimeException {
   }
 
   /** The same failure without a database's or a library's own words, which may quote a value. */
-  public FloeException discreet() {
+  public FloeException redacted() {
     FloeException told =
         new FloeException(
             code,

@@ -1,9 +1,9 @@
 package io.floe.gate;
 
+import io.floe.batch.BufferView;
 import io.floe.batch.Cell;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
-import io.floe.batch.Span;
 import io.floe.batch.TargetVectors;
 import io.floe.batch.Vectors;
 import java.time.ZoneOffset;
@@ -26,12 +26,13 @@ final class BulkCast {
    * Returns false, and leaves the target empty, if the cast is not of that kind or a value does not
    * fit.
    */
-  static boolean fill(Feed feed, FeedReader reader, FieldVector source, FieldVector target) {
-    Column input = feed.input().orElseThrow().column();
+  static boolean fill(
+      ColumnMapping mapping, MappedColumnReader reader, FieldVector source, FieldVector target) {
+    Column input = mapping.input().orElseThrow().column();
     ColumnType from = input.type();
-    ColumnType to = feed.target().type();
-    ColumnType declared = feed.declared().map(column -> Cast.typeOf(column.type())).orElse(to);
-    if (feed.mask().isPresent() || !to.isPlain()) {
+    ColumnType to = mapping.target().type();
+    ColumnType declared = mapping.declared().map(column -> Cast.typeOf(column.type())).orElse(to);
+    if (mapping.mask().isPresent() || !to.isPlain()) {
       return false;
     }
     if (source instanceof Float8Vector
@@ -61,8 +62,8 @@ final class BulkCast {
   }
 
   private static boolean scale(
-      FeedReader reader, FieldVector source, long factor, BaseFixedWidthVector target) {
-    Span values = Span.of(source.getDataBuffer());
+      MappedColumnReader reader, FieldVector source, long factor, BaseFixedWidthVector target) {
+    BufferView values = BufferView.of(source.getDataBuffer());
     int rows = source.getValueCount();
     // A NULL's place holds a zero, which fits every type.
     long least = 0;
@@ -84,13 +85,14 @@ final class BulkCast {
       return true;
     }
     try (ArrowBuf data = source.getAllocator().buffer((long) rows * width)) {
-      multiply(values, rows, factor, Span.of(data), width);
+      multiply(values, rows, factor, BufferView.of(data), width);
       Vectors.load(target, rows, Vectors.nulls(source), data);
     }
     return true;
   }
 
-  private static void multiply(Span values, int rows, long factor, Span target, int width) {
+  private static void multiply(
+      BufferView values, int rows, long factor, BufferView target, int width) {
     for (int row = 0; row < rows; row++) {
       target.set(row, width, values.getLong(row) * factor);
     }

@@ -12,7 +12,7 @@ import java.time.ZoneOffset;
 /** Changes a cell that is not NULL into a value of one type, or says that it has no equal there. */
 @FunctionalInterface
 interface Cast {
-  Fit apply(Cell cell);
+  CastOutcome apply(Cell cell);
 
   static Cast to(ColumnType type) {
     return to(type, ZoneOffset.UTC);
@@ -24,15 +24,15 @@ interface Cast {
       return StorageCasts.to(type, zone);
     }
     return switch (type.kind()) {
-      case BOOLEAN -> cell -> Fit.exactIf(NumberCasts.toBoolean(cell));
-      case INTEGER -> cell -> Fit.exactIf(NumberCasts.toInteger(cell, type));
-      case DECIMAL -> cell -> Fit.exactIf(NumberCasts.toDecimal(cell, type));
+      case BOOLEAN -> cell -> CastOutcome.exactIf(NumberCasts.toBoolean(cell));
+      case INTEGER -> cell -> CastOutcome.exactIf(NumberCasts.toInteger(cell, type));
+      case DECIMAL -> cell -> CastOutcome.exactIf(NumberCasts.toDecimal(cell, type));
       case FLOAT ->
           type.precision() == Float.SIZE
               ? FloatCasts::toFloat32
-              : cell -> Fit.exactIf(FloatCasts.toFloat64(cell));
+              : cell -> CastOutcome.exactIf(FloatCasts.toFloat64(cell));
       case TEXT, BINARY -> cell -> toText(cell, type);
-      case DATE -> cell -> Fit.exactIf(TemporalCasts.toDate(cell, type));
+      case DATE -> cell -> CastOutcome.exactIf(TemporalCasts.toDate(cell, type));
       case TIMESTAMP -> cell -> TemporalCasts.toTimestamp(cell, type, zone);
       case TIME -> cell -> TemporalCasts.toTime(cell, type);
     };
@@ -42,7 +42,7 @@ interface Cast {
   static Cast to(DeclaredType declared, ColumnType target) {
     // Only a Float32 target is a reason to round.
     if (declared == DeclaredType.FLOAT32 && !target.equals(ColumnType.FLOAT32)) {
-      return cell -> Fit.exactIf(FloatCasts.toFloat32Range(cell));
+      return cell -> CastOutcome.exactIf(FloatCasts.toFloat32Range(cell));
     }
     return declared == DeclaredType.TIME ? TemporalCasts::toTimeOfDay : to(typeOf(declared));
   }
@@ -70,15 +70,15 @@ interface Cast {
 
   default Cast andThen(Cast next) {
     return cell -> {
-      Fit first = apply(cell);
+      CastOutcome first = apply(cell);
       return first.failed() ? first : first.and(next.apply(cell));
     };
   }
 
-  private static Fit toText(Cell cell, ColumnType type) {
+  private static CastOutcome toText(Cell cell, ColumnType type) {
     if (cell.form() != Cell.Form.TEXT && cell.form() != Cell.Form.BINARY) {
       cell.setText(requireNonNull(CellText.of(cell)));
     }
-    return Fit.exactIf(!type.isFixedText() || cell.length() <= type.precision());
+    return CastOutcome.exactIf(!type.isFixedText() || cell.length() <= type.precision());
   }
 }

@@ -20,37 +20,39 @@ import org.apache.arrow.vector.VarBinaryVector;
 
 /** One column of a batch, cast to its target's type and masked. A value that failed is NULL. */
 final class ColumnCast {
-  private final Feed feed;
-  private final Optional<FeedReader> reader;
+  private final ColumnMapping mapping;
+  private final Optional<MappedColumnReader> reader;
   private final FieldVector vector;
   private final BitSet nulls = new BitSet();
   private final int rows;
-  private final Map<Fit, BitSet> fits = new EnumMap<>(Fit.class);
+  private final Map<CastOutcome, BitSet> fits = new EnumMap<>(CastOutcome.class);
 
   /** The vector is borrowed from the batch, or is given to the builder. */
   ColumnCast(
-      Feed feed,
+      ColumnMapping mapping,
       List<String> nullValues,
       Batch batch,
       BatchBuilder owner,
       BufferAllocator allocator) {
-    this.feed = feed;
+    this.mapping = mapping;
     this.rows = batch.rows();
-    this.reader = feed.input().map(input -> new FeedReader(feed, nullValues, batch));
-    FieldVector source = feed.input().map(input -> batch.vectors().get(input.index())).orElse(null);
+    this.reader = mapping.input().map(input -> new MappedColumnReader(mapping, nullValues, batch));
+    FieldVector source =
+        mapping.input().map(input -> batch.vectors().get(input.index())).orElse(null);
     if (source instanceof VarBinaryVector && reader.orElseThrow().changesNothing()) {
       vector = source;
       nulls.or(Vectors.nulls(source));
       return;
     }
-    vector = owner.add(TargetVectors.field(feed.target()).createVector(allocator));
-    if (source != null && BulkCast.fill(feed, reader.orElseThrow(), source, vector)) {
+    vector = owner.add(TargetVectors.field(mapping.target()).createVector(allocator));
+    if (source != null && BulkCast.fill(mapping, reader.orElseThrow(), source, vector)) {
       nulls.or(Vectors.nulls(source));
       return;
     }
-    TargetVectors.Store store = TargetVectors.allocate(feed.target().type(), vector, batch.rows());
+    TargetVectors.Store store =
+        TargetVectors.allocate(mapping.target().type(), vector, batch.rows());
     reader.ifPresentOrElse(
-        values -> fill(values, feed.mask().isPresent() ? masking(store) : store),
+        values -> fill(values, mapping.mask().isPresent() ? masking(store) : store),
         () -> nulls.set(0, batch.rows()));
     vector.setValueCount(batch.rows());
   }
@@ -62,11 +64,11 @@ final class ColumnCast {
     return whole;
   }
 
-  Feed feed() {
-    return feed;
+  ColumnMapping mapping() {
+    return mapping;
   }
 
-  Optional<FeedReader> reader() {
+  Optional<MappedColumnReader> reader() {
     return reader;
   }
 
@@ -80,20 +82,20 @@ final class ColumnCast {
   }
 
   /** For any fit but the exact one. */
-  BitSet rowsThat(Fit fit) {
-    return fits.computeIfAbsent(fit, absent -> new BitSet());
+  BitSet rowsThat(CastOutcome outcome) {
+    return fits.computeIfAbsent(outcome, absent -> new BitSet());
   }
 
   void fail(int row) {
-    rowsThat(Fit.FAILED).set(row);
+    rowsThat(CastOutcome.FAILED).set(row);
     nulls.set(row);
   }
 
   /** The values before any mask. */
   Cells cells() {
-    return feed.mask().isPresent() && reader.isPresent()
+    return mapping.mask().isPresent() && reader.isPresent()
         ? reader.get()::read
-        : new TargetCells(feed.target().type(), vector);
+        : new TargetCells(mapping.target().type(), vector);
   }
 
   /** The rows whose value is above the bound, for a side of 1, or below it, for -1. */
@@ -110,12 +112,12 @@ final class ColumnCast {
     return found;
   }
 
-  private void fill(FeedReader values, TargetVectors.Store store) {
+  private void fill(MappedColumnReader values, TargetVectors.Store store) {
     Cell cell = new Cell();
     for (int row = 0; row < rows; row++) {
-      Fit fit = values.read(row, cell);
-      if (fit != Fit.EXACT) {
-        rowsThat(fit).set(row);
+      CastOutcome outcome = values.read(row, cell);
+      if (outcome != CastOutcome.EXACT) {
+        rowsThat(outcome).set(row);
       }
       if (cell.form() == Cell.Form.NULL) {
         nulls.set(row);
@@ -126,15 +128,15 @@ final class ColumnCast {
   }
 
   private TargetVectors.Store masking(TargetVectors.Store store) {
-    Mask mask = feed.mask().orElseThrow();
-    Cast cast = Cast.to(feed.target().type());
+    Mask mask = mapping.mask().orElseThrow();
+    Cast cast = Cast.to(mapping.target().type());
     return (row, cell) -> {
       String masked = mask.apply(cell.bytes(), cell.length());
       if (masked == null) {
         return;
       }
       cell.setText(masked);
-      if (cast.apply(cell) == Fit.EXACT) {
+      if (cast.apply(cell) == CastOutcome.EXACT) {
         store.put(row, cell);
       } else {
         fail(row);

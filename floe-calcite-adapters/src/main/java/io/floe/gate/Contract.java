@@ -5,7 +5,7 @@ import io.floe.batch.Batch;
 import io.floe.batch.BatchBuilder;
 import io.floe.batch.Column;
 import io.floe.batch.Violation;
-import io.floe.config.Rules;
+import io.floe.config.EntityRules;
 import io.floe.config.Schema;
 import io.floe.config.Severity;
 import io.floe.config.WriteMode;
@@ -17,46 +17,54 @@ import org.apache.arrow.memory.BufferAllocator;
  * All that one load's rows must satisfy: an entity's rules, bound to the target's own types.
  *
  * @param rules with the target's own names
- * @param feeds the columns that are fed or declared, declared ones first
+ * @param mappings the columns that are fed or declared, declared ones first
  */
 public record Contract(
-    Severity severity, Rules rules, WriteMode mode, List<Feed> feeds, List<Check> checks) {
+    Severity severity,
+    EntityRules rules,
+    WriteMode mode,
+    List<ColumnMapping> mappings,
+    List<CheckRule> checks) {
   /** Puts the declared columns first, which is the order of their errors. */
-  public static Contract bind(Severity severity, Rules rules, WriteMode mode, List<Feed> feeds) {
-    List<Feed> ordered =
-        feeds.stream()
+  public static Contract bind(
+      Severity severity, EntityRules rules, WriteMode mode, List<ColumnMapping> mappings) {
+    List<ColumnMapping> ordered =
+        mappings.stream()
             .sorted(
                 Comparator.comparingInt(
-                    feed ->
-                        feed.declared()
+                    mapping ->
+                        mapping
+                            .declared()
                             .map(rules.schema().columns()::indexOf)
                             .orElse(Integer.MAX_VALUE)))
             .toList();
-    ordered.forEach(Feed::checkMaskFits);
+    ordered.forEach(ColumnMapping::checkMaskFits);
     return new Contract(severity, rules, mode, ordered, List.of());
   }
 
-  public Contract with(List<Check> compiled) {
-    return new Contract(severity, rules, mode, feeds, compiled);
+  public Contract with(List<CheckRule> compiled) {
+    return new Contract(severity, rules, mode, mappings, compiled);
   }
 
   /** The columns of an accepted batch. */
   public List<Column> written() {
-    return feeds.stream().filter(Feed::isWritten).map(Feed::target).toList();
+    return mappings.stream().filter(ColumnMapping::isWritten).map(ColumnMapping::target).toList();
   }
 
   /** The columns that a check reads, in the order of the feeds. */
   public List<Column> checked() {
-    return feeds.stream().map(feed -> new Column(feed.name(), feed.checkedType(), true)).toList();
+    return mappings.stream()
+        .map(mapping -> new Column(mapping.name(), mapping.checkedType(), true))
+        .toList();
   }
 
   /** Every rule that a row could break, in the order of checking. */
   public List<Violation> violations() {
     return Streams.concat(
-            required().stream().map(column -> Violation.notNull(feeds.get(column).name())),
-            feeds.stream()
-                .filter(feed -> feed.input().isPresent() && !rules.coerces())
-                .map(feed -> Violation.castError(feed.name())),
+            required().stream().map(column -> Violation.notNull(mappings.get(column).name())),
+            mappings.stream()
+                .filter(mapping -> mapping.input().isPresent() && !rules.coerces())
+                .map(mapping -> Violation.castError(mapping.name())),
             rules.schema().keys().stream().map(Violation::unique),
             checks.stream().map(check -> Violation.check(check.name())))
         .toList();
@@ -84,14 +92,14 @@ public record Contract(
   }
 
   /** Even under warn, ClickHouse would store something else for a NULL that it cannot hold. */
-  Severity severityOfNull(Feed feed) {
+  Severity severityOfNull(ColumnMapping mapping) {
     return atLeastReject(
-        !feed.target().nullable()
-            || (mode.isMerge() && rules.schema().primaryKey().contains(feed.name())));
+        !mapping.target().nullable()
+            || (mode.isMerge() && rules.schema().primaryKey().contains(mapping.name())));
   }
 
   List<Integer> positionsOf(List<String> columns) {
-    List<String> names = feeds.stream().map(Feed::name).toList();
+    List<String> names = mappings.stream().map(ColumnMapping::name).toList();
     return columns.stream().map(names::indexOf).toList();
   }
 
@@ -101,7 +109,7 @@ public record Contract(
     return positionsOf(columns).stream()
         .map(
             position ->
-                new ColumnCast(feeds.get(position), rules.nullValues(), input, owner, allocator))
+                new ColumnCast(mappings.get(position), rules.nullValues(), input, owner, allocator))
         .toList();
   }
 

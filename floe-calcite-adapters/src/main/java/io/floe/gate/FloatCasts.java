@@ -34,29 +34,29 @@ final class FloatCasts {
     return true;
   }
 
-  static Fit toFloat32(Cell cell) {
+  static CastOutcome toFloat32(Cell cell) {
     boolean text = cell.form() == Cell.Form.TEXT;
     if (!isFloat(cell)) {
       if (!NumberCasts.toExact(cell)) {
-        return Fit.FAILED;
+        return CastOutcome.FAILED;
       }
       BigDecimal written = cell.decimal();
       float nearest = written.floatValue();
       if (survives(written, nearest)) {
         cell.setFloat32(nearest);
-        return Fit.EXACT;
+        return CastOutcome.EXACT;
       }
       // Text with more digits is the text of a Float64, which may be rounded. A decimal may not.
       if (!text) {
-        return Fit.FAILED;
+        return CastOutcome.FAILED;
       }
     }
     if (!toFloat32Range(cell)) {
-      return Fit.FAILED;
+      return CastOutcome.FAILED;
     }
     double value = cell.real();
     cell.setFloat32((float) value);
-    return Double.compare(cell.real(), value) == 0 ? Fit.EXACT : Fit.ROUNDED;
+    return Double.compare(cell.real(), value) == 0 ? CastOutcome.EXACT : CastOutcome.ROUNDED;
   }
 
   /** Makes a Float64 that would not overflow a Float32. */

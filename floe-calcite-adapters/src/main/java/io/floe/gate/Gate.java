@@ -24,25 +24,25 @@ import org.jspecify.annotations.Nullable;
 public final class Gate implements AutoCloseable {
   private final Contract contract;
   private final Tally tally;
-  private final Verdicts verdicts;
+  private final RejectListener listener;
   private final BufferAllocator allocator;
   private final List<Integer> required;
-  private final List<UniqueCheck> uniqueChecks;
+  private final List<UniqueRule> uniqueChecks;
 
   public Gate(
       Contract contract,
       TargetKeys targetKeys,
       Tally tally,
-      Verdicts verdicts,
+      RejectListener listener,
       BufferAllocator allocator) {
     this.contract = contract;
     this.tally = tally;
-    this.verdicts = verdicts;
+    this.listener = listener;
     this.allocator = allocator;
     this.required = contract.required();
     this.uniqueChecks =
         contract.rules().schema().keys().stream()
-            .map(key -> new UniqueCheck(contract, key, targetKeys, tally, allocator))
+            .map(key -> new UniqueRule(contract, key, targetKeys, tally, allocator))
             .toList();
   }
 
@@ -50,8 +50,8 @@ public final class Gate implements AutoCloseable {
    * The same batches, whose keys it looks for in the target many at a time. Each must then be
    * passed. It owns the input.
    */
-  public BatchStream foreseeing(BatchStream input) {
-    return new Foresight(input, Lists.transform(uniqueChecks, UniqueCheck::lookup), allocator);
+  public BatchStream lookingAhead(BatchStream input) {
+    return new KeyLookahead(input, Lists.transform(uniqueChecks, UniqueRule::lookup), allocator);
   }
 
   /**
@@ -62,19 +62,21 @@ public final class Gate implements AutoCloseable {
     try (BatchBuilder scratch = new BatchBuilder();
         BatchBuilder accepted = new BatchBuilder()) {
       List<ColumnCast> casts =
-          contract.feeds().stream()
+          contract.mappings().stream()
               .map(
-                  feed ->
+                  mapping ->
                       new ColumnCast(
-                          feed, contract.rules().nullValues(), input, scratch, allocator))
+                          mapping, contract.rules().nullValues(), input, scratch, allocator))
               .toList();
       Findings findings = check(input, casts);
       BitSet rejected = findings.rows(Severity.REJECT);
       handOver(findings, rejected, casts);
       for (ColumnCast cast : casts) {
-        cast.rowsThat(Fit.ROUNDED).andNot(rejected);
+        cast.rowsThat(CastOutcome.ROUNDED).andNot(rejected);
         findings.add(
-            cast.feed().broke(Violation::precisionLoss), Severity.WARN, cast.rowsThat(Fit.ROUNDED));
+            cast.mapping().broke(Violation::precisionLoss),
+            Severity.WARN,
+            cast.rowsThat(CastOutcome.ROUNDED));
       }
       findings.countInto(tally);
       tally.addRows(input.rows(), rejected.cardinality());
@@ -82,7 +84,7 @@ public final class Gate implements AutoCloseable {
       rejected.flip(0, input.rows());
       RowSelection kept = new RowSelection(rejected);
       casts.stream()
-          .filter(cast -> cast.feed().isWritten())
+          .filter(cast -> cast.mapping().isWritten())
           .forEach(cast -> accepted.addRows(cast.vector(), kept));
       return accepted.finish(kept.count());
     }
@@ -107,7 +109,7 @@ public final class Gate implements AutoCloseable {
 
   @Override
   public void close() {
-    uniqueChecks.forEach(UniqueCheck::close);
+    uniqueChecks.forEach(UniqueRule::close);
   }
 
   private Findings check(Batch batch, List<ColumnCast> casts) {
@@ -117,22 +119,25 @@ public final class Gate implements AutoCloseable {
     for (int column : required) {
       ColumnCast cast = casts.get(column);
       findings.add(
-          cast.feed().broke(Violation::notNull),
-          contract.severityOfNull(cast.feed()),
+          cast.mapping().broke(Violation::notNull),
+          contract.severityOfNull(cast.mapping()),
           cast.nulls());
     }
     if (!contract.rules().coerces()) {
       for (ColumnCast cast : casts) {
-        Feed feed = cast.feed();
+        ColumnMapping mapping = cast.mapping();
         findings.add(
-            feed.broke(Violation::castError), contract.severity(), cast.rowsThat(Fit.FAILED));
-        feed.input()
+            mapping.broke(Violation::castError),
+            contract.severity(),
+            cast.rowsThat(CastOutcome.FAILED));
+        mapping
+            .input()
             .ifPresent(
                 input ->
                     findings.add(
-                        feed.broke(name -> Violation.ambiguousTime(name, input.column().zone())),
+                        mapping.broke(name -> Violation.ambiguousTime(name, input.column().zone())),
                         contract.severity(),
-                        cast.rowsThat(Fit.AMBIGUOUS)));
+                        cast.rowsThat(CastOutcome.AMBIGUOUS)));
       }
     }
     uniqueChecks.forEach(
@@ -154,24 +159,24 @@ public final class Gate implements AutoCloseable {
   private void handOver(Findings findings, BitSet rejected, List<ColumnCast> casts) {
     List<ColumnCast> shown =
         casts.stream()
-            .filter(cast -> cast.reader().isPresent() && cast.feed().isWritten())
-            .sorted(Comparator.comparingInt(cast -> cast.feed().input().orElseThrow().index()))
+            .filter(cast -> cast.reader().isPresent() && cast.mapping().isWritten())
+            .sorted(Comparator.comparingInt(cast -> cast.mapping().input().orElseThrow().index()))
             .toList();
-    (verdicts.wantsWarned() ? findings.rows(Severity.WARN) : rejected)
+    (listener.wantsWarned() ? findings.rows(Severity.WARN) : rejected)
         .stream()
             .forEach(
                 row -> {
                   if (!rejected.get(row)) {
-                    verdicts.warned(tally.rows() + row, findings.of(row));
+                    listener.warned(tally.rows() + row, findings.of(row));
                     return;
                   }
                   Map<String, @Nullable String> values = new LinkedHashMap<>();
                   shown.forEach(
                       cast ->
                           values.put(
-                              cast.feed().name(),
-                              new RejectText(cast.feed(), cast.reader().orElseThrow()).of(row)));
-                  verdicts.rejected(new RejectedRow(tally.rows() + row, findings.of(row), values));
+                              cast.mapping().name(),
+                              new RejectText(cast.mapping(), cast.reader().orElseThrow()).of(row)));
+                  listener.rejected(new RejectedRow(tally.rows() + row, findings.of(row), values));
                 });
   }
 

@@ -34,41 +34,43 @@ final class JsonCast implements Cast {
   private final long requiredPaths;
   private final Packer packer = new Packer();
   private final Cell scratch = new Cell();
-  private Fit fit = Fit.EXACT;
+  private CastOutcome outcome = CastOutcome.EXACT;
   private int requiredSeen;
 
-  private record TypedPath(Column column, Element element) {}
+  private record TypedPath(Column column, ElementCast element) {}
 
   JsonCast(Storage.Json type, ZoneId zone) {
     type.typedPaths()
         .forEach(
             path ->
-                typedPaths.put(path.name(), new TypedPath(path, Element.of(path, zone, packer))));
+                typedPaths.put(
+                    path.name(), new TypedPath(path, ElementCast.of(path, zone, packer))));
     requiredPaths = type.typedPaths().stream().filter(path -> !path.nullable()).count();
   }
 
   @Override
-  public Fit apply(Cell cell) {
-    return JsonText.read(cell, json -> read(json, cell).and(Fit.exactIf(!json.next())), Fit.FAILED);
+  public CastOutcome apply(Cell cell) {
+    return JsonText.read(
+        cell, json -> read(json, cell).and(CastOutcome.exactIf(!json.next())), CastOutcome.FAILED);
   }
 
   /** Puts the object at which the parser stands into the cell. */
-  Fit read(JsonText json, Cell cell) {
+  CastOutcome read(JsonText json, Cell cell) {
     if (json.token() != JsonToken.START_OBJECT) {
-      return Fit.FAILED;
+      return CastOutcome.FAILED;
     }
-    fit = Fit.EXACT;
+    outcome = CastOutcome.EXACT;
     requiredSeen = 0;
     cell.setText(object(json, typedPaths.isEmpty() ? null : ""));
     // A typed path that is missing would get a zero.
     require(requiredSeen == requiredPaths);
-    return fit;
+    return outcome;
   }
 
   /** The prefix is that of its members' paths, or null where no path has a type. */
   private String object(JsonText json, @Nullable String prefix) {
     Map<String, String> members = new TreeMap<>();
-    while (!fit.failed() && json.next()) {
+    while (!outcome.failed() && json.next()) {
       String key = json.text();
       // A dot would make an object of the member.
       require(key.indexOf('.') < 0 && !members.containsKey(key));
@@ -98,10 +100,10 @@ final class JsonCast implements Cast {
 
   private String typed(JsonText json, TypedPath path) {
     packer.clear();
-    fit = fit.and(path.element.addJson(json));
+    outcome = outcome.and(path.element.addJson(json));
     requiredSeen += path.column.nullable() ? 0 : 1;
     packer.copyTo(scratch);
-    return fit.failed()
+    return outcome.failed()
         ? ""
         : StoredText.json(path.column.type(), scratch, StoredText.Spelling.QUOTED);
   }
@@ -124,7 +126,7 @@ final class JsonCast implements Cast {
     StringJoiner array = new StringJoiner(",", "[", "]");
     boolean hasNull = false;
     boolean hasPlainValue = false;
-    while (!fit.failed() && json.next()) {
+    while (!outcome.failed() && json.next()) {
       boolean isNull = json.token() == JsonToken.VALUE_NULL;
       hasNull |= isNull;
       hasPlainValue |= !isNull && json.token().isScalarValue();
@@ -143,7 +145,7 @@ final class JsonCast implements Cast {
       require(
           Character.isDigit(text.charAt(text.length() - 1))
               && (FloatCasts.toFloat64(scratch) || printsAsDouble(text)));
-      return fit.failed() ? text : NumberOutput.toString(Double.parseDouble(text), true);
+      return outcome.failed() ? text : NumberOutput.toString(Double.parseDouble(text), true);
     }
     boolean isLong = NumberCasts.toInteger(scratch, text.startsWith("-") ? INT64 : UINT64);
     require(
@@ -159,6 +161,6 @@ final class JsonCast implements Cast {
   }
 
   private void require(boolean condition) {
-    fit = fit.and(Fit.exactIf(condition));
+    outcome = outcome.and(CastOutcome.exactIf(condition));
   }
 }

@@ -1,7 +1,7 @@
 package io.floe.gate;
 
 import com.google.common.math.IntMath;
-import io.floe.batch.Span;
+import io.floe.batch.BufferView;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.List;
@@ -28,7 +28,7 @@ final class KeyIndex implements AutoCloseable {
         && parts.get(0) instanceof BaseFixedWidthVector fixed
         && fixed.getTypeWidth() <= Long.BYTES
         && IntMath.isPowerOfTwo(fixed.getTypeWidth())) {
-      return numbers.addAll(Span.of(fixed.getDataBuffer()), fixed.getTypeWidth(), rows);
+      return numbers.addAll(BufferView.of(fixed.getDataBuffer()), fixed.getTypeWidth(), rows);
     }
     BitSet repeated = new BitSet();
     for (int row = rows.nextSetBit(0); row >= 0; row = rows.nextSetBit(row + 1)) {
@@ -51,11 +51,11 @@ final class KeyIndex implements AutoCloseable {
   private boolean addEncoded(List<FieldVector> parts, int row) {
     key.clear();
     for (int i = 0; i < parts.size(); i++) {
-      Span data = Span.of(parts.get(i).getDataBuffer());
+      BufferView data = BufferView.of(parts.get(i).getDataBuffer());
       if (parts.get(i) instanceof BaseFixedWidthVector fixed) {
         append(data, (long) row * fixed.getTypeWidth(), fixed.getTypeWidth(), false);
       } else {
-        Span offsets = Span.of(parts.get(i).getOffsetBuffer());
+        BufferView offsets = BufferView.of(parts.get(i).getOffsetBuffer());
         int start = offsets.getInt(row);
         append(data, start, offsets.getInt(row + 1L) - start, i < parts.size() - 1);
       }
@@ -63,7 +63,7 @@ final class KeyIndex implements AutoCloseable {
     return others.add(key.array(), key.position());
   }
 
-  private void append(Span data, long start, int length, boolean withLength) {
+  private void append(BufferView data, long start, int length, boolean withLength) {
     if (key.remaining() < length + Integer.BYTES) {
       key = ByteBuffer.allocate(2 * key.capacity() + length).put(key.flip());
     }

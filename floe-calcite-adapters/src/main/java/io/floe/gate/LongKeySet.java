@@ -1,6 +1,6 @@
 package io.floe.gate;
 
-import io.floe.batch.Span;
+import io.floe.batch.BufferView;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
@@ -32,12 +32,12 @@ final class LongKeySet implements AutoCloseable {
    */
   private static final class Page {
     private final ArrowBuf buffer;
-    private final Span words;
+    private final BufferView words;
     private int count;
 
     Page(ArrowBuf buffer) {
       this.buffer = buffer.setZero(0, buffer.capacity());
-      this.words = Span.of(buffer);
+      this.words = BufferView.of(buffer);
     }
 
     boolean add(long key) {
@@ -65,7 +65,7 @@ final class LongKeySet implements AutoCloseable {
   }
 
   /** Adds the integers of that width in those rows, and returns the rows whose key was there. */
-  BitSet addAll(Span keys, int width, BitSet rows) {
+  BitSet addAll(BufferView keys, int width, BitSet rows) {
     BitSet repeated = new BitSet();
     offered += rows.cardinality();
     for (int start = rows.nextSetBit(0), end; start >= 0; start = rows.nextSetBit(end)) {
@@ -82,7 +82,7 @@ final class LongKeySet implements AutoCloseable {
   }
 
   private void addRun(
-      Span keys, int width, int start, int end, int lastToLookAhead, BitSet repeated) {
+      BufferView keys, int width, int start, int end, int lastToLookAhead, BitSet repeated) {
     Page page = null;
     long number = 0;
     for (int row = start; row < end; row++) {

@@ -1,6 +1,6 @@
 package io.floe.gate;
 
-import io.floe.batch.Span;
+import io.floe.batch.BufferView;
 import java.util.function.LongUnaryOperator;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
@@ -11,12 +11,12 @@ import org.apache.arrow.memory.BufferAllocator;
 final class LongTable implements AutoCloseable {
   private final BufferAllocator allocator;
   private ArrowBuf data;
-  private Span values;
+  private BufferView values;
 
   LongTable(BufferAllocator allocator) {
     this.allocator = allocator;
     this.data = allocator.getEmpty();
-    this.values = Span.of(data);
+    this.values = BufferView.of(data);
   }
 
   /** Spreads a key's bits, so that neighbouring keys do not crowd a hash table. */
@@ -42,7 +42,7 @@ final class LongTable implements AutoCloseable {
   void rehash(LongUnaryOperator hash) {
     try (ArrowBuf old = swapForLarger()) {
       long mask = capacity() - 1;
-      Span earlier = Span.of(old);
+      BufferView earlier = BufferView.of(old);
       for (long index = 0; index < old.capacity() / Long.BYTES; index++) {
         long value = earlier.getLong(index);
         if (value != 0) {
@@ -65,7 +65,7 @@ final class LongTable implements AutoCloseable {
     ArrowBuf old = data;
     data = allocator.buffer(Math.max(1024, 2 * old.capacity()));
     data.setZero(0, data.capacity());
-    values = Span.of(data);
+    values = BufferView.of(data);
     return old;
   }
 }

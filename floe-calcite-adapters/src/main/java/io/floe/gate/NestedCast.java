@@ -12,17 +12,17 @@ import java.time.ZoneId;
  */
 final class NestedCast implements Cast {
   private final Packer packer = new Packer();
-  private final Element root;
+  private final ElementCast root;
 
   NestedCast(ColumnType type, ZoneId zone) {
-    root = Element.of(new Column("", type, false), zone, packer);
+    root = ElementCast.of(new Column("", type, false), zone, packer);
   }
 
   @Override
-  public Fit apply(Cell cell) {
+  public CastOutcome apply(Cell cell) {
     packer.clear();
-    Fit fit = root.addText(cell);
+    CastOutcome outcome = root.addText(cell);
     packer.copyTo(cell);
-    return fit;
+    return outcome;
   }
 }

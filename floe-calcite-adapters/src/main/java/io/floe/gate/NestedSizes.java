@@ -19,11 +19,11 @@ final class NestedSizes {
   static void check(List<ColumnCast> casts, int rows) {
     Map<String, ColumnCast> firsts = new HashMap<>();
     for (ColumnCast cast : casts) {
-      int dot = cast.feed().name().indexOf('.');
+      int dot = cast.mapping().name().indexOf('.');
       if (dot > 0
-          && cast.feed().target().type().storage() instanceof Storage.Nested nested
+          && cast.mapping().target().type().storage() instanceof Storage.Nested nested
           && nested.shape() == Storage.Shape.ARRAY) {
-        ColumnCast first = firsts.putIfAbsent(cast.feed().name().substring(0, dot), cast);
+        ColumnCast first = firsts.putIfAbsent(cast.mapping().name().substring(0, dot), cast);
         if (first == null) {
           continue;
         }

@@ -12,17 +12,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a rejected row's value in one column as text that loads as the same value again. */
-record RejectText(Feed feed, FeedReader reader) {
+record RejectText(ColumnMapping mapping, MappedColumnReader reader) {
   /** As the query gave it or, if the column is masked, as it would have been loaded. */
   @Nullable String of(int row) {
     Cell cell = new Cell();
-    if (feed.mask().isEmpty()) {
+    if (mapping.mask().isEmpty()) {
       return asRead(row, cell);
     }
     reader.read(row, cell);
     return cell.form() == Cell.Form.NULL
         ? null
-        : feed.mask().get().apply(cell.bytes(), cell.length());
+        : mapping.mask().get().apply(cell.bytes(), cell.length());
   }
 
   /**
@@ -32,13 +32,13 @@ record RejectText(Feed feed, FeedReader reader) {
     if (reader.readWallClock(row, cell)) {
       return CellText.of(cell);
     }
-    ColumnType target = feed.target().type();
-    ZoneId zone = feed.input().orElseThrow().column().zone();
+    ColumnType target = mapping.target().type();
+    ZoneId zone = mapping.input().orElseThrow().column().zone();
     boolean isZoned = !zone.equals(ZoneOffset.UTC);
     if (isZoned
         && target.storage() instanceof Storage.Nested
         && target.holdsTimestamps()
-        && reader.read(row, cell) == Fit.EXACT
+        && reader.read(row, cell) == CastOutcome.EXACT
         && cell.form() != Cell.Form.NULL) {
       StoredText.show(target, cell);
       return CellText.of(cell);

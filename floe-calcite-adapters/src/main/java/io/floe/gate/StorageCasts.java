@@ -27,7 +27,7 @@ final class StorageCasts {
   static Cast to(ColumnType type, ZoneId zone) {
     Storage storage = type.storage();
     if (storage instanceof Storage.WideInteger wide) {
-      return cell -> Fit.exactIf(toWideInteger(cell, type, wide));
+      return cell -> CastOutcome.exactIf(toWideInteger(cell, type, wide));
     }
     return Cast.to(ColumnType.TEXT).andThen(ofText(type, zone));
   }
@@ -45,8 +45,8 @@ final class StorageCasts {
     }
     return switch ((Storage.Simple) storage) {
       case UUID -> toUuid();
-      case IPV4 -> cell -> Fit.exactIf(AddressText.parseIpv4(cell));
-      case IPV6 -> cell -> Fit.exactIf(AddressText.parseIpv6(cell));
+      case IPV4 -> cell -> CastOutcome.exactIf(AddressText.parseIpv4(cell));
+      case IPV6 -> cell -> CastOutcome.exactIf(AddressText.parseIpv6(cell));
       case PLAIN, MIXED -> throw new IllegalArgumentException("no target is kept as " + storage);
     };
   }
@@ -81,12 +81,12 @@ final class StorageCasts {
             Arrays.compare(
                 sorted[middle], 0, sorted[middle].length, cell.bytes(), 0, cell.length());
         if (order == 0) {
-          return Fit.EXACT;
+          return CastOutcome.EXACT;
         }
         low = order < 0 ? middle + 1 : low;
         high = order < 0 ? high : middle;
       }
-      return Fit.FAILED;
+      return CastOutcome.FAILED;
     };
   }
 
@@ -98,19 +98,19 @@ final class StorageCasts {
       int from = cell.length() > 0 && text[0] == '{' && text[cell.length() - 1] == '}' ? 1 : 0;
       int length = cell.length() - 2 * from;
       if (length != UUID_LENGTH && length != UUID_DIGITS) {
-        return Fit.FAILED;
+        return CastOutcome.FAILED;
       }
       for (int to = 0; to < UUID_LENGTH; to++) {
         boolean isDash = to == 8 || to == 13 || to == 18 || to == 23;
         int character = isDash && length == UUID_DIGITS ? '-' : text[from++];
         if (isDash ? character != '-' : !HexFormat.isHexDigit(character)) {
-          return Fit.FAILED;
+          return CastOutcome.FAILED;
         }
         // This bit makes a letter small, and digits and dashes have it already.
         canonical[to] = (byte) (character | 0x20);
       }
       cell.setBytes(Cell.Form.TEXT, canonical, 0, UUID_LENGTH);
-      return Fit.EXACT;
+      return CastOutcome.EXACT;
     };
   }
 }

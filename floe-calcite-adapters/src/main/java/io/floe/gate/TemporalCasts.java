@@ -17,20 +17,20 @@ final class TemporalCasts {
         && type.holds(cell.number());
   }
 
-  static Fit toTimestamp(Cell cell, ColumnType type, ZoneId zone) {
+  static CastOutcome toTimestamp(Cell cell, ColumnType type, ZoneId zone) {
     if (cell.form() == Cell.Form.DATE) {
       cell.setWallClock(cell.number() * Cell.DAY_SECONDS, 0);
     }
     if (!isTimestamp(cell)) {
-      return Fit.FAILED;
+      return CastOutcome.FAILED;
     }
     if (!cell.placeIn(zone)) {
-      return Fit.AMBIGUOUS;
+      return CastOutcome.AMBIGUOUS;
     }
-    return type.holds(cell.number()) ? keepDigits(cell, type) : Fit.FAILED;
+    return type.holds(cell.number()) ? keepDigits(cell, type) : CastOutcome.FAILED;
   }
 
-  static Fit toTime(Cell cell, ColumnType type) {
+  static CastOutcome toTime(Cell cell, ColumnType type) {
     boolean isTime =
         cell.form() == Cell.Form.TIME
             || (cell.form() == Cell.Form.TEXT && TemporalText.parseTime(cell));
@@ -38,13 +38,13 @@ final class TemporalCasts {
             && type.holds(cell.number() / Cell.SECOND_NANOS)
             && (cell.number() >= 0 || type.min() < 0)
         ? keepDigits(cell, type)
-        : Fit.FAILED;
+        : CastOutcome.FAILED;
   }
 
   /**
    * Floe's {@code time} also takes nanoseconds. Only whole milliseconds count, so 101112 is none.
    */
-  static Fit toTimeOfDay(Cell cell) {
+  static CastOutcome toTimeOfDay(Cell cell) {
     if (NumberCasts.toInteger(cell, ColumnType.signed(64))
         && cell.number() % MILLISECOND_NANOS == 0) {
       cell.setTime(cell.number());
@@ -52,8 +52,8 @@ final class TemporalCasts {
     return toTime(cell, TIME_OF_DAY);
   }
 
-  private static Fit keepDigits(Cell cell, ColumnType type) {
-    return cell.keepDigits(type.scale()) ? Fit.EXACT : Fit.ROUNDED;
+  private static CastOutcome keepDigits(Cell cell, ColumnType type) {
+    return cell.keepDigits(type.scale()) ? CastOutcome.EXACT : CastOutcome.ROUNDED;
   }
 
   private static boolean isTimestamp(Cell cell) {

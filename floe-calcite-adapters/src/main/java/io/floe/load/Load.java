@@ -10,12 +10,12 @@ import io.floe.batch.Column;
 import io.floe.batch.Execution;
 import io.floe.batch.Violation;
 import io.floe.clickhouse.ClickHouseServer;
-import io.floe.clickhouse.Delivery;
 import io.floe.clickhouse.KeyProbe;
-import io.floe.clickhouse.Leftover;
 import io.floe.clickhouse.Publication;
-import io.floe.clickhouse.Route;
+import io.floe.clickhouse.PublishStrategy;
+import io.floe.clickhouse.StagingRecord;
 import io.floe.clickhouse.UsedTokens;
+import io.floe.clickhouse.WriteRequest;
 import io.floe.config.Severity;
 import io.floe.config.WriteMode;
 import io.floe.error.ErrorCode;
@@ -23,15 +23,15 @@ import io.floe.error.FloeException;
 import io.floe.error.TargetState;
 import io.floe.gate.Contract;
 import io.floe.gate.Gate;
-import io.floe.gate.NewRows;
+import io.floe.gate.IncrementalFilter;
 import io.floe.gate.Tally;
 import io.floe.gate.TargetKeys;
-import io.floe.run.Lease;
+import io.floe.run.LeaseFile;
 import io.floe.run.LoadKey;
-import io.floe.run.Mismatch;
 import io.floe.run.Report;
 import io.floe.run.Run;
 import io.floe.run.RunRecord;
+import io.floe.run.SchemaMismatch;
 import java.sql.SQLWarning;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -50,9 +50,9 @@ public final class Load {
   private final Run run;
   private final Host host;
   private final Execution execution;
-  private final Recorder recorder;
+  private final RunRecorder recorder;
   private final Quarantine quarantine;
-  private final Delivery delivery;
+  private final WriteRequest request;
   private final List<Publication> publications = new ArrayList<>();
   private final Publication publication;
   private final Optional<LoadKey> loadKey;
@@ -76,22 +76,22 @@ public final class Load {
     this.run = run;
     this.host = host;
     this.execution = execution;
-    this.delivery = plan.route().delivery();
-    this.recorder = new Recorder(run, plan.subject(), plan.route().publish(), host.warnings);
+    this.request = plan.strategy().request();
+    this.recorder = new RunRecorder(run, plan.identity(), plan.strategy().publish(), host.warnings);
     this.quarantine = new Quarantine(plan, run.config(), recorder, host.onReject);
-    this.publication = open(plan.route(), execution);
+    this.publication = open(plan.strategy(), execution);
     this.loadKey =
-        plan.subject()
+        plan.identity()
             .options()
             .loadKey()
             .map(
                 key ->
                     new LoadKey(
                         run.store(),
-                        delivery.target().name().toString(),
+                        request.target().name().toString(),
                         key,
-                        delivery.server().config().url().toString(),
-                        delivery.target().home().identity()));
+                        request.server().config().url().toString(),
+                        request.target().home().identity()));
   }
 
   /** Returns how it ended, or throws with the run's id and the target's state. */
@@ -126,10 +126,10 @@ public final class Load {
     if (!isDry()) {
       if (plan.takesTurns()) {
         turn.own(
-            run.store().awaitTurn(delivery.target().name().toString(), execution.cancellation()));
+            run.store().awaitTurn(request.target().name().toString(), execution.cancellation()));
       }
       recorder.warnIfFails(
-          () -> Lease.sweep(run.store(), Leftover.class, this::sweep),
+          () -> LeaseFile.sweep(run.store(), StagingRecord.class, this::sweep),
           "The staging tables of an earlier run are left over.");
     }
     Optional<String> earlier = loadKey.flatMap(LoadKey::publishedBy);
@@ -141,18 +141,18 @@ public final class Load {
                   "Nothing was loaded: run "
                       + runId
                       + " has published this load key to "
-                      + plan.subject().label()
+                      + plan.identity().label()
                       + "."));
         });
     return earlier.isEmpty();
   }
 
   /** Returns whether all of them were on the servers that this load writes to. */
-  private boolean sweep(List<Leftover> leftovers) {
-    List<Leftover> rest = new ArrayList<>(leftovers);
+  private boolean sweep(List<StagingRecord> leftovers) {
+    List<StagingRecord> rest = new ArrayList<>(leftovers);
     for (LoadPlan written : Stream.concat(Stream.of(plan), plan.rejectTable().stream()).toList()) {
-      ClickHouseServer server = written.route().delivery().server();
-      Leftover.sweep(
+      ClickHouseServer server = written.strategy().request().server();
+      StagingRecord.sweep(
           rest.stream().filter(leftover -> leftover.isOn(server)).toList(), server, host.warnings);
       rest.removeIf(leftover -> leftover.isOn(server));
     }
@@ -164,22 +164,22 @@ public final class Load {
     judgeMismatch(plan.mismatch());
     publication.begin();
     TargetKeys inTarget =
-        new ProbedKeys(new KeyProbe(delivery.server(), delivery.target(), execution));
+        new ProbedKeys(new KeyProbe(request.server(), request.target(), execution));
     TargetKeys keys = plan.probesKeys() ? inTarget : TargetKeys.NONE;
     UnaryOperator<BatchStream> sieve =
         plan.increment()
             .map(increment -> newRows(increment, inTarget))
             .orElse(UnaryOperator.identity());
     new Pipeline(
-            () -> plan.subject().hasMasks() ? DiscreetStream.open(source) : source.get(),
+            () -> plan.identity().hasMasks() ? RedactingStream.open(source) : source.get(),
             sieve,
             () -> new Gate(plan.contract(), keys, tally, quarantine, execution.allocator()),
             recorder::progress,
             execution)
         .runInto(publication);
-    if (plan.subject().mode() == WriteMode.OVERWRITE
+    if (plan.identity().mode() == WriteMode.OVERWRITE
         && tally.rows() == tally.rejected()
-        && !plan.subject().options().allowEmpty()) {
+        && !plan.identity().options().allowEmpty()) {
       throw new FloeException(
           ErrorCode.LOAD_ABORTED,
           "The overwrite would leave the table empty: "
@@ -204,21 +204,22 @@ public final class Load {
     recorder.succeeded(publication.state());
   }
 
-  private UnaryOperator<BatchStream> newRows(Increment increment, TargetKeys inTarget) {
-    NewRows rows = new NewRows(plan.contract(), increment.column(), execution.allocator());
+  private UnaryOperator<BatchStream> newRows(IncrementalStart increment, TargetKeys inTarget) {
+    IncrementalFilter rows =
+        new IncrementalFilter(plan.contract(), increment.column(), execution.allocator());
     Optional<Cell> start = increment.start();
     return all -> {
       BatchStream recent = start.map(least -> rows.since(least, all)).orElse(all);
-      return plan.subject().mode() == WriteMode.APPEND
+      return plan.identity().mode() == WriteMode.APPEND
           ? rows.notIn(inTarget, recorder.tally(), recent)
           : recent;
     };
   }
 
-  private void judgeMismatch(Mismatch mismatch) {
+  private void judgeMismatch(SchemaMismatch mismatch) {
     Severity severity = plan.contract().severity();
     if (mismatch.forbidden()) {
-      recorder.tally().add(new Tally.Broken(Violation.check(Mismatch.RULE), severity), 1);
+      recorder.tally().add(new Tally.Broken(Violation.check(SchemaMismatch.RULE), severity), 1);
       mismatch.checkAllowed(severity);
     }
     if (!mismatch.missing().isEmpty()) {
@@ -246,7 +247,7 @@ public final class Load {
       recorder.warnIfFails(this::exportRejects, "The rejected rows are in floe.rejected only.");
     }
     return recorder.failed(
-        plan.subject().hasMasks() && cause.getCause() != null ? cause.discreet() : cause, state);
+        plan.identity().hasMasks() && cause.getCause() != null ? cause.redacted() : cause, state);
   }
 
   private void tidyUp() {
@@ -292,16 +293,16 @@ public final class Load {
     plan.increment().ifPresent(increment -> counts.put("passed_over_count", tally.passedOver()));
     return new Report.Details(
         plan.mismatch(),
-        Maps.toMap(Lists.transform(contract.written(), Column::name), delivery.target()::typeOf),
+        Maps.toMap(Lists.transform(contract.written(), Column::name), request.target()::typeOf),
         keys,
-        plan.subject().mode().isMerge() ? delivery.key() : List.of(),
+        plan.identity().mode().isMerge() ? request.key() : List.of(),
         counts,
         quarantine.outputs());
   }
 
-  private Publication open(Route route, Execution within) {
+  private Publication open(PublishStrategy strategy, Execution within) {
     Publication opened =
-        route.open(
+        strategy.open(
             new Publication.Context(
                 run.id(), isDry(), within, new RunLedger(run), host.tokens, host.warnings));
     publications.add(opened);
@@ -309,12 +310,12 @@ public final class Load {
   }
 
   private boolean isDry() {
-    return plan.subject().options().dryRun();
+    return plan.identity().options().dryRun();
   }
 
   private record RunLedger(Run run) implements Publication.Ledger {
     @Override
-    public void note(Leftover leftover) {
+    public void note(StagingRecord leftover) {
       run.noteLeftover(leftover);
     }
 

@@ -1,9 +1,9 @@
 package io.floe.load;
 
-import io.floe.clickhouse.Route;
+import io.floe.clickhouse.PublishStrategy;
 import io.floe.config.WriteMode;
 import io.floe.gate.Contract;
-import io.floe.run.Mismatch;
+import io.floe.run.SchemaMismatch;
 import java.util.Optional;
 
 /**
@@ -12,23 +12,23 @@ import java.util.Optional;
  * @param rejectTable the way into a ClickHouse {@code sink.rejected}
  */
 public record LoadPlan(
-    Subject subject,
+    LoadIdentity identity,
     Contract contract,
-    Route route,
-    Mismatch mismatch,
+    PublishStrategy strategy,
+    SchemaMismatch mismatch,
     Optional<LoadPlan> rejectTable,
-    Optional<Increment> increment) {
+    Optional<IncrementalStart> increment) {
   /** Under a user's token, a repeated load must send the same rows again. */
   boolean probesKeys() {
-    return subject.mode() == WriteMode.APPEND
+    return identity.mode() == WriteMode.APPEND
         && !contract.rules().schema().keys().isEmpty()
-        && !route.delivery().hasUserToken();
+        && !strategy.request().hasUserToken();
   }
 
   boolean takesTurns() {
-    return subject.mode() != WriteMode.APPEND
+    return identity.mode() != WriteMode.APPEND
         || probesKeys()
         || increment.isPresent()
-        || subject.options().loadKey().isPresent();
+        || identity.options().loadKey().isPresent();
   }
 }

@@ -32,7 +32,7 @@ record Pipeline(
     Gate checks = gate.get();
     return new GatedStream(
         checks,
-        checks.foreseeing(sieve.apply(new ReadAhead("fetch", source, execution))),
+        checks.lookingAhead(sieve.apply(new ReadAhead("fetch", source, execution))),
         betweenBatches);
   }
 

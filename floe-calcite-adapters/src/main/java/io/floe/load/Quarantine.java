@@ -5,17 +5,17 @@ import io.floe.batch.RejectedRow;
 import io.floe.batch.RowStream;
 import io.floe.batch.Violation;
 import io.floe.clickhouse.Publication;
-import io.floe.clickhouse.Route;
+import io.floe.clickhouse.PublishStrategy;
 import io.floe.config.FloeConfig;
 import io.floe.config.Severity;
 import io.floe.config.Sink;
 import io.floe.config.WriteMode;
 import io.floe.gate.Contract;
 import io.floe.gate.Gate;
+import io.floe.gate.RejectListener;
 import io.floe.gate.Tally;
 import io.floe.gate.TargetKeys;
-import io.floe.gate.Verdicts;
-import io.floe.run.RejectFiles;
+import io.floe.run.CsvRejectSink;
 import io.floe.run.RejectReader;
 import io.floe.run.RejectRows;
 import java.nio.file.Path;
@@ -31,29 +31,29 @@ import java.util.function.UnaryOperator;
  * Keeps a load's rejected rows: with its run as they come, and then in the entity's {@code
  * sink.rejected}.
  */
-final class Quarantine implements Verdicts {
+final class Quarantine implements RejectListener {
   private final LoadPlan plan;
-  private final Recorder recorder;
+  private final RunRecorder recorder;
   private final LongConsumer onReject;
-  private final Optional<RejectFiles> files;
+  private final Optional<CsvRejectSink> files;
   private final Map<String, String> outputs = new HashMap<>();
   private Optional<Path> part = Optional.empty();
 
-  Quarantine(LoadPlan plan, FloeConfig config, Recorder recorder, LongConsumer onReject) {
+  Quarantine(LoadPlan plan, FloeConfig config, RunRecorder recorder, LongConsumer onReject) {
     this.plan = plan;
     this.recorder = recorder;
     this.onReject = onReject;
     this.files =
-        plan.subject()
+        plan.identity()
             .entity()
-            .filter(entity -> !plan.subject().options().dryRun())
+            .filter(entity -> !plan.identity().options().dryRun())
             .flatMap(
                 entity ->
                     entity
                         .sink()
                         .rejected()
                         .filter(Sink.Csv.class::isInstance)
-                        .map(sink -> new RejectFiles(config, entity, (Sink.Csv) sink)));
+                        .map(sink -> new CsvRejectSink(config, entity, (Sink.Csv) sink)));
   }
 
   @Override
@@ -78,26 +78,27 @@ final class Quarantine implements Verdicts {
   }
 
   /** Copies the rows to the sink. The argument opens a publication into a table of rejects. */
-  void export(BiFunction<Route, Execution, Publication> publications, Execution execution) {
+  void export(
+      BiFunction<PublishStrategy, Execution, Publication> publications, Execution execution) {
     files.ifPresent(this::writeFiles);
     if (recorder.tally().rejected() > 0
         && plan.rejectTable().isPresent()
-        && !plan.subject().options().dryRun()) {
+        && !plan.identity().options().dryRun()) {
       LoadPlan table = plan.rejectTable().get();
       try {
-        writeTable(table.contract(), publications.apply(table.route(), execution), execution);
+        writeTable(table.contract(), publications.apply(table.strategy(), execution), execution);
       } catch (RuntimeException e) {
         throw execution
             .explain(e)
-            .after("The rejected rows could not be stored in " + table.subject().label());
+            .after("The rejected rows could not be stored in " + table.identity().label());
       }
-      outputs.put("rejected_path", table.subject().label());
+      outputs.put("rejected_path", table.identity().label());
     }
   }
 
   /** An overwrite that was published also replaces the rejects of the loads before it. */
   void published() {
-    if (plan.subject().mode() == WriteMode.OVERWRITE) {
+    if (plan.identity().mode() == WriteMode.OVERWRITE) {
       part.ifPresent(
           written ->
               outputs.put(
@@ -105,7 +106,7 @@ final class Quarantine implements Verdicts {
     }
   }
 
-  private void writeFiles(RejectFiles sink) {
+  private void writeFiles(CsvRejectSink sink) {
     try (RejectReader rows = recorder.writer().rejectedRows()) {
       part = rows.hasNext() ? Optional.of(sink.writePart(rows)) : Optional.empty();
       part.ifPresent(written -> outputs.put("rejected_path", written.toString()));
@@ -134,7 +135,11 @@ final class Quarantine implements Verdicts {
               UnaryOperator.identity(),
               () ->
                   new Gate(
-                      contract, TargetKeys.NONE, new Tally(), Verdicts.NONE, execution.allocator()),
+                      contract,
+                      TargetKeys.NONE,
+                      new Tally(),
+                      RejectListener.NONE,
+                      execution.allocator()),
               () -> {},
               execution)
           .runInto(publication);

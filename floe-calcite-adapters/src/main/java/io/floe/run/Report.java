@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Multimaps;
 import io.floe.config.Entity;
+import io.floe.config.EntityRules;
 import io.floe.config.FloeConfig;
-import io.floe.config.Rules;
+import io.floe.config.Keywords;
 import io.floe.config.Severity;
 import io.floe.config.Sink;
-import io.floe.config.Words;
 import io.floe.error.TargetState;
 import java.util.Collection;
 import java.util.List;
@@ -29,21 +29,21 @@ public record Report(
    * @param outputs Floe's {@code rejected_path} and {@code errors_path}
    */
   public record Details(
-      Mismatch mismatch,
+      SchemaMismatch mismatch,
       Map<String, String> types,
       List<Key> keys,
       List<String> mergeKey,
       Map<String, Long> counts,
       Map<String, String> outputs) {
     public static final Details NONE =
-        new Details(Mismatch.NONE, Map.of(), List.of(), List.of(), Map.of(), Map.of());
+        new Details(SchemaMismatch.NONE, Map.of(), List.of(), List.of(), Map.of(), Map.of());
   }
 
   /** How one uniqueness rule fared. */
   public record Key(List<String> columns, Severity severity, long duplicates, long inTarget) {}
 
   ObjectNode toJson() {
-    ObjectNode report = Summary.start(config);
+    ObjectNode report = RunSummary.start(config);
     ObjectNode named = report.putObject("entity").put("name", record.entity());
     entity.flatMap(Entity::metadata).ifPresent(metadata -> named.putPOJO("metadata", metadata));
     putSource(report.putObject("source"));
@@ -58,7 +58,7 @@ public record Report(
         .put("incompatible_changes_detected", false);
     details.keys.forEach(
         key -> putKey(report.withArrayProperty("unique_constraints").addObject(), key));
-    report.set("results", Summary.results(List.of(record)));
+    report.set("results", RunSummary.results(List.of(record)));
     putFile(report.putArray("files").addObject());
     return report;
   }
@@ -75,9 +75,9 @@ public record Report(
     source
         .put(
             "format",
-            entity.flatMap(Entity::query).map(query -> Words.of(query.format())).orElse("sql"))
+            entity.flatMap(Entity::query).map(query -> Keywords.of(query.format())).orElse("sql"))
         .put("path", sourcePath());
-    Rules rules = entity.map(Entity::rules).orElse(Rules.NONE);
+    EntityRules rules = entity.map(Entity::rules).orElse(EntityRules.NONE);
     if (!rules.nullValues().isEmpty()) {
       source.putObject("options").putPOJO("null_values", rules.nullValues());
     }
@@ -157,12 +157,14 @@ public record Report(
     file.put("input_file", sourcePath())
         .put(
             "status",
-            (progress.status() == Status.SUCCESS_WITH_WARNINGS ? Status.SUCCESS : progress.status())
+            (progress.status() == RunStatus.SUCCESS_WITH_WARNINGS
+                    ? RunStatus.SUCCESS
+                    : progress.status())
                 .toString())
         .put("row_count", counts.rowsTotal())
         .put("accepted_count", counts.acceptedTotal())
         .put("rejected_count", counts.rejectedTotal());
-    if (progress.status() == Status.SKIPPED) {
+    if (progress.status() == RunStatus.SKIPPED) {
       file.put("skip_reason", "load_key");
     }
     if (progress.error() != null) {
@@ -190,8 +192,8 @@ public record Report(
                     columns));
   }
 
-  private void putMismatch(ObjectNode node, Mismatch mismatch) {
-    boolean stops = mismatch.forbidden() && !record.severity().equals(Words.of(Severity.WARN));
+  private void putMismatch(ObjectNode node, SchemaMismatch mismatch) {
+    boolean stops = mismatch.forbidden() && !record.severity().equals(Keywords.of(Severity.WARN));
     node.put("declared_columns_count", mismatch.declaredColumns())
         .put("input_columns_count", mismatch.inputColumns())
         .putPOJO(
@@ -205,7 +207,7 @@ public record Report(
                     ? "filled_nulls"
                     : mismatch.extra().isEmpty() ? "none" : "ignored_extras");
     if (stops) {
-      node.putObject("error").put("rule", Mismatch.RULE).put("message", mismatch.describe());
+      node.putObject("error").put("rule", SchemaMismatch.RULE).put("message", mismatch.describe());
     } else if (mismatch.forbidden()) {
       node.put("warning", mismatch.describe());
     }

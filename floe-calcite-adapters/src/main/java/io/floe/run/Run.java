@@ -25,7 +25,7 @@ public final class Run implements AutoCloseable {
   private final String id;
   private final String leaseName = UUID.randomUUID().toString();
   private final List<RunRecord> ended = new ArrayList<>();
-  private @Nullable Lease lease;
+  private @Nullable LeaseFile lease;
   private boolean leftSomething;
 
   /** With no id, it is the start in UTC and a random suffix. */
@@ -69,7 +69,7 @@ public final class Run implements AutoCloseable {
       if (lease == null) {
         PrivateFiles.createFolders(store.root());
         claimId();
-        lease = new Lease(store.root(), leaseName);
+        lease = new LeaseFile(store.root(), leaseName);
       }
       return new RunWriter(store.folderOf(record));
     } catch (IOException e) {
@@ -98,7 +98,7 @@ public final class Run implements AutoCloseable {
   /** Writes the summary, and gives up the lease. */
   @Override
   public void close() {
-    Lease held = lease;
+    LeaseFile held = lease;
     lease = null;
     if (held == null) {
       return;
@@ -106,7 +106,9 @@ public final class Run implements AutoCloseable {
     try {
       try {
         PrivateFiles.writeJson(
-            store.folderOf(id).resolve(Summary.FILE), false, Summary.of(config, store, ended));
+            store.folderOf(id).resolve(RunSummary.FILE),
+            false,
+            RunSummary.of(config, store, ended));
       } finally {
         held.end(leftSomething);
       }

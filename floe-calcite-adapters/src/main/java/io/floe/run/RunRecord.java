@@ -29,7 +29,7 @@ public record RunRecord(
 
   /** The part that changes as the run goes on. */
   public record Progress(
-      Status status,
+      RunStatus status,
       TargetState targetState,
       Counts counts,
       List<RuleCount> violations,
@@ -37,7 +37,7 @@ public record RunRecord(
       @Nullable String error) {
     public static final Progress STARTED =
         new Progress(
-            Status.RUNNING,
+            RunStatus.RUNNING,
             TargetState.UNTOUCHED,
             new Counts(0, 0, 0, 0, 0),
             List.of(),
@@ -90,7 +90,7 @@ public record RunRecord(
                         : "Look for the rows in " + target + " before loading them again.");
     return with(
         new Progress(
-            Status.FAILED,
+            RunStatus.FAILED,
             progress.targetState,
             progress.counts,
             progress.violations,

@@ -99,7 +99,7 @@ public record RunStore(Path root) {
             && records.stream()
                 .map(record -> record.progress().finishedAt())
                 .allMatch(end -> end != null && end.isBefore(before))
-            && !Lease.isLive(root, records.get(0).lease())) {
+            && !LeaseFile.isLive(root, records.get(0).lease())) {
           // In one step, so that no reader finds half a run.
           Files.move(
               folderOf(runId),
@@ -148,13 +148,14 @@ public record RunStore(Path root) {
   private Optional<RunRecord> read(Path file) {
     try {
       RunRecord record = parse(file);
-      if (record.progress().status() != Status.RUNNING || Lease.isLive(root, record.lease())) {
+      if (record.progress().status() != RunStatus.RUNNING
+          || LeaseFile.isLive(root, record.lease())) {
         return Optional.of(record);
       }
       // It may have ended by itself in between.
       RunRecord last = parse(file);
       return Optional.of(
-          last.progress().status() == Status.RUNNING
+          last.progress().status() == RunStatus.RUNNING
               ? last.died(
                   Files.getLastModifiedTime(file).toInstant().truncatedTo(ChronoUnit.MICROS))
               : last);

@@ -13,14 +13,14 @@ import java.util.Map;
  */
 public final class RunWriter implements AutoCloseable {
   private final Path folder;
-  private final RowLog rejected;
-  private final RowLog warned;
+  private final RejectLog rejected;
+  private final RejectLog warned;
 
   RunWriter(Path folder) throws IOException {
     this.folder = folder;
     PrivateFiles.createFolders(folder);
-    this.rejected = new RowLog(folder.resolve(RunStore.REJECTS));
-    this.warned = new RowLog(folder.resolve("warned.jsonl"));
+    this.rejected = new RejectLog(folder.resolve(RunStore.REJECTS));
+    this.warned = new RejectLog(folder.resolve("warned.jsonl"));
   }
 
   public void reject(RejectedRow row) {

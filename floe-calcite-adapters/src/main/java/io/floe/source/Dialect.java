@@ -9,7 +9,7 @@ import java.util.Optional;
 /**
  * How one kind of database spells names, values and operators. What a method returns gives standard
  * SQL's answer and cannot fail; where the database has no such spelling, it returns nothing. A
- * method is only given terms whose {@link Support} covers it.
+ * method is only given terms whose {@link PushdownSupport} covers it.
  */
 public interface Dialect {
   default String identifier(String name) {
@@ -30,11 +30,11 @@ public interface Dialect {
   Optional<String> literal(Column column, Object value);
 
   /** How to read an integer or a decimal that the database has computed. */
-  Reading computedNumber();
+  FetchSpec computedNumber();
 
   /** How far such a number behaves as in standard SQL. */
-  default Support supportOfComputed() {
-    return Support.KEY;
+  default PushdownSupport supportOfComputed() {
+    return PushdownSupport.KEY;
   }
 
   /** The same value, but a text then compares by code point and without padding. */

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class FetchedStream implements BatchStream {
   private final Fetcher fetcher;
   private final int batchRows;
-  private final Interrupter interrupter;
+  private final QueryCanceller canceller;
   private final Cancellation cancellation;
   private final List<ColumnAppender> columns;
   private final Cleanup resources;
@@ -28,23 +28,23 @@ public final class FetchedStream implements BatchStream {
       Fetcher fetcher,
       SourceQuery query,
       int fetchSize,
-      Interrupter interrupter,
+      QueryCanceller canceller,
       Execution execution,
       Cleanup owned) {
     this.fetcher = fetcher;
     this.batchRows = Math.min(query.fetchSize().orElse(fetchSize), execution.batchRows());
-    this.interrupter = interrupter;
+    this.canceller = canceller;
     this.cancellation = execution.cancellation();
     this.columns =
-        Wire.carriers(query.wires()).stream()
-            .map(carrier -> owned.own(new ColumnAppender(carrier, execution.allocator())))
+        FetchFormat.encodings(query.formats()).stream()
+            .map(encoding -> owned.own(new ColumnAppender(encoding, execution.allocator())))
             .toList();
     this.resources = owned.handOver();
   }
 
   @Override
   public @Nullable Batch next() {
-    int rows = interrupter.during(() -> fetcher.fill(columns, batchRows));
+    int rows = canceller.during(() -> fetcher.fill(columns, batchRows));
     // An interrupted driver may report the end of the data.
     cancellation.check();
     if (rows == 0) {

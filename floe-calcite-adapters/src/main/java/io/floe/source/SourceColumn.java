@@ -9,22 +9,26 @@ import java.time.ZoneId;
  * @param collation the database's name for it, if two columns must agree on one to be compared
  */
 public record SourceColumn(
-    Column column, Reading reading, Support support, String collation, Declaration declaration) {
-  public SourceColumn(Column column, Reading reading, Support support) {
-    this(column, reading, support, "", Declaration.of(""));
+    Column column,
+    FetchSpec fetchSpec,
+    PushdownSupport support,
+    String collation,
+    ColumnDeclaration declaration) {
+  public SourceColumn(Column column, FetchSpec fetchSpec, PushdownSupport support) {
+    this(column, fetchSpec, support, "", ColumnDeclaration.of(""));
   }
 
   /** For values that are read and compared as this column's are. */
   public SourceColumn as(Column other) {
-    return new SourceColumn(other, reading, support, collation, declaration);
+    return new SourceColumn(other, fetchSpec, support, collation, declaration);
   }
 
   public SourceColumn collated(String name) {
-    return new SourceColumn(column, reading, support, name, declaration);
+    return new SourceColumn(column, fetchSpec, support, name, declaration);
   }
 
-  public SourceColumn declared(Declaration other) {
-    return new SourceColumn(column, reading, support, collation, other);
+  public SourceColumn declared(ColumnDeclaration other) {
+    return new SourceColumn(column, fetchSpec, support, collation, other);
   }
 
   /** In a connection with that zone. */

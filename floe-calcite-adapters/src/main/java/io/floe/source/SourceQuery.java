@@ -21,11 +21,14 @@ public record SourceQuery(
   /** For a catalog query, all of whose columns are text. */
   public static SourceQuery ofText(String sql, int columns) {
     return new SourceQuery(
-        sql, Collections.nCopies(columns, bytes(Wire.TEXT)), Optional.empty(), Optional.empty());
+        sql,
+        Collections.nCopies(columns, bytes(FetchFormat.TEXT)),
+        Optional.empty(),
+        Optional.empty());
   }
 
-  public List<Wire> wires() {
-    return columns.stream().map(column -> column.reading().wire()).toList();
+  public List<FetchFormat> formats() {
+    return columns.stream().map(column -> column.fetchSpec().format()).toList();
   }
 
   public SourceQuery after(String statement) {
@@ -33,13 +36,13 @@ public record SourceQuery(
   }
 
   /** Another spelling of it, all of whose columns are text or bytes. */
-  public SourceQuery as(String other, List<Wire> wires) {
+  public SourceQuery as(String other, List<FetchFormat> formats) {
     return new SourceQuery(
-        other, wires.stream().map(SourceQuery::bytes).toList(), preparation, fetchSize);
+        other, formats.stream().map(SourceQuery::bytes).toList(), preparation, fetchSize);
   }
 
-  private static SourceColumn bytes(Wire wire) {
+  private static SourceColumn bytes(FetchFormat format) {
     return new SourceColumn(
-        new Column("", ColumnType.TEXT, true), Reading.plain(wire), Support.NOTHING);
+        new Column("", ColumnType.TEXT, true), FetchSpec.plain(format), PushdownSupport.NOTHING);
   }
 }

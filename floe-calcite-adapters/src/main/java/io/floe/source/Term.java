@@ -21,7 +21,7 @@ public record Term(String sql, SourceColumn source) {
     return type().kind() == kind;
   }
 
-  public boolean supports(Support level) {
+  public boolean supports(PushdownSupport level) {
     return source.support().includes(level);
   }
 

@@ -10,12 +10,12 @@ import io.floe.config.Sink;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.load.Load;
-import io.floe.load.Recorder;
+import io.floe.load.RunRecorder;
 import io.floe.run.Run;
 import io.floe.run.RunRecord;
-import io.floe.run.Status;
-import io.floe.sql.catalog.Estate;
+import io.floe.run.RunStatus;
 import io.floe.sql.catalog.RunTable;
+import io.floe.sql.catalog.SessionState;
 import io.floe.sql.insert.Insert;
 import io.floe.sql.insert.InsertPlanner;
 import io.floe.sql.parse.Command;
@@ -33,16 +33,16 @@ import java.util.function.Function;
  *
  * @param ended is told the run's records, however it ends
  */
-record Loads(Scope scope, UsedTokens tokens, Consumer<List<RunRecord>> ended) {
-  Outcome insert(Command.Planned command) {
+record Loads(StatementContext context, UsedTokens tokens, Consumer<List<RunRecord>> ended) {
+  StatementResult insert(Command.Planned command) {
     Function<InsertPlanner, Insert> planning =
-        planner -> planner.plan(command, scope.request().sets());
+        planner -> planner.plan(command, context.request().sets());
     if (command.explain()) {
-      return scope.explanation(explain(planning));
+      return context.explanation(explain(planning));
     }
     return within(
         run -> {
-          try (Execution execution = scope.newExecution()) {
+          try (Execution execution = context.newExecution()) {
             Insert insert;
             try {
               insert = plan(planning, execution, Optional.of(run.id()));
@@ -50,31 +50,32 @@ record Loads(Scope scope, UsedTokens tokens, Consumer<List<RunRecord>> ended) {
               // A mistake in the statement is no run, but a night's load that found a database down
               // is.
               throw e.code().isOfAConnection()
-                  ? Recorder.unplanned(
+                  ? RunRecorder.unplanned(
                       run,
-                      InsertPlanner.subjectOf(command, scope.estate().config(), scope.options()),
+                      InsertPlanner.identityOf(
+                          command, context.session().config(), context.options()),
                       e,
-                      scope.request().warnings())
+                      context.request().warnings())
                   : e;
             }
-            boolean skipped = load(insert, run, execution).progress().status() == Status.SKIPPED;
-            return new Outcome.Count(
+            boolean skipped = load(insert, run, execution).progress().status() == RunStatus.SKIPPED;
+            return new StatementResult.Count(
                 skipped
-                    ? Collections.nCopies(scope.request().sets().size(), 0L)
+                    ? Collections.nCopies(context.request().sets().size(), 0L)
                     : insert.counts().accepted());
           }
         });
   }
 
   /** Tries each entity, and only then throws if any did not load. */
-  Rows run(List<Entity> entities, boolean explain) {
+  ResultRows run(List<Entity> entities, boolean explain) {
     if (explain) {
-      return scope.explanation(
+      return context.explanation(
           entities.stream()
               .map(entity -> explain(planner -> planner.plan(entity)))
               .collect(joining()));
     }
-    if (scope.options().loadKey().isPresent()) {
+    if (context.options().loadKey().isPresent()) {
       checkTargetsDiffer(entities);
     }
     return within(
@@ -84,7 +85,7 @@ record Loads(Scope scope, UsedTokens tokens, Consumer<List<RunRecord>> ended) {
             try {
               load(entity, run);
             } catch (FloeException e) {
-              if (scope.request().cancellation().isCancelled()) {
+              if (context.request().cancellation().isCancelled()) {
                 throw e;
               }
               failures.add(e);
@@ -93,18 +94,18 @@ record Loads(Scope scope, UsedTokens tokens, Consumer<List<RunRecord>> ended) {
           if (!failures.isEmpty()) {
             throw worst(failures, run.records());
           }
-          return scope.answer(RunTable.of(run.records()));
+          return context.answer(RunTable.of(run.records()));
         });
   }
 
   /** A load key is used up for a table, so the second entity of one would be skipped. */
   private void checkTargetsDiffer(List<Entity> entities) {
-    Map<Map.Entry<Estate.Place, String>, Entity> byTarget = new HashMap<>();
+    Map<Map.Entry<SessionState.Place, String>, Entity> byTarget = new HashMap<>();
     for (Entity entity : entities) {
       Sink.Table sink = entity.sink().accepted();
       Optional<Entity> other =
-          scope
-              .estate()
+          context
+              .session()
               .placeOf(sink)
               .map(
                   place -> byTarget.put(Map.entry(place, Ascii.toLowerCase(sink.table())), entity));
@@ -119,13 +120,16 @@ record Loads(Scope scope, UsedTokens tokens, Consumer<List<RunRecord>> ended) {
   }
 
   private void load(Entity entity, Run run) {
-    try (Execution execution = scope.newExecution()) {
+    try (Execution execution = context.newExecution()) {
       Insert insert;
       try {
         insert = plan(planner -> planner.plan(entity), execution, Optional.of(run.id()));
       } catch (FloeException e) {
-        throw Recorder.unplanned(
-            run, InsertPlanner.subjectOf(entity, scope.options()), e, scope.request().warnings());
+        throw RunRecorder.unplanned(
+            run,
+            InsertPlanner.identityOf(entity, context.options()),
+            e,
+            context.request().warnings());
       }
       load(insert, run, execution);
     }
@@ -134,34 +138,35 @@ record Loads(Scope scope, UsedTokens tokens, Consumer<List<RunRecord>> ended) {
   private RunRecord load(Insert insert, Run run, Execution execution) {
     Load.Host host =
         new Load.Host(
-            scope.request().cancellation(),
+            context.request().cancellation(),
             tokens,
-            scope.request().warnings(),
+            context.request().warnings(),
             insert.counts()::reject);
     return new Load(insert.load(), run, host, execution).run(() -> insert.source().open(execution));
   }
 
   private Insert plan(
       Function<InsertPlanner, Insert> planning, Execution execution, Optional<String> runId) {
-    return Scope.explained(
+    return StatementContext.explained(
         execution,
         () ->
             planning.apply(
                 new InsertPlanner(
-                    scope.estate(),
-                    scope.catalog(execution, runId),
-                    scope.options(),
+                    context.session(),
+                    context.catalog(execution, runId),
+                    context.options(),
                     execution.cancellation())));
   }
 
   private String explain(Function<InsertPlanner, Insert> planning) {
-    try (Execution execution = scope.newExecution()) {
+    try (Execution execution = context.newExecution()) {
       return plan(planning, execution, Optional.empty()).explain();
     }
   }
 
   private <T> T within(Function<Run, T> loading) {
-    Run run = new Run(scope.estate().store(), scope.estate().config(), scope.options().runId());
+    Run run =
+        new Run(context.session().store(), context.session().config(), context.options().runId());
     try {
       return loading.apply(run);
     } finally {
@@ -171,7 +176,7 @@ record Loads(Scope scope, UsedTokens tokens, Consumer<List<RunRecord>> ended) {
       try {
         run.close();
       } catch (FloeException e) {
-        scope
+        context
             .request()
             .warnings()
             .accept(

@@ -25,7 +25,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the arguments of a CALL, and does it. */
-record Procedures(Scope scope, Loads loads) {
+record Procedures(StatementContext context, Loads loads) {
   /** None if it returns no rows. */
   static List<Column> columnsOf(Action procedure) {
     return switch (procedure) {
@@ -36,16 +36,16 @@ record Procedures(Scope scope, Loads loads) {
     };
   }
 
-  Outcome call(Command.Planned call) {
-    List<@Nullable Object> arguments = new Queries(scope).arguments(call);
+  StatementResult call(Command.Planned call) {
+    List<@Nullable Object> arguments = new Queries(context).arguments(call);
     if (call.explain() && call.action() != Action.RUN) {
       throw FloeException.unsupported("EXPLAIN of this procedure", "Only floe.run has a plan");
     }
     return switch (call.action()) {
       case RUN -> loads.run(entities(arguments), call.explain());
       case PURGE ->
-          Outcome.Count.of(
-              scope.estate().store().purge(moment(arguments), scope.request().cancellation()));
+          StatementResult.Count.of(
+              context.session().store().purge(moment(arguments), context.request().cancellation()));
       case REFRESH -> refresh(arguments);
       case NATIVE_EXECUTE ->
           executeNatively(texts(arguments, "native_execute", "<connection>", "<its own SQL>"));
@@ -61,43 +61,44 @@ record Procedures(Scope scope, Loads loads) {
     };
   }
 
-  private Outcome refresh(List<@Nullable Object> arguments) {
+  private StatementResult refresh(List<@Nullable Object> arguments) {
     texts(arguments, "refresh");
-    scope.estate().databases().forEach(Database::refresh);
-    return Outcome.Count.of(0);
+    context.session().databases().forEach(Database::refresh);
+    return StatementResult.Count.of(0);
   }
 
-  private Outcome diagnose(List<@Nullable Object> arguments) {
+  private StatementResult diagnose(List<@Nullable Object> arguments) {
     texts(arguments, "diagnose");
-    return scope.answer(
-        scope.executing(execution -> Diagnosis.of(scope.estate(), scope.options(), execution)));
+    return context.answer(
+        context.executing(
+            execution -> Diagnosis.of(context.session(), context.options(), execution)));
   }
 
-  private Outcome draft(List<String> names) {
-    return scope.answer(
-        scope.executing(
+  private StatementResult draft(List<String> names) {
+    return context.answer(
+        context.executing(
             execution ->
                 Draft.of(
                     names.get(0),
                     names.get(1),
-                    scope.estate(),
-                    scope.catalog(execution, Optional.empty()))));
+                    context.session(),
+                    context.catalog(execution, Optional.empty()))));
   }
 
-  private Outcome executeNatively(List<String> arguments) {
-    if (scope.options().dryRun()) {
+  private StatementResult executeNatively(List<String> arguments) {
+    if (context.options().dryRun()) {
       throw new FloeException(
           ErrorCode.BAD_OPTION,
           "floe.native_execute has no dry run, and floe.dry_run is on",
           "RESET floe.dry_run to run it");
     }
-    return scope.executing(
+    return context.executing(
         execution -> {
-          scope
+          context
               .catalog(execution, Optional.empty())
               .connection(arguments.get(0))
               .execute(arguments.get(1));
-          return Outcome.Count.of(0);
+          return StatementResult.Count.of(0);
         });
   }
 
@@ -120,7 +121,7 @@ record Procedures(Scope scope, Loads loads) {
   private List<Entity> entities(List<@Nullable Object> names) {
     Map<String, Entity> loadable =
         Maps.uniqueIndex(
-            scope.estate().config().entities().stream()
+            context.session().config().entities().stream()
                 .filter(entity -> entity.query().isPresent())
                 .toList(),
             Entity::name);

@@ -6,7 +6,7 @@ import io.floe.batch.Column;
 import io.floe.batch.Execution;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
-import io.floe.sql.catalog.Plan;
+import io.floe.sql.catalog.QueryPlan;
 import io.floe.sql.parse.Action;
 import io.floe.sql.parse.Command;
 import io.floe.sql.plan.Query;
@@ -19,22 +19,22 @@ import org.apache.calcite.plan.RelOptUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a statement's SELECT. */
-record Queries(Scope scope) {
-  Rows select(Command.Planned command) {
+record Queries(StatementContext context) {
+  ResultRows select(Command.Planned command) {
     try (Cleanup owned = new Cleanup()) {
-      Execution execution = owned.own(scope.newExecution());
-      return Scope.explained(
+      Execution execution = owned.own(context.newExecution());
+      return StatementContext.explained(
           execution,
           () -> {
             Query query =
-                plan(command, command.explain() ? 0 : scope.request().mostRows(), execution);
+                plan(command, command.explain() ? 0 : context.request().mostRows(), execution);
             if (command.explain()) {
-              return scope.explanation(RelOptUtil.toString(query.root()));
+              return context.explanation(RelOptUtil.toString(query.root()));
             }
-            Plan plan = query.plan();
+            QueryPlan plan = query.plan();
             List<Column> columns = named(plan.columns(), query);
-            return new Rows(
-                columns, plan.open(execution), execution, scope.request().timeout(), owned);
+            return new ResultRows(
+                columns, plan.open(execution), execution, context.request().timeout(), owned);
           });
     }
   }
@@ -42,7 +42,7 @@ record Queries(Scope scope) {
   /** As {@link Session#describe}. */
   Optional<List<Column>> describe(Command.Planned command) {
     if (command.explain()) {
-      try (Rows plan = scope.explanation("")) {
+      try (ResultRows plan = context.explanation("")) {
         return Optional.of(plan.columns());
       }
     }
@@ -50,15 +50,15 @@ record Queries(Scope scope) {
       return Optional.of(Procedures.columnsOf(command.action()))
           .filter(columns -> !columns.isEmpty());
     }
-    boolean isBound = scope.request().parameters().size() == command.parameterCount();
-    try (Execution execution = scope.newExecution()) {
+    boolean isBound = context.request().parameters().size() == command.parameterCount();
+    try (Execution execution = context.newExecution()) {
       Query query =
-          Scope.explained(
+          StatementContext.explained(
               execution,
               () ->
                   planner(execution)
                       .analyse(
-                          isBound ? command.bind(scope.request().parameters()) : command.tree()));
+                          isBound ? command.bind(context.request().parameters()) : command.tree()));
       return Optional.of(named(SqlTypes.columnsOf(query.root().getRowType()), query));
     } catch (FloeException e) {
       // Such as SELECT ?, whose type only a value can give.
@@ -72,18 +72,19 @@ record Queries(Scope scope) {
   /** The values of a CALL's arguments. */
   List<@Nullable Object> arguments(Command.Planned call) {
     @Nullable Object[] row =
-        scope.executing(execution -> plan(call, 0, execution).plan().readAll(execution).get(0));
+        context.executing(execution -> plan(call, 0, execution).plan().readAll(execution).get(0));
     return Arrays.asList(row).subList(1, row.length);
   }
 
   private Query plan(Command.Planned command, long mostRows, Execution execution) {
     QueryPlanner planner = planner(execution);
     return planner.optimize(
-        planner.analyse(command.bind(scope.request().parameters())).limit(mostRows));
+        planner.analyse(command.bind(context.request().parameters())).limit(mostRows));
   }
 
   private QueryPlanner planner(Execution execution) {
-    return new QueryPlanner(scope.catalog(execution, Optional.empty()), scope.options().pushdown());
+    return new QueryPlanner(
+        context.catalog(execution, Optional.empty()), context.options().pushdown());
   }
 
   private static List<Column> named(List<Column> columns, Query query) {

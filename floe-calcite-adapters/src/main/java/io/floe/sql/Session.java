@@ -13,7 +13,7 @@ import io.floe.run.RunRecord;
 import io.floe.run.RunStore;
 import io.floe.sql.catalog.Catalog;
 import io.floe.sql.catalog.Database;
-import io.floe.sql.catalog.Estate;
+import io.floe.sql.catalog.SessionState;
 import io.floe.sql.parse.Command;
 import java.sql.SQLWarning;
 import java.util.List;
@@ -27,7 +27,7 @@ public final class Session implements AutoCloseable {
   private final SessionOptions options;
   private final UsedTokens tokens = new UsedTokens();
   private final AtomicLong publications = new AtomicLong();
-  private volatile Estate estate;
+  private volatile SessionState session;
 
   /** Reads the configuration, and opens no database. */
   public Session(FloeUrl url, Consumer<SQLWarning> warnings) {
@@ -36,7 +36,8 @@ public final class Session implements AutoCloseable {
         config.connections().values().stream()
             .map(connection -> new Database(connection, config.redactor()))
             .toList();
-    this.estate = new Estate(config, new RunStore(config.reportPath()), databases, List.of());
+    this.session =
+        new SessionState(config, new RunStore(config.reportPath()), databases, List.of());
     this.options = new SessionOptions(Options.among(url.properties()), databases);
   }
 
@@ -45,17 +46,18 @@ public final class Session implements AutoCloseable {
     return publications.get();
   }
 
-  public Outcome execute(Command command, Request request) {
+  public StatementResult execute(Command command, StatementRequest request) {
     try (Cancellation.Registration unused = request.cancellation().timeLimit(request.timeout())) {
       if (!(command instanceof Command.Planned planned)) {
         return options.apply(command, request);
       }
-      Scope scope = new Scope(estate, options.of(planned, request), request);
-      Loads loads = new Loads(scope, tokens, this::ended);
+      StatementContext context =
+          new StatementContext(session, options.of(planned, request), request);
+      Loads loads = new Loads(context, tokens, this::ended);
       return switch (planned.action()) {
-        case QUERY -> new Queries(scope).select(planned);
+        case QUERY -> new Queries(context).select(planned);
         case INSERT, OVERWRITE -> loads.insert(planned);
-        default -> new Procedures(scope, loads).call(planned);
+        default -> new Procedures(context, loads).call(planned);
       };
     }
   }
@@ -66,12 +68,13 @@ public final class Session implements AutoCloseable {
    *
    * @param request with all of the parameters, or with none
    */
-  public Optional<List<Column>> describe(Command command, Request request) {
+  public Optional<List<Column>> describe(Command command, StatementRequest request) {
     if (!(command instanceof Command.Planned planned) || !planned.returnsRows()) {
       return Optional.empty();
     }
     try (Cancellation.Registration unused = request.cancellation().timeLimit(request.timeout())) {
-      return new Queries(new Scope(estate, options.current(), request)).describe(planned);
+      return new Queries(new StatementContext(session, options.current(), request))
+          .describe(planned);
     }
   }
 
@@ -80,20 +83,20 @@ public final class Session implements AutoCloseable {
     Options current = options.current();
     try (Execution execution =
         new Execution(new Cancellation(), current.memoryLimit(), current.batchRows())) {
-      return look.apply(new Catalog(estate, current, execution, Optional.empty()));
+      return look.apply(new Catalog(session, current, execution, Optional.empty()));
     }
   }
 
   @Override
   public void close() {
     try (Cleanup cleanup = new Cleanup()) {
-      estate.databases().forEach(cleanup::own);
+      session.databases().forEach(cleanup::own);
     }
   }
 
   private synchronized void ended(List<RunRecord> run) {
     if (!run.isEmpty()) {
-      estate = estate.after(run);
+      session = session.after(run);
     }
     publications.addAndGet(
         run.stream()

@@ -30,7 +30,7 @@ final class SessionOptions {
   }
 
   /** With a statement's SETTINGS, which one load has once. */
-  Options of(Command.Planned command, Request request) {
+  Options of(Command.Planned command, StatementRequest request) {
     Options options = current();
     for (Assignment setting : command.settings()) {
       String value = setting.value(request.parameters());
@@ -52,7 +52,7 @@ final class SessionOptions {
   }
 
   /** Runs SET or RESET. One that fails changes nothing. */
-  Outcome apply(Command command, Request request) {
+  StatementResult apply(Command command, StatementRequest request) {
     if (command instanceof Command.Set given) {
       Options option =
           Options.NONE.with(
@@ -65,7 +65,7 @@ final class SessionOptions {
       Optional<String> name = ((Command.Reset) command).name();
       set.updateAndGet(options -> name.map(options::without).orElse(Options.NONE));
     }
-    return Outcome.Count.of(0);
+    return StatementResult.Count.of(0);
   }
 
   private static void check(ClickHouseServer server, Options option, Cancellation cancellation) {

@@ -3,12 +3,12 @@ package io.floe.gate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.floe.batch.Batch;
-import io.floe.batch.Carrier;
 import io.floe.batch.Cell;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnAppender;
 import io.floe.batch.ColumnType;
 import io.floe.batch.TargetVectors;
+import io.floe.batch.VectorEncoding;
 import io.floe.config.DeclaredType;
 import io.floe.config.Schema;
 import java.time.ZoneId;
@@ -34,35 +34,38 @@ class BulkCastTest {
     int inBulk = 0;
     try (BufferAllocator allocator = new RootAllocator()) {
       for (int attempt = 0; attempt < TRIES; attempt++) {
-        Feed feed = feed(random);
-        try (Batch batch = batch(feed, random, allocator)) {
-          inBulk += agreesIfTaken(feed, batch, allocator) ? 1 : 0;
+        ColumnMapping mapping = mapping(random);
+        try (Batch batch = batch(mapping, random, allocator)) {
+          inBulk += agreesIfTaken(mapping, batch, allocator) ? 1 : 0;
         }
       }
     }
     assertThat(inBulk).isBetween(TRIES / 20, TRIES / 2);
   }
 
-  private static boolean agreesIfTaken(Feed feed, Batch batch, BufferAllocator allocator) {
-    FeedReader reader = new FeedReader(feed, List.of("0"), batch);
-    Field field = TargetVectors.field(feed.target());
+  private static boolean agreesIfTaken(
+      ColumnMapping mapping, Batch batch, BufferAllocator allocator) {
+    MappedColumnReader reader = new MappedColumnReader(mapping, List.of("0"), batch);
+    Field field = TargetVectors.field(mapping.target());
     try (FieldVector bulk = field.createVector(allocator);
         FieldVector single = field.createVector(allocator)) {
-      if (!BulkCast.fill(feed, reader, batch.vectors().get(0), bulk)) {
+      if (!BulkCast.fill(mapping, reader, batch.vectors().get(0), bulk)) {
         assertThat(bulk.getValueCount()).isZero();
         return false;
       }
       TargetVectors.Store store =
-          TargetVectors.allocate(feed.target().type(), single, batch.rows());
+          TargetVectors.allocate(mapping.target().type(), single, batch.rows());
       Cell cell = new Cell();
       for (int row = 0; row < batch.rows(); row++) {
-        assertThat(reader.read(row, cell)).as("%s of %s", feed, batch).isEqualTo(Fit.EXACT);
+        assertThat(reader.read(row, cell))
+            .as("%s of %s", mapping, batch)
+            .isEqualTo(CastOutcome.EXACT);
         if (cell.form() != Cell.Form.NULL) {
           store.put(row, cell);
         }
       }
       single.setValueCount(batch.rows());
-      assertThat(values(bulk)).as("%s of %s", feed, batch).isEqualTo(values(single));
+      assertThat(values(bulk)).as("%s of %s", mapping, batch).isEqualTo(values(single));
       return true;
     }
   }
@@ -73,7 +76,7 @@ class BulkCastTest {
         .toList();
   }
 
-  private static Feed feed(Random random) {
+  private static ColumnMapping mapping(Random random) {
     int family = random.nextInt(8);
     ColumnType from = type(family, random);
     ColumnType to = type(random.nextBoolean() ? family : random.nextInt(8), random);
@@ -86,9 +89,9 @@ class BulkCastTest {
             true,
             random.nextInt(4) == 0 ? ZoneId.of("Europe/Paris") : ZoneOffset.UTC,
             from.kind() == ColumnType.Kind.TIMESTAMP && random.nextBoolean());
-    return new Feed(
+    return new ColumnMapping(
         new Column("v", to, true),
-        Optional.of(new Feed.Input(0, source, Optional.empty())),
+        Optional.of(new ColumnMapping.Input(0, source, Optional.empty())),
         Optional.of(
                 List.of(DeclaredType.values()).get(random.nextInt(DeclaredType.values().length)))
             .filter(type -> random.nextBoolean())
@@ -113,12 +116,12 @@ class BulkCastTest {
   }
 
   /** A few values of one magnitude, among them those next to a power of two or of ten. */
-  private static Batch batch(Feed feed, Random random, BufferAllocator allocator) {
-    boolean isReal = feed.input().orElseThrow().column().type().kind() == ColumnType.Kind.FLOAT;
+  private static Batch batch(ColumnMapping mapping, Random random, BufferAllocator allocator) {
+    boolean isReal = mapping.input().orElseThrow().column().type().kind() == ColumnType.Kind.FLOAT;
     long edge = random.nextBoolean() ? 1L << random.nextInt(64) : Cell.tenTo(random.nextInt(19));
     int rows = 1 + random.nextInt(9);
     try (ColumnAppender column =
-        new ColumnAppender(isReal ? Carrier.DOUBLE : Carrier.LONG, allocator)) {
+        new ColumnAppender(isReal ? VectorEncoding.DOUBLE : VectorEncoding.LONG, allocator)) {
       for (int row = 0; row < rows; row++) {
         switch (random.nextInt(8)) {
           case 0 -> column.addNull();

@@ -54,10 +54,12 @@ class DeclaredTypeTest {
     Cell cell = new Cell();
     cell.setText(text);
 
-    Fit fit = Cast.to(declared, type).andThen(Cast.to(type)).apply(cell);
+    CastOutcome outcome = Cast.to(declared, type).andThen(Cast.to(type)).apply(cell);
 
     assertThat(
-            fit == Fit.FAILED ? "FAILED" : CellText.of(cell) + (fit == Fit.EXACT ? "" : " " + fit))
+            outcome == CastOutcome.FAILED
+                ? "FAILED"
+                : CellText.of(cell) + (outcome == CastOutcome.EXACT ? "" : " " + outcome))
         .isEqualTo(expected);
   }
 }

@@ -16,7 +16,7 @@ import io.floe.batch.Execution;
 import io.floe.batch.NumberText;
 import io.floe.batch.RowStream;
 import io.floe.config.DeclaredType;
-import io.floe.config.Rules;
+import io.floe.config.EntityRules;
 import io.floe.config.Schema;
 import io.floe.config.Severity;
 import io.floe.config.WriteMode;
@@ -127,9 +127,9 @@ class GateTest {
     Cell cell = new Cell();
     cell.setText(random.nextBoolean() ? value.toPlainString() : value.toString());
 
-    Fit fit = Cast.to(ColumnType.decimal(precision, scale)).apply(cell);
+    CastOutcome outcome = Cast.to(ColumnType.decimal(precision, scale)).apply(cell);
 
-    assertThat(fit == Fit.EXACT ? cell.decimal() : null)
+    assertThat(outcome == CastOutcome.EXACT ? cell.decimal() : null)
         .as("%s", value)
         .isEqualTo(decimal(value.toString(), precision, scale));
   }
@@ -145,32 +145,33 @@ class GateTest {
     Cell cell = new Cell();
 
     cell.setText(NumberText.shortest(real));
-    assertThat(Cast.to(ColumnType.FLOAT64).apply(cell)).isEqualTo(Fit.EXACT);
+    assertThat(Cast.to(ColumnType.FLOAT64).apply(cell)).isEqualTo(CastOutcome.EXACT);
     assertThat(Double.doubleToLongBits(cell.real())).isEqualTo(Double.doubleToLongBits(real));
     cell.setText(time.toString());
-    assertThat(Cast.to(ColumnType.timestamp(9)).apply(cell)).isEqualTo(Fit.EXACT);
+    assertThat(Cast.to(ColumnType.timestamp(9)).apply(cell)).isEqualTo(CastOutcome.EXACT);
     assertThat(cell.timestamp().toInstant(ZoneOffset.UTC)).isEqualTo(time.toInstant());
   }
 
   private static List<String> throughTheGate(List<Object[]> rows, int batchRows, Policy policy) {
-    List<Feed> feeds =
+    List<ColumnMapping> mappings =
         IntStream.range(0, SOURCE.size())
             .mapToObj(
                 i ->
-                    new Feed(
+                    new ColumnMapping(
                         TARGET.get(i),
-                        Optional.of(new Feed.Input(i, SOURCE.get(i), Optional.empty())),
+                        Optional.of(new ColumnMapping.Input(i, SOURCE.get(i), Optional.empty())),
                         Optional.of(SCHEMA.columns().get(i))))
             .toList();
     Contract contract =
         Contract.bind(
                 policy.warns ? Severity.WARN : Severity.REJECT,
-                new Rules(SCHEMA, policy.coerces, List.of("-"), Optional.empty(), Optional.empty()),
+                new EntityRules(
+                    SCHEMA, policy.coerces, List.of("-"), Optional.empty(), Optional.empty()),
                 WriteMode.APPEND,
-                feeds)
+                mappings)
             .with(
                 List.of(
-                    new Check(
+                    new CheckRule(
                         "positive",
                         policy.checkWarns ? Severity.WARN : Severity.REJECT,
                         GateTest::negativeAmounts)));

@@ -3,7 +3,7 @@ package io.floe.gate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.floe.batch.Span;
+import io.floe.batch.BufferView;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
@@ -104,7 +104,7 @@ class KeySetTest {
   private static BitSet addAll(
       LongKeySet set, long[] keys, BitSet rows, BufferAllocator allocator) {
     try (ArrowBuf buffer = allocator.buffer((long) keys.length * Long.BYTES)) {
-      Span span = Span.of(buffer);
+      BufferView span = BufferView.of(buffer);
       IntStream.range(0, keys.length).forEach(row -> span.setLong(row, keys[row]));
       return set.addAll(span, Long.BYTES, rows);
     }

@@ -72,7 +72,7 @@ class RunStoreTest {
                 "0123abcd-0000-4000-8000-000000000000",
                 Instant.parse("2026-01-31T10:00:00.000001Z"),
                 new RunRecord.Progress(
-                    Status.REJECTED,
+                    RunStatus.REJECTED,
                     TargetState.PUBLISHED,
                     new RunRecord.Counts(5, 4, 1, 0, 1),
                     List.of(new RunRecord.RuleCount("not_null", "email", null, "reject", 1)),
@@ -116,11 +116,13 @@ class RunStoreTest {
   void readsTheWatermarksOfFormatOne() throws Exception {
     RunStore store = new RunStore(Path.of(Resources.getResource("format-1").toURI()));
 
-    assertThat(new Bookmark(store, "http://clickhouse:8123", "analytics.events", "events").read())
+    assertThat(
+            new WatermarkState(store, "http://clickhouse:8123", "analytics.events", "events")
+                .read())
         .isEqualTo(
-            new Bookmark.State(
+            new WatermarkState.State(
                 Instant.parse("2026-01-30T10:00:00.000001Z"),
-                new Bookmark.Start(
+                new WatermarkState.Start(
                     "2026-01-31T10-00-00Z-0123abcd", "updated_at", "2026-01-30 08:59:59.999999")));
   }
 

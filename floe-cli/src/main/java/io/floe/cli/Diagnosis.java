@@ -42,7 +42,7 @@ record Diagnosis(List<Finding> findings) {
   }
 
   String text() {
-    String checks = Figures.count(findings.size(), "check", "checks");
+    String checks = NumberFormats.count(findings.size(), "check", "checks");
     return findings.stream().map(Finding::text).collect(joining())
         + "\n"
         + (failures() == 0 ? checks + " passed.\n" : failures() + " of " + checks + " failed.\n");

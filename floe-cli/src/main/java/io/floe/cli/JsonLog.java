@@ -23,7 +23,7 @@ final class JsonLog implements RunLog {
   private final PrintStream out;
   private final Optional<String> runId;
   private final boolean quiet;
-  private final LogPace pace = new LogPace();
+  private final ProgressThrottle pace = new ProgressThrottle();
 
   JsonLog(PrintStream out, Optional<String> runId, boolean quiet) {
     this.out = out;

@@ -60,10 +60,10 @@ record Progress(Instant at, Optional<EntityRun> entity, boolean cancelling) {
                     .formatted(
                         name,
                         stage(),
-                        Figures.count(counts().rows(), "row", "rows"),
-                        Figures.count(rowsPerSecond()),
-                        Figures.count(counts().rejected()),
-                        Figures.time(elapsed())))
+                        NumberFormats.count(counts().rows(), "row", "rows"),
+                        NumberFormats.count(rowsPerSecond()),
+                        NumberFormats.count(counts().rejected()),
+                        NumberFormats.time(elapsed())))
         .orElse(stage().toString());
   }
 

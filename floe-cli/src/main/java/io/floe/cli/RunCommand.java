@@ -89,7 +89,7 @@ final class RunCommand implements Callable<Integer> {
             : new TextLog(System.out, Terminal.ofLauncher(), runId, quiet);
     StopSignals signals = StopSignals.install();
     log.started();
-    RunResult result = new Supervisor(config, log, signals, this::trace).run(request);
+    RunResult result = new RunMonitor(config, log, signals, this::trace).run(request);
     log.finished(result);
     explain(result);
     return result.exitCode();

@@ -31,10 +31,10 @@ record Summary(String runId, RunResult result, Terminal terminal) {
           entity.target(),
           entity.status(),
           entity.targetState(),
-          Figures.count(entity.counts().rows()),
-          Figures.count(entity.counts().accepted()),
-          Figures.count(entity.counts().rejected()),
-          Figures.time(entity.duration()));
+          NumberFormats.count(entity.counts().rows()),
+          NumberFormats.count(entity.counts().accepted()),
+          NumberFormats.count(entity.counts().rejected()),
+          NumberFormats.time(entity.duration()));
     }
     return table.text();
   }
@@ -55,7 +55,7 @@ record Summary(String runId, RunResult result, Terminal terminal) {
           violation.rule(),
           requireNonNullElse(violation.column(), ""),
           violation.severity(),
-          Figures.count(violation.count()),
+          NumberFormats.count(violation.count()),
           // Rounded up, so that the rarest still shows.
           terminal.bar(
               (int) Math.ceil((double) LONGEST_BAR * violation.count() / all.get(0).count())));

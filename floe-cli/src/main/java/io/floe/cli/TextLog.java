@@ -17,7 +17,7 @@ final class TextLog implements RunLog {
   private final PrintStream out;
   private final Terminal terminal;
   private final String runId;
-  private final LogPace pace = new LogPace();
+  private final ProgressThrottle pace = new ProgressThrottle();
   private boolean lineIsLive;
 
   TextLog(PrintStream out, Terminal terminal, String runId, boolean quiet) {

@@ -68,7 +68,7 @@ final class ValidateCommand implements Callable<Integer> {
 
   private static String listing(List<String> names, String one, String many) {
     return "  "
-        + Figures.count(names.size(), one, many)
+        + NumberFormats.count(names.size(), one, many)
         + (names.isEmpty() ? "" : ": " + String.join(", ", names));
   }
 

@@ -74,7 +74,7 @@ class ExamplesIT {
           .as("%s; sql-examples/README.md says how to record it anew", transcript.getKey())
           .isEqualTo(Transcripts.steady(Files.readString(recording(transcript.getKey()))));
     }
-    assertThat(Picture.FILE).usingCharset(UTF_8).hasContent(picture());
+    assertThat(TerminalSvg.FILE).usingCharset(UTF_8).hasContent(picture());
   }
 
   /** A file whose only news are a run's id and times is left as it is. */
@@ -87,7 +87,7 @@ class ExamplesIT {
         Files.writeString(file, transcript.getValue());
       }
     }
-    Files.writeString(Picture.FILE, picture());
+    Files.writeString(TerminalSvg.FILE, picture());
   }
 
   private static Path recording(String name) {
@@ -95,7 +95,7 @@ class ExamplesIT {
   }
 
   private static String picture() throws IOException {
-    return Picture.of(Files.readString(recording("first-load")));
+    return TerminalSvg.of(Files.readString(recording("first-load")));
   }
 
   /** sqlline splits a script by its own rules. One of it runs them all, to save its start. */

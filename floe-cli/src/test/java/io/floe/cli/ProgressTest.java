@@ -41,7 +41,7 @@ class ProgressTest {
                                 second < 5 ? 0 : second * 2000)
                             : at(second, "b", "unknown", 1));
 
-    assertThat(night.filter(new LogPace()::admits).map(Progress::text))
+    assertThat(night.filter(new ProgressThrottle()::admits).map(Progress::text))
         .containsExactly(
             "a: waiting, 0 rows, 0 rows/s, 0 rejected, 3.0 s",
             "a: loading, 10,000 rows, 2,000 rows/s, 10 rejected, 5.0 s",
@@ -60,13 +60,13 @@ class ProgressTest {
             at(3, "b", "untouched", 0),
             new Progress(Instant.ofEpochSecond(4), Optional.empty(), false));
 
-    assertThat(run.filter(new LogPace()::admits).map(Progress::name))
+    assertThat(run.filter(new ProgressThrottle()::admits).map(Progress::name))
         .containsExactly(Optional.of("a"), Optional.of("b"));
   }
 
   @Test
   void aConnectionThatHangsIsLoggedAfterAMinute() {
-    LogPace pace = new LogPace();
+    ProgressThrottle pace = new ProgressThrottle();
 
     assertThat(
             IntStream.range(0, 121)

@@ -43,8 +43,8 @@ class ReadmeIT {
     String transcript = Iterables.getOnlyElement(Transcripts.in(shell(commands).out())).getValue();
 
     assertThat(readme).contains("](docs/demo.svg)");
-    assertThat(Transcripts.steady(Files.readString(Picture.FILE)))
-        .isEqualTo(Transcripts.steady(Picture.of(transcript)));
+    assertThat(Transcripts.steady(Files.readString(TerminalSvg.FILE)))
+        .isEqualTo(Transcripts.steady(TerminalSvg.of(transcript)));
   }
 
   @Test

@@ -122,7 +122,7 @@ public final class FloeDataSource implements DataSource {
 
   @Override
   public <T> T unwrap(Class<T> type) throws SQLException {
-    return Guard.unwrap(this, type);
+    return SqlExceptionProxy.unwrap(this, type);
   }
 
   @Override

@@ -27,25 +27,25 @@ final class FloeMetaData extends Capabilities {
 
   @Override
   public ResultSet getCatalogs() throws SQLException {
-    return Listing.CATALOGS.of(List.of());
+    return MetaDataResult.CATALOGS.of(List.of());
   }
 
   @Override
   public ResultSet getTableTypes() throws SQLException {
-    return Listing.TABLE_TYPES.of(
-        Lists.transform(Browser.TABLE_TYPES, type -> Map.of("TABLE_TYPE", type)));
+    return MetaDataResult.TABLE_TYPES.of(
+        Lists.transform(CatalogBrowser.TABLE_TYPES, type -> Map.of("TABLE_TYPE", type)));
   }
 
   @Override
   public ResultSet getTypeInfo() throws SQLException {
-    return Listing.TYPES.of(TypeInfo.rows());
+    return MetaDataResult.TYPES.of(TypeInfo.rows());
   }
 
   @Override
   public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemas)
       throws SQLException {
-    return Listing.SCHEMAS.of(
-        browse(like(schemas).inCatalog(catalog), NamePattern.ANY, Browser::listSchemas));
+    return MetaDataResult.SCHEMAS.of(
+        browse(like(schemas).inCatalog(catalog), NamePattern.ANY, CatalogBrowser::listSchemas));
   }
 
   @Override
@@ -55,8 +55,8 @@ final class FloeMetaData extends Capabilities {
       @Nullable String tables,
       String @Nullable [] types)
       throws SQLException {
-    List<String> wanted = types == null ? Browser.TABLE_TYPES : Arrays.asList(types);
-    return Listing.TABLES.of(
+    List<String> wanted = types == null ? CatalogBrowser.TABLE_TYPES : Arrays.asList(types);
+    return MetaDataResult.TABLES.of(
         browse(
             like(schemas).inCatalog(catalog), like(tables), browser -> browser.listTables(wanted)));
   }
@@ -68,7 +68,7 @@ final class FloeMetaData extends Capabilities {
       @Nullable String tables,
       @Nullable String columns)
       throws SQLException {
-    return Listing.COLUMNS.of(
+    return MetaDataResult.COLUMNS.of(
         browse(
             like(schemas).inCatalog(catalog),
             like(tables),
@@ -81,15 +81,18 @@ final class FloeMetaData extends Capabilities {
       @Nullable String catalog, @Nullable String schema, @Nullable String table)
       throws SQLException {
     NamePattern tables = "%".equals(table) ? NamePattern.ANY : NamePattern.exactly(table);
-    return Listing.PRIMARY_KEYS.of(
-        browse(NamePattern.exactly(schema).inCatalog(catalog), tables, Browser::listPrimaryKeys));
+    return MetaDataResult.PRIMARY_KEYS.of(
+        browse(
+            NamePattern.exactly(schema).inCatalog(catalog),
+            tables,
+            CatalogBrowser::listPrimaryKeys));
   }
 
   @Override
   public ResultSet getProcedures(
       @Nullable String catalog, @Nullable String schemas, @Nullable String names)
       throws SQLException {
-    return Listing.PROCEDURES.of(
+    return MetaDataResult.PROCEDURES.of(
         among(Routine.PROCEDURES, catalog, schemas, names).map(Routine::asProcedure).toList());
   }
 
@@ -100,7 +103,7 @@ final class FloeMetaData extends Capabilities {
       @Nullable String names,
       @Nullable String columns)
       throws SQLException {
-    return Listing.PROCEDURE_COLUMNS.of(
+    return MetaDataResult.PROCEDURE_COLUMNS.of(
         among(Routine.PROCEDURES, catalog, schemas, names)
             .flatMap(routine -> routine.procedureColumns(like(columns)))
             .toList());
@@ -110,7 +113,7 @@ final class FloeMetaData extends Capabilities {
   public ResultSet getFunctions(
       @Nullable String catalog, @Nullable String schemas, @Nullable String names)
       throws SQLException {
-    return Listing.FUNCTIONS.of(
+    return MetaDataResult.FUNCTIONS.of(
         among(Routine.FUNCTIONS, catalog, schemas, names).map(Routine::asFunction).toList());
   }
 
@@ -121,7 +124,7 @@ final class FloeMetaData extends Capabilities {
       @Nullable String names,
       @Nullable String columns)
       throws SQLException {
-    return Listing.FUNCTION_COLUMNS.of(
+    return MetaDataResult.FUNCTION_COLUMNS.of(
         among(Routine.FUNCTIONS, catalog, schemas, names)
             .flatMap(routine -> routine.functionColumns(like(columns)))
             .toList());
@@ -145,10 +148,13 @@ final class FloeMetaData extends Capabilities {
   }
 
   private List<Map<String, Object>> browse(
-      NamePattern schemas, NamePattern tables, Function<Browser, List<Map<String, Object>>> list) {
+      NamePattern schemas,
+      NamePattern tables,
+      Function<CatalogBrowser, List<Map<String, Object>>> list) {
     return connection
         .session()
-        .browse(catalog -> list.apply(new Browser(catalog, schemas, tables, connection::warn)));
+        .browse(
+            catalog -> list.apply(new CatalogBrowser(catalog, schemas, tables, connection::warn)));
   }
 
   private static Stream<Routine> among(

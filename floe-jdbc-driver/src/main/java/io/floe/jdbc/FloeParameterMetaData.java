@@ -53,7 +53,7 @@ record FloeParameterMetaData(int count) implements ParameterMetaData {
 
   @Override
   public <T> T unwrap(Class<T> type) throws SQLException {
-    return Guard.unwrap(this, type);
+    return SqlExceptionProxy.unwrap(this, type);
   }
 
   @Override
@@ -62,7 +62,7 @@ record FloeParameterMetaData(int count) implements ParameterMetaData {
   }
 
   private <T> T of(int index, T answer) {
-    Arguments.checkParameter(index, count);
+    ArgumentChecks.checkParameter(index, count);
     return answer;
   }
 }

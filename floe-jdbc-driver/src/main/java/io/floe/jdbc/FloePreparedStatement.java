@@ -106,8 +106,8 @@ final class FloePreparedStatement extends FloeStatement implements ParameterSett
   @Override
   public void setObject(int index, @Nullable Object value) throws SQLException {
     checkOpen();
-    Arguments.checkParameter(index, values.length);
-    values[index - 1] = value == null ? null : ParameterValues.of(Contents.of(value));
+    ArgumentChecks.checkParameter(index, values.length);
+    values[index - 1] = value == null ? null : ParameterValues.of(StreamParameters.of(value));
     bound.set(index - 1);
   }
 

@@ -17,8 +17,8 @@ import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
 /** A query's rows or a metadata call's, as a JDBC result set. */
-final class FloeResultSet extends AvaticaResultSet implements Guard.Owner {
-  private final Guard guard = new Guard(this, ResultSet.class);
+final class FloeResultSet extends AvaticaResultSet implements SqlExceptionProxy.Owner {
+  private final SqlExceptionProxy guard = new SqlExceptionProxy(this, ResultSet.class);
   private final ValueCursor rows;
   private boolean hasRows;
 
@@ -40,7 +40,7 @@ final class FloeResultSet extends AvaticaResultSet implements Guard.Owner {
   }
 
   @Override
-  public Guard guard() {
+  public SqlExceptionProxy guard() {
     return guard;
   }
 
@@ -102,12 +102,12 @@ final class FloeResultSet extends AvaticaResultSet implements Guard.Owner {
   @Override
   public void setFetchDirection(int direction) throws SQLException {
     checkOpen();
-    Arguments.checkForward(direction);
+    ArgumentChecks.checkForward(direction);
   }
 
   @Override
   public void setFetchSize(int size) throws SQLException {
-    super.setFetchSize(Arguments.notNegative(size, "fetch size"));
+    super.setFetchSize(ArgumentChecks.notNegative(size, "fetch size"));
   }
 
   /** Closing it again must not complete a statement that has run anew since. */

@@ -55,10 +55,10 @@ final class JavaValues {
           .put(Instant.class, value -> toTimestamp(value).toInstant(ZoneOffset.UTC))
           .put(OffsetDateTime.class, value -> toTimestamp(value).atOffset(ZoneOffset.UTC))
           .put(ZonedDateTime.class, value -> toTimestamp(value).atZone(ZoneOffset.UTC))
-          .put(Date.class, value -> Calendars.date(toTimestamp(value).toLocalDate(), null))
-          .put(Time.class, value -> Calendars.time(toTime(value), null))
-          .put(Timestamp.class, value -> Calendars.timestamp(toTimestamp(value), null))
-          .put(java.util.Date.class, value -> Calendars.timestamp(toTimestamp(value), null))
+          .put(Date.class, value -> LegacyDates.date(toTimestamp(value).toLocalDate(), null))
+          .put(Time.class, value -> LegacyDates.time(toTime(value), null))
+          .put(Timestamp.class, value -> LegacyDates.timestamp(toTimestamp(value), null))
+          .put(java.util.Date.class, value -> LegacyDates.timestamp(toTimestamp(value), null))
           .buildOrThrow();
 
   private JavaValues() {}

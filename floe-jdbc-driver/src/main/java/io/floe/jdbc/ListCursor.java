@@ -1,7 +1,7 @@
 package io.floe.jdbc;
 
 import io.floe.batch.Column;
-import io.floe.sql.Rows;
+import io.floe.sql.ResultRows;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +36,7 @@ final class ListCursor extends ValueCursor {
   @Override
   @Nullable Object value(int column) {
     if (row < 0 || row == rows.size()) {
-      throw Rows.notOnARow();
+      throw ResultRows.notOnARow();
     }
     return rows.get(row).get(columns.get(column).name());
   }

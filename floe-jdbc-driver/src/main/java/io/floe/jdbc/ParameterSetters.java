@@ -149,36 +149,36 @@ interface ParameterSetters extends PreparedStatement {
   @Override
   default void setDate(int index, @Nullable Date value, @Nullable Calendar zone)
       throws SQLException {
-    setObject(index, value == null ? null : Calendars.local(value, zone));
+    setObject(index, value == null ? null : LegacyDates.local(value, zone));
   }
 
   @Override
   default void setTime(int index, @Nullable Time value, @Nullable Calendar zone)
       throws SQLException {
-    setObject(index, value == null ? null : Calendars.local(value, zone));
+    setObject(index, value == null ? null : LegacyDates.local(value, zone));
   }
 
   @Override
   default void setTimestamp(int index, @Nullable Timestamp value, @Nullable Calendar zone)
       throws SQLException {
-    setObject(index, value == null ? null : Calendars.local(value, zone));
+    setObject(index, value == null ? null : LegacyDates.local(value, zone));
   }
 
   @Override
   default void setAsciiStream(int index, @Nullable InputStream value) throws SQLException {
-    setObject(index, Contents.ascii(value, Contents.ALL));
+    setObject(index, StreamParameters.ascii(value, StreamParameters.ALL));
   }
 
   @Override
   default void setAsciiStream(int index, @Nullable InputStream value, int length)
       throws SQLException {
-    setObject(index, Contents.ascii(value, length));
+    setObject(index, StreamParameters.ascii(value, length));
   }
 
   @Override
   default void setAsciiStream(int index, @Nullable InputStream value, long length)
       throws SQLException {
-    setObject(index, Contents.ascii(value, length));
+    setObject(index, StreamParameters.ascii(value, length));
   }
 
   @Override
@@ -189,13 +189,13 @@ interface ParameterSetters extends PreparedStatement {
   @Override
   default void setBinaryStream(int index, @Nullable InputStream value, int length)
       throws SQLException {
-    setObject(index, Contents.bytes(value, length));
+    setObject(index, StreamParameters.bytes(value, length));
   }
 
   @Override
   default void setBinaryStream(int index, @Nullable InputStream value, long length)
       throws SQLException {
-    setObject(index, Contents.bytes(value, length));
+    setObject(index, StreamParameters.bytes(value, length));
   }
 
   @Override
@@ -206,13 +206,13 @@ interface ParameterSetters extends PreparedStatement {
   @Override
   default void setCharacterStream(int index, @Nullable Reader value, int length)
       throws SQLException {
-    setObject(index, Contents.text(value, length));
+    setObject(index, StreamParameters.text(value, length));
   }
 
   @Override
   default void setCharacterStream(int index, @Nullable Reader value, long length)
       throws SQLException {
-    setObject(index, Contents.text(value, length));
+    setObject(index, StreamParameters.text(value, length));
   }
 
   @Override
@@ -223,7 +223,7 @@ interface ParameterSetters extends PreparedStatement {
   @Override
   default void setNCharacterStream(int index, @Nullable Reader value, long length)
       throws SQLException {
-    setObject(index, Contents.text(value, length));
+    setObject(index, StreamParameters.text(value, length));
   }
 
   @Override
@@ -233,7 +233,7 @@ interface ParameterSetters extends PreparedStatement {
 
   @Override
   default void setBlob(int index, @Nullable InputStream value, long length) throws SQLException {
-    setObject(index, Contents.bytes(value, length));
+    setObject(index, StreamParameters.bytes(value, length));
   }
 
   @Override
@@ -243,7 +243,7 @@ interface ParameterSetters extends PreparedStatement {
 
   @Override
   default void setClob(int index, @Nullable Reader value, long length) throws SQLException {
-    setObject(index, Contents.text(value, length));
+    setObject(index, StreamParameters.text(value, length));
   }
 
   @Override
@@ -253,7 +253,7 @@ interface ParameterSetters extends PreparedStatement {
 
   @Override
   default void setNClob(int index, @Nullable Reader value, long length) throws SQLException {
-    setObject(index, Contents.text(value, length));
+    setObject(index, StreamParameters.text(value, length));
   }
 
   @Override

@@ -27,7 +27,7 @@ final class ParameterValues {
 
   static Object of(Object value) {
     if (value instanceof java.util.Date instant) {
-      return of(Calendars.local(instant, null));
+      return of(LegacyDates.local(instant, null));
     }
     if (value instanceof Calendar calendar) {
       return of(calendar.toInstant());

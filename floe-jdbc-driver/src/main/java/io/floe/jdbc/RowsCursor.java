@@ -2,19 +2,19 @@ package io.floe.jdbc;
 
 import io.floe.batch.Cancellation;
 import io.floe.batch.Column;
-import io.floe.sql.Rows;
+import io.floe.sql.ResultRows;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A query's rows, as they stream. */
 final class RowsCursor extends ValueCursor {
-  private final Rows rows;
+  private final ResultRows rows;
   private final Cancellation cancellation;
 
   /** Whether a row was read only to learn that there is one. */
   private boolean isAhead;
 
-  RowsCursor(Rows rows, Cancellation cancellation) {
+  RowsCursor(ResultRows rows, Cancellation cancellation) {
     this.rows = rows;
     this.cancellation = cancellation;
   }
@@ -40,7 +40,7 @@ final class RowsCursor extends ValueCursor {
   @Override
   @Nullable Object value(int column) {
     if (isAhead) {
-      throw Rows.notOnARow();
+      throw ResultRows.notOnARow();
     }
     return rows.get(column);
   }

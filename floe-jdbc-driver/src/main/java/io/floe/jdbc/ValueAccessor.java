@@ -57,7 +57,7 @@ final class ValueAccessor implements RefusedGetters {
   public @Nullable Object getObject() {
     Object value = current.get();
     if (value instanceof LocalDateTime wallClock) {
-      return Calendars.equalTimestamp(wallClock, null).map(Object.class::cast).orElse(wallClock);
+      return LegacyDates.equalTimestamp(wallClock, null).map(Object.class::cast).orElse(wallClock);
     }
     return value == null ? null : JavaValues.convert(value, objectClass, column.name());
   }
@@ -131,19 +131,19 @@ final class ValueAccessor implements RefusedGetters {
   @Override
   public @Nullable Date getDate(@Nullable Calendar zone) {
     LocalDate date = getObject(LocalDate.class);
-    return date == null ? null : Calendars.date(date, zone);
+    return date == null ? null : LegacyDates.date(date, zone);
   }
 
   @Override
   public @Nullable Time getTime(@Nullable Calendar zone) {
     LocalTime time = getObject(LocalTime.class);
-    return time == null ? null : Calendars.time(time, zone);
+    return time == null ? null : LegacyDates.time(time, zone);
   }
 
   @Override
   public @Nullable Timestamp getTimestamp(@Nullable Calendar zone) {
     LocalDateTime wallClock = getObject(LocalDateTime.class);
-    return wallClock == null ? null : Calendars.timestamp(wallClock, zone);
+    return wallClock == null ? null : LegacyDates.timestamp(wallClock, zone);
   }
 
   @Override

@@ -48,7 +48,7 @@ final class Application {
     maven
         .environment()
         .merge("MAVEN_OPTS", "-XX:TieredStopAtLevel=1", (own, more) -> own + " " + more);
-    assertThat(Ended.run(maven, folder).lines()).noneMatch(line -> line.contains("ERROR"));
+    assertThat(ProcessResult.run(maven, folder).lines()).noneMatch(line -> line.contains("ERROR"));
     return Files.readString(classPath);
   }
 

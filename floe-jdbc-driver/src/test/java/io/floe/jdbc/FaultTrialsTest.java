@@ -38,7 +38,7 @@ class FaultTrialsTest {
   private static final int KILLS_PER_CASE = 4;
 
   private static final Closer RUNNING = Closer.create();
-  private static final Table<Mishap, String, Integer> OUTCOMES = TreeBasedTable.create();
+  private static final Table<InjectedFault, String, Integer> OUTCOMES = TreeBasedTable.create();
   private static EmbeddedClickHouse server;
   private static PostgresServer source;
 
@@ -79,7 +79,7 @@ class FaultTrialsTest {
               load,
               new Random(SEED + load.ordinal()));
       List<ProxiedRequest> requests = trial.rehearse();
-      return Arrays.stream(Mishap.values())
+      return Arrays.stream(InjectedFault.values())
           .flatMap(
               mishap ->
                   places(trial, mishap, requests).stream()
@@ -97,7 +97,8 @@ class FaultTrialsTest {
   }
 
   /** The request that publishes is always among them. */
-  private static List<Integer> places(Trial trial, Mishap mishap, List<ProxiedRequest> requests) {
+  private static List<Integer> places(
+      Trial trial, InjectedFault mishap, List<ProxiedRequest> requests) {
     List<Integer> places =
         IntStream.range(0, requests.size()).boxed().collect(toCollection(ArrayList::new));
     int publishing =
@@ -111,7 +112,10 @@ class FaultTrialsTest {
     Collections.swap(places, 0, places.indexOf(publishing));
     if (ALL) {
       return places.subList(
-          0, mishap == Mishap.SOURCE_KILLED ? 1 : mishap.kills() ? KILLS_PER_CASE : places.size());
+          0,
+          mishap == InjectedFault.SOURCE_KILLED
+              ? 1
+              : mishap.kills() ? KILLS_PER_CASE : places.size());
     }
     // Each mishap meets some write modes at the publishing request, and others at a random one.
     int turn = (mishap.ordinal() + trial.load().ordinal()) % (mishap.kills() ? 8 : 4);

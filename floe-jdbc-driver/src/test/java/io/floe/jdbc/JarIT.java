@@ -40,7 +40,7 @@ class JarIT extends SceneTest {
   @ParameterizedTest
   @MethodSource("io.floe.jdbc.Jvm#installed")
   void worksInAnIsolatedClassLoaderOnEachJdkWithNoFlags(Jvm jvm) throws Exception {
-    Ended host = host(jvm, "", HostProgram.class, JAR.toString());
+    ProcessResult host = host(jvm, "", HostProgram.class, JAR.toString());
 
     assertThat(host.lines()).isEqualTo(LOADED);
     System.out.printf("Java %d wrote to standard error:%n%s%n", jvm.version(), host.errors());
@@ -81,8 +81,8 @@ class JarIT extends SceneTest {
     scene.source("jdbc_pg", "CREATE TABLE orders AS SELECT 1.50 AS amount");
     String url = "jdbc:floe:" + scene.config("", UnaryOperator.identity());
 
-    Ended host =
-        Ended.run(
+    ProcessResult host =
+        ProcessResult.run(
             Jvm.RUNNING.java(
                 scene,
                 "-cp",
@@ -113,8 +113,8 @@ SELECT pg_reload_conf();
                   .formatted(postgres.jdbcUrl("postgres"), postgres.password()),
               UnaryOperator.identity());
 
-      Ended host =
-          Ended.run(
+      ProcessResult host =
+          ProcessResult.run(
               Jvm.RUNNING.java(
                   scene,
                   "-cp",
@@ -128,7 +128,8 @@ SELECT pg_reload_conf();
     }
   }
 
-  private Ended host(Jvm jvm, String classPath, Class<?> program, String... jar) throws Exception {
+  private ProcessResult host(Jvm jvm, String classPath, Class<?> program, String... jar)
+      throws Exception {
     ProcessBuilder java =
         jvm.java(
             scene,
@@ -139,7 +140,7 @@ SELECT pg_reload_conf();
             LoadTest.load("lite"));
     java.command().addAll(List.of(jar));
     java.environment().put("CH_DATABASE", scene.name);
-    Ended ended = Ended.run(java, scene.folder());
+    ProcessResult ended = ProcessResult.run(java, scene.folder());
     assertThat(scene.events("*")).as("%s", ended).isEqualTo(LoadTest.GOOD);
     return ended;
   }
@@ -166,8 +167,8 @@ SELECT pg_reload_conf();
     Path config = orders();
     String load = LoadTest.load("lite") + ";\n";
 
-    Ended aborted = sqlline(config, "SET floe.severity = 'abort';\n" + load);
-    Ended loaded =
+    ProcessResult aborted = sqlline(config, "SET floe.severity = 'abort';\n" + load);
+    ProcessResult loaded =
         sqlline(
             config,
             "SET clickhouse.max_insert_threads = 2;\n"
@@ -182,8 +183,8 @@ SELECT pg_reload_conf();
     assertThat(scene.events("*")).isEqualTo(LoadTest.GOOD);
   }
 
-  private Ended sqlline(Path config, String script) throws Exception {
-    return Ended.run(
+  private ProcessResult sqlline(Path config, String script) throws Exception {
+    return ProcessResult.run(
         Jvm.RUNNING.java(
             scene,
             "-cp",

@@ -199,10 +199,10 @@ ALTER TABLE orders ALTER code TYPE int USING code::int    | 65
         "jdbc_pg",
         "CREATE TABLE orders (code text, day int) PARTITION BY LIST (day); CREATE TABLE part PARTITION OF orders DEFAULT; INSERT INTO orders VALUES ('65')");
     Client floe = scene.connect();
-    try (Rival rival = new Rival(scene)) {
-      rival.run(change);
-      Future<List<String>> read = rival.blocks(() -> floe.rows("SELECT code FROM jdbc_pg.orders"));
-      rival.run("COMMIT");
+    try (OtherClient other = new OtherClient(scene)) {
+      other.run(change);
+      Future<List<String>> read = other.blocks(() -> floe.rows("SELECT code FROM jdbc_pg.orders"));
+      other.run("COMMIT");
 
       assertThat(read.get()).containsExactly(code);
     }

@@ -133,8 +133,8 @@ class PartitionTest extends SceneTest {
         source,
         "CREATE TABLE stock AS SELECT generate_series(1, 4) AS id; CREATE VIEW orders AS SELECT * FROM stock WHERE pg_advisory_xact_lock_shared(1) IS NOT NULL");
     Client floe = connect(source, "orders: { column: id, count: 2 }", "");
-    try (Rival gate = new Rival(scene);
-        Rival reload = new Rival(scene)) {
+    try (OtherClient gate = new OtherClient(scene);
+        OtherClient reload = new OtherClient(scene)) {
       gate.run("SELECT pg_advisory_xact_lock(1)");
       Future<List<String>> read = gate.blocks(() -> floe.rows("SELECT * FROM split.orders"));
       Future<Boolean> reloaded =
@@ -159,8 +159,8 @@ CREATE FUNCTION pause() RETURNS boolean IMMUTABLE LANGUAGE plpgsql AS
 CREATE VIEW orders AS SELECT * FROM stock WHERE pause()
 """);
     Client floe = connect("pg", "orders: { column: id, count: 2 }", "");
-    try (Rival gate = new Rival(scene);
-        Rival migration = new Rival(scene)) {
+    try (OtherClient gate = new OtherClient(scene);
+        OtherClient migration = new OtherClient(scene)) {
       gate.run("SELECT pg_advisory_xact_lock(1)");
       Future<String> error = gate.blocks(() -> floe.error(3006, "SELECT * FROM split.orders"));
       Future<Boolean> altered = migration.waitsIn("ALTER TABLE stock ADD note text");

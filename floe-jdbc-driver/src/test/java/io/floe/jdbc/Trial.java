@@ -44,12 +44,12 @@ record Trial(
   }
 
   /** Returns {@code succeeded}, or the state that the failure gave. */
-  String run(Mishap mishap, int at) throws Exception {
+  String run(InjectedFault mishap, int at) throws Exception {
     load.reset(scene);
     List<String> old = load.content(scene);
     proxy.setLateness(Duration.ofMillis(random.nextInt(4) * random.nextLong(150)));
     String outcome =
-        mishap == Mishap.CLIENT_KILLED ? inAnotherProcess(at) : inThisProcess(mishap, at);
+        mishap == InjectedFault.CLIENT_KILLED ? inAnotherProcess(at) : inThisProcess(mishap, at);
     proxy.awaitQuiet();
     List<ProxiedRequest> sent = proxy.requests();
     List<String> content = load.content(scene);
@@ -69,7 +69,7 @@ record Trial(
     }
     assertThat(sent.size())
         .as("the requests, of which the mishap must have met one")
-        .isGreaterThanOrEqualTo(mishap == Mishap.SOURCE_KILLED ? 0 : at);
+        .isGreaterThanOrEqualTo(mishap == InjectedFault.SOURCE_KILLED ? 0 : at);
 
     if (scene.clickHouseTables().stream().anyMatch(table -> table.startsWith("_floe"))) {
       rehearse();
@@ -91,8 +91,8 @@ record Trial(
                 "credentials: warehouse, timeout: 1s, connect_timeout: 4s }"));
   }
 
-  private String inThisProcess(Mishap mishap, int at) throws Exception {
-    Client floe = connect(mishap == Mishap.SOURCE_KILLED ? 0.3 : 0);
+  private String inThisProcess(InjectedFault mishap, int at) throws Exception {
+    Client floe = connect(mishap == InjectedFault.SOURCE_KILLED ? 0.3 : 0);
     Path report = scene.folder().resolve("report");
     Path aside = scene.folder().resolve("aside");
     try (Connection connection = floe.connection();
@@ -100,7 +100,7 @@ record Trial(
       List<CompletableFuture<?>> meddling = new CopyOnWriteArrayList<>();
       proxy.follow(
           (index, request) -> {
-            if (mishap == Mishap.REFUSED_CONNECTION && index == at - 1) {
+            if (mishap == InjectedFault.REFUSED_CONNECTION && index == at - 1) {
               proxy.refuseFor(Duration.ofMillis(200));
             }
             if (index != at) {
@@ -117,9 +117,9 @@ record Trial(
             }
             return Fault.NONE;
           });
-      if (mishap == Mishap.REFUSED_CONNECTION && at == 0) {
+      if (mishap == InjectedFault.REFUSED_CONNECTION && at == 0) {
         proxy.refuseFor(Duration.ofMillis(150));
-      } else if (mishap == Mishap.SOURCE_KILLED) {
+      } else if (mishap == InjectedFault.SOURCE_KILLED) {
         meddling.add(
             soon(
                 () ->

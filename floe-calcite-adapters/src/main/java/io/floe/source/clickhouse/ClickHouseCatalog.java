@@ -1,8 +1,8 @@
 package io.floe.source.clickhouse;
 
 import com.google.common.collect.Lists;
-import io.floe.source.CatalogRows;
-import io.floe.source.Declaration;
+import io.floe.source.CatalogQueries;
+import io.floe.source.ColumnDeclaration;
 import io.floe.source.Dialect;
 import io.floe.source.SourceCatalog;
 import io.floe.source.SourceColumn;
@@ -10,7 +10,7 @@ import io.floe.source.TableEntry;
 import java.util.List;
 
 /** ClickHouse's system tables. Its databases are the schemas. */
-record ClickHouseCatalog(CatalogRows rows) implements SourceCatalog {
+record ClickHouseCatalog(CatalogQueries rows) implements SourceCatalog {
   private static final Dialect SQL = new ClickHouseDialect();
 
   @Override
@@ -46,7 +46,7 @@ record ClickHouseCatalog(CatalogRows rows) implements SourceCatalog {
         .map(
             row ->
                 ClickHouseColumns.of(row.get(0), row.get(1))
-                    .declared(Declaration.of(row.subList(1, 5))))
+                    .declared(ColumnDeclaration.of(row.subList(1, 5))))
         .toList();
   }
 
@@ -57,7 +57,8 @@ record ClickHouseCatalog(CatalogRows rows) implements SourceCatalog {
     return columns.stream()
         .map(
             row ->
-                ClickHouseColumns.of(row.get(0), row.get(1)).declared(Declaration.of(row.get(1))))
+                ClickHouseColumns.of(row.get(0), row.get(1))
+                    .declared(ColumnDeclaration.of(row.get(1))))
         .toList();
   }
 

@@ -3,16 +3,16 @@ package io.floe.source.clickhouse;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
 import io.floe.batch.Storage;
-import io.floe.source.Reading;
+import io.floe.source.FetchFormat;
+import io.floe.source.FetchSpec;
+import io.floe.source.PushdownSupport;
 import io.floe.source.SourceColumn;
-import io.floe.source.Support;
-import io.floe.source.Wire;
 import java.util.Optional;
 
 /** How each of ClickHouse's types is selected. */
 final class ClickHouseColumns {
-  private static final Reading AS_LONG = new Reading("toInt64(%s)", Wire.LONG);
-  private static final Reading AS_TEXT = new ClickHouseDialect().computedNumber();
+  private static final FetchSpec AS_LONG = new FetchSpec("toInt64(%s)", FetchFormat.LONG);
+  private static final FetchSpec AS_TEXT = new ClickHouseDialect().computedNumber();
 
   private ClickHouseColumns() {}
 
@@ -53,8 +53,8 @@ final class ClickHouseColumns {
         };
     return new SourceColumn(
         new Column(name, read, nullable),
-        new Reading(nullable ? "if(isNull(%1$s), NULL, " + text + ")" : text, Wire.BINARY),
-        Support.NULL_TEST);
+        new FetchSpec(nullable ? "if(isNull(%1$s), NULL, " + text + ")" : text, FetchFormat.BINARY),
+        PushdownSupport.NULL_TEST);
   }
 
   private static SourceColumn comparable(Column stored, TypeName declared) {
@@ -65,14 +65,16 @@ final class ClickHouseColumns {
           new SourceColumn(
               column,
               declared.name().equals("DateTime64")
-                  ? new Reading("reinterpretAsInt64(%s)", Wire.LONG)
+                  ? new FetchSpec("reinterpretAsInt64(%s)", FetchFormat.LONG)
                   : AS_LONG,
-              Support.KEY);
-      case BOOLEAN, INTEGER, DATE -> new SourceColumn(column, AS_LONG, Support.KEY);
+              PushdownSupport.KEY);
+      case BOOLEAN, INTEGER, DATE -> new SourceColumn(column, AS_LONG, PushdownSupport.KEY);
       case FLOAT ->
-          new SourceColumn(column, new Reading("toFloat64(%s)", Wire.DOUBLE), Support.ORDER);
-      case DECIMAL -> new SourceColumn(column, AS_TEXT, Support.KEY);
-      case TEXT, BINARY, TIME -> new SourceColumn(column, Reading.plain(Wire.BINARY), Support.KEY);
+          new SourceColumn(
+              column, new FetchSpec("toFloat64(%s)", FetchFormat.DOUBLE), PushdownSupport.ORDER);
+      case DECIMAL -> new SourceColumn(column, AS_TEXT, PushdownSupport.KEY);
+      case TEXT, BINARY, TIME ->
+          new SourceColumn(column, FetchSpec.plain(FetchFormat.BINARY), PushdownSupport.KEY);
     };
   }
 }

@@ -8,10 +8,10 @@ import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
 import io.floe.source.Comparison;
 import io.floe.source.Dialect;
-import io.floe.source.Reading;
-import io.floe.source.Support;
+import io.floe.source.FetchFormat;
+import io.floe.source.FetchSpec;
+import io.floe.source.PushdownSupport;
 import io.floe.source.Term;
-import io.floe.source.Wire;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -69,8 +69,8 @@ public final class ClickHouseDialect implements Dialect {
   }
 
   @Override
-  public Reading computedNumber() {
-    return new Reading("toString(%s)", Wire.ASCII);
+  public FetchSpec computedNumber() {
+    return new FetchSpec("toString(%s)", FetchFormat.ASCII);
   }
 
   /** Here NaN fails every comparison but <>. */
@@ -127,7 +127,7 @@ public final class ClickHouseDialect implements Dialect {
   /** Else a missing value is 0. An Array cannot be made Nullable. */
   @Override
   public Optional<Term> nullable(Term term) {
-    return term.supports(Support.FILTER)
+    return term.supports(PushdownSupport.FILTER)
         ? Optional.of(term.as("toNullable(" + term.sql() + ")").orNull())
         : Optional.empty();
   }

@@ -11,7 +11,7 @@ import java.util.List;
 final class ClickHouseJson {
   private ClickHouseJson() {}
 
-  /** For a {@link io.floe.source.Reading}. */
+  /** For a {@link io.floe.source.FetchSpec}. */
   static String selection(TypeName type) {
     return of(type, "%1$s", 0);
   }

@@ -6,7 +6,7 @@ import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
 import dev.failsafe.RetryPolicyBuilder;
 import io.floe.batch.Cancellation;
-import io.floe.config.Transport;
+import io.floe.config.TransportOptions;
 import io.floe.error.FloeException;
 import java.time.Duration;
 import java.util.function.Supplier;
@@ -15,7 +15,7 @@ import java.util.function.Supplier;
  * Repeats a step whose failure is passing, with backoff. What it gives up on is no longer passing,
  * so retries never multiply.
  */
-public record ClickHouseRetries(Transport transport) {
+public record ClickHouseRetries(TransportOptions transport) {
   /** Their pauses add up to about ten seconds, in which a server can restart. */
   private static final int PATIENT_ATTEMPTS = 11;
 

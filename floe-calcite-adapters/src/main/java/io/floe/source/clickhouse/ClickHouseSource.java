@@ -2,12 +2,12 @@ package io.floe.source.clickhouse;
 
 import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
-import io.floe.source.CatalogRows;
+import io.floe.source.CatalogQueries;
 import io.floe.source.Dialect;
+import io.floe.source.IdleConnection;
 import io.floe.source.Source;
 import io.floe.source.SourceCatalog;
 import io.floe.source.SourceQuery;
-import io.floe.source.Spare;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
@@ -15,22 +15,22 @@ import org.slf4j.LoggerFactory;
 
 /** ClickHouse as a source. */
 public final class ClickHouseSource implements Source {
-  private final ClickHouseProfile profile;
-  private final Spare<Connection> spare = new Spare<>(ClickHouseSource::discard);
+  private final ClickHouseConnector connector;
+  private final IdleConnection<Connection> idle = new IdleConnection<>(ClickHouseSource::discard);
 
-  public ClickHouseSource(ClickHouseProfile profile) {
-    this.profile = profile;
+  public ClickHouseSource(ClickHouseConnector connector) {
+    this.connector = connector;
   }
 
   @Override
   public Dialect dialect() {
-    return profile.dialect();
+    return connector.dialect();
   }
 
   @Override
   public String product(Execution execution) {
     return "ClickHouse "
-        + CatalogRows.drain(read(SourceQuery.ofText("SELECT version()", 1), Map.of(), execution))
+        + CatalogQueries.drain(read(SourceQuery.ofText("SELECT version()", 1), Map.of(), execution))
             .get(0)
             .get(0);
   }
@@ -38,15 +38,15 @@ public final class ClickHouseSource implements Source {
   @Override
   public BatchStream read(SourceQuery query, Map<String, String> settings, Execution execution) {
     // Up to its first row, a query can be sent again without its reader noticing.
-    return profile.reconnecting(
+    return connector.reconnecting(
         execution.cancellation(),
         () -> {
           ClickHouseStream stream =
               new ClickHouseStream(
-                  profile,
-                  spare.take().orElseGet(profile::connect),
-                  spare,
-                  query.wires(),
+                  connector,
+                  idle.take().orElseGet(connector::connect),
+                  idle,
+                  query.formats(),
                   execution);
           stream.execute(query.sql(), settings);
           return stream;
@@ -55,12 +55,12 @@ public final class ClickHouseSource implements Source {
 
   @Override
   public void close() {
-    spare.close();
+    idle.close();
   }
 
   @Override
   public void refresh() {
-    spare.take().ifPresent(ClickHouseSource::discard);
+    idle.take().ifPresent(ClickHouseSource::discard);
   }
 
   /**
@@ -68,11 +68,11 @@ public final class ClickHouseSource implements Source {
    */
   @Override
   public SourceCatalog catalog(Map<String, String> settings, Execution execution) {
-    return profile.catalog(
+    return connector.catalog(
         query ->
-            profile.reconnecting(
+            connector.reconnecting(
                 execution.cancellation(),
-                () -> CatalogRows.drain(read(query, settings, execution))));
+                () -> CatalogQueries.drain(read(query, settings, execution))));
   }
 
   private static void discard(Connection connection) {

@@ -10,8 +10,8 @@ import io.floe.batch.Execution;
 import io.floe.batch.RowStream;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
-import io.floe.source.Spare;
-import io.floe.source.Wire;
+import io.floe.source.FetchFormat;
+import io.floe.source.IdleConnection;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -25,12 +25,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of one running query. */
 final class ClickHouseStream implements BatchStream {
-  private final ClickHouseProfile profile;
-  private final List<Wire> wires;
+  private final ClickHouseConnector connector;
+  private final List<FetchFormat> formats;
 
   private final Execution execution;
   private final Connection connection;
-  private final Spare<Connection> spare;
+  private final IdleConnection<Connection> idle;
   private final Cancellation.Registration cancel;
   private @Nullable Statement statement;
   private @Nullable ResultSet results;
@@ -39,25 +39,25 @@ final class ClickHouseStream implements BatchStream {
 
   /** Owns the connection, and gives it back if the result was read to its end. */
   ClickHouseStream(
-      ClickHouseProfile profile,
+      ClickHouseConnector connector,
       Connection connection,
-      Spare<Connection> spare,
-      List<Wire> wires,
+      IdleConnection<Connection> idle,
+      List<FetchFormat> formats,
       Execution execution) {
-    this.profile = profile;
+    this.connector = connector;
     this.connection = connection;
-    this.spare = spare;
-    this.wires = wires;
+    this.idle = idle;
+    this.formats = formats;
 
     this.execution = execution;
     // Closing the socket is the one way to wake a blocked read, and not to have the rest drained.
-    this.cancel = execution.cancellation().onCancel(() -> spare.give(connection, false));
+    this.cancel = execution.cancellation().onCancel(() -> idle.give(connection, false));
   }
 
   void execute(String sql, Map<String, String> settings) {
     try {
-      statement = profile.statement(connection, settings);
-      String framed = profile.framed(sql);
+      statement = connector.statement(connection, settings);
+      String framed = connector.framed(sql);
       leading = framed.equals(sql) ? 0 : 1;
       results = statement.executeQuery(framed);
       ended = !advance(results);
@@ -71,11 +71,12 @@ final class ClickHouseStream implements BatchStream {
   @Override
   public @Nullable Batch next() {
     ResultSet rows = requireNonNull(results);
-    try (BatchBuilder batch = BatchBuilder.of(Wire.carriers(wires), execution.allocator())) {
+    try (BatchBuilder batch =
+        BatchBuilder.of(FetchFormat.encodings(formats), execution.allocator())) {
       int count = 0;
       long bytes = 0;
       while (count < execution.batchRows() && bytes < execution.batchBytes() && !ended) {
-        for (int column = 0; column < wires.size(); column++) {
+        for (int column = 0; column < formats.size(); column++) {
           bytes += copy(rows, leading + column + 1, batch.vector(column), count);
         }
         count++;
@@ -92,10 +93,10 @@ final class ClickHouseStream implements BatchStream {
   public void close() {
     cancel.close();
     boolean cancelled = execution.cancellation().isCancelled();
-    spare.give(connection, ended && !cancelled && closeStatement());
+    idle.give(connection, ended && !cancelled && closeStatement());
     // A query that is sending nothing would not notice its closed socket.
     if (!ended && statement != null && (results != null || cancelled)) {
-      profile.kill(statement);
+      connector.kill(statement);
     }
   }
 
@@ -103,7 +104,7 @@ final class ClickHouseStream implements BatchStream {
   private boolean advance(ResultSet rows) throws SQLException {
     boolean more = rows.next();
     if (more && leading > 0) {
-      profile.checkFrame(rows);
+      connector.checkFrame(rows);
     }
     return more;
   }
@@ -118,13 +119,13 @@ final class ClickHouseStream implements BatchStream {
   }
 
   private FloeException explain(Exception failure) {
-    FloeException explained = profile.explain(failure);
+    FloeException explained = connector.explain(failure);
     boolean brokeOff =
         results != null
             && explained.code() == ErrorCode.CONNECTION_LOST
             && !execution.cancellation().isCancelled();
     return brokeOff && statement != null
-        ? profile.lateError(statement).orElse(explained)
+        ? connector.lateError(statement).orElse(explained)
         : explained;
   }
 

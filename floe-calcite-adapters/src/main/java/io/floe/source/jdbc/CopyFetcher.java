@@ -6,7 +6,7 @@ import io.floe.batch.ColumnAppender;
 import io.floe.batch.Execution;
 import io.floe.source.SourceQuery;
 import io.floe.source.pgbinary.BinaryRows;
-import io.floe.source.pgbinary.Fields;
+import io.floe.source.pgbinary.PositionalSelect;
 import io.floe.source.vendor.PostgresDialect;
 import java.sql.SQLException;
 import java.util.List;
@@ -36,7 +36,7 @@ final class CopyFetcher implements JdbcFetcher {
 
   CopyFetcher(JdbcConnection connection, SourceQuery query, Execution execution) {
     this.connection = connection;
-    this.sql = new Fields(query).selectAll();
+    this.sql = new PositionalSelect(query).selectAll();
     this.execution = execution;
     this.rows = new BinaryRows(query.columns(), 0);
   }

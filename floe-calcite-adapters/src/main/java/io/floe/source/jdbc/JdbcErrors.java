@@ -7,7 +7,7 @@ import com.google.common.base.Throwables;
 import io.floe.config.ConnectionConfig;
 import io.floe.error.FloeException;
 import io.floe.error.Redactor;
-import io.floe.source.SourceFaults;
+import io.floe.source.SourceErrors;
 import java.io.IOException;
 import java.sql.SQLException;
 
@@ -17,7 +17,7 @@ import java.sql.SQLException;
 record JdbcErrors(ConnectionConfig.Jdbc config, Redactor redactor) {
   FloeException ofConnect(Throwable failure) {
     String message = message(failure);
-    return SourceFaults.ofConnect(
+    return SourceErrors.ofConnect(
         "The connection %s could not be opened with %s: %s"
             .formatted(config.name(), config.url(), message),
         state(failure),
@@ -30,7 +30,7 @@ record JdbcErrors(ConnectionConfig.Jdbc config, Redactor redactor) {
 
   FloeException ofCall(SQLException failure) {
     String message = message(failure);
-    return SourceFaults.ofCall(
+    return SourceErrors.ofCall(
         "The connection %s failed with SQLState %s: %s"
             .formatted(config.name(), state(failure), message),
         state(failure),

@@ -3,7 +3,7 @@ package io.floe.source.jdbc;
 import io.floe.batch.Execution;
 import io.floe.config.ConnectionConfig;
 import io.floe.source.Dialect;
-import io.floe.source.DriverCalls;
+import io.floe.source.DriverMetadata;
 import io.floe.source.SourceCatalog;
 import io.floe.source.SourceQuery;
 import io.floe.source.vendor.GenericCatalog;
@@ -26,7 +26,7 @@ import java.util.function.Function;
  */
 record JdbcProfile(
     Dialect dialect,
-    Function<DriverCalls, SourceCatalog> catalog,
+    Function<DriverMetadata, SourceCatalog> catalog,
     List<String> session,
     boolean isKnown,
     Way way) {
@@ -48,14 +48,14 @@ record JdbcProfile(
       case "PostgreSQL" ->
           new JdbcProfile(
               new PostgresDialect(),
-              calls -> new PostgresCatalog(calls, bundled),
+              metadata -> new PostgresCatalog(metadata, bundled),
               Sessions.postgres(schema),
               true,
               bundled ? Way.COPY : Way.STATEMENT);
       case "MariaDB" ->
           new JdbcProfile(
               new MariaDbDialect(),
-              calls -> new MariaDbCatalog(calls, calls::describe),
+              metadata -> new MariaDbCatalog(metadata, metadata::describe),
               Sessions.mariaDb(schema),
               true,
               Way.STATEMENT);
@@ -63,7 +63,7 @@ record JdbcProfile(
         Dialect dialect = otherDialects.apply(product);
         yield new JdbcProfile(
             dialect,
-            calls -> new GenericCatalog(product, dialect, calls),
+            metadata -> new GenericCatalog(product, dialect, metadata),
             List.of(),
             false,
             config.url().speaksMySql() ? Way.PREPARED : Way.STATEMENT);

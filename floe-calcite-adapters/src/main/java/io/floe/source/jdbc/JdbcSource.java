@@ -6,10 +6,10 @@ import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
 import io.floe.config.ConnectionConfig;
 import io.floe.error.Redactor;
+import io.floe.source.ConnectionProvider;
 import io.floe.source.Dialect;
 import io.floe.source.FetchedStream;
-import io.floe.source.Interrupter;
-import io.floe.source.Lender;
+import io.floe.source.QueryCanceller;
 import io.floe.source.Source;
 import io.floe.source.SourceCatalog;
 import io.floe.source.SourceQuery;
@@ -25,7 +25,7 @@ public final class JdbcSource implements Source {
   private final JdbcErrors errors;
   private final Function<Product, Dialect> otherDialects;
   private final Connections connections = new Connections();
-  private final Lender<JdbcConnection> lender = new Lender<>(connections);
+  private final ConnectionProvider<JdbcConnection> provider = new ConnectionProvider<>(connections);
   private volatile Supplier<JdbcProfile> profile = Suppliers.memoize(this::identify);
 
   /** The last argument is for a database that has no profile of its own. */
@@ -48,22 +48,22 @@ public final class JdbcSource implements Source {
 
   @Override
   public SourceCatalog catalog(Map<String, String> settings, Execution execution) {
-    return profile.get().catalog().apply(new JdbcCalls(this, lender, execution));
+    return profile.get().catalog().apply(new JdbcMetadata(this, provider, execution));
   }
 
   @Override
   public BatchStream read(SourceQuery query, Map<String, String> settings, Execution execution) {
     try (Cleanup opening = new Cleanup()) {
-      JdbcConnection connection = lender.lend(opening, query.preparation().isEmpty(), execution);
+      JdbcConnection connection = provider.lend(opening, query.preparation().isEmpty(), execution);
       query.preparation().ifPresent(connection::execute);
       JdbcFetcher fetcher = opening.own(profile.get().fetcher(connection, query, execution));
-      Interrupter interrupter =
-          new Interrupter(execution.cancellation(), fetcher::cancel, connection::abort);
-      return interrupter.during(
+      QueryCanceller canceller =
+          new QueryCanceller(execution.cancellation(), fetcher::cancel, connection::abort);
+      return canceller.during(
           () -> {
             fetcher.start();
             return new FetchedStream(
-                fetcher, query, config.options().fetchSize(), interrupter, execution, opening);
+                fetcher, query, config.options().fetchSize(), canceller, execution, opening);
           });
     }
   }
@@ -71,12 +71,12 @@ public final class JdbcSource implements Source {
   @Override
   public void refresh() {
     profile = Suppliers.memoize(this::identify);
-    lender.closeIdle();
+    provider.closeIdle();
   }
 
   @Override
   public void close() {
-    lender.close();
+    provider.close();
   }
 
   private JdbcProfile identify() {
@@ -85,11 +85,11 @@ public final class JdbcSource implements Source {
 
   private Product probe() {
     try (JdbcConnection probe = connections.open()) {
-      return probe.call(JdbcCalls::productOf);
+      return probe.call(JdbcMetadata::productOf);
     }
   }
 
-  private final class Connections implements Lender.Lifecycle<JdbcConnection> {
+  private final class Connections implements ConnectionProvider.Lifecycle<JdbcConnection> {
     @Override
     public JdbcConnection open() {
       return new JdbcConnection(config, errors);

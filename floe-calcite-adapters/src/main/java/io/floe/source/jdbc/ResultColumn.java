@@ -7,8 +7,8 @@ import io.floe.batch.ColumnType;
 import io.floe.batch.RowStream;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
+import io.floe.source.FetchFormat;
 import io.floe.source.SourceColumn;
-import io.floe.source.Wire;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -30,16 +30,16 @@ final class ResultColumn {
   private final ResultSet rows;
   private final int index;
   private final Column column;
-  private final Wire wire;
+  private final FetchFormat format;
   private final @Nullable Class<?> wanted;
 
   ResultColumn(ResultSet rows, int index, SourceColumn source) throws SQLException {
     this.rows = rows;
     this.index = index;
     this.column = source.column();
-    this.wire = source.reading().wire();
+    this.format = source.fetchSpec().format();
     this.wanted =
-        wire != Wire.TEXT && wire != Wire.LOCAL_NUMBER
+        format != FetchFormat.TEXT && format != FetchFormat.LOCAL_NUMBER
             ? null
             : switch (column.type().kind()) {
               case DECIMAL -> BigDecimal.class;
@@ -57,7 +57,7 @@ final class ResultColumn {
   /** Returns the size of the current row's value. */
   int copyTo(ColumnAppender target) throws SQLException {
     if (target.takesBytes()) {
-      Object value = wire == Wire.BINARY ? rows.getBytes(index) : value();
+      Object value = format == FetchFormat.BINARY ? rows.getBytes(index) : value();
       byte[] bytes = value == null ? new byte[0] : RowStream.toBytes(value);
       if (value == null) {
         target.addNull();
@@ -66,7 +66,8 @@ final class ResultColumn {
       }
       return Integer.BYTES + bytes.length;
     }
-    long number = wire == Wire.LONG ? rows.getLong(index) : Double.doubleToRawLongBits(real());
+    long number =
+        format == FetchFormat.LONG ? rows.getLong(index) : Double.doubleToRawLongBits(real());
     if (rows.wasNull()) {
       target.addNull();
     } else {

@@ -3,8 +3,8 @@ package io.floe.source.odbc;
 import io.floe.batch.Cleanup;
 import io.floe.batch.ColumnAppender;
 import io.floe.batch.Execution;
+import io.floe.source.FetchFormat;
 import io.floe.source.Fetcher;
-import io.floe.source.Wire;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
@@ -30,23 +30,23 @@ final class BlockFetcher implements Fetcher {
   private final List<BoundColumn> columns = new ArrayList<>();
   private final ArrowBuf fetched;
   private final ArrowBuf statuses;
-  private final WholeValues whole;
+  private final ValueReader whole;
   private final WideText text = new WideText();
   private int rows;
   private int position;
   private long blockBytes;
   private boolean ended;
 
-  BlockFetcher(OdbcStatement statement, List<Wire> wires, Execution execution) {
+  BlockFetcher(OdbcStatement statement, List<FetchFormat> formats, Execution execution) {
     this.statement = statement;
     this.execution = execution;
     try (Cleanup opening = new Cleanup()) {
       BufferAllocator allocator = execution.allocator();
       fetched = opening.own(allocator.buffer(Long.BYTES));
       statuses = opening.own(allocator.buffer(2L * MOST_ROWS));
-      whole = opening.own(new WholeValues(statement, allocator));
-      wires.forEach(
-          wire -> columns.add(opening.own(new BoundColumn(columns.size(), wire, allocator))));
+      whole = opening.own(new ValueReader(statement, allocator));
+      formats.forEach(
+          format -> columns.add(opening.own(new BoundColumn(columns.size(), format, allocator))));
       buffers = opening.handOver();
     }
   }

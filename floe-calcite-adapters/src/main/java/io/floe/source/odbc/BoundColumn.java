@@ -1,8 +1,8 @@
 package io.floe.source.odbc;
 
+import io.floe.batch.BufferView;
 import io.floe.batch.ColumnAppender;
-import io.floe.batch.Span;
-import io.floe.source.Wire;
+import io.floe.source.FetchFormat;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 
@@ -22,12 +22,12 @@ final class BoundColumn implements AutoCloseable {
   private int width;
   private int nextWidth = FIRST_WIDTH;
 
-  BoundColumn(int index, Wire wire, BufferAllocator allocator) {
+  BoundColumn(int index, FetchFormat format, BufferAllocator allocator) {
     this.index = index;
     this.allocator = allocator;
     this.values = allocator.getEmpty();
     this.indicators = allocator.getEmpty();
-    this.type = Odbc.typeOf(wire);
+    this.type = Odbc.typeOf(format);
   }
 
   /** The bytes that one row of the next block takes. */
@@ -45,7 +45,7 @@ final class BoundColumn implements AutoCloseable {
   /** The values' whole size, also where the buffer holds only their start. */
   long sizeOf(int from, int count) {
 
-    Span lengths = Span.of(indicators);
+    BufferView lengths = BufferView.of(indicators);
     long size = (long) count * Integer.BYTES;
     for (int row = from; row < from + count; row++) {
       size += Math.max(0, lengths.getLong(row));
@@ -59,10 +59,10 @@ final class BoundColumn implements AutoCloseable {
       ColumnAppender target,
       WideText text,
       OdbcStatement statement,
-      WholeValues whole) {
-    Span data = Span.of(values);
-    Span lengths = Span.of(indicators);
-    int fitting = width - WholeValues.terminatorOf(type);
+      ValueReader whole) {
+    BufferView data = BufferView.of(values);
+    BufferView lengths = BufferView.of(indicators);
+    int fitting = width - ValueReader.terminatorOf(type);
     int cut = 0;
     for (int row = from; row < from + count; row++) {
       long length = lengths.getLong(row);
@@ -73,7 +73,7 @@ final class BoundColumn implements AutoCloseable {
       } else { // A cut value's row still has the status of success: only its length tells.
         statement.position(row);
         int wholeLength = whole.read(index, type);
-        add(Span.of(whole.buffer()), 0, wholeLength, target, text);
+        add(BufferView.of(whole.buffer()), 0, wholeLength, target, text);
         cut++;
       }
     }
@@ -89,7 +89,8 @@ final class BoundColumn implements AutoCloseable {
     indicators.close();
   }
 
-  private void add(Span source, long start, int length, ColumnAppender target, WideText text) {
+  private void add(
+      BufferView source, long start, int length, ColumnAppender target, WideText text) {
     if (type == Odbc.C_WCHAR) {
       text.append(source, start, length, target);
     } else {

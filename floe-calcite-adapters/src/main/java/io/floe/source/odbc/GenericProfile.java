@@ -3,10 +3,10 @@ package io.floe.source.odbc;
 import io.floe.batch.Execution;
 import io.floe.config.ConnectionString;
 import io.floe.source.Dialect;
-import io.floe.source.DriverCalls;
+import io.floe.source.DriverMetadata;
+import io.floe.source.FetchFormat;
 import io.floe.source.Fetcher;
 import io.floe.source.SourceCatalog;
-import io.floe.source.Wire;
 import io.floe.source.vendor.GenericCatalog;
 import io.floe.source.vendor.Product;
 import java.util.List;
@@ -18,8 +18,8 @@ import java.util.Optional;
  */
 record GenericProfile(Product product, Dialect dialect) implements OdbcProfile {
   @Override
-  public SourceCatalog catalog(DriverCalls calls) {
-    return new GenericCatalog(product, dialect, calls);
+  public SourceCatalog catalog(DriverMetadata metadata) {
+    return new GenericCatalog(product, dialect, metadata);
   }
 
   @Override
@@ -37,7 +37,7 @@ record GenericProfile(Product product, Dialect dialect) implements OdbcProfile {
   }
 
   @Override
-  public Fetcher fetcher(OdbcStatement statement, List<Wire> wires, Execution execution) {
-    return RowFetcher.of(statement, wires, execution);
+  public Fetcher fetcher(OdbcStatement statement, List<FetchFormat> formats, Execution execution) {
+    return RowFetcher.of(statement, formats, execution);
   }
 }

@@ -6,10 +6,10 @@ import io.floe.batch.Execution;
 import io.floe.config.ConnectionString;
 import io.floe.error.ErrorCode;
 import io.floe.source.Dialect;
-import io.floe.source.DriverCalls;
+import io.floe.source.DriverMetadata;
+import io.floe.source.FetchFormat;
 import io.floe.source.Fetcher;
 import io.floe.source.SourceCatalog;
-import io.floe.source.Wire;
 import io.floe.source.vendor.MariaDbCatalog;
 import io.floe.source.vendor.MariaDbDialect;
 import io.floe.source.vendor.Sessions;
@@ -38,8 +38,8 @@ final class MariaDbProfile implements OdbcProfile {
   }
 
   @Override
-  public SourceCatalog catalog(DriverCalls calls) {
-    return new MariaDbCatalog(calls, calls::describe);
+  public SourceCatalog catalog(DriverMetadata metadata) {
+    return new MariaDbCatalog(metadata, metadata::describe);
   }
 
   @Override
@@ -59,14 +59,14 @@ final class MariaDbProfile implements OdbcProfile {
   }
 
   @Override
-  public Fetcher fetcher(OdbcStatement statement, List<Wire> wires, Execution execution) {
+  public Fetcher fetcher(OdbcStatement statement, List<FetchFormat> formats, Execution execution) {
     if (!streams() && statement.rowCount() >= LARGE_RESULT_ROWS) {
       execution.warn(
           ErrorCode.RESULT_BUFFERED.warning(
               "MariaDB Connector/ODBC %s holds a whole result in memory, outside floe.memory_limit. Version 3.1.17 and later stream it."
                   .formatted(Joiner.on('.').join(driverVersion))));
     }
-    return RowFetcher.of(statement, wires, execution);
+    return RowFetcher.of(statement, formats, execution);
   }
 
   private boolean streams() {

@@ -7,7 +7,7 @@ import com.sun.jna.Native;
 import com.sun.jna.Platform;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
-import io.floe.source.Wire;
+import io.floe.source.FetchFormat;
 import java.nio.ByteBuffer;
 import java.nio.ShortBuffer;
 import java.nio.charset.StandardCharsets;
@@ -76,8 +76,8 @@ final class Odbc {
   }
 
   /** The C type in which a value is asked for. */
-  static short typeOf(Wire wire) {
-    return switch (wire) {
+  static short typeOf(FetchFormat format) {
+    return switch (format) {
       case LONG -> C_SBIGINT;
       case DOUBLE -> C_DOUBLE;
       case ASCII, UTF8 -> C_CHAR;

@@ -16,8 +16,8 @@ final class OdbcConnection implements AutoCloseable {
   private static final short NO_PROMPT = 0;
 
   private final Cleanup handles;
-  private final Handle environment;
-  private final Handle connection;
+  private final OdbcHandle environment;
+  private final OdbcHandle connection;
   private final boolean wide;
   private final OdbcErrors errors;
 
@@ -27,9 +27,9 @@ final class OdbcConnection implements AutoCloseable {
     this.wide = wide;
     this.errors = errors;
     try (Cleanup opening = new Cleanup()) {
-      environment = opening.own(new Handle(Odbc.HANDLE_ENV, 0));
+      environment = opening.own(new OdbcHandle(Odbc.HANDLE_ENV, 0));
       Odbc.SQLSetEnvAttr(environment.value(), ATTR_ODBC_VERSION, 3, 0);
-      connection = opening.own(new Handle(Odbc.HANDLE_DBC, environment.value()));
+      connection = opening.own(new OdbcHandle(Odbc.HANDLE_DBC, environment.value()));
       Odbc.SQLSetConnectAttr(connection.value(), ATTR_LOGIN_TIMEOUT, LOGIN_SECONDS, 0);
       short result =
           wide
@@ -51,8 +51,8 @@ final class OdbcConnection implements AutoCloseable {
                   (short) 0,
                   0,
                   NO_PROMPT);
-      if (!Handle.succeeded(result)) {
-        throw errors.ofConnect(connection.diagnose(wide), new Registry(environment));
+      if (!OdbcHandle.succeeded(result)) {
+        throw errors.ofConnect(connection.diagnose(wide), new DriverRegistry(environment));
       }
       opening.own(() -> Odbc.SQLDisconnect(connection.value()));
       handles = opening.handOver();
@@ -70,7 +70,7 @@ final class OdbcConnection implements AutoCloseable {
   }
 
   OdbcStatement newStatement() {
-    return new OdbcStatement(new Handle(Odbc.HANDLE_STMT, connection.value()), wide, errors);
+    return new OdbcStatement(new OdbcHandle(Odbc.HANDLE_STMT, connection.value()), wide, errors);
   }
 
   /** Runs a quick statement of the driver's own, and ignores its rows. */
@@ -83,7 +83,7 @@ final class OdbcConnection implements AutoCloseable {
   /** The first value of such a statement, as narrow text. It is not NULL. */
   byte[] value(String sql, BufferAllocator allocator) {
     try (OdbcStatement statement = newStatement();
-        WholeValues values = new WholeValues(statement, allocator)) {
+        ValueReader values = new ValueReader(statement, allocator)) {
       statement.execute(sql);
       byte[] value = new byte[statement.fetch() ? values.read(0, Odbc.C_CHAR) : 0];
       values.buffer().getBytes(0, value);
@@ -98,7 +98,7 @@ final class OdbcConnection implements AutoCloseable {
 
   private byte[] info(short type) {
     byte[] value = new byte[1024];
-    return Handle.succeeded(
+    return OdbcHandle.succeeded(
             Odbc.SQLGetInfo(connection.value(), type, value, (short) value.length, new short[1]))
         ? value
         : new byte[value.length];

@@ -5,31 +5,31 @@ import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Redactor;
 import io.floe.error.Spelling;
-import io.floe.source.SourceFaults;
+import io.floe.source.SourceErrors;
 import java.util.List;
 import java.util.Optional;
 
 /** Puts ODBC's diagnostics into the driver's terms, with the connection's name and no secret. */
 record OdbcErrors(ConnectionConfig.Odbc config, Redactor redactor) {
-  FloeException ofConnect(Handle.Diagnosis diagnosis, Registry registry) {
+  FloeException ofConnect(OdbcHandle.Diagnosis diagnosis, DriverRegistry registry) {
     String problem =
         "The connection %s could not be opened with %s: %s"
             .formatted(config.name(), config.connectionString(), redactor.redact(diagnosis.text()));
     return diagnosis.state().matches("IM00[23]") || diagnosis.text().contains("Can't open lib")
         ? new FloeException(ErrorCode.NO_ODBC_DRIVER, problem, toFindTheDriver(registry))
-        : SourceFaults.ofConnect(problem, diagnosis.state(), diagnosis.text(), "connection_string");
+        : SourceErrors.ofConnect(problem, diagnosis.state(), diagnosis.text(), "connection_string");
   }
 
-  FloeException ofCall(String call, Handle.Diagnosis diagnosis) {
+  FloeException ofCall(String call, OdbcHandle.Diagnosis diagnosis) {
     String message = redactor.redact(diagnosis.text());
-    return SourceFaults.ofCall(
+    return SourceErrors.ofCall(
         "The connection %s failed in %s with SQLState %s: %s"
             .formatted(config.name(), call, diagnosis.state(), message),
         diagnosis.state(),
         message);
   }
 
-  private String toFindTheDriver(Registry registry) {
+  private String toFindTheDriver(DriverRegistry registry) {
     Optional<String> driver = config.connectionString().get("Driver");
     List<String> drivers = registry.drivers();
     if (driver.isPresent()) {

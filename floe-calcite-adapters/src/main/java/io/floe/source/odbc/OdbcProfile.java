@@ -4,11 +4,11 @@ import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
 import io.floe.config.ConnectionString;
 import io.floe.source.Dialect;
-import io.floe.source.DriverCalls;
+import io.floe.source.DriverMetadata;
+import io.floe.source.FetchFormat;
 import io.floe.source.Fetcher;
 import io.floe.source.SourceCatalog;
 import io.floe.source.SourceQuery;
-import io.floe.source.Wire;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -17,7 +17,7 @@ import java.util.function.Function;
 interface OdbcProfile {
   Dialect dialect();
 
-  SourceCatalog catalog(DriverCalls calls);
+  SourceCatalog catalog(DriverMetadata metadata);
 
   /** Whether text goes to the driver through the wide calls. */
   default boolean isWide() {
@@ -47,7 +47,7 @@ interface OdbcProfile {
     return reader.apply(query);
   }
 
-  Fetcher fetcher(OdbcStatement statement, List<Wire> wires, Execution execution);
+  Fetcher fetcher(OdbcStatement statement, List<FetchFormat> formats, Execution execution);
 
   /** A statement that, from another connection, stops a fetch which SQLCancel cannot reach. */
   default Optional<String> interruption(String cursorName) {

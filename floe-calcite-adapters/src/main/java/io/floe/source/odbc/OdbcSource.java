@@ -9,11 +9,11 @@ import io.floe.config.ConnectionConfig;
 import io.floe.config.ConnectionString;
 import io.floe.error.FloeException;
 import io.floe.error.Redactor;
+import io.floe.source.ConnectionProvider;
 import io.floe.source.Dialect;
 import io.floe.source.FetchedStream;
 import io.floe.source.Fetcher;
-import io.floe.source.Interrupter;
-import io.floe.source.Lender;
+import io.floe.source.QueryCanceller;
 import io.floe.source.Source;
 import io.floe.source.SourceCatalog;
 import io.floe.source.SourceQuery;
@@ -35,7 +35,7 @@ public final class OdbcSource implements Source {
   private final OdbcErrors errors;
   private final Function<Product, Dialect> otherDialects;
   private final Connections connections = new Connections();
-  private final Lender<OdbcConnection> lender = new Lender<>(connections);
+  private final ConnectionProvider<OdbcConnection> provider = new ConnectionProvider<>(connections);
   private volatile Supplier<OdbcProfile> profile = Suppliers.memoize(this::identify);
 
   /** The last argument is for a database that has no profile of its own. */
@@ -63,7 +63,7 @@ public final class OdbcSource implements Source {
 
   @Override
   public SourceCatalog catalog(Map<String, String> settings, Execution execution) {
-    return profile.get().catalog(new OdbcCalls(this, lender, execution));
+    return profile.get().catalog(new OdbcMetadata(this, provider, execution));
   }
 
   @Override
@@ -79,18 +79,18 @@ public final class OdbcSource implements Source {
   @Override
   public void refresh() {
     profile = Suppliers.memoize(this::identify);
-    lender.closeIdle();
+    provider.closeIdle();
   }
 
   @Override
   public void close() {
-    lender.close();
+    provider.close();
   }
 
   /** The call executes the statement, or a catalog function. */
   BatchStream start(SourceQuery query, Consumer<OdbcStatement> call, Execution execution) {
     try (Cleanup opening = new Cleanup()) {
-      OdbcConnection connection = lender.lend(opening, query.preparation().isEmpty(), execution);
+      OdbcConnection connection = provider.lend(opening, query.preparation().isEmpty(), execution);
       query.preparation().ifPresent(connection::execute);
       // The statement is freed before the buffers that are bound to it.
       Cleanup buffers = opening.own(new Cleanup());
@@ -100,19 +100,19 @@ public final class OdbcSource implements Source {
       if (interruption.isPresent()) {
         statement.nameCursor(cursor);
       }
-      Interrupter interrupter =
-          new Interrupter(
+      QueryCanceller canceller =
+          new QueryCanceller(
               execution.cancellation(),
               statement::cancel,
               () -> interruption.ifPresent(this::interrupt));
       Fetcher fetcher =
-          interrupter.during(
+          canceller.during(
               () -> {
                 call.accept(statement);
-                return buffers.own(profile.get().fetcher(statement, query.wires(), execution));
+                return buffers.own(profile.get().fetcher(statement, query.formats(), execution));
               });
       return new FetchedStream(
-          fetcher, query, config.options().fetchSize(), interrupter, execution, opening);
+          fetcher, query, config.options().fetchSize(), canceller, execution, opening);
     }
   }
 
@@ -142,7 +142,7 @@ public final class OdbcSource implements Source {
     }
   }
 
-  private final class Connections implements Lender.Lifecycle<OdbcConnection> {
+  private final class Connections implements ConnectionProvider.Lifecycle<OdbcConnection> {
     @Override
     public OdbcConnection open() {
       return new OdbcConnection(

@@ -13,11 +13,11 @@ final class OdbcStatement implements AutoCloseable {
   private static final int ATTR_ROW_ARRAY_SIZE = 27;
   private static final short NULL_TERMINATED = -3;
 
-  private final Handle handle;
+  private final OdbcHandle handle;
   private final boolean wide;
   private final OdbcErrors errors;
 
-  OdbcStatement(Handle handle, boolean wide, OdbcErrors errors) {
+  OdbcStatement(OdbcHandle handle, boolean wide, OdbcErrors errors) {
     this.handle = handle;
     this.wide = wide;
     this.errors = errors;
@@ -150,7 +150,7 @@ final class OdbcStatement implements AutoCloseable {
   }
 
   void check(String call, short result) {
-    if (!Handle.succeeded(result)) {
+    if (!OdbcHandle.succeeded(result)) {
       throw failure(call);
     }
   }

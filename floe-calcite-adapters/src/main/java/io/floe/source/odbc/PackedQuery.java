@@ -7,14 +7,14 @@ import com.google.common.primitives.Bytes;
 import io.floe.batch.Batch;
 import io.floe.batch.BatchBuilder;
 import io.floe.batch.BatchStream;
-import io.floe.batch.Carrier;
+import io.floe.batch.BufferView;
 import io.floe.batch.Cleanup;
 import io.floe.batch.ColumnAppender;
-import io.floe.batch.Span;
+import io.floe.batch.VectorEncoding;
+import io.floe.source.FetchFormat;
 import io.floe.source.SourceQuery;
-import io.floe.source.Wire;
 import io.floe.source.pgbinary.BinaryRows;
-import io.floe.source.pgbinary.Fields;
+import io.floe.source.pgbinary.PositionalSelect;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -39,23 +39,23 @@ record PackedQuery(SourceQuery whole, boolean passesUtf8) {
 
   /** Takes the way to run a query as it is. */
   BatchStream read(Function<SourceQuery, BatchStream> reader, BufferAllocator allocator) {
-    Fields fields = new Fields(whole);
+    PositionalSelect fields = new PositionalSelect(whole);
     List<Integer> packed = positions(true);
     List<String> selected = new ArrayList<>();
-    List<Wire> wires = new ArrayList<>();
+    List<FetchFormat> formats = new ArrayList<>();
     for (int position : positions(false)) {
-      Wire wire = whole.wires().get(position);
-      boolean isRaw = wire != Wire.BINARY && passesUtf8;
+      FetchFormat format = whole.formats().get(position);
+      boolean isRaw = format != FetchFormat.BINARY && passesUtf8;
       selected.add(isRaw ? raw(fields.at(position)) : fields.at(position));
-      wires.add(isRaw ? Wire.UTF8 : wire);
+      formats.add(isRaw ? FetchFormat.UTF8 : format);
     }
     if (!packed.isEmpty()) {
       String row = packed.stream().map(fields::at).collect(joining(", ", "ROW(", ")"));
       // As text, since psqlODBC is slow to read hex.
       selected.add(raw("pg_catalog.encode(pg_catalog.record_send(" + row + "), 'hex')"));
-      wires.add(Wire.ASCII);
+      formats.add(FetchFormat.ASCII);
     }
-    BatchStream rows = reader.apply(whole.as(fields.select(selected), wires));
+    BatchStream rows = reader.apply(whole.as(fields.select(selected), formats));
     return packed.isEmpty() ? rows : new Unpacked(rows, packed, allocator);
   }
 
@@ -68,9 +68,9 @@ record PackedQuery(SourceQuery whole, boolean passesUtf8) {
   }
 
   private List<Integer> positions(boolean packed) {
-    List<Carrier> carriers = Wire.carriers(whole.wires());
-    return IntStream.range(0, carriers.size())
-        .filter(position -> (carriers.get(position) != Carrier.BYTES) == packed)
+    List<VectorEncoding> encodings = FetchFormat.encodings(whole.formats());
+    return IntStream.range(0, encodings.size())
+        .filter(position -> (encodings.get(position) != VectorEncoding.BYTES) == packed)
         .boxed()
         .toList();
   }
@@ -91,7 +91,7 @@ record PackedQuery(SourceQuery whole, boolean passesUtf8) {
   private final class Unpacked implements BatchStream {
     private final Cleanup resources = new Cleanup();
     private final BatchStream input;
-    private final List<Carrier> carriers = Wire.carriers(whole.wires());
+    private final List<VectorEncoding> encodings = FetchFormat.encodings(whole.formats());
     private final BinaryRows records;
     private final List<ColumnAppender> fields;
     private byte[] piece = new byte[128 << 10];
@@ -101,7 +101,8 @@ record PackedQuery(SourceQuery whole, boolean passesUtf8) {
       this.records = new BinaryRows(Lists.transform(packed, whole.columns()::get), TAG_BYTES);
       this.fields =
           packed.stream()
-              .map(position -> resources.own(new ColumnAppender(carriers.get(position), allocator)))
+              .map(
+                  position -> resources.own(new ColumnAppender(encodings.get(position), allocator)))
               .toList();
     }
 
@@ -115,8 +116,8 @@ record PackedQuery(SourceQuery whole, boolean passesUtf8) {
         decode(batch.vectors().get(batch.vectors().size() - 1));
         Iterator<FieldVector> texts = batch.vectors().iterator();
         Iterator<ColumnAppender> decoded = fields.iterator();
-        for (Carrier carrier : carriers) {
-          if (carrier == Carrier.BYTES) {
+        for (VectorEncoding encoding : encodings) {
+          if (encoding == VectorEncoding.BYTES) {
             columns.addShared(texts.next());
           } else {
             columns.add(decoded.next().finish());
@@ -132,7 +133,7 @@ record PackedQuery(SourceQuery whole, boolean passesUtf8) {
     }
 
     private void decode(FieldVector vector) {
-      Span offsets = Span.of(vector.getOffsetBuffer());
+      BufferView offsets = BufferView.of(vector.getOffsetBuffer());
       for (int row = 0; row < vector.getValueCount(); ) {
         int start = offsets.getInt(row);
         piece = Bytes.ensureCapacity(piece, offsets.getInt(row + 1L) - start + Long.BYTES, 0);
@@ -143,7 +144,7 @@ record PackedQuery(SourceQuery whole, boolean passesUtf8) {
             row++) {
           records.add(piece, (offsets.getInt(row) - start) / 2 + TAG_BYTES);
         }
-        Span.of(vector.getDataBuffer()).copyTo(start, piece, 0, offsets.getInt(row) - start);
+        BufferView.of(vector.getDataBuffer()).copyTo(start, piece, 0, offsets.getInt(row) - start);
         unhex(ByteBuffer.wrap(piece), (offsets.getInt(row) - start) / 2);
         records.drainTo(fields);
       }

@@ -7,11 +7,11 @@ import io.floe.batch.Execution;
 import io.floe.config.ConnectionString;
 import io.floe.error.FloeException;
 import io.floe.source.Dialect;
-import io.floe.source.DriverCalls;
+import io.floe.source.DriverMetadata;
+import io.floe.source.FetchFormat;
 import io.floe.source.Fetcher;
 import io.floe.source.SourceCatalog;
 import io.floe.source.SourceQuery;
-import io.floe.source.Wire;
 import io.floe.source.vendor.PostgresCatalog;
 import io.floe.source.vendor.PostgresDialect;
 import io.floe.source.vendor.Sessions;
@@ -32,8 +32,8 @@ final class PostgresProfile implements OdbcProfile {
   }
 
   @Override
-  public SourceCatalog catalog(DriverCalls calls) {
-    return new PostgresCatalog(calls, true);
+  public SourceCatalog catalog(DriverMetadata metadata) {
+    return new PostgresCatalog(metadata, true);
   }
 
   /** Debian has psqlODBC log every query to the temporary folder. */
@@ -76,8 +76,8 @@ final class PostgresProfile implements OdbcProfile {
   }
 
   @Override
-  public Fetcher fetcher(OdbcStatement statement, List<Wire> wires, Execution execution) {
-    return new BlockFetcher(statement, wires, execution);
+  public Fetcher fetcher(OdbcStatement statement, List<FetchFormat> formats, Execution execution) {
+    return new BlockFetcher(statement, formats, execution);
   }
 
   @Override

@@ -1,7 +1,7 @@
 package io.floe.source.odbc;
 
 import com.google.common.base.Ascii;
-import io.floe.source.Described;
+import io.floe.source.DescribedColumn;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -13,7 +13,7 @@ final class ResultColumns {
 
   private ResultColumns() {}
 
-  static List<Described> of(OdbcStatement statement, String query) {
+  static List<DescribedColumn> of(OdbcStatement statement, String query) {
     long handle = statement.prepare(query);
     short[] count = new short[1];
     // psqlODBC reports a missing table only here.
@@ -23,7 +23,7 @@ final class ResultColumns {
         .toList();
   }
 
-  private static Described describe(OdbcStatement statement, long handle, short column) {
+  private static DescribedColumn describe(OdbcStatement statement, long handle, short column) {
     short[] name = new short[NAME_CAPACITY + 1];
     short[] type = new short[1];
     long[] size = new long[1];
@@ -42,7 +42,7 @@ final class ResultColumns {
         "SQLColAttribute",
         Odbc.SQLColAttributeW(
             handle, column, DESC_UNSIGNED, new short[1], (short) 0, new short[1], unsigned));
-    return new Described(
+    return new DescribedColumn(
         Odbc.text(name),
         type[0],
         Ascii.toLowerCase(Odbc.text(typeName)),

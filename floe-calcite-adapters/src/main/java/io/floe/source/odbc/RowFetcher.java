@@ -2,11 +2,11 @@ package io.floe.source.odbc;
 
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Shorts;
+import io.floe.batch.BufferView;
 import io.floe.batch.ColumnAppender;
 import io.floe.batch.Execution;
-import io.floe.batch.Span;
+import io.floe.source.FetchFormat;
 import io.floe.source.Fetcher;
-import io.floe.source.Wire;
 import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
 
@@ -18,7 +18,7 @@ final class RowFetcher implements Fetcher {
   private final short[] types;
   private final Decoder decoder;
   private final Execution execution;
-  private final WholeValues whole;
+  private final ValueReader whole;
   private boolean ended;
 
   /**
@@ -36,22 +36,22 @@ final class RowFetcher implements Fetcher {
     this.types = Shorts.toArray(types);
     this.decoder = decoder;
     this.execution = execution;
-    this.whole = new WholeValues(statement, execution.allocator());
+    this.whole = new ValueReader(statement, execution.allocator());
   }
 
-  static RowFetcher of(OdbcStatement statement, List<Wire> wires, Execution execution) {
+  static RowFetcher of(OdbcStatement statement, List<FetchFormat> formats, Execution execution) {
     WideText text = new WideText();
     return new RowFetcher(
         statement,
-        Lists.transform(wires, Odbc::typeOf),
+        Lists.transform(formats, Odbc::typeOf),
         (column, value, length, target) -> {
-          if (wires.get(column) == Wire.LOCAL_NUMBER) {
+          if (formats.get(column) == FetchFormat.LOCAL_NUMBER) {
             commaToPoint(value, length);
           }
-          if (Odbc.typeOf(wires.get(column)) == Odbc.C_WCHAR) {
-            text.append(Span.of(value), 0, length, target);
+          if (Odbc.typeOf(formats.get(column)) == Odbc.C_WCHAR) {
+            text.append(BufferView.of(value), 0, length, target);
           } else {
-            target.append(Span.of(value), 0, length);
+            target.append(BufferView.of(value), 0, length);
           }
         },
         execution);
@@ -83,7 +83,7 @@ final class RowFetcher implements Fetcher {
   }
 
   private void store(int column, int length, ColumnAppender target) {
-    if (length == WholeValues.NULL) {
+    if (length == ValueReader.NULL) {
       target.addNull();
     } else if (target.takesBytes()) {
       decoder.append(column, whole.buffer(), length, target);

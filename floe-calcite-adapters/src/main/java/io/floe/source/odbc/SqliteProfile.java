@@ -6,10 +6,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.floe.batch.Execution;
 import io.floe.config.ConnectionString;
 import io.floe.source.Dialect;
-import io.floe.source.DriverCalls;
+import io.floe.source.DriverMetadata;
+import io.floe.source.FetchFormat;
 import io.floe.source.Fetcher;
 import io.floe.source.SourceCatalog;
-import io.floe.source.Wire;
 import io.floe.source.vendor.SqliteCatalog;
 import io.floe.source.vendor.SqliteDialect;
 import java.nio.charset.Charset;
@@ -29,8 +29,8 @@ final class SqliteProfile implements OdbcProfile {
   }
 
   @Override
-  public SourceCatalog catalog(DriverCalls calls) {
-    return new SqliteCatalog(calls, () -> encoding);
+  public SourceCatalog catalog(DriverMetadata metadata) {
+    return new SqliteCatalog(metadata, () -> encoding);
   }
 
   /** Its wide calls mangle every literal that is not ASCII. */
@@ -52,10 +52,10 @@ final class SqliteProfile implements OdbcProfile {
   }
 
   @Override
-  public Fetcher fetcher(OdbcStatement statement, List<Wire> wires, Execution execution) {
+  public Fetcher fetcher(OdbcStatement statement, List<FetchFormat> formats, Execution execution) {
     return new RowFetcher(
         statement,
-        Collections.nCopies(wires.size(), Odbc.C_BINARY),
+        Collections.nCopies(formats.size(), Odbc.C_BINARY),
         new SqliteValues(encoding),
         execution);
   }

@@ -3,9 +3,9 @@ package io.floe.source.odbc;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.floe.batch.BufferView;
 import io.floe.batch.ColumnAppender;
 import io.floe.batch.NumberText;
-import io.floe.batch.Span;
 import java.nio.charset.Charset;
 import java.util.HexFormat;
 import org.apache.arrow.memory.ArrowBuf;
@@ -20,9 +20,9 @@ record SqliteValues(Charset encoding) implements RowFetcher.Decoder {
   public void append(int column, ArrowBuf value, int length, ColumnAppender target) {
     byte tag = value.getByte(0);
     if (tag == 'i' || (tag == 't' && encoding.equals(UTF_8))) {
-      target.append(Span.of(value), 1, length - 1);
+      target.append(BufferView.of(value), 1, length - 1);
     } else if (tag == 'b') {
-      target.append(Span.of(value), 0, unhex(value, length));
+      target.append(BufferView.of(value), 0, unhex(value, length));
     } else {
       byte[] bytes = new byte[length];
       value.getBytes(0, bytes);

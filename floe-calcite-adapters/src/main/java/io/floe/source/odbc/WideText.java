@@ -2,8 +2,8 @@ package io.floe.source.odbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.floe.batch.BufferView;
 import io.floe.batch.ColumnAppender;
-import io.floe.batch.Span;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import java.nio.ByteBuffer;
@@ -21,7 +21,7 @@ final class WideText {
   private final CharBuffer chars = CharBuffer.allocate(view.capacity() + 1);
   private final ByteBuffer utf8 = ByteBuffer.allocate(3 * chars.capacity());
 
-  void append(Span source, long start, int length, ColumnAppender target) {
+  void append(BufferView source, long start, int length, ColumnAppender target) {
     encoder.reset();
     chars.clear();
     for (int done = 0; done < length; ) {

@@ -15,7 +15,7 @@ interface BinaryColumn {
 
   static BinaryColumn of(SourceColumn source) {
     Column column = source.column();
-    return switch (source.reading().wire()) {
+    return switch (source.fetchSpec().format()) {
       case LONG, DOUBLE -> BinaryColumn::numbers;
       case NATIVE ->
           column.type().kind() == ColumnType.Kind.DECIMAL

@@ -3,7 +3,7 @@ package io.floe.sql.catalog;
 import com.google.common.collect.Lists;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
-import io.floe.source.Support;
+import io.floe.source.PushdownSupport;
 import io.floe.source.Term;
 import io.floe.sql.type.SqlTypes;
 import java.util.List;
@@ -18,15 +18,15 @@ import org.apache.calcite.sql.SqlKind;
  * Writes a GROUP BY in a source's dialect, if it has only COUNT, MIN, MAX and exact sums. A sum of
  * floats depends on the order of its rows.
  */
-record AggregateTranslator(Select select) {
+record AggregateTranslator(SourceSelect select) {
   /** A sum over as many rows as a long can count has this many more digits. */
   private static final int ROW_DIGITS = 19;
 
-  Optional<Select> translate(Aggregate aggregate) {
+  Optional<SourceSelect> translate(Aggregate aggregate) {
     List<Term> keys =
         aggregate.getGroupSet().asList().stream()
             .map(select.terms()::get)
-            .filter(key -> key.supports(Support.KEY))
+            .filter(key -> key.supports(PushdownSupport.KEY))
             .map(this::exact)
             .toList();
     List<Term> calls =
@@ -51,7 +51,7 @@ record AggregateTranslator(Select select) {
     }
     Term argument = select.terms().get(call.getArgList().get(0));
     boolean counts = kind == SqlKind.COUNT && !call.isDistinct();
-    if (!argument.supports(counts ? Support.FILTER : Support.KEY)) {
+    if (!argument.supports(counts ? PushdownSupport.FILTER : PushdownSupport.KEY)) {
       return Optional.empty();
     }
     return switch (kind) {

@@ -9,10 +9,10 @@ import io.floe.batch.ColumnType;
 import io.floe.error.FloeException;
 import io.floe.source.Comparison;
 import io.floe.source.Dialect;
-import io.floe.source.Reading;
-import io.floe.source.Support;
+import io.floe.source.FetchFormat;
+import io.floe.source.FetchSpec;
+import io.floe.source.PushdownSupport;
 import io.floe.source.Term;
-import io.floe.source.Wire;
 import io.floe.source.vendor.Product;
 import io.floe.sql.parse.SelectTree;
 import java.math.BigDecimal;
@@ -99,13 +99,13 @@ record CalciteDialect(SqlDialect calcite, Product product, boolean isKnown) impl
   }
 
   @Override
-  public Reading computedNumber() {
-    return Reading.plain(Wire.TEXT);
+  public FetchSpec computedNumber() {
+    return FetchSpec.plain(FetchFormat.TEXT);
   }
 
   @Override
-  public Support supportOfComputed() {
-    return Support.FILTER;
+  public PushdownSupport supportOfComputed() {
+    return PushdownSupport.FILTER;
   }
 
   @Override

@@ -30,13 +30,14 @@ public final class Catalog {
   }
 
   /** The last argument is the id of the statement's own run. */
-  public Catalog(Estate estate, Options options, Execution execution, Optional<String> ownRun) {
-    for (Database database : estate.databases()) {
+  public Catalog(
+      SessionState session, Options options, Execution execution, Optional<String> ownRun) {
+    for (Database database : session.databases()) {
       namespaces.put(
           database.name(), new SourceNamespace(database, Optional.empty(), options, execution));
     }
-    namespaces.put(RunNamespace.NAME, new RunNamespace(estate, options, ownRun));
-    Namespace queries = new EntityNamespace(estate, execution);
+    namespaces.put(SystemNamespace.NAME, new SystemNamespace(session, options, ownRun));
+    Namespace queries = new EntityNamespace(session, execution);
     if (!queries.tables().isEmpty()) {
       namespaces.put(EntityNamespace.NAME, queries);
     }

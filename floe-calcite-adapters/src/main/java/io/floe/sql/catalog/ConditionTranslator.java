@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
 import io.floe.source.Comparison;
-import io.floe.source.Support;
+import io.floe.source.PushdownSupport;
 import io.floe.source.Term;
 import io.floe.sql.type.Constants;
 import io.floe.sql.type.SqlTypes;
@@ -30,18 +30,18 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
  * <p>NOT is moved down to the comparisons, so nothing depends on how a source tells NULL from
  * false.
  */
-record ConditionTranslator(Select select) {
+record ConditionTranslator(SourceSelect select) {
   /** It is true where the condition is. */
   Optional<String> translate(RexNode condition) {
-    return translate(condition, false, Support.FILTER);
+    return translate(condition, false, PushdownSupport.FILTER);
   }
 
   /** It is true at least where the condition is. */
   Optional<String> candidates(RexNode condition) {
-    return translate(condition, false, Support.CANDIDATES);
+    return translate(condition, false, PushdownSupport.CANDIDATES);
   }
 
-  private Optional<String> translate(RexNode node, boolean negated, Support needed) {
+  private Optional<String> translate(RexNode node, boolean negated, PushdownSupport needed) {
     if (node instanceof RexInputRef) {
       return withConstant(node, Comparison.EQUALS, !negated, needed);
     }
@@ -56,7 +56,7 @@ record ConditionTranslator(Select select) {
               RexUtil.expandSearch(new RexBuilder(new SqlTypes()), null, call), negated, needed);
       case AND, OR -> combine(operands, call.isA(SqlKind.AND) != negated, negated, needed);
       case IS_NULL, IS_NOT_NULL ->
-          term(operands.get(0), Support.NULL_TEST)
+          term(operands.get(0), PushdownSupport.NULL_TEST)
               .map(
                   term ->
                       call.isA(SqlKind.IS_NULL) != negated
@@ -74,7 +74,7 @@ record ConditionTranslator(Select select) {
   }
 
   private Optional<String> combine(
-      List<RexNode> operands, boolean all, boolean negated, Support needed) {
+      List<RexNode> operands, boolean all, boolean negated, PushdownSupport needed) {
     List<String> parts =
         operands.stream().flatMap(operand -> translate(operand, negated, needed).stream()).toList();
     return parts.size() == operands.size()
@@ -86,7 +86,7 @@ record ConditionTranslator(Select select) {
     if (!call.getOperator().equals(SqlStdOperatorTable.LIKE) || call.getOperands().size() > 2) {
       return Optional.empty();
     }
-    return term(call.getOperands().get(0), Support.FILTER)
+    return term(call.getOperands().get(0), PushdownSupport.FILTER)
         .filter(term -> term.is(ColumnType.Kind.TEXT))
         .flatMap(
             term ->
@@ -95,7 +95,8 @@ record ConditionTranslator(Select select) {
                     .flatMap(pattern -> select.dialect().like(term, (String) pattern)));
   }
 
-  private Optional<String> compare(RexNode left, SqlKind kind, RexNode right, Support needed) {
+  private Optional<String> compare(
+      RexNode left, SqlKind kind, RexNode right, PushdownSupport needed) {
     Comparison operator = Comparison.valueOf(kind.name());
     if (RexUtil.isConstant(right)) {
       return Constants.valueOf(right).flatMap(value -> withConstant(left, operator, value, needed));
@@ -103,17 +104,17 @@ record ConditionTranslator(Select select) {
     if (RexUtil.isConstant(left)) {
       return compare(right, kind.reverse(), left, needed);
     }
-    return term(left, Support.KEY)
+    return term(left, PushdownSupport.KEY)
         .flatMap(
             first ->
-                term(right, Support.KEY)
+                term(right, PushdownSupport.KEY)
                     .filter(second -> areAlike(first, second))
                     .flatMap(second -> select.dialect().compare(first, operator, second)));
   }
 
   private Optional<String> withConstant(
-      RexNode side, Comparison operator, Object value, Support needed) {
-    return term(side, operator == Comparison.EQUALS ? needed : Support.FILTER)
+      RexNode side, Comparison operator, Object value, PushdownSupport needed) {
+    return term(side, operator == Comparison.EQUALS ? needed : PushdownSupport.FILTER)
         .flatMap(
             term ->
                 asValueOf(term.type(), value)
@@ -121,7 +122,7 @@ record ConditionTranslator(Select select) {
                     .flatMap(typed -> select.dialect().compare(term, operator, typed)));
   }
 
-  private Optional<Term> term(RexNode node, Support needed) {
+  private Optional<Term> term(RexNode node, PushdownSupport needed) {
     return new TermTranslator(select)
         .translate(Constants.bare(node))
         .filter(term -> term.supports(needed));

@@ -11,7 +11,7 @@ import io.floe.config.Options;
 import io.floe.config.Partition;
 import io.floe.error.Redactor;
 import io.floe.source.Source;
-import io.floe.source.clickhouse.ClickHouseProfile;
+import io.floe.source.clickhouse.ClickHouseConnector;
 import io.floe.source.clickhouse.ClickHouseSource;
 import io.floe.source.jdbc.JdbcSource;
 import io.floe.source.odbc.OdbcSource;
@@ -32,9 +32,9 @@ public final class Database implements AutoCloseable {
   public Database(ConnectionConfig config, Redactor redactor) {
     this.config = config;
     if (config instanceof ConnectionConfig.ClickHouse clickHouse) {
-      ClickHouseProfile profile = new ClickHouseProfile(clickHouse, redactor);
-      source = new ClickHouseSource(profile);
-      server = new ClickHouseServer(clickHouse, profile);
+      ClickHouseConnector connector = new ClickHouseConnector(clickHouse, redactor);
+      source = new ClickHouseSource(connector);
+      server = new ClickHouseServer(clickHouse, connector);
     } else {
       source =
           config instanceof ConnectionConfig.Odbc odbc
@@ -69,7 +69,7 @@ public final class Database implements AutoCloseable {
   /** The schema, or ClickHouse database, whose tables need no prefix. */
   String defaultSchema(Execution execution) {
     Optional<String> configured =
-        config instanceof ConnectionConfig.Driven driven
+        config instanceof ConnectionConfig.DriverSource driven
             ? driven.options().schema()
             : server().map(known -> known.config().database());
     return configured.orElseGet(() -> source().catalog(Map.of(), execution).defaultSchema());
@@ -83,14 +83,14 @@ public final class Database implements AutoCloseable {
 
   /** Of the timestamps that carry none. */
   ZoneId zone() {
-    return config instanceof ConnectionConfig.Driven driven
+    return config instanceof ConnectionConfig.DriverSource driven
         ? driven.options().zone()
         : ZoneOffset.UTC;
   }
 
   /** By a table's name as it is written. */
   Map<String, Partition> partitions() {
-    return config instanceof ConnectionConfig.Driven driven
+    return config instanceof ConnectionConfig.DriverSource driven
         ? driven.options().partitions()
         : Map.of();
   }

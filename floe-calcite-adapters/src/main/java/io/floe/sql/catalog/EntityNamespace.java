@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The schema {@code src}: each entity's own query, as a view. */
-record EntityNamespace(Estate estate, Execution execution) implements Namespace {
+record EntityNamespace(SessionState session, Execution execution) implements Namespace {
   static final String NAME = "src";
 
   @Override
@@ -17,7 +17,7 @@ record EntityNamespace(Estate estate, Execution execution) implements Namespace 
 
   @Override
   public List<TableEntry> tables() {
-    return estate.config().entities().stream()
+    return session.config().entities().stream()
         .filter(entity -> entity.query().isPresent())
         .map(entity -> new TableEntry(entity.name(), true))
         .toList();
@@ -26,12 +26,12 @@ record EntityNamespace(Estate estate, Execution execution) implements Namespace 
   @Override
   public Relation relation(String table) {
     Entity entity =
-        estate.config().entities().stream()
+        session.config().entities().stream()
             .filter(each -> each.name().equals(table))
             .findFirst()
             .orElseThrow();
     Entity.Query query = entity.query().orElseThrow();
-    return new Channel(estate.database(query.connection()), Map.of(), query.fetchSize())
+    return new SourceReader(session.database(query.connection()), Map.of(), query.fetchSize())
         .query(entity, execution);
   }
 }

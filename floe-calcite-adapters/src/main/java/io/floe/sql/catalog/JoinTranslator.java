@@ -14,12 +14,12 @@ import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.SqlKind;
 
 /** Writes a join of two SELECTs of one source in its dialect. */
-record JoinTranslator(Select left, Select right) {
+record JoinTranslator(SourceSelect left, SourceSelect right) {
   /**
    * Only with an equality between the sides or with no condition at all: a source may have no quick
    * way for others.
    */
-  Optional<Select> translate(JoinRelType type, RexNode condition) {
+  Optional<SourceSelect> translate(JoinRelType type, RexNode condition) {
     int width = left.terms().size();
     int total = width + right.terms().size();
     if (type == JoinRelType.RIGHT) {
@@ -44,7 +44,7 @@ record JoinTranslator(Select left, Select right) {
             || RelOptUtil.conjunctions(condition).stream().anyMatch(part -> isKey(part, width)))) {
       return Optional.empty();
     }
-    Optional<Select> joined =
+    Optional<SourceSelect> joined =
         left.dialect()
             .join(isCross ? "CROSS" : type.name())
             .flatMap(
@@ -73,7 +73,7 @@ record JoinTranslator(Select left, Select right) {
     return columns.size() == 2 && (columns.get(0) < leftWidth) != (columns.get(1) < leftWidth);
   }
 
-  private static Optional<Select> side(Select side, boolean mayBeMissing) {
+  private static Optional<SourceSelect> side(SourceSelect side, boolean mayBeMissing) {
     if (!mayBeMissing) {
       return Optional.of(side);
     }

@@ -3,7 +3,7 @@ package io.floe.sql.catalog;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
-import io.floe.source.Declaration;
+import io.floe.source.ColumnDeclaration;
 import io.floe.source.TableEntry;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +25,7 @@ public interface Namespace {
   }
 
   /** By column, where a database has declared them. */
-  default Map<String, Declaration> declarations(String table) {
+  default Map<String, ColumnDeclaration> declarations(String table) {
     return Map.of();
   }
 

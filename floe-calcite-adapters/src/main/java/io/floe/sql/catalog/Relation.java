@@ -13,7 +13,7 @@ import org.apache.calcite.rex.RexNode;
  * A table, with the work that has been pushed into it so far. Immutable. A step that it is offered
  * gives nothing unless the answer is the same as the local operator's.
  */
-public interface Relation extends Plan {
+public interface Relation extends QueryPlan {
   /** Those columns, in that order. With none, some cheap column stands in. */
   Relation select(List<Integer> columns);
 

@@ -28,7 +28,7 @@ import org.apache.calcite.sql.SqlKind;
  * @param runIds the only runs to open
  */
 record RunRelation(
-    RunNamespace home, RunTable table, List<Integer> selected, Optional<Set<String>> runIds)
+    SystemNamespace home, RunTable table, List<Integer> selected, Optional<Set<String>> runIds)
     implements Relation {
   @Override
   public List<Column> columns() {
@@ -66,7 +66,7 @@ record RunRelation(
   @Override
   public List<String> knownValues(int column) {
     return table == RunTable.LAST_RUN && selected.get(column) == 0
-        ? Lists.transform(home.estate().lastRun(), RunRecord::runId)
+        ? Lists.transform(home.session().lastRun(), RunRecord::runId)
         : List.of();
   }
 
@@ -90,7 +90,7 @@ record RunRelation(
                 Iterators.concat(
                     Iterators.transform(
                         home.records(table, runIds).iterator(),
-                        run -> table.rows(run, home.estate().store(), owner))))
+                        run -> table.rows(run, home.session().store(), owner))))
         .select(selected);
   }
 

@@ -17,14 +17,14 @@ import org.apache.calcite.rex.RexInputRef;
 /** Reads a relation. */
 public final class Scan extends TableScan {
   private final Relation relation;
-  private final List<List<Lineage.Origin>> origins;
+  private final List<List<ColumnLineage.Origin>> origins;
 
   private Scan(
       RelOptCluster cluster,
       RelOptTable table,
       Relation relation,
       RelDataType rowType,
-      List<List<Lineage.Origin>> origins) {
+      List<List<ColumnLineage.Origin>> origins) {
     super(cluster, cluster.traitSetOf(Convention.NONE), List.of(), table);
     this.relation = relation;
     this.rowType = rowType;
@@ -38,7 +38,7 @@ public final class Scan extends TableScan {
         relation,
         ((SqlTypes) cluster.getTypeFactory()).rowOf(relation.columns()),
         relation.columns().stream()
-            .map(column -> List.of(new Lineage.Origin(table.getQualifiedName(), column)))
+            .map(column -> List.of(new ColumnLineage.Origin(table.getQualifiedName(), column)))
             .toList());
   }
 
@@ -54,7 +54,7 @@ public final class Scan extends TableScan {
         other,
         operator.getRowType(),
         IntStream.range(0, operator.getRowType().getFieldCount())
-            .mapToObj(column -> Lineage.of(operator, column).toList())
+            .mapToObj(column -> ColumnLineage.of(operator, column).toList())
             .toList());
   }
 
@@ -73,7 +73,7 @@ public final class Scan extends TableScan {
             narrow);
   }
 
-  List<Lineage.Origin> origins(int column) {
+  List<ColumnLineage.Origin> origins(int column) {
     return origins.get(column);
   }
 

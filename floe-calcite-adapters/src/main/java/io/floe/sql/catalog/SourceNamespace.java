@@ -9,7 +9,7 @@ import io.floe.config.Options;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
-import io.floe.source.Declaration;
+import io.floe.source.ColumnDeclaration;
 import io.floe.source.SourceCatalog;
 import io.floe.source.SourceColumn;
 import io.floe.source.TableEntry;
@@ -63,13 +63,13 @@ public final class SourceNamespace implements Namespace {
 
   @Override
   public Relation relation(String table) {
-    return channel()
+    return reader()
         .table(schema(), table, columns(table), new PartitionKeys(this).of(table, execution));
   }
 
   /** Takes SQL in the connection's own dialect. */
   public Relation query(String sql) {
-    return channel().query(sql, execution);
+    return reader().query(sql, execution);
   }
 
   /** Runs a statement in ClickHouse's own dialect, once. */
@@ -110,7 +110,7 @@ public final class SourceNamespace implements Namespace {
   }
 
   @Override
-  public Map<String, Declaration> declarations(String table) {
+  public Map<String, ColumnDeclaration> declarations(String table) {
     return columns(table).stream()
         .collect(toMap(column -> column.column().name(), SourceColumn::declaration));
   }
@@ -125,8 +125,8 @@ public final class SourceNamespace implements Namespace {
     return described.computeIfAbsent(table, name -> catalog().columns(schema(), name));
   }
 
-  private Channel channel() {
-    return new Channel(
+  private SourceReader reader() {
+    return new SourceReader(
         database, database.settings(options, execution.cancellation()), Optional.empty());
   }
 

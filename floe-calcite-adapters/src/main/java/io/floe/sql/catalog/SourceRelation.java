@@ -5,7 +5,7 @@ import io.floe.batch.BatchStream;
 import io.floe.batch.Cell;
 import io.floe.batch.Column;
 import io.floe.batch.Execution;
-import io.floe.source.Support;
+import io.floe.source.PushdownSupport;
 import io.floe.source.Term;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,9 +21,10 @@ import org.apache.calcite.rex.RexNode;
  *
  * @param split present while it is a partitioned table's rows, in no order and with no limit
  */
-record SourceRelation(Channel channel, Select query, Optional<Split> split) implements Relation {
-  SourceRelation(Channel channel, Select query) {
-    this(channel, query, Optional.empty());
+record SourceRelation(SourceReader reader, SourceSelect query, Optional<RangeSplit> split)
+    implements Relation {
+  SourceRelation(SourceReader reader, SourceSelect query) {
+    this(reader, query, Optional.empty());
   }
 
   @Override
@@ -59,17 +60,18 @@ record SourceRelation(Channel channel, Select query, Optional<Split> split) impl
 
   @Override
   public Optional<Relation> since(int column, Cell start) {
-    return narrowed(new Threshold(query.dialect(), query.terms().get(column)).since(start));
+    return narrowed(new RangePredicate(query.dialect(), query.terms().get(column)).since(start));
   }
 
   @Override
   public Optional<Relation> order(List<RelFieldCollation> keys) {
     if (!query.canNest()
         || !keys.stream()
-            .allMatch(key -> query.terms().get(key.getFieldIndex()).supports(Support.ORDER))) {
+            .allMatch(
+                key -> query.terms().get(key.getFieldIndex()).supports(PushdownSupport.ORDER))) {
       return Optional.empty();
     }
-    Select rows = query.unlimited();
+    SourceSelect rows = query.unlimited();
     return Optional.of(
         asAWhole(
             rows.orderedBy(
@@ -99,7 +101,7 @@ record SourceRelation(Channel channel, Select query, Optional<Split> split) impl
   @Override
   public Optional<Relation> join(JoinRelType type, Relation right, RexNode condition) {
     return right instanceof SourceRelation other
-            && other.channel.equals(channel)
+            && other.reader.equals(reader)
             && query.canNest()
             && other.query.canNest()
         ? new JoinTranslator(query, other.query).translate(type, condition).map(this::asAWhole)
@@ -108,17 +110,17 @@ record SourceRelation(Channel channel, Select query, Optional<Split> split) impl
 
   @Override
   public Map<String, Object> explain() {
-    Map<String, Object> items = new LinkedHashMap<>(channel.explain(query.sql()));
+    Map<String, Object> items = new LinkedHashMap<>(reader.explain(query.sql()));
     split.ifPresent(ranges -> items.put("partitions", ranges.toString()));
     return items;
   }
 
   @Override
   public BatchStream open(Execution execution) {
-    List<Select> ranges =
-        split.map(cut -> cut.ranges(query, channel, execution)).orElse(List.of(query));
-    return channel.read(
-        Lists.transform(ranges, Select::sql),
+    List<SourceSelect> ranges =
+        split.map(cut -> cut.ranges(query, reader, execution)).orElse(List.of(query));
+    return reader.read(
+        Lists.transform(ranges, SourceSelect::sql),
         query.terms().stream().map(Term::source).toList(),
         execution);
   }
@@ -130,11 +132,11 @@ record SourceRelation(Channel channel, Select query, Optional<Split> split) impl
         .map(this::rowByRow);
   }
 
-  private Relation rowByRow(Select other) {
-    return new SourceRelation(channel, other, split);
+  private Relation rowByRow(SourceSelect other) {
+    return new SourceRelation(reader, other, split);
   }
 
-  private Relation asAWhole(Select other) {
-    return new SourceRelation(channel, other);
+  private Relation asAWhole(SourceSelect other) {
+    return new SourceRelation(reader, other);
   }
 }

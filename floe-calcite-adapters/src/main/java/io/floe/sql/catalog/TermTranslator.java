@@ -2,7 +2,7 @@ package io.floe.sql.catalog;
 
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
-import io.floe.source.Support;
+import io.floe.source.PushdownSupport;
 import io.floe.source.Term;
 import io.floe.sql.type.Constants;
 import io.floe.sql.type.SqlTypes;
@@ -26,7 +26,7 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
  * <p>Nothing that can fail is on it, such as a division or a sum of two integers: a source would
  * wrap it, or compute it for rows that a filter leaves out.
  */
-record TermTranslator(Select select) {
+record TermTranslator(SourceSelect select) {
   private static final Map<SqlKind, String> ARITHMETIC =
       Map.of(SqlKind.PLUS, " + ", SqlKind.MINUS, " - ", SqlKind.TIMES, " * ");
 
@@ -117,7 +117,7 @@ record TermTranslator(Select select) {
 
   private Optional<String> operand(RexNode node, ColumnType type) {
     return translate(node)
-        .filter(term -> isExact(term) && term.supports(Support.KEY))
+        .filter(term -> isExact(term) && term.supports(PushdownSupport.KEY))
         .flatMap(term -> select.dialect().decimal(term.sql(), type));
   }
 

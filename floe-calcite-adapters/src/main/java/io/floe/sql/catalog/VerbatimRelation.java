@@ -14,11 +14,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A user's query that is sent as it is. The columns that are not wanted are dropped as they come.
  */
-record VerbatimRelation(Channel channel, String sql, List<SourceColumn> all, List<Integer> selected)
+record VerbatimRelation(
+    SourceReader reader, String sql, List<SourceColumn> all, List<Integer> selected)
     implements Relation {
-  static Relation of(Channel channel, String sql, List<SourceColumn> columns) {
+  static Relation of(SourceReader reader, String sql, List<SourceColumn> columns) {
     return new VerbatimRelation(
-        channel, sql, columns, IntStream.range(0, columns.size()).boxed().toList());
+        reader, sql, columns, IntStream.range(0, columns.size()).boxed().toList());
   }
 
   @Override
@@ -29,7 +30,7 @@ record VerbatimRelation(Channel channel, String sql, List<SourceColumn> all, Lis
   @Override
   public Relation select(List<Integer> columns) {
     return new VerbatimRelation(
-        channel,
+        reader,
         sql,
         all,
         columns.isEmpty() ? List.of(0) : columns.stream().map(selected::get).toList());
@@ -42,7 +43,7 @@ record VerbatimRelation(Channel channel, String sql, List<SourceColumn> all, Lis
 
   @Override
   public BatchStream open(Execution execution) {
-    BatchStream whole = channel.read(List.of(sql), all, execution);
+    BatchStream whole = reader.read(List.of(sql), all, execution);
     return new BatchStream() {
       @Override
       public @Nullable Batch next() {

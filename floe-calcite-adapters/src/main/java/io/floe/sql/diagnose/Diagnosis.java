@@ -11,9 +11,9 @@ import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Redactor;
 import io.floe.sql.catalog.Catalog;
-import io.floe.sql.catalog.Estate;
 import io.floe.sql.catalog.Relation;
 import io.floe.sql.catalog.RowsRelation;
+import io.floe.sql.catalog.SessionState;
 import io.floe.sql.insert.InsertPlanner;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,22 +32,22 @@ public final class Diagnosis {
           Column.text("detail"),
           new Column("remedy", ColumnType.TEXT, true));
 
-  private final Estate estate;
+  private final SessionState session;
   private final Options options;
   private final Execution execution;
   private final Catalog catalog;
   private final List<@Nullable Object[]> rows = new ArrayList<>();
   private final Map<String, ErrorCode> unreachable = new HashMap<>();
 
-  private Diagnosis(Estate estate, Options options, Execution execution) {
-    this.estate = estate;
+  private Diagnosis(SessionState session, Options options, Execution execution) {
+    this.session = session;
     this.options = options;
     this.execution = execution;
-    this.catalog = new Catalog(estate, options, execution, Optional.empty());
+    this.catalog = new Catalog(session, options, execution, Optional.empty());
   }
 
-  public static Relation of(Estate estate, Options options, Execution execution) {
-    Diagnosis diagnosis = new Diagnosis(estate, options, execution);
+  public static Relation of(SessionState session, Options options, Execution execution) {
+    Diagnosis diagnosis = new Diagnosis(session, options, execution);
     diagnosis.tryConnections();
     diagnosis.tryEntities();
     diagnosis.tryReportFolder();
@@ -57,11 +57,11 @@ public final class Diagnosis {
   /** A database with two names is tried once, since each refused login may count towards a lock. */
   private void tryConnections() {
     Map<ConnectionConfig, Finding> tried = new HashMap<>();
-    for (ConnectionConfig config : estate.config().connections().values()) {
+    for (ConnectionConfig config : session.config().connections().values()) {
       Finding finding =
           tried.computeIfAbsent(
               config.named(""),
-              unnamed -> attempt(new ConnectionTrial(catalog, config.name(), execution)::run));
+              unnamed -> attempt(new ConnectionCheck(catalog, config.name(), execution)::run));
       finding
           .failure()
           .filter(ErrorCode::isOfAConnection)
@@ -71,8 +71,8 @@ public final class Diagnosis {
   }
 
   private void tryEntities() {
-    InsertPlanner planner = new InsertPlanner(estate, catalog, options, execution.cancellation());
-    for (Entity entity : estate.config().entities()) {
+    InsertPlanner planner = new InsertPlanner(session, catalog, options, execution.cancellation());
+    for (Entity entity : session.config().entities()) {
       add(
           "entity " + entity.name(),
           entity.connections().stream()
@@ -84,14 +84,14 @@ public final class Diagnosis {
                           Optional.ofNullable(unreachable.get(name)),
                           "It was not tried, since it needs the connection " + name + ".",
                           "Mend that connection first."))
-              .orElseGet(() -> attempt(new EntityTrial(entity, planner)::run)));
+              .orElseGet(() -> attempt(new EntityCheck(entity, planner)::run)));
     }
   }
 
   /** It has a row only if it fails. */
   private void tryReportFolder() {
     try {
-      estate.store().checkWritable();
+      session.store().checkWritable();
     } catch (FloeException e) {
       add("report.path", Finding.failed(e));
     }
@@ -108,7 +108,7 @@ public final class Diagnosis {
   }
 
   private void add(String subject, Finding finding) {
-    Redactor secrets = estate.config().redactor();
+    Redactor secrets = session.config().redactor();
     rows.add(
         new @Nullable Object[] {
           subject,

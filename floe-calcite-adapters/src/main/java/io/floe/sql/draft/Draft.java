@@ -7,13 +7,13 @@ import io.floe.batch.Column;
 import io.floe.config.ConnectionConfig;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
-import io.floe.source.Declaration;
+import io.floe.source.ColumnDeclaration;
 import io.floe.source.Dialect;
 import io.floe.sql.catalog.Catalog;
-import io.floe.sql.catalog.Estate;
 import io.floe.sql.catalog.Namespace;
 import io.floe.sql.catalog.Relation;
 import io.floe.sql.catalog.RowsRelation;
+import io.floe.sql.catalog.SessionState;
 import io.floe.sql.catalog.SourceNamespace;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +44,8 @@ public record Draft(
   record Target(String connection, String database, boolean isAtHome, String table) {}
 
   /** One row. Only the source is asked anything. */
-  public static Relation of(String sourceName, String targetName, Estate estate, Catalog catalog) {
+  public static Relation of(
+      String sourceName, String targetName, SessionState session, Catalog catalog) {
     Target target = target(targetName, catalog);
     Catalog.Found found = catalog.find(DottedName.parts(sourceName));
     Namespace namespace = found.namespace();
@@ -57,14 +58,14 @@ public record Draft(
 
     List<String> key = namespace.primaryKey(found.table());
     boolean keyIsUnique = vendor != Vendor.CLICKHOUSE;
-    Map<String, Declaration> declarations = namespace.declarations(found.table());
+    Map<String, ColumnDeclaration> declarations = namespace.declarations(found.table());
     List<DraftColumn> columns =
         namespace.relation(found.table()).columns().stream()
             .map(
                 column ->
                     DraftColumn.of(
                         column,
-                        declarations.getOrDefault(column.name(), Declaration.of("")),
+                        declarations.getOrDefault(column.name(), ColumnDeclaration.of("")),
                         vendor,
                         keyIsUnique && key.contains(column.name())))
             .toList();
@@ -81,14 +82,14 @@ public record Draft(
             .map(
                 known ->
                     new Query(
-                        requireNonNull(estate.config().connections().get(known.database().name()))
+                        requireNonNull(session.config().connections().get(known.database().name()))
                             .kind(),
                         select(known, found.table(), columns)));
     Draft draft = new Draft(found.name(), query, target, columns, key, keyIsUnique);
     return RowsRelation.of(
         COLUMNS,
         List.<@Nullable Object[]>of(
-            new Object[] {new ContractText(draft).write(), new TableText(draft).write()}));
+            new Object[] {new DraftYaml(draft).write(), new DraftDdl(draft).write()}));
   }
 
   /** The columns are listed, since * leaves out invisible ones. */

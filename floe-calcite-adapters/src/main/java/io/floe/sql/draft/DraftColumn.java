@@ -3,7 +3,7 @@ package io.floe.sql.draft;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
 import io.floe.config.DeclaredType;
-import io.floe.source.Declaration;
+import io.floe.source.ColumnDeclaration;
 import io.floe.source.clickhouse.ClickHouseTypes;
 
 /**
@@ -20,8 +20,9 @@ record DraftColumn(
     boolean nullable,
     String note,
     String remarks) {
-  static DraftColumn of(Column column, Declaration declaration, Vendor vendor, boolean isRequired) {
-    Proposal proposal = Proposal.of(column, declaration.type(), vendor);
+  static DraftColumn of(
+      Column column, ColumnDeclaration declaration, Vendor vendor, boolean isRequired) {
+    TypeProposal proposal = TypeProposal.of(column, declaration.type(), vendor);
     String type =
         vendor == Vendor.CLICKHOUSE || isRequired || !column.nullable()
             ? proposal.type()

@@ -11,8 +11,8 @@ import io.floe.config.Schema;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
-import io.floe.gate.Feed;
-import io.floe.run.Mismatch;
+import io.floe.gate.ColumnMapping;
+import io.floe.run.SchemaMismatch;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -29,7 +29,8 @@ import java.util.stream.Stream;
  * @param positions in the query, by the target's name, in the query's order
  * @param sources the query's name, where BY NAME took a column of another
  */
-record ColumnMatch(Map<String, Integer> positions, Map<String, String> sources, Mismatch mismatch) {
+record ColumnMatch(
+    Map<String, Integer> positions, Map<String, String> sources, SchemaMismatch mismatch) {
   static ColumnMatch byPosition(TargetColumns target, List<String> fed, int width) {
     if (fed.size() != width) {
       throw new FloeException(
@@ -41,7 +42,8 @@ record ColumnMatch(Map<String, Integer> positions, Map<String, String> sources, 
     return new ColumnMatch(
         Maps.toMap(fed, fed::indexOf),
         Map.of(),
-        new Mismatch(target.rules().schema().columns().size(), width, List.of(), List.of(), false));
+        new SchemaMismatch(
+            target.rules().schema().columns().size(), width, List.of(), List.of(), false));
   }
 
   /**
@@ -101,7 +103,7 @@ record ColumnMatch(Map<String, Integer> positions, Map<String, String> sources, 
         Maps.filterEntries(
             Maps.transformValues(positions, names::get),
             entry -> !entry.getKey().equals(entry.getValue())),
-        new Mismatch(
+        new SchemaMismatch(
             declared.size(),
             names.size(),
             missing,
@@ -116,12 +118,12 @@ record ColumnMatch(Map<String, Integer> positions, Map<String, String> sources, 
   }
 
   /** Takes the columns of a query that was narrowed to {@link #read}. */
-  Map<String, Feed.Input> inputs(List<Column> columns) {
+  Map<String, ColumnMapping.Input> inputs(List<Column> columns) {
     List<Integer> read = read();
     return Maps.transformEntries(
         positions,
         (name, position) ->
-            new Feed.Input(
+            new ColumnMapping.Input(
                 read.indexOf(position),
                 columns.get(read.indexOf(position)),
                 Optional.ofNullable(sources.get(name))));

@@ -8,18 +8,18 @@ import io.floe.batch.Cleanup;
 import io.floe.batch.Column;
 import io.floe.batch.Execution;
 import io.floe.batch.RowStream;
-import io.floe.sql.catalog.Plan;
+import io.floe.sql.catalog.QueryPlan;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one query for each set of parameters, one set after the other. */
-record Concatenation(List<Plan> parts, SetCounts counts) implements Plan {
+record Concatenation(List<QueryPlan> parts, ParameterSetCounts counts) implements QueryPlan {
   /** A parameter's value may decide the type of a column. */
   @Override
   public List<Column> columns() {
-    List<List<Column>> all = parts.stream().map(Plan::columns).toList();
+    List<List<Column>> all = parts.stream().map(QueryPlan::columns).toList();
     return IntStream.range(0, all.get(0).size())
         .mapToObj(
             index -> {
@@ -66,7 +66,7 @@ record Concatenation(List<Plan> parts, SetCounts counts) implements Plan {
     };
   }
 
-  private static BatchStream openAs(List<Column> columns, Plan part, Execution execution) {
+  private static BatchStream openAs(List<Column> columns, QueryPlan part, Execution execution) {
     if (Lists.transform(columns, Column::type)
         .equals(Lists.transform(part.columns(), Column::type))) {
       return part.open(execution);

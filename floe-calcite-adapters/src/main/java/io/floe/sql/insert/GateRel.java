@@ -3,10 +3,10 @@ package io.floe.sql.insert;
 import static java.util.stream.Collectors.joining;
 
 import io.floe.batch.Violation;
-import io.floe.config.Words;
+import io.floe.config.Keywords;
+import io.floe.gate.ColumnMapping;
 import io.floe.gate.Contract;
-import io.floe.gate.Feed;
-import io.floe.load.Increment;
+import io.floe.load.IncrementalStart;
 import io.floe.load.LoadPlan;
 import io.floe.sql.type.SqlTypes;
 import java.util.List;
@@ -44,24 +44,26 @@ final class GateRel extends SingleRel {
   public RelWriter explainTerms(RelWriter writer) {
     Contract contract = load.contract();
     return super.explainTerms(writer)
-        .item("entity", load.subject().name())
+        .item("entity", load.identity().name())
         .itemIf(
             "watermark",
-            load.increment().map(Increment::column).orElse(""),
+            load.increment().map(IncrementalStart::column).orElse(""),
             load.increment().isPresent())
-        .item("severity", Words.of(contract.severity()))
-        .item("casts", contract.feeds().stream().map(this::describe).collect(joining(", ")))
+        .item("severity", Keywords.of(contract.severity()))
+        .item("casts", contract.mappings().stream().map(this::describe).collect(joining(", ")))
         .item(
             "rules",
             contract.violations().stream().map(Violation::toString).collect(joining(", ")));
   }
 
-  private String describe(Feed feed) {
-    return feed.name()
+  private String describe(ColumnMapping mapping) {
+    return mapping.name()
         + ": "
-        + feed.input().map(input -> input.column().type().toString()).orElse("NULL")
-        + feed.declared().map(column -> " -> " + Words.of(column.type())).orElse("")
-        + feed.mask().map(mask -> " -> " + Words.of(mask.strategy())).orElse("")
-        + (feed.isWritten() ? " -> " + load.route().delivery().target().typeOf(feed.name()) : "");
+        + mapping.input().map(input -> input.column().type().toString()).orElse("NULL")
+        + mapping.declared().map(column -> " -> " + Keywords.of(column.type())).orElse("")
+        + mapping.mask().map(mask -> " -> " + Keywords.of(mask.strategy())).orElse("")
+        + (mapping.isWritten()
+            ? " -> " + load.strategy().request().target().typeOf(mapping.name())
+            : "");
   }
 }

@@ -3,8 +3,8 @@ package io.floe.sql.insert;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Column;
 import io.floe.batch.Execution;
-import io.floe.load.Increment;
-import io.floe.sql.catalog.Plan;
+import io.floe.load.IncrementalStart;
+import io.floe.sql.catalog.QueryPlan;
 import java.util.List;
 
 /**
@@ -14,8 +14,12 @@ import java.util.List;
  * @param pushdown whether the source is told of the start
  */
 record IncrementalRows(
-    InsertSource whole, int column, Increment increment, boolean pushdown, SetCounts counts)
-    implements Plan {
+    InsertSource whole,
+    int column,
+    IncrementalStart increment,
+    boolean pushdown,
+    ParameterSetCounts counts)
+    implements QueryPlan {
   InsertSource fromTheStart() {
     return increment
         .start()

@@ -1,7 +1,7 @@
 package io.floe.sql.insert;
 
 import io.floe.load.LoadPlan;
-import io.floe.sql.catalog.Plan;
+import io.floe.sql.catalog.QueryPlan;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.calcite.plan.RelOptUtil;
@@ -12,7 +12,7 @@ import org.apache.calcite.rel.RelNode;
  *
  * @param root for EXPLAIN
  */
-public record Insert(RelNode root, LoadPlan load, Plan source, SetCounts counts) {
+public record Insert(RelNode root, LoadPlan load, QueryPlan source, ParameterSetCounts counts) {
   private static final Pattern LITERAL = Pattern.compile("(?:'[^']*+')++|\\b\\d{4,}+\\b");
 
   /** Under an entity with masks, without the query's literals, which may be raw values. */
@@ -21,7 +21,7 @@ public record Insert(RelNode root, LoadPlan load, Plan source, SetCounts counts)
         RelOptUtil.toString(
             source instanceof IncrementalRows rows ? over(rows.fromTheStart().root()) : root);
     int query = plan.indexOf("\n    ");
-    return load.subject().hasMasks()
+    return load.identity().hasMasks()
         ? plan.substring(0, query) + LITERAL.matcher(plan.substring(query)).replaceAll("?")
         : plan;
   }

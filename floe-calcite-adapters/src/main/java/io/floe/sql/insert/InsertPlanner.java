@@ -4,13 +4,13 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import io.floe.batch.Cancellation;
 import io.floe.batch.Column;
-import io.floe.clickhouse.Delivery;
-import io.floe.clickhouse.Route;
+import io.floe.clickhouse.PublishStrategy;
+import io.floe.clickhouse.WriteRequest;
 import io.floe.config.Entity;
+import io.floe.config.EntityRules;
 import io.floe.config.FloeConfig;
-import io.floe.config.Merge;
+import io.floe.config.MergeOptions;
 import io.floe.config.Options;
-import io.floe.config.Rules;
 import io.floe.config.Schema;
 import io.floe.config.Severity;
 import io.floe.config.Sink;
@@ -18,18 +18,18 @@ import io.floe.config.Watermark;
 import io.floe.config.WriteMode;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
-import io.floe.gate.Check;
+import io.floe.gate.CheckRule;
+import io.floe.gate.ColumnMapping;
 import io.floe.gate.Contract;
-import io.floe.gate.Feed;
-import io.floe.load.Increment;
+import io.floe.load.IncrementalStart;
+import io.floe.load.LoadIdentity;
 import io.floe.load.LoadPlan;
-import io.floe.load.Subject;
-import io.floe.run.Mismatch;
 import io.floe.run.RejectRows;
+import io.floe.run.SchemaMismatch;
 import io.floe.sql.catalog.Catalog;
-import io.floe.sql.catalog.Estate;
-import io.floe.sql.catalog.Plan;
-import io.floe.sql.local.Predicates;
+import io.floe.sql.catalog.QueryPlan;
+import io.floe.sql.catalog.SessionState;
+import io.floe.sql.local.CheckCompiler;
 import io.floe.sql.parse.Action;
 import io.floe.sql.parse.Command;
 import io.floe.sql.parse.CommandParser;
@@ -51,10 +51,10 @@ import org.jspecify.annotations.Nullable;
  * @param options the session's and the statement's
  */
 public record InsertPlanner(
-    Estate estate, Catalog catalog, Options options, Cancellation cancellation) {
+    SessionState session, Catalog catalog, Options options, Cancellation cancellation) {
   /** What is known of an entity's own load before any database is asked. */
-  public static Subject subjectOf(Entity entity, Options options) {
-    return new Subject(
+  public static LoadIdentity identityOf(Entity entity, Options options) {
+    return new LoadIdentity(
         Optional.of(entity),
         String.join(".", entity.sink().accepted().sqlName()),
         entity.sink().mode(),
@@ -62,12 +62,13 @@ public record InsertPlanner(
   }
 
   /** The same for an INSERT, whose entity is found by the target's name alone. */
-  public static Subject subjectOf(Command.Planned command, FloeConfig config, Options options) {
+  public static LoadIdentity identityOf(
+      Command.Planned command, FloeConfig config, Options options) {
     String label =
         ((SqlInsert) command.tree()).getTargetTable() instanceof SqlIdentifier name
             ? String.join(".", name.names)
             : "";
-    return subjectOf(
+    return identityOf(
         command.action(),
         config.entities().stream()
             .filter(
@@ -79,7 +80,7 @@ public record InsertPlanner(
         options);
   }
 
-  private static Subject subjectOf(
+  private static LoadIdentity identityOf(
       Action action, Optional<Entity> entity, String label, Options options) {
     WriteMode mode =
         action == Action.OVERWRITE
@@ -88,7 +89,7 @@ public record InsertPlanner(
                 .map(known -> known.sink().mode())
                 .filter(WriteMode::isMerge)
                 .orElse(WriteMode.APPEND);
-    return new Subject(
+    return new LoadIdentity(
         entity,
         label,
         mode,
@@ -102,10 +103,10 @@ public record InsertPlanner(
           "A hint or an extension on the target of an INSERT", "Name the table alone");
     }
     InsertTarget target = InsertTarget.find(name.names, catalog, cancellation);
-    Subject subject =
-        subjectOf(
-            command.action(), target.entity(estate, options.entity()), target.label(), options);
-    TargetColumns columns = new TargetColumns(target, subject);
+    LoadIdentity identity =
+        identityOf(
+            command.action(), target.entity(session, options.entity()), target.label(), options);
+    TargetColumns columns = new TargetColumns(target, identity);
     Optional<List<String>> listed =
         Optional.ofNullable(insert.getTargetColumnList())
             .map(
@@ -118,7 +119,7 @@ public record InsertPlanner(
         InsertSource.of(command, insert, sets, new QueryPlanner(catalog, options.pushdown()));
     return plan(
         target,
-        subject,
+        identity,
         columns,
         source,
         command.byName()
@@ -132,12 +133,12 @@ public record InsertPlanner(
   public Insert plan(Entity entity) {
     InsertTarget target =
         InsertTarget.find(entity.sink().accepted().sqlName(), catalog, cancellation);
-    Subject subject = subjectOf(entity, options);
-    TargetColumns columns = new TargetColumns(target, subject);
+    LoadIdentity identity = identityOf(entity, options);
+    TargetColumns columns = new TargetColumns(target, identity);
     InsertSource source = InsertSource.of(entity, new QueryPlanner(catalog, options.pushdown()));
     return plan(
         target,
-        subject,
+        identity,
         columns,
         source,
         ColumnMatch.byName(columns, Optional.empty(), source.names()),
@@ -148,8 +149,8 @@ public record InsertPlanner(
   public Insert rehearse(Entity entity) {
     InsertTarget target =
         InsertTarget.find(entity.sink().accepted().sqlName(), catalog, cancellation);
-    Subject subject = subjectOf(Action.INSERT, Optional.of(entity), target.label(), options);
-    TargetColumns columns = new TargetColumns(target, subject);
+    LoadIdentity identity = identityOf(Action.INSERT, Optional.of(entity), target.label(), options);
+    TargetColumns columns = new TargetColumns(target, identity);
     List<String> fed =
         Stream.concat(
                 columns.rules().schema().columns().stream().map(Schema.Declared::name),
@@ -159,7 +160,7 @@ public record InsertPlanner(
     InsertSource source = InsertSource.empty(fed, new QueryPlanner(catalog, false));
     return plan(
         target,
-        subject,
+        identity,
         columns,
         source,
         ColumnMatch.byPosition(columns, fed, fed.size()),
@@ -168,69 +169,72 @@ public record InsertPlanner(
 
   private Insert plan(
       InsertTarget target,
-      Subject subject,
+      LoadIdentity identity,
       TargetColumns columns,
       InsertSource whole,
       ColumnMatch match,
       Optional<Watermark> watermark) {
     InsertSource source = whole.narrowed(match.read());
     Optional<Sink.Table> rejectTable =
-        subject.entity().flatMap(entity -> entity.sink().rejectTable());
-    if (subject.hasMasks()
+        identity.entity().flatMap(entity -> entity.sink().rejectTable());
+    if (identity.hasMasks()
         && source.readsRowDataOf(
             ImmutableSet.of("rejected", rejectTable.map(Sink.Table::table).orElse("rejected")))) {
       throw new FloeException(
           ErrorCode.INVALID_STATEMENT,
           "The entity "
-              + subject.name()
+              + identity.name()
               + " has pii, so its rejected rows are masked already, and loading them would mask"
               + " them twice",
           "Correct the rows in the source, and load them from there");
     }
-    SetCounts counts = new SetCounts(source.sets());
-    Plan rows = source.plan(counts);
-    Map<String, Feed.Input> inputs = new LinkedHashMap<>(match.inputs(rows.columns()));
+    ParameterSetCounts counts = new ParameterSetCounts(source.sets());
+    QueryPlan rows = source.plan(counts);
+    Map<String, ColumnMapping.Input> inputs = new LinkedHashMap<>(match.inputs(rows.columns()));
     inputs.replaceAll(
         (name, input) ->
-            new Feed.Input(
+            new ColumnMapping.Input(
                 input.index(),
                 source.inItsZone(input.column(), input.index(), columns.takesTimestamps(name)),
                 input.source()));
     Contract unchecked =
         Contract.bind(
-            subject.options().severity(), columns.rules(), subject.mode(), columns.feeds(inputs));
+            identity.options().severity(),
+            columns.rules(),
+            identity.mode(),
+            columns.mappings(inputs));
     Contract contract =
         unchecked.with(
             unchecked.rules().schema().checks().stream()
-                .map(check -> compile(check, subject, unchecked))
+                .map(check -> compile(check, identity, unchecked))
                 .toList());
-    Route route =
-        route(
+    PublishStrategy strategy =
+        strategy(
             target,
             contract,
             columns.merge(),
-            target.server().config().settings().overriddenBy(subject.options()));
+            target.server().config().settings().overriddenBy(identity.options()));
     Optional<IncrementalRows> recent =
         watermark
-            .map(mark -> columns.watermark(mark, contract.feeds()))
+            .map(mark -> columns.watermark(mark, contract.mappings()))
             .map(
-                feed ->
+                mapping ->
                     new IncrementalRows(
                         source,
-                        feed.input().orElseThrow().index(),
-                        new Increment(
-                            subject.entity().orElseThrow(),
-                            feed,
-                            route.delivery(),
-                            estate.store(),
+                        mapping.input().orElseThrow().index(),
+                        new IncrementalStart(
+                            identity.entity().orElseThrow(),
+                            mapping,
+                            strategy.request(),
+                            session.store(),
                             cancellation),
                         options.pushdown(),
                         counts));
     LoadPlan load =
         new LoadPlan(
-            subject,
+            identity,
             contract,
-            route,
+            strategy,
             match.mismatch(),
             rejectTable.map(this::planRejects),
             recent.map(IncrementalRows::increment));
@@ -241,20 +245,20 @@ public record InsertPlanner(
     return new Insert(write, write.load(), recent.isPresent() ? recent.get() : rows, counts);
   }
 
-  private Check compile(Schema.Check check, Subject subject, Contract contract) {
+  private CheckRule compile(Schema.Check check, LoadIdentity identity, Contract contract) {
     try {
       QueryPlanner planner = new QueryPlanner(catalog, false);
-      return new Check(
+      return new CheckRule(
           check.name(),
           check.severity().orElse(contract.severity()),
-          Predicates.compile(
+          CheckCompiler.compile(
               planner.predicate(CommandParser.expression(check.expression()), contract.checked())));
     } catch (FloeException e) {
       throw e.after(
           "The check %s of the entity %s cannot be run over the columns that are fed or declared, which are %s"
               .formatted(
                   check.name(),
-                  subject.name(),
+                  identity.name(),
                   String.join(", ", Lists.transform(contract.checked(), Column::name))));
     }
   }
@@ -263,16 +267,16 @@ public record InsertPlanner(
   private LoadPlan planRejects(Sink.Table sink) {
     try {
       InsertTarget target = InsertTarget.find(sink.sqlName(), catalog, cancellation);
-      Subject subject =
-          new Subject(Optional.empty(), target.label(), WriteMode.APPEND, sink.options());
-      TargetColumns columns = new TargetColumns(target, subject);
+      LoadIdentity identity =
+          new LoadIdentity(Optional.empty(), target.label(), WriteMode.APPEND, sink.options());
+      TargetColumns columns = new TargetColumns(target, identity);
       List<String> names = columns.listed(Lists.transform(RejectRows.COLUMNS, Column::name));
       Contract contract =
           Contract.bind(
               Severity.ABORT,
-              Rules.NONE,
+              EntityRules.NONE,
               WriteMode.APPEND,
-              columns.feeds(
+              columns.mappings(
                   ColumnMatch.byPosition(columns, names, names.size()).inputs(RejectRows.COLUMNS)));
       Options settings =
           target
@@ -283,10 +287,10 @@ public record InsertPlanner(
               .overriddenBy(sink.options())
               .overriddenBy(options.withoutBatchValues());
       return new LoadPlan(
-          subject,
+          identity,
           contract,
-          route(target, contract, Merge.DEFAULT, settings),
-          Mismatch.NONE,
+          strategy(target, contract, MergeOptions.DEFAULT, settings),
+          SchemaMismatch.NONE,
           Optional.empty(),
           Optional.empty());
     } catch (FloeException e) {
@@ -295,10 +299,11 @@ public record InsertPlanner(
     }
   }
 
-  private Route route(InsertTarget target, Contract contract, Merge merge, Options all) {
+  private PublishStrategy strategy(
+      InsertTarget target, Contract contract, MergeOptions merge, Options all) {
     target.server().settings().check(all.clickHouseSettings(), cancellation);
-    return Route.choose(
-        new Delivery(
+    return PublishStrategy.choose(
+        new WriteRequest(
             target.server(),
             target.table(),
             contract.written(),

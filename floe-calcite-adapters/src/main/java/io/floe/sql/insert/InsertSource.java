@@ -7,8 +7,8 @@ import io.floe.batch.ColumnType;
 import io.floe.config.Entity;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
-import io.floe.sql.catalog.Lineage;
-import io.floe.sql.catalog.Plan;
+import io.floe.sql.catalog.ColumnLineage;
+import io.floe.sql.catalog.QueryPlan;
 import io.floe.sql.catalog.Relation;
 import io.floe.sql.catalog.RowsRelation;
 import io.floe.sql.parse.Command;
@@ -102,7 +102,7 @@ record InsertSource(QueryPlanner planner, List<Query> queries, int sets, Optiona
         rowsPerSet);
   }
 
-  Plan plan(SetCounts counts) {
+  QueryPlan plan(ParameterSetCounts counts) {
     if (rowsPerSet.isEmpty()) {
       return new Concatenation(queries.stream().map(Query::plan).toList(), counts);
     }
@@ -123,7 +123,7 @@ record InsertSource(QueryPlanner planner, List<Query> queries, int sets, Optiona
     if (!needsZone || !column.zone().equals(ZoneOffset.UTC)) {
       return column;
     }
-    Column zoned = column.in(Lineage.oneZone(Lineage.of(root(), index)));
+    Column zoned = column.in(ColumnLineage.oneZone(ColumnLineage.of(root(), index)));
     return isTimestamp && !zoned.zone().equals(ZoneOffset.UTC) ? zoned.ofInstants() : zoned;
   }
 
@@ -131,7 +131,7 @@ record InsertSource(QueryPlanner planner, List<Query> queries, int sets, Optiona
   boolean readsRowDataOf(Set<String> tables) {
     return IntStream.range(0, names().size())
         .boxed()
-        .flatMap(index -> Lineage.of(root(), index))
+        .flatMap(index -> ColumnLineage.of(root(), index))
         .anyMatch(
             origin ->
                 origin.column().name().equals("row_data")

@@ -13,7 +13,7 @@ import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
 import io.floe.sql.catalog.Catalog;
-import io.floe.sql.catalog.Estate;
+import io.floe.sql.catalog.SessionState;
 import io.floe.sql.catalog.SourceNamespace;
 import java.util.List;
 import java.util.Optional;
@@ -80,10 +80,10 @@ record InsertTarget(SourceNamespace namespace, ClickHouseServer server, TargetTa
    * The table's contract. It holds through any connection to the same server, though one of this
    * connection comes first.
    */
-  Optional<Entity> entity(Estate estate, Optional<String> wanted) {
+  Optional<Entity> entity(SessionState session, Optional<String> wanted) {
     List<Entity> all =
-        estate.config().entities().stream()
-            .filter(entity -> is(entity.sink().accepted(), estate))
+        session.config().entities().stream()
+            .filter(entity -> is(entity.sink().accepted(), session))
             .toList();
     List<Entity> near =
         all.stream()
@@ -106,10 +106,10 @@ record InsertTarget(SourceNamespace namespace, ClickHouseServer server, TargetTa
     return chosen.stream().findFirst();
   }
 
-  private boolean is(Sink.Table sink, Estate estate) {
-    return estate
+  private boolean is(Sink.Table sink, SessionState session) {
+    return session
             .placeOf(sink)
-            .filter(Estate.Place.of(server.config().url(), table.name().database())::equals)
+            .filter(SessionState.Place.of(server.config().url(), table.name().database())::equals)
             .isPresent()
         && namespace.find(sink.table()).filter(table.name().table()::equals).isPresent();
   }

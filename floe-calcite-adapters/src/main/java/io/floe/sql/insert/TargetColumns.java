@@ -4,16 +4,16 @@ import com.google.common.collect.Lists;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
 import io.floe.config.Entity;
-import io.floe.config.Merge;
-import io.floe.config.Rules;
+import io.floe.config.EntityRules;
+import io.floe.config.MergeOptions;
 import io.floe.config.Schema;
 import io.floe.config.Watermark;
 import io.floe.config.WriteMode;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
-import io.floe.gate.Feed;
-import io.floe.load.Subject;
+import io.floe.gate.ColumnMapping;
+import io.floe.load.LoadIdentity;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -28,41 +28,41 @@ import java.util.stream.Stream;
  */
 final class TargetColumns {
   private final InsertTarget target;
-  private final Rules declared;
-  private final Rules rules;
-  private final Merge merge;
+  private final EntityRules declared;
+  private final EntityRules rules;
+  private final MergeOptions merge;
   private final List<String> history;
   private final String who;
 
-  TargetColumns(InsertTarget target, Subject subject) {
+  TargetColumns(InsertTarget target, LoadIdentity identity) {
     this.target = target;
-    this.who = "The entity " + subject.name();
-    this.declared = subject.entity().map(Entity::rules).orElse(Rules.NONE);
+    this.who = "The entity " + identity.name();
+    this.declared = identity.entity().map(Entity::rules).orElse(EntityRules.NONE);
     this.rules = declared.renamed(this::ofDeclared);
     checkDistinct(who, Lists.transform(rules.schema().columns(), Schema.Declared::name));
-    Merge written =
-        subject
+    MergeOptions written =
+        identity
             .entity()
-            .filter(entity -> subject.mode().isMerge())
+            .filter(entity -> identity.mode().isMerge())
             .map(entity -> entity.sink().merge())
-            .orElse(Merge.DEFAULT);
+            .orElse(MergeOptions.DEFAULT);
     UnaryOperator<String> exact = name -> target.findColumn(name).orElse(name);
     this.merge =
-        new Merge(
+        new MergeOptions(
             written(written.ignored()),
             written(written.compared()),
             exact.apply(written.currentFlag()),
             exact.apply(written.validFrom()),
             exact.apply(written.validTo()));
-    this.history = subject.mode() == WriteMode.MERGE_SCD2 ? merge.history() : List.of();
+    this.history = identity.mode() == WriteMode.MERGE_SCD2 ? merge.history() : List.of();
     checkKeysAreStored();
   }
 
-  Rules rules() {
+  EntityRules rules() {
     return rules;
   }
 
-  Merge merge() {
+  MergeOptions merge() {
     return merge;
   }
 
@@ -121,14 +121,14 @@ final class TargetColumns {
   }
 
   /** A feed for each column that has an input or is declared. */
-  List<Feed> feeds(Map<String, Feed.Input> inputs) {
+  List<ColumnMapping> mappings(Map<String, ColumnMapping.Input> inputs) {
     return Stream.concat(
             inputs.keySet().stream(), rules.schema().columns().stream().map(Schema.Declared::name))
         .distinct()
         .map(
             name -> {
               Optional<Schema.Declared> entry = rules.schema().column(name);
-              return new Feed(
+              return new ColumnMapping(
                   entry.filter(Schema.Declared::isDropped).isPresent()
                       ? new Column(name, ColumnType.TEXT, true)
                       : target.table().column(name),
@@ -138,13 +138,13 @@ final class TargetColumns {
         .toList();
   }
 
-  Feed watermark(Watermark watermark, List<Feed> feeds) {
+  ColumnMapping watermark(Watermark watermark, List<ColumnMapping> mappings) {
     String name =
         declared.schema().column(watermark.column()).isPresent()
             ? ofDeclared(watermark.column())
             : target.column(who + "'s watermark", watermark.column());
-    return feeds.stream()
-        .filter(feed -> feed.name().equals(name) && feed.input().isPresent())
+    return mappings.stream()
+        .filter(mapping -> mapping.name().equals(name) && mapping.input().isPresent())
         .findFirst()
         .orElseThrow(
             () ->

@@ -11,7 +11,7 @@ import com.google.common.collect.Maps;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
 import io.floe.batch.Execution;
-import io.floe.sql.catalog.Plan;
+import io.floe.sql.catalog.QueryPlan;
 import io.floe.sql.catalog.Relation;
 import io.floe.sql.catalog.RowsRelation;
 import io.floe.sql.plan.QueryPlanner;
@@ -47,7 +47,7 @@ final class ValuesExpressions {
   private final Set<Integer> parameters = new TreeSet<>();
 
   /** By the position of their first expression. */
-  private final ListMultimap<Integer, Plan> plans = ArrayListMultimap.create();
+  private final ListMultimap<Integer, QueryPlan> plans = ArrayListMultimap.create();
 
   ValuesExpressions(List<List<@Nullable Object>> sets) {
     this.sets = sets;

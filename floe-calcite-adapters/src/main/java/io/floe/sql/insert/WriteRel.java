@@ -1,9 +1,9 @@
 package io.floe.sql.insert;
 
-import io.floe.clickhouse.Route;
-import io.floe.config.Words;
+import io.floe.clickhouse.PublishStrategy;
+import io.floe.config.Keywords;
 import io.floe.load.LoadPlan;
-import io.floe.sql.plan.Rewrite;
+import io.floe.sql.plan.RewriteRule;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.plan.RelOptRule;
@@ -29,7 +29,7 @@ final class WriteRel extends SingleRel {
 
   /** The rule that rewrites an INSERT to write(gate(input)). */
   static RelOptRule gateRule(LoadPlan load) {
-    return new Rewrite<>(
+    return new RewriteRule<>(
         "GateRule",
         TableModify.class,
         RelNode.class,
@@ -57,14 +57,15 @@ final class WriteRel extends SingleRel {
 
   @Override
   public RelWriter explainTerms(RelWriter writer) {
-    Route route = load.route();
+    PublishStrategy strategy = load.strategy();
     return super.explainTerms(writer)
-        .item("table", route.delivery().target().name())
-        .item("write_mode", Words.of(load.subject().mode()))
-        .itemIf("merge", route.rebuilds() ? "rebuild" : "append", load.subject().mode().isMerge())
-        .item("publish", Words.of(route.publish()))
-        .itemIf("dry_run", true, load.subject().options().dryRun())
+        .item("table", strategy.request().target().name())
+        .item("write_mode", Keywords.of(load.identity().mode()))
+        .itemIf(
+            "merge", strategy.rebuilds() ? "rebuild" : "append", load.identity().mode().isMerge())
+        .item("publish", Keywords.of(strategy.publish()))
+        .itemIf("dry_run", true, load.identity().options().dryRun())
         .item("format", "ArrowStream")
-        .item("settings", route.delivery().settings());
+        .item("settings", strategy.request().settings());
   }
 }

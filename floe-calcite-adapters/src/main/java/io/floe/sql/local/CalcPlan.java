@@ -3,7 +3,7 @@ package io.floe.sql.local;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Column;
 import io.floe.batch.Execution;
-import io.floe.sql.catalog.Plan;
+import io.floe.sql.catalog.QueryPlan;
 import io.floe.sql.catalog.Scan;
 import io.floe.sql.type.SqlTypes;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ import org.apache.calcite.rex.RexNode;
  * in its vector, so it keeps its speed, and a bad value in it still reaches the gate.
  */
 record CalcPlan(Scan scan, Optional<RexNode> condition, List<RexNode> outputs, RelDataType rowType)
-    implements Plan {
+    implements QueryPlan {
   @Override
   public List<Column> columns() {
     List<Column> columns = new ArrayList<>(SqlTypes.columnsOf(rowType));

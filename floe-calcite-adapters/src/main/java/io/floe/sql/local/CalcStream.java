@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.floe.batch.Batch;
 import io.floe.batch.BatchBuilder;
 import io.floe.batch.BatchStream;
-import io.floe.batch.Carrier;
 import io.floe.batch.Execution;
 import io.floe.batch.RowSelection;
 import io.floe.batch.RowStream;
+import io.floe.batch.VectorEncoding;
 import io.floe.sql.catalog.Scan;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -31,8 +31,8 @@ final class CalcStream implements BatchStream {
   private final CalcPlan plan;
   private final Execution execution;
   private final List<RexNode> computed;
-  private final List<Carrier> carriers = new ArrayList<>();
-  private final Program program;
+  private final List<VectorEncoding> encodings = new ArrayList<>();
+  private final CompiledProgram program;
   private final BatchStream input;
   private @Nullable Batch current;
 
@@ -41,10 +41,10 @@ final class CalcStream implements BatchStream {
     this.execution = execution;
     this.computed =
         plan.outputs().stream().filter(output -> !(output instanceof RexInputRef)).toList();
-    List<Carrier> all = RowStream.carriers(plan.columns());
+    List<VectorEncoding> all = RowStream.encodings(plan.columns());
     IntStream.range(0, all.size())
         .filter(i -> !(plan.outputs().get(i) instanceof RexInputRef))
-        .forEach(i -> carriers.add(all.get(i)));
+        .forEach(i -> encodings.add(all.get(i)));
     this.program = compile();
     this.input = plan.scan().relation().open(execution);
   }
@@ -70,7 +70,7 @@ final class CalcStream implements BatchStream {
   }
 
   /** For each row that passes the filter, the program gives the computed values, then its index. */
-  private Program compile() {
+  private CompiledProgram compile() {
     Scan scan = plan.scan();
     RexBuilder builder = scan.getCluster().getRexBuilder();
     ExactExpressions exact = new ExactExpressions(builder);
@@ -91,7 +91,7 @@ final class CalcStream implements BatchStream {
             () -> LocalScan.rowsOf(requireNonNull(current), scan, read));
     List<RexNode> outputs = new ArrayList<>(exact.apply(computed));
     outputs.add(builder.makeInputRef(rows, width));
-    return new Program(
+    return new CompiledProgram(
         Operators.calc(
             rows,
             outputs,
@@ -101,7 +101,7 @@ final class CalcStream implements BatchStream {
   private @Nullable Batch evaluate(Batch batch) {
     current = batch;
     BitSet kept = new BitSet();
-    try (BatchBuilder values = BatchBuilder.of(carriers, execution.allocator())) {
+    try (BatchBuilder values = BatchBuilder.of(encodings, execution.allocator())) {
       int count = 0;
       for (Iterator<@Nullable Object[]> rows = program.run(); rows.hasNext(); count++) {
         execution.cancellation().check();

@@ -63,7 +63,7 @@ record Joins(ExactExpressions exact, LocalCalls calls, Execution execution) {
     RelNode joined =
         EnumerableHashJoin.create(
             Operators.calc(left, lefts, null),
-            Meter.ofAllRows(Operators.calc(right, rights, null), execution),
+            MemoryMeter.ofAllRows(Operators.calc(right, rights, null), execution),
             RexUtil.composeConjunction(builder, conditions),
             Set.of(),
             join.getJoinType());

@@ -1,6 +1,6 @@
 package io.floe.sql.local;
 
-import io.floe.sql.catalog.Plan;
+import io.floe.sql.catalog.QueryPlan;
 import io.floe.sql.catalog.Scan;
 import java.util.List;
 import java.util.Optional;
@@ -14,7 +14,7 @@ import org.apache.calcite.rex.RexNode;
 public final class LocalPlans {
   private LocalPlans() {}
 
-  public static Plan of(RelNode root) {
+  public static QueryPlan of(RelNode root) {
     Project project = root instanceof Project top ? top : null;
     RelNode below = project == null ? root : project.getInput();
     Filter filter = below instanceof Filter middle ? middle : null;

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The leaf of a local plan. */
 final class LocalScan extends AbstractRelNode implements EnumerableRel {
-  private final RowSupply supply;
+  private final RowSupplier supply;
 
   /** Each opening gives the rows anew, as arrays of local values. */
   LocalScan(
@@ -67,6 +67,7 @@ final class LocalScan extends AbstractRelNode implements EnumerableRel {
     PhysType type =
         PhysTypeImpl.of(implementor.getTypeFactory(), getRowType(), JavaRowFormat.ARRAY);
     return implementor.result(
-        type, Blocks.toBlock(Expressions.call(implementor.stash(supply, RowSupply.class), "rows")));
+        type,
+        Blocks.toBlock(Expressions.call(implementor.stash(supply, RowSupplier.class), "rows")));
   }
 }

@@ -6,7 +6,7 @@ import io.floe.batch.Cleanup;
 import io.floe.batch.Column;
 import io.floe.batch.Execution;
 import io.floe.batch.RowStream;
-import io.floe.sql.catalog.Plan;
+import io.floe.sql.catalog.QueryPlan;
 import io.floe.sql.type.SqlTypes;
 import java.util.Iterator;
 import java.util.List;
@@ -15,7 +15,7 @@ import org.apache.calcite.rel.type.RelDataTypeField;
 import org.jspecify.annotations.Nullable;
 
 /** Runs any operators, on rows of Java objects. */
-record OperatorPlan(RelNode root) implements Plan {
+record OperatorPlan(RelNode root) implements QueryPlan {
   @Override
   public List<Column> columns() {
     return SqlTypes.columnsOf(root.getRowType());
@@ -24,8 +24,8 @@ record OperatorPlan(RelNode root) implements Plan {
   @Override
   public BatchStream open(Execution execution) {
     Cleanup scans = new Cleanup();
-    Program program =
-        new Program(
+    CompiledProgram program =
+        new CompiledProgram(
             new Operators(root.getCluster().getRexBuilder(), execution, scans).convert(root));
     List<RelDataTypeField> fields = root.getRowType().getFieldList();
     Iterator<@Nullable Object[]> rows =

@@ -7,7 +7,7 @@ import com.google.common.collect.Lists;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
 import io.floe.error.FloeException;
-import io.floe.sql.catalog.PreviousRound;
+import io.floe.sql.catalog.RecursiveReference;
 import io.floe.sql.catalog.Scan;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -86,9 +86,9 @@ final class Operators {
       return new LocalScan(
           rel.getCluster(),
           calls.carried(rel.getRowType()),
-          scans.own(new Rescan(scan, execution))::rows);
+          scans.own(new RepeatableScan(scan, execution))::rows);
     }
-    if (rel instanceof PreviousRound round) {
+    if (rel instanceof RecursiveReference round) {
       return requireNonNull(recursions.get(round.name())).previousRound(round.getRowType());
     }
     if (rel instanceof Values values) {
@@ -149,7 +149,7 @@ final class Operators {
             .map(
                 input ->
                     streams
-                        ? new Meter(input, Optional.of(ImmutableBitSet.of()), execution)
+                        ? new MemoryMeter(input, Optional.of(ImmutableBitSet.of()), execution)
                         : held(
                             calc(input, Lists.transform(columnsOf(input), calls::canonical), null)))
             .toList();
@@ -205,7 +205,7 @@ final class Operators {
         by(
             EnumerableRules.ENUMERABLE_AGGREGATE_RULE,
             LogicalAggregate.create(
-                new Meter(
+                new MemoryMeter(
                     calc(input, columns, null),
                     collects ? Optional.empty() : Optional.of(aggregate.getGroupSet()),
                     execution),
@@ -223,7 +223,7 @@ final class Operators {
   }
 
   private RelNode held(RelNode input) {
-    return Meter.ofAllRows(input, execution);
+    return MemoryMeter.ofAllRows(input, execution);
   }
 
   static List<RexNode> columnsOf(RelNode rel) {

@@ -62,8 +62,8 @@ final class Recursion {
 
   /** Takes both SELECTs, already converted. */
   RelNode convert(RelNode first, RelNode further) {
-    Program start = program(first, seed);
-    Program step = program(further, union.getIterativeRel().getRowType());
+    CompiledProgram start = program(first, seed);
+    CompiledProgram step = program(further, union.getIterativeRel().getRowType());
     return new LocalScan(
         union.getCluster(),
         calls.carried(union.getRowType()),
@@ -86,7 +86,7 @@ final class Recursion {
                   @Nullable Object[] row = round.next();
                   if (union.all || seen.add(Arrays.asList(row))) {
                     if (!union.all) {
-                      execution.chargeHeap(Meter.sizeOfRow(row));
+                      execution.chargeHeap(MemoryMeter.sizeOfRow(row));
                     }
                     current.add(row);
                     return row;
@@ -101,7 +101,7 @@ final class Recursion {
    * A round's rows must be those of the first SELECT in all but their length, and their digits
    * before the point.
    */
-  private Program program(RelNode rows, RelDataType written) {
+  private CompiledProgram program(RelNode rows, RelDataType written) {
     List<RexNode> columns = Operators.columnsOf(rows);
     for (RelDataTypeField field : seed.getFieldList()) {
       RelDataType wanted = field.getType();
@@ -125,7 +125,8 @@ final class Recursion {
               ? columns.get(field.getIndex())
               : calls.canonical(columns.get(field.getIndex())));
     }
-    return new Program(Meter.ofAllRows(Operators.calc(rows, columns, null), execution));
+    return new CompiledProgram(
+        MemoryMeter.ofAllRows(Operators.calc(rows, columns, null), execution));
   }
 
   private static FloeException misfit(String problem, String remedy) {

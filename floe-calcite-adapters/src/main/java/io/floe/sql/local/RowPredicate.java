@@ -6,7 +6,7 @@ import io.floe.batch.Cells;
 import io.floe.batch.Column;
 import io.floe.batch.RowReader;
 import io.floe.error.FloeException;
-import io.floe.gate.Check;
+import io.floe.gate.CheckRule;
 import io.floe.sql.type.SqlTypes;
 import java.util.BitSet;
 import java.util.Collections;
@@ -24,11 +24,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Any predicate, a row at a time, through Calcite's generated code. One thread uses it at a time.
  */
-final class RowPredicate implements Check.Test {
+final class RowPredicate implements CheckRule.Test {
   private final List<RelDataTypeField> fields;
   private final List<Column> columns;
   private final int[] read;
-  private final Program program;
+  private final CompiledProgram program;
   private final Cell cell = new Cell();
   private Iterator<@Nullable Object[]> remaining = Collections.emptyIterator();
 
@@ -43,7 +43,7 @@ final class RowPredicate implements Check.Test {
             new LocalCalls(builder).carried(predicate.getRowType()),
             () -> remaining);
     this.program =
-        new Program(
+        new CompiledProgram(
             Operators.calc(
                 rows,
                 List.of(predicate.getCondition().accept(new ExactExpressions(builder))),

@@ -5,7 +5,7 @@ import io.floe.batch.CellOrder;
 import io.floe.batch.Cells;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
-import io.floe.gate.Check;
+import io.floe.gate.CheckRule;
 import io.floe.sql.catalog.Scan;
 import io.floe.sql.type.Constants;
 import java.util.BitSet;
@@ -32,7 +32,7 @@ final class VectorPredicate {
   }
 
   /** Absent if any part of it is something else. */
-  static Optional<Check.Test> of(Filter predicate) {
+  static Optional<CheckRule.Test> of(Filter predicate) {
     return new VectorPredicate(((Scan) predicate.getInput()).relation().columns())
         .rowsWhere(
             RexUtil.expandSearch(
@@ -41,7 +41,7 @@ final class VectorPredicate {
   }
 
   /** Finds the rows for which the node is TRUE, or those for which it is FALSE. NULL is neither. */
-  private Optional<Check.Test> rowsWhere(RexNode node, boolean truth) {
+  private Optional<CheckRule.Test> rowsWhere(RexNode node, boolean truth) {
     List<RexNode> operands = node instanceof RexCall call ? call.getOperands() : List.of();
     return switch (node.getKind()) {
       case NOT -> rowsWhere(operands.get(0), !truth);
@@ -73,8 +73,8 @@ final class VectorPredicate {
     };
   }
 
-  private Optional<Check.Test> combine(List<RexNode> operands, boolean all, boolean truth) {
-    List<Check.Test> parts =
+  private Optional<CheckRule.Test> combine(List<RexNode> operands, boolean all, boolean truth) {
+    List<CheckRule.Test> parts =
         operands.stream().flatMap(operand -> rowsWhere(operand, truth).stream()).toList();
     if (parts.size() < operands.size()) {
       return Optional.empty();
@@ -82,7 +82,7 @@ final class VectorPredicate {
     return Optional.of(
         (columns, rows) -> {
           BitSet found = parts.get(0).failing(columns, rows);
-          for (Check.Test part : parts.subList(1, parts.size())) {
+          for (CheckRule.Test part : parts.subList(1, parts.size())) {
             if (all) {
               found.and(part.failing(columns, rows));
             } else {
@@ -93,7 +93,7 @@ final class VectorPredicate {
         });
   }
 
-  private static Check.Test select(Operand operand, Predicate<Cell> wanted) {
+  private static CheckRule.Test select(Operand operand, Predicate<Cell> wanted) {
     return (columns, rows) -> {
       Cells cells = operand.cells.apply(columns);
       BitSet found = new BitSet();
@@ -107,7 +107,7 @@ final class VectorPredicate {
     };
   }
 
-  private static Check.Test compare(Operand left, SqlKind kind, Operand right, boolean truth) {
+  private static CheckRule.Test compare(Operand left, SqlKind kind, Operand right, boolean truth) {
     return (columns, rows) -> {
       Cells lefts = left.cells.apply(columns);
       Cells rights = right.cells.apply(columns);

@@ -56,7 +56,7 @@ record Windows(ExactExpressions exact, LocalCalls calls, Execution execution) {
         functions.stream()
             .map(call -> new Window(call, arguments(call).map(column::applyAsInt).toList(), column))
             .toList();
-    RelNode held = Meter.ofAllRows(Operators.calc(input, columns, null), execution);
+    RelNode held = MemoryMeter.ofAllRows(Operators.calc(input, columns, null), execution);
     RelDataType rowType =
         calls
             .builder()
@@ -64,7 +64,7 @@ record Windows(ExactExpressions exact, LocalCalls calls, Execution execution) {
             .createStructType(
                 types, IntStream.range(0, types.size()).mapToObj(index -> "$f" + index).toList());
     return Operators.calc(
-        new Step(
+        new JavaOperator(
             held,
             rowType,
             read -> {

@@ -64,7 +64,7 @@ public final class CommandParser {
     if (lexemes.isEmpty() || lexemes.stream().anyMatch(lexeme -> lexeme.is("?", ";"))) {
       throw syntaxError("This is not one expression without parameters");
     }
-    Refusals.check(lexemes);
+    UnsupportedSyntax.check(lexemes);
     return read(NameQuoter.quoteNames(text + "\n", lexemes), SqlParser::parseExpression);
   }
 
@@ -109,7 +109,7 @@ public final class CommandParser {
 
   private static Command planned(String sql, List<Lexeme> lexemes) {
     checkDepth(lexemes);
-    Command.Planned command = new Clauses(sql, lexemes).read();
+    Command.Planned command = new ExtensionClauses(sql, lexemes).read();
     SqlNode tree = command.tree();
     if (!tree.isA(SqlKind.QUERY) && tree.getKind() != SqlKind.INSERT) {
       throw FloeException.unsupported(

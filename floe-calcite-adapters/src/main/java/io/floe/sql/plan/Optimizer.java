@@ -1,6 +1,6 @@
 package io.floe.sql.plan;
 
-import io.floe.sql.catalog.PreviousRound;
+import io.floe.sql.catalog.RecursiveReference;
 import java.util.List;
 import org.apache.calcite.plan.Contexts;
 import org.apache.calcite.plan.RelOptCostImpl;
@@ -25,8 +25,9 @@ final class Optimizer {
 
   static RelNode optimize(RelNode query, boolean pushdown) {
     RelBuilder builder = BUILDERS.create(query.getCluster(), null);
-    RelNode rel = Subqueries.toJoins(query.accept(new KnownSubqueries()), builder);
-    rel = ZonedExpressions.applyTo(PreviousRound.placeIn(rel).accept(new GrandTotals(builder)));
+    RelNode rel = Subqueries.toJoins(query.accept(new ConstantSubqueries()), builder);
+    rel =
+        ZonedExpressions.applyTo(RecursiveReference.placeIn(rel).accept(new GrandTotals(builder)));
     rel = apply(rel, CoreRules.AGGREGATE_REDUCE_FUNCTIONS);
     rel =
         apply(

@@ -1,7 +1,7 @@
 package io.floe.sql.plan;
 
 import io.floe.batch.Cell;
-import io.floe.sql.catalog.Plan;
+import io.floe.sql.catalog.QueryPlan;
 import io.floe.sql.catalog.Scan;
 import io.floe.sql.local.LocalPlans;
 import java.math.BigDecimal;
@@ -30,7 +30,7 @@ public record Query(RelNode root, List<String> names) {
             names);
   }
 
-  public Plan plan() {
+  public QueryPlan plan() {
     return LocalPlans.of(root);
   }
 

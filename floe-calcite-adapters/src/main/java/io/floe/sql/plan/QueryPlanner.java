@@ -89,9 +89,9 @@ public final class QueryPlanner {
   /** Validates a query, and gives its operators as they were written. */
   public Query analyse(SqlNode written) {
     SqlNode query =
-        Namesakes.tellApart(
+        TableAliases.tellApart(
             requireNonNull(
-                requireNonNull(written.accept(new Respelling()))
+                requireNonNull(written.accept(new SyntaxRewrites()))
                     .accept(new NativeQueries(catalog, tables))));
     tables.registerTablesOf(query);
     try {
@@ -189,7 +189,8 @@ public final class QueryPlanner {
             .withInSubQueryThreshold(LONGEST_IN_LIST)
             .withRelBuilderFactory(Optimizer.BUILDERS)
             .withRelBuilderConfigTransform(builder -> builder.withSimplify(false));
-    return new SqlToRelConverter(null, validator, reader, cluster, Widening.CONVERTLETS, config)
+    return new SqlToRelConverter(
+            null, validator, reader, cluster, RecursiveTypes.CONVERTLETS, config)
         .convertQuery(validator.validate(query), false, true);
   }
 }

@@ -44,7 +44,7 @@ final class Subqueries extends RelHomogeneousShuttle {
                 CoreRules.FILTER_SUB_QUERY_TO_CORRELATE,
                 CoreRules.PROJECT_SUB_QUERY_TO_CORRELATE,
                 CoreRules.JOIN_SUB_QUERY_TO_CORRELATE)
-            .accept(new UniformValues());
+            .accept(new FloatLiterals());
     // Without its correlation, a window would span all outer rows and an aggregate lose its order.
     // Those run for each row.
     boolean mustStay =

@@ -1,7 +1,7 @@
 package io.floe.sql.plan;
 
 import io.floe.batch.ColumnType;
-import io.floe.sql.catalog.Lineage;
+import io.floe.sql.catalog.ColumnLineage;
 import io.floe.sql.type.PlannerOperators;
 import io.floe.sql.type.SqlTypes;
 import java.time.ZoneId;
@@ -129,7 +129,7 @@ final class ZonedExpressions extends RexShuttle {
 
   /** Absent for UTC. */
   private Optional<RexNode> zoneOf(RexNode value) {
-    ZoneId zone = Lineage.oneZone(Lineage.of(operator.getInputs(), value));
+    ZoneId zone = ColumnLineage.oneZone(ColumnLineage.of(operator.getInputs(), value));
     return zone.equals(ZoneOffset.UTC)
         ? Optional.empty()
         : Optional.of(builder.makeLiteral(zone.getId()));

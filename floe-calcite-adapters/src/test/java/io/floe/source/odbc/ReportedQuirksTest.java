@@ -2,9 +2,9 @@ package io.floe.source.odbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.floe.source.Described;
+import io.floe.source.DescribedColumn;
+import io.floe.source.FetchFormat;
 import io.floe.source.SourceColumn;
-import io.floe.source.Wire;
 import io.floe.source.vendor.GenericTypes;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
@@ -32,12 +32,12 @@ class ReportedQuirksTest {
       a negative scale is described as 2046   | 2    | numeric        | 5        | 2046 | DECIMAL        | LOCAL_NUMBER
       """)
   void aDescriptionIsTakenWithCaution(
-      String quirk, int type, String name, long size, int scale, String read, Wire wire) {
+      String quirk, int type, String name, long size, int scale, String read, FetchFormat format) {
     SourceColumn column =
-        GenericTypes.column(new Described("v", type, name, size, scale, false), true);
+        GenericTypes.column(new DescribedColumn("v", type, name, size, scale, false), true);
 
     assertThat(column.column().type()).as(quirk).hasToString(read);
-    assertThat(column.reading().wire()).isEqualTo(wire);
+    assertThat(column.fetchSpec().format()).isEqualTo(format);
   }
 
   @ParameterizedTest
@@ -45,11 +45,11 @@ class ReportedQuirksTest {
   void aLengthIsReadWhetherItHas32BitsOr64(int length) {
     try (BufferAllocator allocator = new RootAllocator();
         ArrowBuf indicator = allocator.buffer(Long.BYTES)) {
-      indicator.setLong(0, WholeValues.UNWRITTEN);
+      indicator.setLong(0, ValueReader.UNWRITTEN);
       indicator.setInt(0, length);
-      assertThat(WholeValues.lengthIn(indicator)).isEqualTo(length);
+      assertThat(ValueReader.lengthIn(indicator)).isEqualTo(length);
       indicator.setLong(0, length);
-      assertThat(WholeValues.lengthIn(indicator)).isEqualTo(length);
+      assertThat(ValueReader.lengthIn(indicator)).isEqualTo(length);
     }
   }
 }

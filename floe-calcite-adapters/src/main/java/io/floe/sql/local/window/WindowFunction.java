@@ -75,8 +75,8 @@ record WindowFunction(RexOver call, List<Integer> arguments, Frame frame) {
 
   private IntFunction<@Nullable Object> totals(
       Partition rows, IntFunction<@Nullable Object> values, BinaryOperator<Object> operator) {
-    Totals totals =
-        new Totals(
+    RangeAggregator totals =
+        new RangeAggregator(
             rows.size(), values, operator, frame.window().getLowerBound().isUnboundedPreceding());
     return row -> totals.of(frame.start(rows, row), frame.end(rows, row));
   }

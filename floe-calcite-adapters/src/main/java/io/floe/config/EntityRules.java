@@ -1,0 +1,27 @@
+package io.floe.config;
+
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/**
+ * What the gate holds an entity's rows to.
+ *
+ * @param coerces whether a failed cast is NULL and no error
+ */
+public record EntityRules(
+    Schema schema,
+    boolean coerces,
+    List<String> nullValues,
+    Optional<Long> maxRejectedRows,
+    Optional<BigDecimal> maxRejectedRatio) {
+  public static final EntityRules NONE =
+      new EntityRules(Schema.NONE, false, List.of(), Optional.empty(), Optional.empty());
+
+  /** The same rules, with every column name translated. */
+  public EntityRules renamed(UnaryOperator<String> translation) {
+    return new EntityRules(
+        schema.renamed(translation), coerces, nullValues, maxRejectedRows, maxRejectedRatio);
+  }
+}

@@ -1,0 +1,73 @@
+package io.floe.gate;
+
+import com.google.common.collect.Lists;
+import io.floe.batch.BatchBuilder;
+import io.floe.batch.BatchStream;
+import io.floe.batch.Cell;
+import io.floe.batch.Cleanup;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
+
+/**
+ * Takes out of an incremental load, before its gate, the rows that are not new. Each method's
+ * stream owns its input.
+ *
+ * @param watermark the target's name for that column
+ */
+public record IncrementalFilter(Contract contract, String watermark, BufferAllocator allocator) {
+  /**
+   * Without the rows before the start, which a source may have failed to leave out. One whose
+   * watermark is NULL or invalid stays.
+   */
+  public BatchStream since(Cell start, BatchStream input) {
+    Cleanup resources = new Cleanup();
+    return new FilteredStream(
+        resources.own(input),
+        batch -> {
+          try (BatchBuilder scratch = new BatchBuilder()) {
+            return contract
+                .cast(List.of(watermark), batch, scratch, allocator)
+                .get(0)
+                .rowsBeyond(start, -1);
+          }
+        },
+        resources);
+  }
+
+  /**
+   * Without the rows that the target has, by their primary key and watermark. A row that has
+   * changed since, or a second one with that key, goes on to the gate as a duplicate.
+   */
+  public BatchStream notIn(TargetKeys target, Tally tally, BatchStream input) {
+    List<String> key = contract.rules().schema().primaryKey();
+    Cleanup resources = new Cleanup();
+    KeyIndex seen = resources.own(new KeyIndex(allocator));
+    KeyLookup lookup =
+        resources.own(
+            new KeyLookup(
+                contract,
+                Stream.concat(key.stream(), Stream.of(watermark)).distinct().toList(),
+                key.size(),
+                target,
+                allocator));
+    return new FilteredStream(
+        resources.own(new KeyLookahead(input, List.of(lookup), allocator)),
+        batch -> {
+          BitSet reread = lookup.rowsInTarget(batch);
+          try (BatchBuilder scratch = new BatchBuilder()) {
+            if (!reread.isEmpty()) {
+              reread.andNot(
+                  seen.addAll(
+                      Lists.transform(
+                          contract.cast(key, batch, scratch, allocator), ColumnCast::vector),
+                      reread));
+            }
+          }
+          tally.addPassedOver(reread.cardinality());
+          return reread;
+        },
+        resources);
+  }
+}

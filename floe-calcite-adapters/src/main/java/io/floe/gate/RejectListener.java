@@ -1,0 +1,21 @@
+package io.floe.gate;
+
+import io.floe.batch.RejectedRow;
+import io.floe.batch.Violation;
+import java.util.List;
+
+/** Is told of each row that broke a rule, in their order. */
+public interface RejectListener {
+  /** For a load whose rows are kept elsewhere already. */
+  RejectListener NONE = row -> {};
+
+  void rejected(RejectedRow row);
+
+  /** Whether {@link #warned} is wanted, which costs objects for each such row. */
+  default boolean wantsWarned() {
+    return false;
+  }
+
+  /** A row that is loaded all the same. */
+  default void warned(long index, List<Violation> errors) {}
+}

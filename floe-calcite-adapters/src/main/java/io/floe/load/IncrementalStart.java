@@ -1,0 +1,172 @@
+package io.floe.load;
+
+import static com.google.common.base.Strings.nullToEmpty;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Comparators;
+import io.floe.batch.Cancellation;
+import io.floe.batch.Cell;
+import io.floe.batch.CellOrder;
+import io.floe.batch.CellReader;
+import io.floe.batch.CellText;
+import io.floe.batch.Column;
+import io.floe.batch.ColumnType;
+import io.floe.clickhouse.MaxValueQuery;
+import io.floe.clickhouse.WriteRequest;
+import io.floe.config.Entity;
+import io.floe.config.Watermark;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import io.floe.error.TargetState;
+import io.floe.gate.ColumnMapping;
+import io.floe.run.RunStore;
+import io.floe.run.WatermarkState;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * Where one incremental load starts. That is settled when it is first asked for, which a load does
+ * once it has the table's turn.
+ */
+public final class IncrementalStart {
+  private final Watermark watermark;
+  private final Column column;
+  private final ZoneId zone;
+  private final WriteRequest request;
+  private final WatermarkState bookmark;
+  private final Cancellation cancellation;
+  private final Supplier<Reading> reading = Suppliers.memoize(this::look);
+
+  private record Reading(Instant at, WatermarkState.State before, Optional<Cell> start) {}
+
+  /** Takes the feed of the watermark's column. */
+  public IncrementalStart(
+      Entity entity,
+      ColumnMapping mapping,
+      WriteRequest request,
+      RunStore store,
+      Cancellation cancellation) {
+    this.watermark = entity.watermark().orElseThrow();
+    this.column = mapping.target();
+    this.zone = mapping.input().map(input -> input.column().zone()).orElse(ZoneOffset.UTC);
+    this.request = request;
+    this.cancellation = cancellation;
+    this.bookmark =
+        new WatermarkState(
+            store,
+            request.target().home().identity().orElse(request.server().config().url().toString()),
+            request.target().name().toString(),
+            entity.name());
+    check(entity, mapping);
+  }
+
+  public String column() {
+    return column.name();
+  }
+
+  /** The least watermark to read, or none to read everything. */
+  public Optional<Cell> start() {
+    return reading.get().start;
+  }
+
+  /** Called with {@code UNKNOWN} before the target changes, and again with the outcome. */
+  void store(String runId, TargetState state) {
+    Reading now = reading.get();
+    bookmark.store(
+        switch (state) {
+          case UNTOUCHED -> now.before;
+          case PUBLISHED -> new WatermarkState.State(now.at, null);
+          case PARTIAL, UNKNOWN ->
+              new WatermarkState.State(
+                  now.before.readAt(),
+                  new WatermarkState.Start(
+                      runId, column.name(), now.start.map(CellText::of).orElse(null)));
+        });
+  }
+
+  private Reading look() {
+    Instant now = RunStore.now();
+    WatermarkState.State before = bookmark.read();
+    // A time that lay ahead when its row was read says nothing of the rows before it, even once it
+    // has passed.
+    Instant limit = Comparators.min(now, requireNonNullElse(before.readAt(), now));
+    Optional<Object> latest =
+        switch (column.type().kind()) {
+          case TIMESTAMP -> Optional.of(LocalDateTime.ofInstant(limit, ZoneOffset.UTC));
+          case DATE -> Optional.of(LocalDate.ofInstant(limit, zone));
+          default -> Optional.empty();
+        };
+    Optional<Cell> start =
+        MaxValueQuery.of(request, column, latest, cancellation).filter(this::lookBack);
+    WatermarkState.Start unsettled = before.unsettled();
+    return new Reading(
+        now,
+        before,
+        unsettled == null
+            ? start
+            : start.flatMap(
+                own ->
+                    startOf(unsettled)
+                        .map(earlier -> Comparators.min(own, earlier, CellOrder::compare))));
+  }
+
+  /** Moves a value back. Returns false if that leaves the calendar. */
+  private boolean lookBack(Cell value) {
+    if (!isTime()) {
+      value.setDecimal(value.decimal().subtract(watermark.number()));
+      return true;
+    }
+    boolean isDate = value.form() == Cell.Form.DATE;
+    LocalDateTime highest =
+        isDate ? LocalDate.ofEpochDay(value.number()).atStartOfDay() : value.timestamp();
+    LocalDateTime earlier =
+        highest
+            .minus(watermark.period())
+            .minus(
+                Comparators.min(
+                    watermark.duration(), ChronoUnit.MILLENNIA.getDuration().multipliedBy(10)));
+    value.setValue(isDate ? earlier.toLocalDate() : earlier);
+    return earlier.getYear() > 1;
+  }
+
+  /** None if that run read everything, or went by another column. */
+  private Optional<Cell> startOf(WatermarkState.Start run) {
+    Cell cell = new Cell();
+    cell.setText(nullToEmpty(run.from()));
+    return Optional.of(cell)
+        .filter(
+            text ->
+                run.column().equals(column.name())
+                    && CellReader.parse(isTime() ? column.type() : ColumnType.ANY_DECIMAL, text));
+  }
+
+  private boolean isTime() {
+    return column.type().kind() == ColumnType.Kind.DATE
+        || column.type().kind() == ColumnType.Kind.TIMESTAMP;
+  }
+
+  private void check(Entity entity, ColumnMapping mapping) {
+    String subject = "The watermark %s of the entity %s ".formatted(column.name(), entity.name());
+    if (!MaxValueQuery.isOrdered(column.type())
+        || mapping.mask().isPresent()
+        || request.target().ephemeral().contains(column.name())) {
+      throw new FloeException(
+          ErrorCode.UNFIT_TARGET,
+          subject + "is not stored as an integer, a decimal, a date or a timestamp",
+          "Choose such a column, with no PII strategy");
+    }
+    if (isTime() ? watermark.number().signum() != 0 : watermark.looksBackInTime()) {
+      throw new FloeException(
+          ErrorCode.CONFIG_INVALID,
+          subject + "is a " + column.type() + ", which its lookback does not fit",
+          isTime() ? "Write an ISO 8601 duration, such as PT1H or P2D" : "Write a number");
+    }
+  }
+}

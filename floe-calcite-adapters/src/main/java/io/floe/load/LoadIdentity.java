@@ -1,0 +1,22 @@
+package io.floe.load;
+
+import io.floe.config.Entity;
+import io.floe.config.Options;
+import io.floe.config.WriteMode;
+import java.util.Optional;
+
+/**
+ * What a run's record says that it is about, which is known even if it cannot be planned.
+ *
+ * @param label the target as SQL names it, such as {@code ch.events}
+ * @param options of every level
+ */
+public record LoadIdentity(Optional<Entity> entity, String label, WriteMode mode, Options options) {
+  public String name() {
+    return entity.map(Entity::name).orElse(label);
+  }
+
+  public boolean hasMasks() {
+    return entity.filter(known -> known.rules().schema().hasMasks()).isPresent();
+  }
+}

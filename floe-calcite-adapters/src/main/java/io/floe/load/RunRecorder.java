@@ -1,0 +1,275 @@
+package io.floe.load;
+
+import static com.google.common.base.Strings.nullToEmpty;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Streams;
+import io.floe.config.Keywords;
+import io.floe.config.Options;
+import io.floe.config.PublishMode;
+import io.floe.config.Schema;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import io.floe.error.TargetState;
+import io.floe.gate.Tally;
+import io.floe.run.Report;
+import io.floe.run.Run;
+import io.floe.run.RunRecord;
+import io.floe.run.RunStatus;
+import io.floe.run.RunStore;
+import io.floe.run.RunWriter;
+import java.sql.SQLWarning;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one entity's run record as its load goes on. One thread uses it at a time. */
+public final class RunRecorder {
+  private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(1);
+  private static final List<String> FIRST_RULES = List.of("not_null", "cast_error", "unique");
+
+  private final Run run;
+  private final LoadIdentity identity;
+  private final Consumer<SQLWarning> warnings;
+  private final Tally tally = new Tally();
+  private final Stopwatch sinceWritten = Stopwatch.createUnstarted();
+  private RunRecord record;
+  private @Nullable RunWriter writer;
+
+  RunRecorder(Run run, LoadIdentity identity, PublishMode publish, Consumer<SQLWarning> warnings) {
+    this.run = run;
+    this.identity = identity;
+    this.warnings = warnings;
+    Options options = identity.options();
+    this.record =
+        new RunRecord(
+            RunRecord.FORMAT_VERSION,
+            run.id(),
+            identity.name(),
+            identity.label(),
+            Keywords.of(identity.mode()),
+            Keywords.of(publish),
+            Keywords.of(options.severity()),
+            options.dryRun(),
+            options.loadKey().orElse(null),
+            run.leaseName(),
+            RunStore.now(),
+            RunRecord.Progress.STARTED);
+  }
+
+  /**
+   * Records an entity whose load could not be planned, and returns the failure as it was recorded.
+   */
+  public static FloeException unplanned(
+      Run run, LoadIdentity identity, FloeException cause, Consumer<SQLWarning> warnings) {
+    RunRecorder recorder = new RunRecorder(run, identity, identity.options().publish(), warnings);
+    recorder.warnIfFails(recorder::start, "The run is not on record.");
+    FloeException told = recorder.failed(cause, TargetState.UNTOUCHED);
+    recorder.store();
+    recorder.close(Report.Details.NONE);
+    return told;
+  }
+
+  Tally tally() {
+    return tally;
+  }
+
+  RunRecord record() {
+    return record;
+  }
+
+  RunWriter writer() {
+    return requireNonNull(writer);
+  }
+
+  void start() {
+    writer = run.open(record);
+    writer.write(record, false);
+  }
+
+  /**
+   * Lets other connections see the first batch's counts and rejects, and then those of each second.
+   */
+  void progress() {
+    if (tally.rows() > 0
+        && (!sinceWritten.isRunning()
+            || sinceWritten.elapsed().compareTo(PROGRESS_INTERVAL) >= 0)) {
+      advance(RunStatus.RUNNING, TargetState.UNTOUCHED, null);
+      writer().write(record, false);
+      sinceWritten.reset().start();
+    }
+  }
+
+  /**
+   * The rejects and the intent reach the disk first, so a crash from here on never reads as
+   * untouched.
+   */
+  void intendToPublish() {
+    advance(RunStatus.RUNNING, TargetState.UNKNOWN, null);
+    writer().write(record, true);
+  }
+
+  void skipped() {
+    advance(RunStatus.SKIPPED, TargetState.UNTOUCHED, null);
+  }
+
+  void succeeded(TargetState state) {
+    advance(
+        tally.rejected() > 0
+            ? RunStatus.REJECTED
+            : tally.warnings().isEmpty() ? RunStatus.SUCCESS : RunStatus.SUCCESS_WITH_WARNINGS,
+        state,
+        null);
+    if (tally.rejected() > 0) {
+      warnings.accept(
+          ErrorCode.ROWS_REJECTED.warning(
+              "%s of %s rejected: %s. See SELECT * FROM floe.rejected WHERE run_id = '%s'."
+                  .formatted(
+                      tally.rejected(),
+                      Tally.rowCount(tally.rows()),
+                      Tally.describe(tally.errors()),
+                      record.runId())));
+    }
+    if (!tally.warnings().isEmpty()) {
+      warnings.accept(
+          ErrorCode.VIOLATIONS_LOADED.warning(
+              "Rows were loaded despite " + Tally.describe(tally.warnings()) + "."));
+    }
+    if (record.dryRun()) {
+      warnings.accept(
+          ErrorCode.DRY_RUN.warning(
+              "This was a dry run: nothing was written to " + identity.label() + "."));
+    }
+  }
+
+  /** Returns the failure with the run's id and the target's state. */
+  FloeException failed(FloeException cause, TargetState state) {
+    FloeException outcome =
+        switch (state) {
+          case PARTIAL ->
+              new FloeException(
+                  ErrorCode.PARTLY_PUBLISHED,
+                  cause.problem(),
+                  "Remove this load's rows from "
+                      + identity.label()
+                      + " and from its views' tables, before loading them again");
+          case UNKNOWN ->
+              new FloeException(
+                  ErrorCode.OUTCOME_UNKNOWN,
+                  "A request that changes it may or may not have taken effect. " + cause.problem(),
+                  "Look for the rows in " + identity.label() + " before loading them again");
+          case UNTOUCHED, PUBLISHED -> cause;
+        };
+    RunStatus status =
+        outcome.code() == ErrorCode.LOAD_ABORTED ? RunStatus.ABORTED : RunStatus.FAILED;
+    FloeException told =
+        outcome.after(
+            "Run %s into %s %s; the target's state is %s"
+                .formatted(
+                    record.runId(),
+                    identity.label(),
+                    status == RunStatus.ABORTED ? "was aborted" : "failed",
+                    state));
+    advance(status, state, told.getMessage());
+    return told;
+  }
+
+  /** Stores the outcome. It is settled, so what fails here is only a warning. */
+  void store() {
+    if (writer != null) {
+      warnIfFails(
+          () -> writer().write(record, true),
+          "The run's outcome, " + record.progress().status() + ", is not on record.");
+    }
+  }
+
+  void close(Report.Details details) {
+    run.ended(record);
+    if (writer != null) {
+      warnIfFails(
+          () -> {
+            try (RunWriter open = writer()) {
+              open.write(new Report(run.config(), record, identity.entity(), details));
+            }
+          },
+          "The run's report was not written.");
+    }
+  }
+
+  /** Returns whether the step succeeded. */
+  boolean warnIfFails(Runnable step, String consequence) {
+    try {
+      step.run();
+      return true;
+    } catch (FloeException e) {
+      warnings.accept(ErrorCode.CLEANUP_FAILED.warning(consequence + " " + e.problem()));
+      return false;
+    }
+  }
+
+  private void advance(RunStatus status, TargetState state, @Nullable String error) {
+    long accepted =
+        status.isFailure() && state == TargetState.UNTOUCHED ? 0 : tally.rows() - tally.rejected();
+    RunRecord.Counts counts =
+        new RunRecord.Counts(
+            tally.rows(), accepted, tally.rejected(), sum(tally.warnings()), sum(tally.errors()));
+    record =
+        record.with(
+            new RunRecord.Progress(
+                status,
+                state,
+                counts,
+                violations(),
+                status == RunStatus.RUNNING ? null : RunStore.now(),
+                error));
+  }
+
+  /** In the order of checking, then by column. Two messages of one rule count as one. */
+  private List<RunRecord.RuleCount> violations() {
+    Map<RunRecord.RuleCount, Long> sums = new LinkedHashMap<>();
+    tally
+        .counts()
+        .forEach(
+            (broken, count) ->
+                sums.merge(
+                    new RunRecord.RuleCount(
+                        broken.violation().rule(),
+                        broken.violation().column(),
+                        broken.violation().source(),
+                        Keywords.of(broken.severity()),
+                        0),
+                    count,
+                    Long::sum));
+    List<String> order =
+        Streams.concat(
+                FIRST_RULES.stream(),
+                identity.entity().stream()
+                    .flatMap(entity -> entity.rules().schema().checks().stream())
+                    .map(Schema.Check::name),
+                Stream.of("precision_loss"))
+            .toList();
+    return sums.keySet().stream()
+        .map(
+            rule ->
+                new RunRecord.RuleCount(
+                    rule.rule(),
+                    rule.column(),
+                    rule.source(),
+                    rule.severity(),
+                    requireNonNull(sums.get(rule))))
+        .sorted(
+            Comparator.comparing((RunRecord.RuleCount count) -> order.indexOf(count.rule()))
+                .thenComparing(count -> nullToEmpty(count.column())))
+        .toList();
+  }
+
+  private static long sum(Map<Tally.Broken, Long> counts) {
+    return counts.values().stream().mapToLong(Long::longValue).sum();
+  }
+}

@@ -1,0 +1,48 @@
+package io.floe.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.floe.batch.Batch;
+import io.floe.batch.BatchStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.VarBinaryVector;
+
+/** Runs a catalog's queries. Every value comes as text, and NULL as empty text. */
+@FunctionalInterface
+public interface CatalogQueries {
+  List<List<String>> of(SourceQuery query);
+
+  default List<List<String>> of(String sql, int columns) {
+    return of(SourceQuery.ofText(sql, columns));
+  }
+
+  /** For a query of one column. */
+  default List<String> names(String sql) {
+    return of(sql, 1).stream().map(row -> row.get(0)).toList();
+  }
+
+  /** Reads a stream of text to its end, and closes it. */
+  static List<List<String>> drain(BatchStream batches) {
+    List<List<String>> rows = new ArrayList<>();
+    try (batches) {
+      while (true) {
+        try (Batch batch = batches.next()) {
+          if (batch == null) {
+            return rows;
+          }
+          IntStream.range(0, batch.rows()).forEach(row -> rows.add(textOf(batch, row)));
+        }
+      }
+    }
+  }
+
+  private static List<String> textOf(Batch batch, int row) {
+    return batch.vectors().stream()
+        .map(
+            vector ->
+                vector.isNull(row) ? "" : new String(((VarBinaryVector) vector).get(row), UTF_8))
+        .toList();
+  }
+}

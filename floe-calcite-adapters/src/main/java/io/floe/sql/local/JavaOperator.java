@@ -1,0 +1,55 @@
+package io.floe.sql.local;
+
+import java.util.Iterator;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.adapter.enumerable.EnumerableRel;
+import org.apache.calcite.adapter.enumerable.EnumerableRelImplementor;
+import org.apache.calcite.adapter.enumerable.JavaRowFormat;
+import org.apache.calcite.adapter.enumerable.PhysTypeImpl;
+import org.apache.calcite.linq4j.Enumerable;
+import org.apache.calcite.linq4j.Linq4j;
+import org.apache.calcite.linq4j.tree.BlockBuilder;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.linq4j.tree.Types;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.SingleRel;
+import org.apache.calcite.rel.type.RelDataType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An operator written in Java, between generated ones. It is public because generated code calls
+ * it.
+ */
+public final class JavaOperator extends SingleRel implements EnumerableRel {
+  private final UnaryOperator<Iterator<@Nullable Object[]>> work;
+
+  /** Both its input's rows and its own have several columns. */
+  JavaOperator(
+      RelNode input, RelDataType rowType, UnaryOperator<Iterator<@Nullable Object[]>> work) {
+    super(input.getCluster(), input.getTraitSet(), input);
+    this.rowType = rowType;
+    this.work = work;
+  }
+
+  @Override
+  public Result implement(EnumerableRelImplementor implementor, Prefer preference) {
+    Result input = implementor.visitChild(this, 0, (EnumerableRel) getInput(), Prefer.ARRAY);
+    BlockBuilder block = new BlockBuilder();
+    Expression rows =
+        input.physType.convertTo(block.append("rows", input.block), JavaRowFormat.ARRAY);
+    block.add(
+        Expressions.call(
+            implementor.stash(this, JavaOperator.class),
+            Types.lookupMethod(JavaOperator.class, "over", Enumerable.class),
+            rows));
+    return implementor.result(
+        PhysTypeImpl.of(implementor.getTypeFactory(), getRowType(), JavaRowFormat.ARRAY),
+        block.toBlock());
+  }
+
+  public Enumerable<@Nullable Object[]> over(Enumerable<@Nullable Object[]> input) {
+    Iterable<@Nullable Object[]> rows = () -> work.apply(input.iterator());
+    return Linq4j.asEnumerable(rows);
+  }
+}
