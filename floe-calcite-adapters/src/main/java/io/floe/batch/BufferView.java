@@ -70,6 +70,12 @@ public record BufferView(long address, long size) {
         range(from, length), target, Objects.checkFromIndexSize(to, length, target.length), length);
   }
 
+  /** Copies text or a binary value into a cell. */
+  public void copyTo(long from, int length, Cell cell, Cell.Form as) {
+    cell.makeRoom(as, length);
+    copyTo(from, cell.bytes(), 0, length);
+  }
+
   private long at(long index, int shift) {
     return address + (Objects.checkIndex(index, size >> shift) << shift);
   }

@@ -124,7 +124,7 @@ public final class Cell {
     } else if (value instanceof LocalDateTime time) {
       setWallClock(time.toEpochSecond(ZoneOffset.UTC), time.get(ChronoField.NANO_OF_SECOND));
     } else {
-      byte[] text = RowStream.toBytes(value);
+      byte[] text = CellText.toBytes(value);
       setBytes(value instanceof byte[] ? Form.BINARY : Form.TEXT, text, 0, text.length);
     }
   }
@@ -260,13 +260,7 @@ public final class Cell {
     length = bytes.length;
   }
 
-  /** Copies text or a binary value out of a vector. */
-  public void setBytes(Form as, BufferView data, long start, int count) {
-    makeRoom(as, count);
-    data.copyTo(start, bytes, 0, count);
-  }
-
-  /** Copies it out of an array, which may be the cell's own. */
+  /** Copies text or a binary value out of an array, which may be the cell's own. */
   public void setBytes(Form as, byte[] data, int start, int count) {
     makeRoom(as, count);
     System.arraycopy(data, start, bytes, 0, count);
@@ -279,7 +273,10 @@ public final class Cell {
     }
   }
 
-  private void makeRoom(Form as, int count) {
+  /**
+   * Makes it a text or a binary value of that length, for the caller to write into {@link #bytes}.
+   */
+  public void makeRoom(Form as, int count) {
     if (bytes.length < count) {
       bytes = new byte[Math.max(count, 2 * bytes.length)];
     }

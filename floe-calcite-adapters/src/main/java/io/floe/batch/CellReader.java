@@ -54,11 +54,11 @@ public final class CellReader {
       cell.setNull();
     } else if (offsets != null) {
       int start = offsets.getInt(row);
-      cell.setBytes(
-          type.kind() == ColumnType.Kind.BINARY ? Cell.Form.BINARY : Cell.Form.TEXT,
-          values,
+      values.copyTo(
           start,
-          offsets.getInt(row + 1L) - start);
+          offsets.getInt(row + 1L) - start,
+          cell,
+          type.kind() == ColumnType.Kind.BINARY ? Cell.Form.BINARY : Cell.Form.TEXT);
       if (type.isMixed()) {
         new Unpacker(cell).next(cell);
       }

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Strings;
 import com.google.common.base.Utf8;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -55,5 +58,26 @@ public final class CellText {
 
   private static String hex(Cell cell) {
     return "\\x" + HexFormat.of().formatHex(cell.bytes(), 0, cell.length());
+  }
+
+  /** A Java value's text as UTF-8. Bytes stay as they are. */
+  public static byte[] toBytes(Object value) {
+    if (value instanceof byte[] binary) {
+      return binary;
+    }
+    if (value instanceof LocalDateTime timestamp) {
+      return of(timestamp).getBytes(UTF_8);
+    }
+    String text = value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
+    try {
+      // String.getBytes would turn half of a surrogate pair into a question mark.
+      int unused = Utf8.encodedLength(text);
+    } catch (IllegalArgumentException e) {
+      throw new FloeException(
+          ErrorCode.EXPRESSION_FAILED,
+          "A text value holds half of a character, such as an emoji that was cut in two",
+          "Do not cut text inside a character");
+    }
+    return text.getBytes(UTF_8);
   }
 }

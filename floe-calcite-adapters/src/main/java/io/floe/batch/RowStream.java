@@ -1,13 +1,7 @@
 package io.floe.batch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Utf8;
-import io.floe.error.ErrorCode;
-import io.floe.error.FloeException;
-import java.math.BigDecimal;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.arrow.vector.BigIntVector;
@@ -59,7 +53,7 @@ public final class RowStream implements BatchStream {
     } else if (vector instanceof Float8Vector doubles) {
       doubles.setSafe(row, ((Number) value).doubleValue());
     } else {
-      byte[] bytes = toBytes(value);
+      byte[] bytes = CellText.toBytes(value);
       ((VarBinaryVector) vector).setSafe(row, bytes);
       return Integer.BYTES + bytes.length;
     }
@@ -99,26 +93,5 @@ public final class RowStream implements BatchStream {
       return flag ? 1 : 0;
     }
     return value instanceof LocalDate date ? date.toEpochDay() : ((Number) value).longValue();
-  }
-
-  /** As the carrier of bytes holds it. */
-  public static byte[] toBytes(Object value) {
-    if (value instanceof byte[] binary) {
-      return binary;
-    }
-    if (value instanceof LocalDateTime timestamp) {
-      return CellText.of(timestamp).getBytes(UTF_8);
-    }
-    String text = value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
-    try {
-      // String.getBytes would turn half of a surrogate pair into a question mark.
-      int unused = Utf8.encodedLength(text);
-    } catch (IllegalArgumentException e) {
-      throw new FloeException(
-          ErrorCode.EXPRESSION_FAILED,
-          "A text value holds half of a character, such as an emoji that was cut in two",
-          "Do not cut text inside a character");
-    }
-    return text.getBytes(UTF_8);
   }
 }

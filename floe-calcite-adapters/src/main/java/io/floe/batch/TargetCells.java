@@ -72,12 +72,12 @@ public final class TargetCells implements Cells {
 
   private void readText(int row, Cell cell) {
     if (width > 0) {
-      cell.setBytes(Cell.Form.TEXT, values, (long) row * width, width);
+      values.copyTo((long) row * width, width, cell, Cell.Form.TEXT);
       cell.dropPadding();
     } else {
       BufferView offsets = BufferView.of(vector.getOffsetBuffer());
       int start = offsets.getInt(row);
-      cell.setBytes(Cell.Form.TEXT, values, start, offsets.getInt(row + 1L) - start);
+      values.copyTo(start, offsets.getInt(row + 1L) - start, cell, Cell.Form.TEXT);
     }
   }
 }

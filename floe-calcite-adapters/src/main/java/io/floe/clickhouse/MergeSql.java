@@ -54,12 +54,12 @@ final class MergeSql {
   private final String old;
   private final String key;
 
-  MergeSql(WriteRequest request, StagedRows staging, Cancellation cancellation) {
+  MergeSql(WriteRequest request, TableName staged, long stagedRows, Cancellation cancellation) {
     this.request = request;
     this.cancellation = cancellation;
     this.options = request.merge();
-    this.stagedRows = staging.rows();
-    this.staged = staging.table().name().sql();
+    this.stagedRows = stagedRows;
+    this.staged = staged.sql();
     this.old = readable(request.target());
     this.key = comparable(request.key());
   }

@@ -34,7 +34,8 @@ final class StagedAppend implements Publication {
     if (staging.rows() > 0) {
       staging.verify();
       if (request.mode().isMerge()) {
-        mergeCounts = new MergeSql(request, staging, cancellation).counts();
+        mergeCounts =
+            new MergeSql(request, staging.table().name(), staging.rows(), cancellation).counts();
       }
       staging.compact();
     }

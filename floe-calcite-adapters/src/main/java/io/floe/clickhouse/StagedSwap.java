@@ -61,7 +61,8 @@ final class StagedSwap implements Publication {
       build(
           table -> staging.rows() == 0 ? List.of() : List.of(StagedAppend.attach(table, staging)));
     } else if (staging.rows() > 0) {
-      MergeSql merge = new MergeSql(request, staging, context.cancellation());
+      MergeSql merge =
+          new MergeSql(request, staging.table().name(), staging.rows(), context.cancellation());
       merge.checkAllRowsAreVisible();
       mergeCounts = merge.counts();
       build(merge::rebuild);

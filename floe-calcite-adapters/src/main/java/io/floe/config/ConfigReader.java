@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Reads the top level of a configuration file. */
-final class ConfigReader {
+public final class ConfigReader {
   private static final AllowedKeys TOP =
       AllowedKeys.of(
               "version", "report", "env", "credentials", "connections", "entities", "metadata")
@@ -24,13 +24,19 @@ final class ConfigReader {
   private final Variables variables;
   private final YamlFile file;
 
-  ConfigReader(FloeUrl url, Map<String, String> environment) {
+  private ConfigReader(FloeUrl url, Map<String, String> environment) {
     this.url = url;
     this.variables = new Variables(url.variables(), environment);
     this.file = YamlFile.read(url.location());
   }
 
-  FloeConfig read(Consumer<SQLWarning> warnings) {
+  /** Reads the file and nothing else: no database is opened. */
+  public static FloeConfig read(
+      FloeUrl url, Map<String, String> environment, Consumer<SQLWarning> warnings) {
+    return new ConfigReader(url, environment).read(warnings);
+  }
+
+  private FloeConfig read(Consumer<SQLWarning> warnings) {
     YamlSection top = YamlValue.root(file, variables).section(TOP);
     checkVersion(top.require("version"));
     variables.define("config_dir", file.folder().toString());

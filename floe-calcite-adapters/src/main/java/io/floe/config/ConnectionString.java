@@ -2,6 +2,7 @@ package io.floe.config;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Joiner;
+import io.floe.error.Redactor;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +63,7 @@ public final class ConnectionString {
 
   List<String> secrets() {
     return attributes.entrySet().stream()
-        .filter(attribute -> Variables.namesASecret(attribute.getKey()))
+        .filter(attribute -> Redactor.namesASecret(attribute.getKey()))
         .flatMap(attribute -> Stream.of(attribute.getValue(), unescape(attribute.getValue())))
         .filter(secret -> !secret.isEmpty())
         .toList();

@@ -87,7 +87,7 @@ record EntityReader(ConnectionReader connections) {
         query,
         sink,
         rules,
-        Watermark.read(entity, sink, schema, query.isPresent()),
+        WatermarkReader.read(entity, sink, schema, query.isPresent()),
         sink.accepted().options().overriddenBy(options(policy, "entity " + name)),
         entity.get("metadata").map(YamlValue::plain));
   }
@@ -122,8 +122,8 @@ record EntityReader(ConnectionReader connections) {
             kind,
             connections.of(kind, block, entity),
             deferringUnset(query),
-            SourceOptions.fetchSize(block),
-            block.get("partition").map(Partition::read),
+            SourceBlock.fetchSize(block),
+            block.get("partition").map(SourceBlock::partition),
             source.get("path").map(YamlValue::text)));
   }
 

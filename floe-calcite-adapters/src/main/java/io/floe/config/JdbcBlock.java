@@ -6,10 +6,10 @@ import java.util.function.Consumer;
 
 /** Reads a {@code jdbc} block. */
 record JdbcBlock(Variables variables, Credentials credentials, Consumer<String> writtenSecrets) {
-  static final AllowedKeys KEYS = SourceOptions.KEYS.plus("url", "jars");
+  static final AllowedKeys KEYS = SourceBlock.KEYS.plus("url", "jars");
 
   ConnectionConfig read(String name, YamlSection block) {
-    SourceOptions options = SourceOptions.read(block);
+    SourceOptions options = SourceBlock.read(block);
     List<Path> jars =
         block.get("jars").map(YamlValue::oneOrMore).orElse(List.of()).stream()
             .map(YamlValue::asPath)

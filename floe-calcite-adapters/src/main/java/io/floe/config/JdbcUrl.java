@@ -1,5 +1,6 @@
 package io.floe.config;
 
+import io.floe.error.Redactor;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -28,7 +29,7 @@ public record JdbcUrl(String reveal) {
             PARAMETER
                 .matcher(url)
                 .results()
-                .filter(match -> Variables.namesASecret(match.group(1)))
+                .filter(match -> Redactor.namesASecret(match.group(1)))
                 .map(match -> match.group(2)),
             LOGIN.matcher(url).results().map(match -> match.group(1)))
         .filter(secret -> !secret.isEmpty())

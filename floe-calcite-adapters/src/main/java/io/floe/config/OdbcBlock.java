@@ -7,10 +7,10 @@ import java.util.function.Consumer;
 
 /** Reads an {@code odbc} block. */
 record OdbcBlock(Variables variables, Credentials credentials, Consumer<String> writtenSecrets) {
-  static final AllowedKeys KEYS = SourceOptions.KEYS.plus("connection_string");
+  static final AllowedKeys KEYS = SourceBlock.KEYS.plus("connection_string");
 
   ConnectionConfig read(String name, YamlSection block) {
-    SourceOptions options = SourceOptions.read(block);
+    SourceOptions options = SourceBlock.read(block);
     Optional<Login> login = credentials.of(block);
     ConnectionString string = connectionString(block.require("connection_string"));
     if (login.isPresent()) {

@@ -1,9 +1,6 @@
 package io.floe.config;
 
-import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Maps;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Optional;
 
@@ -20,26 +17,4 @@ public record SourceOptions(
     int fetchSize,
     ZoneId zone,
     boolean generic,
-    Map<String, Partition> partitions) {
-  static final AllowedKeys KEYS =
-      AllowedKeys.of("credentials", "schema", "fetch_size", "time_zone", "profile", "partitions");
-  private static final int DEFAULT_FETCH_SIZE = 65_535;
-
-  private enum Profile {
-    AUTO,
-    GENERIC
-  }
-
-  static SourceOptions read(YamlSection block) {
-    return new SourceOptions(
-        block.get("schema").map(YamlValue::name),
-        fetchSize(block).orElse(DEFAULT_FETCH_SIZE),
-        block.get("time_zone").map(YamlValue::zone).orElse(ZoneOffset.UTC),
-        block.choice("profile", Profile.AUTO) == Profile.GENERIC,
-        ImmutableMap.copyOf(Maps.transformValues(block.named("partitions"), Partition::read)));
-  }
-
-  static Optional<Integer> fetchSize(YamlSection block) {
-    return block.get("fetch_size").map(size -> (int) size.number(1, 10_000_000));
-  }
-}
+    Map<String, Partition> partitions) {}

@@ -19,7 +19,6 @@ import java.util.regex.Pattern;
 final class Variables {
   private static final Pattern REFERENCE =
       Pattern.compile("\\$\\$\\{|\\$\\{(?!!)([^{}]*)}|\\{\\{\\s*([A-Za-z_][\\w.-]*)\\s*}}");
-  private static final Pattern SECRET_NAME = Pattern.compile("(?i)pwd|passw|secret|token|api_?key");
 
   private final Map<String, String> properties;
   private final Map<String, String> environment;
@@ -30,10 +29,6 @@ final class Variables {
   Variables(Map<String, String> properties, Map<String, String> environment) {
     this.properties = properties;
     this.environment = environment;
-  }
-
-  static boolean namesASecret(String name) {
-    return SECRET_NAME.matcher(name).find();
   }
 
   /** Whether the text is wholly written out, with no variable in it. */
@@ -96,7 +91,7 @@ final class Variables {
     }
     String name = requireNonNullElse(match.group(1), match.group(2)).strip();
     String value = match.group(1) == null ? template(name) : variable(name);
-    if (namesASecret(name)) {
+    if (Redactor.namesASecret(name)) {
       secrets.add(value);
     }
     return value;

@@ -28,15 +28,11 @@ final class ColumnCast {
   private final Map<CastOutcome, BitSet> fits = new EnumMap<>(CastOutcome.class);
 
   /** The vector is borrowed from the batch, or is given to the builder. */
-  ColumnCast(
-      ColumnMapping mapping,
-      List<String> nullValues,
-      Batch batch,
-      BatchBuilder owner,
-      BufferAllocator allocator) {
+  ColumnCast(ColumnMapping mapping, Batch batch, BatchBuilder owner, BufferAllocator allocator) {
+
     this.mapping = mapping;
     this.rows = batch.rows();
-    this.reader = mapping.input().map(input -> new MappedColumnReader(mapping, nullValues, batch));
+    this.reader = mapping.input().map(input -> new MappedColumnReader(mapping, batch));
     FieldVector source =
         mapping.input().map(input -> batch.vectors().get(input.index())).orElse(null);
     if (source instanceof VarBinaryVector && reader.orElseThrow().changesNothing()) {
@@ -55,6 +51,14 @@ final class ColumnCast {
         values -> fill(values, mapping.mask().isPresent() ? masking(store) : store),
         () -> nulls.set(0, batch.rows()));
     vector.setValueCount(batch.rows());
+  }
+
+  /** Casts those columns of a batch. New vectors go to the owner. */
+  static List<ColumnCast> of(
+      List<ColumnMapping> mappings, Batch batch, BatchBuilder owner, BufferAllocator allocator) {
+    return mappings.stream()
+        .map(mapping -> new ColumnCast(mapping, batch, owner, allocator))
+        .toList();
   }
 
   static BitSet rowsWithoutNull(List<ColumnCast> parts, int rows) {

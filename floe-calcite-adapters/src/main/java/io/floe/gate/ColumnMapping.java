@@ -9,6 +9,7 @@ import io.floe.config.Mask;
 import io.floe.config.Schema;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -17,9 +18,13 @@ import java.util.function.Function;
  *
  * @param target for a column that is dropped, only its name counts
  * @param input absent if the entity declares the column but the query does not feed it
+ * @param nullValues the texts that stand for NULL
  */
 public record ColumnMapping(
-    Column target, Optional<Input> input, Optional<Schema.Declared> declared) {
+    Column target,
+    Optional<Input> input,
+    Optional<Schema.Declared> declared,
+    List<String> nullValues) {
   /**
    * A column of the query.
    *

@@ -1,8 +1,6 @@
 package io.floe.gate;
 
 import com.google.common.collect.Streams;
-import io.floe.batch.Batch;
-import io.floe.batch.BatchBuilder;
 import io.floe.batch.Column;
 import io.floe.batch.Violation;
 import io.floe.config.EntityRules;
@@ -11,7 +9,6 @@ import io.floe.config.Severity;
 import io.floe.config.WriteMode;
 import java.util.Comparator;
 import java.util.List;
-import org.apache.arrow.memory.BufferAllocator;
 
 /**
  * All that one load's rows must satisfy: an entity's rules, bound to the target's own types.
@@ -103,14 +100,8 @@ public record Contract(
     return columns.stream().map(names::indexOf).toList();
   }
 
-  /** Those columns of a batch, in their target's types. New vectors go to the owner. */
-  List<ColumnCast> cast(
-      List<String> columns, Batch input, BatchBuilder owner, BufferAllocator allocator) {
-    return positionsOf(columns).stream()
-        .map(
-            position ->
-                new ColumnCast(mappings.get(position), rules.nullValues(), input, owner, allocator))
-        .toList();
+  List<ColumnMapping> mappingsOf(List<String> columns) {
+    return positionsOf(columns).stream().map(mappings::get).toList();
   }
 
   private Severity atLeastReject(boolean mustKeepOut) {

@@ -61,13 +61,7 @@ public final class Gate implements AutoCloseable {
   public Batch pass(Batch input) {
     try (BatchBuilder scratch = new BatchBuilder();
         BatchBuilder accepted = new BatchBuilder()) {
-      List<ColumnCast> casts =
-          contract.mappings().stream()
-              .map(
-                  mapping ->
-                      new ColumnCast(
-                          mapping, contract.rules().nullValues(), input, scratch, allocator))
-              .toList();
+      List<ColumnCast> casts = ColumnCast.of(contract.mappings(), input, scratch, allocator);
       Findings findings = check(input, casts);
       BitSet rejected = findings.rows(Severity.REJECT);
       handOver(findings, rejected, casts);

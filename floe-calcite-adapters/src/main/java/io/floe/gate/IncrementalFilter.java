@@ -27,8 +27,7 @@ public record IncrementalFilter(Contract contract, String watermark, BufferAlloc
         resources.own(input),
         batch -> {
           try (BatchBuilder scratch = new BatchBuilder()) {
-            return contract
-                .cast(List.of(watermark), batch, scratch, allocator)
+            return ColumnCast.of(contract.mappingsOf(List.of(watermark)), batch, scratch, allocator)
                 .get(0)
                 .rowsBeyond(start, -1);
           }
@@ -47,8 +46,8 @@ public record IncrementalFilter(Contract contract, String watermark, BufferAlloc
     KeyLookup lookup =
         resources.own(
             new KeyLookup(
-                contract,
-                Stream.concat(key.stream(), Stream.of(watermark)).distinct().toList(),
+                contract.mappingsOf(
+                    Stream.concat(key.stream(), Stream.of(watermark)).distinct().toList()),
                 key.size(),
                 target,
                 allocator));
@@ -61,7 +60,8 @@ public record IncrementalFilter(Contract contract, String watermark, BufferAlloc
               reread.andNot(
                   seen.addAll(
                       Lists.transform(
-                          contract.cast(key, batch, scratch, allocator), ColumnCast::vector),
+                          ColumnCast.of(contract.mappingsOf(key), batch, scratch, allocator),
+                          ColumnCast::vector),
                       reread));
             }
           }

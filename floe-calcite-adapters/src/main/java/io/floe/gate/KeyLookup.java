@@ -17,8 +17,7 @@ import org.apache.arrow.memory.BufferAllocator;
  * batches ahead, to ask for all of them at once.
  */
 final class KeyLookup implements AutoCloseable {
-  private final Contract contract;
-  private final List<String> names;
+  private final List<ColumnMapping> mappings;
   private final int keyParts;
   private final TargetKeys target;
   private final BufferAllocator allocator;
@@ -32,20 +31,12 @@ final class KeyLookup implements AutoCloseable {
    * others NULL equals NULL.
    */
   KeyLookup(
-      Contract contract,
-      List<String> names,
-      int keyParts,
-      TargetKeys target,
-      BufferAllocator allocator) {
-    this.contract = contract;
-    this.names = names;
+      List<ColumnMapping> mappings, int keyParts, TargetKeys target, BufferAllocator allocator) {
+    this.mappings = mappings;
     this.keyParts = keyParts;
     this.target = target;
     this.allocator = allocator;
-    this.columns =
-        contract.positionsOf(names).stream()
-            .map(position -> contract.mappings().get(position).target())
-            .toList();
+    this.columns = mappings.stream().map(ColumnMapping::target).toList();
   }
 
   /** Takes the next batch's keys. Returns whether the target must be asked about any. */
@@ -55,7 +46,7 @@ final class KeyLookup implements AutoCloseable {
     }
     try (BatchBuilder scratch = new BatchBuilder();
         BatchBuilder chosen = new BatchBuilder()) {
-      List<ColumnCast> parts = contract.cast(names, input, scratch, allocator);
+      List<ColumnCast> parts = ColumnCast.of(mappings, input, scratch, allocator);
       RowSelection rows = new RowSelection(candidates(parts, input.rows()));
       parts.forEach(part -> chosen.addRows(part.vector(), rows));
       asked.add(rows);

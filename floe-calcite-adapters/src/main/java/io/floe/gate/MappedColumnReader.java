@@ -12,7 +12,6 @@ import io.floe.config.Schema;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
-import java.util.List;
 
 /** Reads one fed column of a batch: trim, then {@code null_values}, then the cast. */
 final class MappedColumnReader {
@@ -27,7 +26,7 @@ final class MappedColumnReader {
   private final Cast cast;
   private final Cell scratch = new Cell();
 
-  MappedColumnReader(ColumnMapping mapping, List<String> nullValues, Batch batch) {
+  MappedColumnReader(ColumnMapping mapping, Batch batch) {
     ColumnMapping.Input input = mapping.input().orElseThrow();
     ColumnType type = mapping.checkedType();
     Cast last = Cast.to(type, input.column().zone());
@@ -43,7 +42,8 @@ final class MappedColumnReader {
                 .map(column -> column.type() == DeclaredType.STRING)
                 .orElse(type.isBytes());
     this.trims = mapping.declared().filter(Schema.Declared::trim).isPresent();
-    this.nullValues = nullValues.stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
+    this.nullValues =
+        mapping.nullValues().stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
     this.cast =
         mapping.declared().map(column -> Cast.to(column.type(), type).andThen(last)).orElse(last);
   }

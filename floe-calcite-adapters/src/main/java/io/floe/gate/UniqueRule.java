@@ -30,7 +30,7 @@ final class UniqueRule implements AutoCloseable {
             : Violation.unique(names);
     this.tally = tally;
     this.seen = new KeyIndex(allocator);
-    this.lookup = new KeyLookup(contract, names, names.size(), target, allocator);
+    this.lookup = new KeyLookup(contract.mappingsOf(names), names.size(), target, allocator);
   }
 
   List<String> names() {

@@ -5,6 +5,7 @@ import io.floe.batch.Cleanup;
 import io.floe.batch.Column;
 import io.floe.batch.Execution;
 import io.floe.clickhouse.UsedTokens;
+import io.floe.config.ConfigReader;
 import io.floe.config.FloeConfig;
 import io.floe.config.FloeUrl;
 import io.floe.config.Options;
@@ -14,6 +15,7 @@ import io.floe.run.RunStore;
 import io.floe.sql.catalog.Catalog;
 import io.floe.sql.catalog.Database;
 import io.floe.sql.catalog.SessionState;
+import io.floe.sql.catalog.SystemNamespace;
 import io.floe.sql.parse.Command;
 import java.sql.SQLWarning;
 import java.util.List;
@@ -31,7 +33,7 @@ public final class Session implements AutoCloseable {
 
   /** Reads the configuration, and opens no database. */
   public Session(FloeUrl url, Consumer<SQLWarning> warnings) {
-    FloeConfig config = FloeConfig.read(url, System.getenv(), warnings);
+    FloeConfig config = ConfigReader.read(url, System.getenv(), warnings);
     List<Database> databases =
         config.connections().values().stream()
             .map(connection -> new Database(connection, config.redactor()))
@@ -83,7 +85,7 @@ public final class Session implements AutoCloseable {
     Options current = options.current();
     try (Execution execution =
         new Execution(new Cancellation(), current.memoryLimit(), current.batchRows())) {
-      return look.apply(new Catalog(session, current, execution, Optional.empty()));
+      return look.apply(new SystemNamespace(session, current, Optional.empty()).catalog(execution));
     }
   }
 

@@ -10,6 +10,7 @@ import io.floe.sql.catalog.Catalog;
 import io.floe.sql.catalog.Relation;
 import io.floe.sql.catalog.RowsRelation;
 import io.floe.sql.catalog.SessionState;
+import io.floe.sql.catalog.SystemNamespace;
 import io.floe.sql.parse.CommandParser;
 import java.time.Duration;
 import java.util.List;
@@ -40,7 +41,7 @@ record StatementContext(SessionState session, Options options, StatementRequest 
   }
 
   Catalog catalog(Execution execution, Optional<String> ownRun) {
-    return new Catalog(session, options, execution, ownRun);
+    return new SystemNamespace(session, options, ownRun).catalog(execution);
   }
 
   /** A result that is complete already, so that no late cancel can hide it. */

@@ -61,7 +61,7 @@ class ConfigTest {
     Path file =
         Files.write(
             Files.createDirectories(folder.resolve("My Loads")).resolve("floe.yml"), content);
-    return FloeConfig.read(
+    return ConfigReader.read(
         FloeUrl.parse("jdbc:floe:" + file, properties),
         environment,
         warning -> warnings.add(warning.getMessage()));
@@ -339,7 +339,7 @@ class ConfigTest {
   @Test
   void readsAResourceWhosePathsStartAtTheWorkingFolder() {
     FloeConfig config =
-        FloeConfig.read(
+        ConfigReader.read(
             FloeUrl.parse("jdbc:floe:classpath:/least.yml", properties),
             environment,
             warning -> {});

@@ -274,7 +274,7 @@ class JsonSchemaTest {
   private static String refusal(JsonNode content) {
     try {
       Path file = Files.writeString(folder.resolve("floe.yml"), content.toString());
-      FloeConfig.read(
+      ConfigReader.read(
           FloeUrl.parse("jdbc:floe:" + file, new Properties()),
           Map.of("PASSWORD", "secret"),
           warning -> {});

@@ -45,7 +45,7 @@ class BulkCastTest {
 
   private static boolean agreesIfTaken(
       ColumnMapping mapping, Batch batch, BufferAllocator allocator) {
-    MappedColumnReader reader = new MappedColumnReader(mapping, List.of("0"), batch);
+    MappedColumnReader reader = new MappedColumnReader(mapping, batch);
     Field field = TargetVectors.field(mapping.target());
     try (FieldVector bulk = field.createVector(allocator);
         FieldVector single = field.createVector(allocator)) {
@@ -98,7 +98,8 @@ class BulkCastTest {
             .map(
                 type ->
                     new Schema.Declared(
-                        "v", type, true, false, Optional.empty(), Optional.empty())));
+                        "v", type, true, false, Optional.empty(), Optional.empty())),
+        List.of("0"));
   }
 
   private static ColumnType type(int family, Random random) {

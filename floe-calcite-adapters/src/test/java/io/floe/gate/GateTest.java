@@ -160,7 +160,8 @@ class GateTest {
                     new ColumnMapping(
                         TARGET.get(i),
                         Optional.of(new ColumnMapping.Input(i, SOURCE.get(i), Optional.empty())),
-                        Optional.of(SCHEMA.columns().get(i))))
+                        Optional.of(SCHEMA.columns().get(i)),
+                        List.of("-")))
             .toList();
     Contract contract =
         Contract.bind(

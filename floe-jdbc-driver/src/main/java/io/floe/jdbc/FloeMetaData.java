@@ -27,24 +27,26 @@ final class FloeMetaData extends Capabilities {
 
   @Override
   public ResultSet getCatalogs() throws SQLException {
-    return MetaDataResult.CATALOGS.of(List.of());
+    return result(MetaDataResult.CATALOGS, List.of());
   }
 
   @Override
   public ResultSet getTableTypes() throws SQLException {
-    return MetaDataResult.TABLE_TYPES.of(
+    return result(
+        MetaDataResult.TABLE_TYPES,
         Lists.transform(CatalogBrowser.TABLE_TYPES, type -> Map.of("TABLE_TYPE", type)));
   }
 
   @Override
   public ResultSet getTypeInfo() throws SQLException {
-    return MetaDataResult.TYPES.of(TypeInfo.rows());
+    return result(MetaDataResult.TYPES, TypeInfo.rows());
   }
 
   @Override
   public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemas)
       throws SQLException {
-    return MetaDataResult.SCHEMAS.of(
+    return result(
+        MetaDataResult.SCHEMAS,
         browse(like(schemas).inCatalog(catalog), NamePattern.ANY, CatalogBrowser::listSchemas));
   }
 
@@ -56,7 +58,8 @@ final class FloeMetaData extends Capabilities {
       String @Nullable [] types)
       throws SQLException {
     List<String> wanted = types == null ? CatalogBrowser.TABLE_TYPES : Arrays.asList(types);
-    return MetaDataResult.TABLES.of(
+    return result(
+        MetaDataResult.TABLES,
         browse(
             like(schemas).inCatalog(catalog), like(tables), browser -> browser.listTables(wanted)));
   }
@@ -68,7 +71,8 @@ final class FloeMetaData extends Capabilities {
       @Nullable String tables,
       @Nullable String columns)
       throws SQLException {
-    return MetaDataResult.COLUMNS.of(
+    return result(
+        MetaDataResult.COLUMNS,
         browse(
             like(schemas).inCatalog(catalog),
             like(tables),
@@ -81,7 +85,8 @@ final class FloeMetaData extends Capabilities {
       @Nullable String catalog, @Nullable String schema, @Nullable String table)
       throws SQLException {
     NamePattern tables = "%".equals(table) ? NamePattern.ANY : NamePattern.exactly(table);
-    return MetaDataResult.PRIMARY_KEYS.of(
+    return result(
+        MetaDataResult.PRIMARY_KEYS,
         browse(
             NamePattern.exactly(schema).inCatalog(catalog),
             tables,
@@ -92,7 +97,8 @@ final class FloeMetaData extends Capabilities {
   public ResultSet getProcedures(
       @Nullable String catalog, @Nullable String schemas, @Nullable String names)
       throws SQLException {
-    return MetaDataResult.PROCEDURES.of(
+    return result(
+        MetaDataResult.PROCEDURES,
         among(Routine.PROCEDURES, catalog, schemas, names).map(Routine::asProcedure).toList());
   }
 
@@ -103,7 +109,8 @@ final class FloeMetaData extends Capabilities {
       @Nullable String names,
       @Nullable String columns)
       throws SQLException {
-    return MetaDataResult.PROCEDURE_COLUMNS.of(
+    return result(
+        MetaDataResult.PROCEDURE_COLUMNS,
         among(Routine.PROCEDURES, catalog, schemas, names)
             .flatMap(routine -> routine.procedureColumns(like(columns)))
             .toList());
@@ -113,7 +120,8 @@ final class FloeMetaData extends Capabilities {
   public ResultSet getFunctions(
       @Nullable String catalog, @Nullable String schemas, @Nullable String names)
       throws SQLException {
-    return MetaDataResult.FUNCTIONS.of(
+    return result(
+        MetaDataResult.FUNCTIONS,
         among(Routine.FUNCTIONS, catalog, schemas, names).map(Routine::asFunction).toList());
   }
 
@@ -124,7 +132,8 @@ final class FloeMetaData extends Capabilities {
       @Nullable String names,
       @Nullable String columns)
       throws SQLException {
-    return MetaDataResult.FUNCTION_COLUMNS.of(
+    return result(
+        MetaDataResult.FUNCTION_COLUMNS,
         among(Routine.FUNCTIONS, catalog, schemas, names)
             .flatMap(routine -> routine.functionColumns(like(columns)))
             .toList());
@@ -165,5 +174,10 @@ final class FloeMetaData extends Capabilities {
     return like(schemas).inCatalog(catalog).matches(Routine.SCHEMA)
         ? routines.stream().filter(routine -> like(names).matches(routine.name()))
         : Stream.empty();
+  }
+
+  private static ResultSet result(MetaDataResult shape, List<Map<String, Object>> rows)
+      throws SQLException {
+    return new FloeResultSet(null, shape.of(rows));
   }
 }

@@ -3,8 +3,6 @@ package io.floe.jdbc;
 import com.google.common.base.Splitter;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 
@@ -56,10 +54,10 @@ enum MetaDataResult {
   }
 
   /** A row gives its values by column name, and the columns that it leaves out are NULL. */
-  ResultSet of(List<Map<String, Object>> rows) throws SQLException {
+  ValueCursor of(List<Map<String, Object>> rows) {
     List<Column> columns =
         Splitter.onPattern("\\s+").splitToStream(declaration).map(MetaDataResult::column).toList();
-    return new FloeResultSet(null, new ListCursor(columns, rows));
+    return new ListCursor(columns, rows);
   }
 
   private static Column column(String declared) {

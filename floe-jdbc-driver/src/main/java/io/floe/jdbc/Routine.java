@@ -3,6 +3,7 @@ package io.floe.jdbc;
 import com.google.common.collect.ImmutableMap;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnType;
+import io.floe.sql.catalog.Catalog;
 import io.floe.sql.catalog.RunTable;
 import io.floe.sql.diagnose.Diagnosis;
 import io.floe.sql.draft.Draft;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
  * @param results the columns of its rows, where they are known without calling it
  */
 record Routine(String name, String remarks, List<Column> parameters, List<Column> results) {
-  static final String SCHEMA = "floe";
+  static final String SCHEMA = Catalog.SYSTEM_SCHEMA;
 
   private static final List<Column> NATIVE_SQL =
       List.of(Column.text("connection"), Column.text("sql"));

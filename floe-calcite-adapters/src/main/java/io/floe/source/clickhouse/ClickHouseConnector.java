@@ -12,9 +12,7 @@ import io.floe.config.ConnectionConfig;
 import io.floe.config.TransportOptions;
 import io.floe.error.FloeException;
 import io.floe.error.Redactor;
-import io.floe.source.CatalogQueries;
 import io.floe.source.Dialect;
-import io.floe.source.SourceCatalog;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -163,10 +161,6 @@ public final class ClickHouseConnector {
 
   Dialect dialect() {
     return new ClickHouseDialect();
-  }
-
-  SourceCatalog catalog(CatalogQueries rows) {
-    return new ClickHouseCatalog(rows);
   }
 
   private Properties properties() {

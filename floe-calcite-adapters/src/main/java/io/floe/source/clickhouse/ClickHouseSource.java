@@ -68,7 +68,7 @@ public final class ClickHouseSource implements Source {
    */
   @Override
   public SourceCatalog catalog(Map<String, String> settings, Execution execution) {
-    return connector.catalog(
+    return new ClickHouseCatalog(
         query ->
             connector.reconnecting(
                 execution.cancellation(),

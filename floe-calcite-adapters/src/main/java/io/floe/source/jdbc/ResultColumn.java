@@ -4,7 +4,6 @@ import io.floe.batch.CellText;
 import io.floe.batch.Column;
 import io.floe.batch.ColumnAppender;
 import io.floe.batch.ColumnType;
-import io.floe.batch.RowStream;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.source.FetchFormat;
@@ -58,7 +57,7 @@ final class ResultColumn {
   int copyTo(ColumnAppender target) throws SQLException {
     if (target.takesBytes()) {
       Object value = format == FetchFormat.BINARY ? rows.getBytes(index) : value();
-      byte[] bytes = value == null ? new byte[0] : RowStream.toBytes(value);
+      byte[] bytes = value == null ? new byte[0] : CellText.toBytes(value);
       if (value == null) {
         target.addNull();
       } else {

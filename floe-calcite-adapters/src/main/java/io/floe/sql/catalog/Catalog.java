@@ -20,6 +20,8 @@ import org.apache.calcite.schema.impl.AbstractSchema;
 
 /** Every schema, for one statement. Nothing is kept longer, so a new or altered table is seen. */
 public final class Catalog {
+  public static final String SYSTEM_SCHEMA = "floe";
+
   private final Map<String, Namespace> namespaces = new LinkedHashMap<>();
 
   /** A table that a name led to, with that name in its exact letter case. */
@@ -29,14 +31,13 @@ public final class Catalog {
     }
   }
 
-  /** The last argument is the id of the statement's own run. */
-  public Catalog(
-      SessionState session, Options options, Execution execution, Optional<String> ownRun) {
+  /** The last argument is the schema {@code floe}. */
+  public Catalog(SessionState session, Options options, Execution execution, Namespace system) {
     for (Database database : session.databases()) {
       namespaces.put(
           database.name(), new SourceNamespace(database, Optional.empty(), options, execution));
     }
-    namespaces.put(SystemNamespace.NAME, new SystemNamespace(session, options, ownRun));
+    namespaces.put(SYSTEM_SCHEMA, system);
     Namespace queries = new EntityNamespace(session, execution);
     if (!queries.tables().isEmpty()) {
       namespaces.put(EntityNamespace.NAME, queries);

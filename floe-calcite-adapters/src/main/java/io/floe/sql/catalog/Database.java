@@ -81,8 +81,11 @@ public final class Database implements AutoCloseable {
     server().ifPresent(known -> known.settings().forget());
   }
 
-  /** Of the timestamps that carry none. */
-  ZoneId zone() {
+  SourceReader reader(Map<String, String> settings, Optional<Integer> fetchSize) {
+    return new SourceReader(name(), source(), zone(), settings, fetchSize);
+  }
+
+  private ZoneId zone() {
     return config instanceof ConnectionConfig.DriverSource driven
         ? driven.options().zone()
         : ZoneOffset.UTC;

@@ -31,7 +31,9 @@ record EntityNamespace(SessionState session, Execution execution) implements Nam
             .findFirst()
             .orElseThrow();
     Entity.Query query = entity.query().orElseThrow();
-    return new SourceReader(session.database(query.connection()), Map.of(), query.fetchSize())
+    return session
+        .database(query.connection())
+        .reader(Map.of(), query.fetchSize())
         .query(entity, execution);
   }
 }

@@ -126,8 +126,7 @@ public final class SourceNamespace implements Namespace {
   }
 
   private SourceReader reader() {
-    return new SourceReader(
-        database, database.settings(options, execution.cancellation()), Optional.empty());
+    return database.reader(database.settings(options, execution.cancellation()), Optional.empty());
   }
 
   private SourceCatalog catalog() {

@@ -8,9 +8,11 @@ import io.floe.config.Partition;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.source.ParallelRead;
+import io.floe.source.Source;
 import io.floe.source.SourceCatalog;
 import io.floe.source.SourceColumn;
 import io.floe.source.SourceQuery;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,10 +22,16 @@ import java.util.regex.Pattern;
 /**
  * The way by which one statement's queries go to a source.
  *
+ * @param zone of the timestamps that carry none
  * @param settings the user's, if the source is ClickHouse
  * @param fetchSize in place of the connection's
  */
-record SourceReader(Database database, Map<String, String> settings, Optional<Integer> fetchSize) {
+record SourceReader(
+    String connection,
+    Source source,
+    ZoneId zone,
+    Map<String, String> settings,
+    Optional<Integer> fetchSize) {
   /** A comment or a semicolon, or else as group 1 a quoted text or any other character. */
   private static final Pattern TOKEN =
       Pattern.compile("(?s)--[^\\n]*+|/\\*.*?\\*/|;|('[^']*+'|\"[^\"]*+\"|\\S)");
@@ -31,10 +39,10 @@ record SourceReader(Database database, Map<String, String> settings, Optional<In
   Relation table(
       String schema, String table, List<SourceColumn> columns, Optional<Partition> partition) {
     return over(
-        database.source().dialect().table(schema, table),
+        source.dialect().table(schema, table),
         columns,
         partition,
-        "the table " + database.name() + "." + table);
+        "the table " + connection + "." + table);
   }
 
   /** Takes SQL in the source's own dialect. */
@@ -59,15 +67,15 @@ record SourceReader(Database database, Map<String, String> settings, Optional<In
             .orElse(0);
     // To MariaDB, 2--1 has no comment.
     String sql = (written.indexOf(';', end) < 0 ? written : written.substring(0, end)).strip();
-    List<SourceColumn> columns = database.source().catalog(settings, execution).columnsOf(sql);
+    List<SourceColumn> columns = source.catalog(settings, execution).columnsOf(sql);
     if (columns.isEmpty()) {
       throw new FloeException(
           ErrorCode.INVALID_STATEMENT,
-          "The query for the connection " + database.name() + " has no columns",
+          "The query for the connection " + connection + " has no columns",
           "Give it a SELECT");
     }
     Optional<Partition> partition = entity.flatMap(Entity::query).flatMap(Entity.Query::partition);
-    return database.source().dialect().nestsQueries()
+    return source.dialect().nestsQueries()
             || partition.isPresent()
             || entity.flatMap(Entity::watermark).isPresent()
         ? over(
@@ -85,8 +93,8 @@ record SourceReader(Database database, Map<String, String> settings, Optional<In
             .map(sql -> new SourceQuery(sql, columns, Optional.empty(), fetchSize))
             .toList();
     return all.size() == 1
-        ? database.source().read(all.get(0), settings, execution)
-        : new ParallelRead(database.source(), all, execution);
+        ? source.read(all.get(0), settings, execution)
+        : new ParallelRead(source, all, execution);
   }
 
   Map<String, Object> explain(String sql) {
@@ -97,7 +105,7 @@ record SourceReader(Database database, Map<String, String> settings, Optional<In
 
   private Relation over(
       String from, List<SourceColumn> columns, Optional<Partition> partition, String subject) {
-    SourceSelect whole = SourceSelect.of(database.source().dialect(), from, inZone(columns));
+    SourceSelect whole = SourceSelect.of(source.dialect(), from, inZone(columns));
     return new SourceRelation(
         this,
         whole,
@@ -107,6 +115,6 @@ record SourceReader(Database database, Map<String, String> settings, Optional<In
   }
 
   private List<SourceColumn> inZone(List<SourceColumn> columns) {
-    return columns.stream().map(column -> column.in(database.zone())).toList();
+    return columns.stream().map(column -> column.in(zone)).toList();
   }
 }

@@ -2,6 +2,7 @@ package io.floe.sql.catalog;
 
 import com.google.common.collect.Lists;
 import io.floe.batch.Column;
+import io.floe.batch.Execution;
 import io.floe.config.Keywords;
 import io.floe.config.Options;
 import io.floe.run.RunRecord;
@@ -20,13 +21,17 @@ import java.util.stream.Stream;
  *
  * @param ownRun the statement's, which it must not read while it writes it
  */
-record SystemNamespace(SessionState session, Options options, Optional<String> ownRun)
+public record SystemNamespace(SessionState session, Options options, Optional<String> ownRun)
     implements Namespace {
-  static final String NAME = "floe";
 
   private static final String SETTINGS = "settings";
   private static final List<Column> SETTING_COLUMNS =
       List.of(Column.text("name"), Column.text("setting"), Column.text("origin"));
+
+  /** Every schema of a statement, with this one. */
+  public Catalog catalog(Execution execution) {
+    return new Catalog(session, options, execution, this);
+  }
 
   @Override
   public String label() {

@@ -14,6 +14,7 @@ import io.floe.sql.catalog.Catalog;
 import io.floe.sql.catalog.Relation;
 import io.floe.sql.catalog.RowsRelation;
 import io.floe.sql.catalog.SessionState;
+import io.floe.sql.catalog.SystemNamespace;
 import io.floe.sql.insert.InsertPlanner;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,7 +44,7 @@ public final class Diagnosis {
     this.session = session;
     this.options = options;
     this.execution = execution;
-    this.catalog = new Catalog(session, options, execution, Optional.empty());
+    this.catalog = new SystemNamespace(session, options, Optional.empty()).catalog(execution);
   }
 
   public static Relation of(SessionState session, Options options, Execution execution) {

@@ -133,7 +133,8 @@ final class TargetColumns {
                       ? new Column(name, ColumnType.TEXT, true)
                       : target.table().column(name),
                   Optional.ofNullable(inputs.get(name)),
-                  entry);
+                  entry,
+                  rules.nullValues());
             })
         .toList();
   }

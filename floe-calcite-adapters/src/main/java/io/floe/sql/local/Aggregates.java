@@ -37,7 +37,7 @@ record Aggregates(LocalCalls calls) {
                   builder.makeLiteral(""),
                   given));
       List<Integer> arguments =
-          List.of(call.getArgList().get(0), Operators.append(columns, separator));
+          List.of(call.getArgList().get(0), LocalCalls.append(columns, separator));
       return copy(call, ListAggregate.operator(type), arguments, type, columns);
     }
     if (isExtreme(call) && SqlTypeUtil.isCharacter(type)) {
@@ -53,7 +53,7 @@ record Aggregates(LocalCalls calls) {
     return copy(
         call,
         call.getAggregation(),
-        argument == null ? call.getArgList() : List.of(Operators.append(columns, argument)),
+        argument == null ? call.getArgList() : List.of(LocalCalls.append(columns, argument)),
         type,
         columns);
   }

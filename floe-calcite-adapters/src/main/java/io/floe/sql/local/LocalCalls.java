@@ -95,9 +95,7 @@ record LocalCalls(RexBuilder builder) {
                           : SqlTypeUtil.isApproximateNumeric(column.getType())
                               ? comparedFloat(column)
                               : null;
-                  return sorted == null
-                      ? key
-                      : key.withFieldIndex(Operators.append(columns, sorted));
+                  return sorted == null ? key : key.withFieldIndex(append(columns, sorted));
                 })
             .toList());
   }
@@ -131,5 +129,11 @@ record LocalCalls(RexBuilder builder) {
 
   RexNode integer(int value) {
     return builder.makeExactLiteral(BigDecimal.valueOf(value));
+  }
+
+  /** Adds a column to a projection, and returns its position. */
+  static int append(List<RexNode> columns, RexNode column) {
+    columns.add(column);
+    return columns.size() - 1;
   }
 }

@@ -230,11 +230,6 @@ final class Operators {
     return new ArrayList<>(rel.getCluster().getRexBuilder().identityProjects(rel.getRowType()));
   }
 
-  static int append(List<RexNode> columns, RexNode column) {
-    columns.add(column);
-    return columns.size() - 1;
-  }
-
   private static RelNode by(RelOptRule rule, RelNode rel) {
     RelNode converted = ((ConverterRule) rule).convert(rel);
     if (converted == null) {

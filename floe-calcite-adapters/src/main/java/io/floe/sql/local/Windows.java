@@ -51,7 +51,7 @@ record Windows(ExactExpressions exact, LocalCalls calls, Execution execution) {
                 RelOptUtil.getFieldTypeList(input.getRowType()).stream(),
                 functions.stream().map(call -> calls.carried(call.getType())))
             .toList();
-    ToIntFunction<RexNode> column = value -> Operators.append(columns, value.accept(exact));
+    ToIntFunction<RexNode> column = value -> LocalCalls.append(columns, value.accept(exact));
     List<Window> windows =
         functions.stream()
             .map(call -> new Window(call, arguments(call).map(column::applyAsInt).toList(), column))

@@ -11,6 +11,7 @@ import io.floe.batch.ColumnType;
 import io.floe.batch.Execution;
 import io.floe.batch.NumberText;
 import io.floe.batch.TemporalText;
+import io.floe.config.ConfigReader;
 import io.floe.config.FloeConfig;
 import io.floe.config.FloeUrl;
 import io.floe.config.Options;
@@ -18,6 +19,7 @@ import io.floe.gate.CheckRule;
 import io.floe.run.RunStore;
 import io.floe.sql.catalog.Catalog;
 import io.floe.sql.catalog.SessionState;
+import io.floe.sql.catalog.SystemNamespace;
 import io.floe.sql.parse.CommandParser;
 import io.floe.sql.plan.QueryPlanner;
 import java.util.Collections;
@@ -100,16 +102,16 @@ class CheckCompilerTest {
   private static Filter plan(String sql) {
     try (Execution execution = new Execution(new Cancellation(), 1 << 24, 1)) {
       FloeConfig config =
-          FloeConfig.read(
+          ConfigReader.read(
               FloeUrl.parse("jdbc:floe:classpath:least.yml", new Properties()),
               Map.of(),
               warning -> {});
       Catalog catalog =
-          new Catalog(
-              new SessionState(config, new RunStore(config.reportPath()), List.of(), List.of()),
-              Options.NONE,
-              execution,
-              Optional.empty());
+          new SystemNamespace(
+                  new SessionState(config, new RunStore(config.reportPath()), List.of(), List.of()),
+                  Options.NONE,
+                  Optional.empty())
+              .catalog(execution);
       return new QueryPlanner(catalog, false)
           .predicate(CommandParser.expression(sql), List.copyOf(VALUES.keySet()));
     }
