@@ -27,18 +27,29 @@ class ArchitectureTest {
       textBlock =
           """
       error      | error
-      config     | error
-      batch      | error
-      source     | error batch config
-      gate       | error batch config
-      clickhouse | error batch config source
-      run        | error batch config
-      load       | error batch config source gate clickhouse run
+      type       | error
+      batch      | error type
+      config     | error type
+      source     | error type batch config
+      gate       | error type batch config
+      clickhouse | error type batch config source
+      ledger     | error type batch config clickhouse
+      load       | error type batch config source gate clickhouse ledger
       """)
   void aPackageUsesOnlyThoseBelowIt(String name, String allowed) {
     List<String> usable = Splitter.on(' ').splitToList(name + " " + allowed);
     String[] others =
-        Stream.of("error", "config", "batch", "source", "gate", "clickhouse", "run", "load", "sql")
+        Stream.of(
+                "error",
+                "type",
+                "config",
+                "batch",
+                "source",
+                "gate",
+                "clickhouse",
+                "ledger",
+                "load",
+                "sql")
             .filter(other -> !usable.contains(other))
             .map(other -> "io.floe." + other + "..")
             .toArray(String[]::new);
@@ -58,7 +69,7 @@ class ArchitectureTest {
     "com.sun.jna.., io.floe.source.odbc",
     "io.floe.source.odbc, io.floe.(source.odbc|sql.catalog)",
     "org.postgresql.., io.floe.source.jdbc",
-    "org.yaml.., io.floe.config"
+    "org.yaml.., io.floe.config.yaml"
   })
   void onlyOnePlaceSees(String library, String place) {
     noClasses()
@@ -74,7 +85,7 @@ class ArchitectureTest {
   void theGateDoesNoInputOrOutput() {
     classes()
         .that()
-        .resideInAPackage("io.floe.gate")
+        .resideInAPackage("io.floe.gate..")
         .should()
         .onlyDependOnClassesThat()
         .resideOutsideOfPackages("java.io..", "java.net..", "java.nio.file..", "java.sql..")

@@ -2,6 +2,7 @@ package io.floe.batch;
 
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
+import io.floe.type.Column;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;

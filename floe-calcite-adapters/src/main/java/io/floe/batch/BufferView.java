@@ -1,5 +1,6 @@
 package io.floe.batch;
 
+import io.floe.type.Cell;
 import java.util.Objects;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.util.MemoryUtil;

@@ -1,5 +1,10 @@
 package io.floe.batch;
 
+import io.floe.type.Cell;
+import io.floe.type.ColumnType;
+import io.floe.type.NumberText;
+import io.floe.type.TemporalText;
+import io.floe.type.Unpacker;
 import java.util.BitSet;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float8Vector;

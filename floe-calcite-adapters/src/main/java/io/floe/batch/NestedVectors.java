@@ -1,5 +1,10 @@
 package io.floe.batch;
 
+import io.floe.type.Cell;
+import io.floe.type.Column;
+import io.floe.type.ColumnType;
+import io.floe.type.Storage;
+import io.floe.type.Unpacker;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.vector.FieldVector;

@@ -4,6 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
+import io.floe.type.Cell;
+import io.floe.type.CellText;
+import io.floe.type.Column;
+import io.floe.type.ColumnType;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;

@@ -1,6 +1,8 @@
 package io.floe.batch;
 
-
+import io.floe.type.CellText;
+import io.floe.type.Column;
+import io.floe.type.MixedValues;
 import java.time.LocalDate;
 import java.util.Iterator;
 import java.util.List;

@@ -1,5 +1,9 @@
 package io.floe.batch;
 
+import io.floe.type.Cell;
+import io.floe.type.Cells;
+import io.floe.type.ColumnType;
+import io.floe.type.StoredText;
 import java.math.BigDecimal;
 import java.util.BitSet;
 import org.apache.arrow.vector.BaseFixedWidthVector;

@@ -1,5 +1,8 @@
 package io.floe.batch;
 
+import io.floe.type.Cell;
+import io.floe.type.Column;
+import io.floe.type.ColumnType;
 import java.math.BigInteger;
 import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.FieldVector;

@@ -1,7 +1,4 @@
-/**
- * The stream of Arrow batches that every statement is made of: column types, values, the memory
- * budget and cancellation.
- */
+/** Arrow batches and their streams, with a statement's memory budget and cancellation. */
 @NullMarked
 package io.floe.batch;
 

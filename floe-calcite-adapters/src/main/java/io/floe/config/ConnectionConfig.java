@@ -1,5 +1,6 @@
 package io.floe.config;
 
+import io.floe.config.option.Options;
 import io.floe.error.FloeException;
 import java.net.URI;
 import java.nio.file.Path;

@@ -24,7 +24,7 @@ public final class ConnectionString {
   }
 
   /** Gives nothing unless the text is a list of {@code name=value}. */
-  static Optional<ConnectionString> parse(String text) {
+  public static Optional<ConnectionString> parse(String text) {
     ConnectionString parsed = new ConnectionString(new LinkedHashMap<>());
     Matcher attribute = ATTRIBUTE.matcher(text);
     int end = 0;
@@ -38,7 +38,7 @@ public final class ConnectionString {
   }
 
   /** Adds braces only where they are needed, since some drivers keep them. */
-  static String escape(String value) {
+  public static String escape(String value) {
     return CharMatcher.anyOf(";{}").matchesAnyOf(value)
         ? "{" + value.replace("}", "}}") + "}"
         : value;
@@ -61,7 +61,7 @@ public final class ConnectionString {
     return Joiner.on(';').withKeyValueSeparator('=').join(attributes);
   }
 
-  List<String> secrets() {
+  public List<String> secrets() {
     return attributes.entrySet().stream()
         .filter(attribute -> Redactor.namesASecret(attribute.getKey()))
         .flatMap(attribute -> Stream.of(attribute.getValue(), unescape(attribute.getValue())))

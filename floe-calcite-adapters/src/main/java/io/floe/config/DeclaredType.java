@@ -1,5 +1,6 @@
 package io.floe.config;
 
+import io.floe.config.option.Keywords;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -23,7 +24,7 @@ public enum DeclaredType {
   TIME;
 
   /** Knows Floe's aliases, and ignores case, dashes and underscores. */
-  static Optional<DeclaredType> parse(String name) {
+  public static Optional<DeclaredType> parse(String name) {
     String word = name.strip().toLowerCase(Locale.ROOT).replaceAll("[-_]", "");
     return switch (word) {
       case "str", "text" -> Optional.of(STRING);

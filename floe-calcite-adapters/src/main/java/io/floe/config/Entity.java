@@ -1,6 +1,7 @@
 package io.floe.config;
 
 import com.google.common.collect.Streams;
+import io.floe.config.option.Options;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
+import io.floe.config.option.Options;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import java.net.URLDecoder;
@@ -42,7 +43,7 @@ public record FloeUrl(String location, Map<String, String> properties) {
   }
 
   /** The properties that are not options. */
-  Map<String, String> variables() {
+  public Map<String, String> variables() {
     return Maps.filterKeys(properties, name -> !Options.isOption(name));
   }
 

@@ -15,7 +15,7 @@ public record JdbcUrl(String reveal) {
   private static final Pattern LOGIN =
       Pattern.compile("(?://[^:/?;@]*+:|^jdbc:oracle:\\w++:[^/@]*+/)([^?;]*)@");
 
-  static boolean isOne(String text) {
+  public static boolean isOne(String text) {
     return START.matcher(text).lookingAt();
   }
 
@@ -24,7 +24,7 @@ public record JdbcUrl(String reveal) {
     return reveal.startsWith("jdbc:mysql:") || reveal.startsWith("jdbc:mariadb:");
   }
 
-  static List<String> secretsIn(String url) {
+  public static List<String> secretsIn(String url) {
     return Stream.concat(
             PARAMETER
                 .matcher(url)

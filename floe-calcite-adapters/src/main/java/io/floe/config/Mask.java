@@ -24,7 +24,7 @@ public record Mask(Strategy strategy, String text) {
     DROP
   }
 
-  static boolean hasToken(String pattern) {
+  public static boolean hasToken(String pattern) {
     return TOKEN.matcher(pattern).find();
   }
 

@@ -1,5 +1,6 @@
 package io.floe.config;
 
+import io.floe.config.option.Severity;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -36,7 +37,7 @@ public record Schema(
       return new Declared(other, type, nullable, trim, source, mask);
     }
 
-    Declared masked(Mask rule) {
+    public Declared masked(Mask rule) {
       return new Declared(name, type, nullable, trim, source, Optional.of(rule));
     }
   }
@@ -76,7 +77,7 @@ public record Schema(
         matching);
   }
 
-  Schema with(List<Declared> others) {
+  public Schema with(List<Declared> others) {
     return new Schema(others, primaryKey, uniqueKeys, checks, matching);
   }
 }

@@ -1,5 +1,6 @@
 package io.floe.config;
 
+import io.floe.config.option.Options;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

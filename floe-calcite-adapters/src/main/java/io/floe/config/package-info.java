@@ -1,4 +1,4 @@
-/** The URL, the YAML file and the session's options, as immutable records. */
+/** The configuration as immutable records: the URL, connections and entities. */
 @NullMarked
 package io.floe.config;
 

@@ -1,8 +1,11 @@
 package io.floe.gate;
 
 import com.google.common.collect.Sets;
-import io.floe.batch.ColumnType;
-import io.floe.config.Severity;
+import io.floe.config.option.Severity;
+import io.floe.gate.cast.Cast;
+import io.floe.gate.cast.ColumnMapping;
+import io.floe.gate.rule.Contract;
+import io.floe.type.ColumnType;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

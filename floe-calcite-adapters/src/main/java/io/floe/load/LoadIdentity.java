@@ -1,8 +1,8 @@
 package io.floe.load;
 
 import io.floe.config.Entity;
-import io.floe.config.Options;
 import io.floe.config.WriteMode;
+import io.floe.config.option.Options;
 import java.util.Optional;
 
 /**

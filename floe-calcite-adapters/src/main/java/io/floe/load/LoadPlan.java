@@ -1,9 +1,9 @@
 package io.floe.load;
 
-import io.floe.clickhouse.PublishStrategy;
+import io.floe.clickhouse.publish.PublishStrategy;
 import io.floe.config.WriteMode;
-import io.floe.gate.Contract;
-import io.floe.run.SchemaMismatch;
+import io.floe.gate.rule.Contract;
+import io.floe.ledger.file.SchemaMismatch;
 import java.util.Optional;
 
 /**

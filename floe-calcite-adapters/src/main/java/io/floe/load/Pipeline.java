@@ -4,7 +4,7 @@ import io.floe.batch.Batch;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
 import io.floe.batch.ReadAhead;
-import io.floe.clickhouse.Publication;
+import io.floe.clickhouse.publish.Publication;
 import io.floe.gate.Gate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;

@@ -1,10 +1,10 @@
 package io.floe.load;
 
 import io.floe.batch.Batch;
-import io.floe.batch.Cell;
-import io.floe.batch.Column;
-import io.floe.clickhouse.KeyProbe;
-import io.floe.gate.TargetKeys;
+import io.floe.clickhouse.table.KeyProbe;
+import io.floe.gate.key.TargetKeys;
+import io.floe.type.Cell;
+import io.floe.type.Column;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;

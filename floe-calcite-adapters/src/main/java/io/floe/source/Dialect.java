@@ -1,7 +1,7 @@
 package io.floe.source;
 
-import io.floe.batch.Column;
-import io.floe.batch.ColumnType;
+import io.floe.type.Column;
+import io.floe.type.ColumnType;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;

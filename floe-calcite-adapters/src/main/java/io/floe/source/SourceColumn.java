@@ -1,6 +1,6 @@
 package io.floe.source;
 
-import io.floe.batch.Column;
+import io.floe.type.Column;
 import java.time.ZoneId;
 
 /**

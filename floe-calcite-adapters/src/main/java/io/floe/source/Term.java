@@ -1,7 +1,7 @@
 package io.floe.source;
 
-import io.floe.batch.Column;
-import io.floe.batch.ColumnType;
+import io.floe.type.Column;
+import io.floe.type.ColumnType;
 
 /**
  * A value in a source's SQL.

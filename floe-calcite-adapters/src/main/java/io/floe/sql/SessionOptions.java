@@ -3,13 +3,15 @@ package io.floe.sql;
 import static java.util.Objects.requireNonNull;
 
 import io.floe.batch.Cancellation;
-import io.floe.clickhouse.ClickHouseServer;
-import io.floe.config.Options;
+import io.floe.clickhouse.client.ClickHouseServer;
+import io.floe.config.option.Options;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.sql.catalog.Database;
 import io.floe.sql.parse.Assignment;
 import io.floe.sql.parse.Command;
+import io.floe.sql.statement.StatementRequest;
+import io.floe.sql.statement.StatementResult;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;

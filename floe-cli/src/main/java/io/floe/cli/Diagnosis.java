@@ -2,6 +2,7 @@ package io.floe.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import io.floe.cli.output.NumberFormats;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -1,5 +1,9 @@
 package io.floe.cli;
 
+import io.floe.cli.output.ExitCodes;
+import io.floe.cli.output.JsonLog;
+import io.floe.cli.output.Notice;
+import io.floe.cli.output.RunResult;
 import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

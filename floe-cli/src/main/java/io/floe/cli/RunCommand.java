@@ -2,6 +2,12 @@ package io.floe.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.floe.cli.output.JsonLog;
+import io.floe.cli.output.Notice;
+import io.floe.cli.output.RunLog;
+import io.floe.cli.output.RunResult;
+import io.floe.cli.output.Terminal;
+import io.floe.cli.output.TextLog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

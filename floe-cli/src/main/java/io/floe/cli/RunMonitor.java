@@ -3,6 +3,11 @@ package io.floe.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.floe.cli.output.EntityRun;
+import io.floe.cli.output.Notice;
+import io.floe.cli.output.Progress;
+import io.floe.cli.output.RunLog;
+import io.floe.cli.output.RunResult;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;

@@ -1,5 +1,7 @@
 package io.floe.cli;
 
+import io.floe.cli.output.EntityRun;
+import io.floe.cli.output.Violation;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

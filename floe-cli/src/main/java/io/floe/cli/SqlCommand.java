@@ -1,5 +1,7 @@
 package io.floe.cli;
 
+import io.floe.cli.output.ExitCodes;
+import io.floe.cli.output.Notice;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,5 +1,8 @@
 package io.floe.cli;
 
+import io.floe.cli.output.ExitCodes;
+import io.floe.cli.output.Notice;
+import io.floe.cli.output.NumberFormats;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;

@@ -3,7 +3,7 @@ package io.floe.jdbc;
 import static java.util.Objects.requireNonNullElse;
 
 import io.floe.config.FloeUrl;
-import io.floe.config.Options;
+import io.floe.config.option.Options;
 import io.floe.error.FloeException;
 import java.sql.Connection;
 import java.sql.Driver;

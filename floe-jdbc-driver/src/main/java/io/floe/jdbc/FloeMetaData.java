@@ -1,9 +1,14 @@
 package io.floe.jdbc;
 
-import static io.floe.jdbc.NamePattern.like;
+import static io.floe.jdbc.metadata.NamePattern.like;
 
 import com.google.common.collect.Lists;
 import io.floe.error.FloeException;
+import io.floe.jdbc.metadata.CatalogBrowser;
+import io.floe.jdbc.metadata.MetaDataResult;
+import io.floe.jdbc.metadata.NamePattern;
+import io.floe.jdbc.metadata.Routine;
+import io.floe.jdbc.metadata.TypeInfo;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;

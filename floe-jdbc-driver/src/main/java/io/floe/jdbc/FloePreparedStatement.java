@@ -2,6 +2,7 @@ package io.floe.jdbc;
 
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
+import io.floe.jdbc.value.ParameterValues;
 import io.floe.sql.parse.Command;
 import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;

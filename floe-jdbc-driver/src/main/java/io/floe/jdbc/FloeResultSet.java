@@ -1,8 +1,10 @@
 package io.floe.jdbc;
 
-import io.floe.batch.Column;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
+import io.floe.jdbc.value.JdbcType;
+import io.floe.jdbc.value.ValueCursor;
+import io.floe.type.Column;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;

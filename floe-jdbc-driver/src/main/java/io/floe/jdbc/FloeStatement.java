@@ -2,13 +2,14 @@ package io.floe.jdbc;
 
 import com.google.common.primitives.Longs;
 import io.floe.batch.Cancellation;
-import io.floe.batch.Column;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
-import io.floe.sql.ResultRows;
-import io.floe.sql.StatementRequest;
-import io.floe.sql.StatementResult;
+import io.floe.jdbc.value.RowsCursor;
 import io.floe.sql.parse.Command;
+import io.floe.sql.statement.ResultRows;
+import io.floe.sql.statement.StatementRequest;
+import io.floe.sql.statement.StatementResult;
+import io.floe.type.Column;
 import java.sql.BatchUpdateException;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

@@ -1,6 +1,7 @@
 package io.floe.jdbc;
 
 import io.floe.error.FloeException;
+import io.floe.jdbc.value.LegacyDates;
 import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;

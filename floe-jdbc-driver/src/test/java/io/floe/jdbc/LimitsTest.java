@@ -22,19 +22,19 @@ class LimitsTest {
   /** Each row that has a figure: what it limits, and its constant. */
   private static final String CONSTANTS =
       """
-      a configuration file                              | config.YamlFile.MOST_BYTES
-      its nesting                                       | config.YamlFile.MOST_DEPTH
-      its values, with aliases expanded                 | config.YamlFile.MOST_NODES
+      a configuration file                              | config.yaml.YamlFile.MOST_BYTES
+      its nesting                                       | config.yaml.YamlFile.MOST_DEPTH
+      its values, with aliases expanded                 | config.yaml.YamlFile.MOST_NODES
       a statement                                       | sql.parse.CommandParser.MOST_CHARACTERS
       its parentheses                                   | sql.parse.CommandParser.MOST_DEPTH
       a DECIMAL in a query                              | sql.type.ExactTypeSystem.DECIMAL_DIGITS
       a number that is set as a parameter               | jdbc.ParameterValues.MOST_DIGITS
       a source's text or binary value                   | batch.ColumnAppender.MOST_VALUE_BYTES
-      a number that is cast from text                   | batch.NumberText.MOST_DIGITS
-      the nesting of a JSON value                       | batch.JsonText.DEEPEST
-      a chain of materialized views                     | clickhouse.Deduplication.DEEPEST_CHAIN
-      the missing or extra columns that a report lists  | run.Report.MOST_LISTED
-      an entity's name in the name of a report's folder | run.RunStore.LONGEST_NAME
+      a number that is cast from text                   | type.NumberText.MOST_DIGITS
+      the nesting of a JSON value                       | type.JsonText.DEEPEST
+      a chain of materialized views                     | clickhouse.table.Deduplication.DEEPEST_CHAIN
+      the missing or extra columns that a report lists  | ledger.file.Report.MOST_LISTED
+      an entity's name in the name of a report's folder | ledger.file.RunStore.LONGEST_NAME
       """;
 
   private static final Pattern ROW = Pattern.compile("(?m)^\\| ([^|]+) \\| ([\\d,]+)( MB)?");

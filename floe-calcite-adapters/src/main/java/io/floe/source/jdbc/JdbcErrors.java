@@ -7,7 +7,7 @@ import com.google.common.base.Throwables;
 import io.floe.config.ConnectionConfig;
 import io.floe.error.FloeException;
 import io.floe.error.Redactor;
-import io.floe.source.SourceErrors;
+import io.floe.source.driver.SourceErrors;
 import java.io.IOException;
 import java.sql.SQLException;
 

@@ -1,6 +1,6 @@
 package io.floe.source.jdbc;
 
-import io.floe.source.Fetcher;
+import io.floe.source.driver.Fetcher;
 
 /**
  * A fetcher that starts its own query. If it is closed before the end, it breaks its connection.

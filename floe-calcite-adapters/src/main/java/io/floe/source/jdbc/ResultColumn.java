@@ -1,13 +1,13 @@
 package io.floe.source.jdbc;
 
-import io.floe.batch.CellText;
-import io.floe.batch.Column;
 import io.floe.batch.ColumnAppender;
-import io.floe.batch.ColumnType;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.source.FetchFormat;
 import io.floe.source.SourceColumn;
+import io.floe.type.CellText;
+import io.floe.type.Column;
+import io.floe.type.ColumnType;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,6 +1,6 @@
 package io.floe.source.odbc;
 
-import io.floe.source.vendor.Product;
+import io.floe.source.driver.Product;
 import java.util.List;
 import java.util.regex.Pattern;
 

@@ -3,12 +3,12 @@ package io.floe.source.odbc;
 import io.floe.batch.Execution;
 import io.floe.config.ConnectionString;
 import io.floe.source.Dialect;
-import io.floe.source.DriverMetadata;
 import io.floe.source.FetchFormat;
-import io.floe.source.Fetcher;
 import io.floe.source.SourceCatalog;
-import io.floe.source.vendor.GenericCatalog;
-import io.floe.source.vendor.Product;
+import io.floe.source.driver.DriverMetadata;
+import io.floe.source.driver.Fetcher;
+import io.floe.source.driver.Product;
+import io.floe.source.vendor.generic.GenericCatalog;
 import java.util.List;
 import java.util.Optional;
 

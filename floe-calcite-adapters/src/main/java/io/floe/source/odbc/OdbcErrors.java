@@ -5,7 +5,7 @@ import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Redactor;
 import io.floe.error.Spelling;
-import io.floe.source.SourceErrors;
+import io.floe.source.driver.SourceErrors;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,7 +1,7 @@
 package io.floe.source.odbc;
 
 import com.google.common.base.Ascii;
-import io.floe.source.DescribedColumn;
+import io.floe.source.driver.DescribedColumn;
 import java.util.List;
 import java.util.stream.IntStream;
 

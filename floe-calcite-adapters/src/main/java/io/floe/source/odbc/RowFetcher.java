@@ -6,7 +6,7 @@ import io.floe.batch.BufferView;
 import io.floe.batch.ColumnAppender;
 import io.floe.batch.Execution;
 import io.floe.source.FetchFormat;
-import io.floe.source.Fetcher;
+import io.floe.source.driver.Fetcher;
 import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
 

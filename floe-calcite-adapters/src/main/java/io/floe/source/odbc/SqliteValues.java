@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.floe.batch.BufferView;
 import io.floe.batch.ColumnAppender;
-import io.floe.batch.NumberText;
+import io.floe.type.NumberText;
 import java.nio.charset.Charset;
 import java.util.HexFormat;
 import org.apache.arrow.memory.ArrowBuf;
 
 /**
- * Decodes the tagged values that {@link io.floe.source.vendor.SqliteDialect} selects.
+ * Decodes the tagged values that {@link io.floe.source.vendor.sqlite.SqliteDialect} selects.
  *
  * @param encoding of the file's text
  */

@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import io.floe.batch.Execution;
-import io.floe.config.Options;
+import io.floe.config.option.Options;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
+import io.floe.sql.relation.RelationTable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;

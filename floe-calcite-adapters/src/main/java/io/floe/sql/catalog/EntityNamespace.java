@@ -3,6 +3,7 @@ package io.floe.sql.catalog;
 import io.floe.batch.Execution;
 import io.floe.config.Entity;
 import io.floe.source.TableEntry;
+import io.floe.sql.relation.Relation;
 import java.util.List;
 import java.util.Map;
 

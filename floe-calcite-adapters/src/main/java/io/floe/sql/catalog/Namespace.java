@@ -5,6 +5,7 @@ import io.floe.error.FloeException;
 import io.floe.error.Spelling;
 import io.floe.source.ColumnDeclaration;
 import io.floe.source.TableEntry;
+import io.floe.sql.relation.Relation;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

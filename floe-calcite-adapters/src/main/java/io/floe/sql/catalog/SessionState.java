@@ -1,12 +1,12 @@
 package io.floe.sql.catalog;
 
 import com.google.common.collect.Streams;
-import io.floe.clickhouse.ClickHouseServer;
+import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.config.FloeConfig;
-import io.floe.config.Options;
 import io.floe.config.Sink;
-import io.floe.run.RunRecord;
-import io.floe.run.RunStore;
+import io.floe.config.option.Options;
+import io.floe.ledger.file.RunRecord;
+import io.floe.ledger.file.RunStore;
 import java.net.URI;
 import java.util.Comparator;
 import java.util.List;
@@ -45,7 +45,7 @@ public record SessionState(
   /**
    * The options in force under the given ones, with those that only one connection or entity has.
    */
-  List<Options.Setting> settings(Options session) {
+  public List<Options.Setting> settings(Options session) {
     return Streams.concat(
             Options.defaults().overriddenBy(session).except(Options.NONE).stream(),
             databases.stream()

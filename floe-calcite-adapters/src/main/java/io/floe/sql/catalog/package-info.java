@@ -1,4 +1,4 @@
-/** The schemas and tables of the virtual database, and what each can do before rows leave it. */
+/** The schemas and tables of the virtual database. */
 @NullMarked
 package io.floe.sql.catalog;
 

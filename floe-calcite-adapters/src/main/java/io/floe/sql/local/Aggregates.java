@@ -1,5 +1,7 @@
 package io.floe.sql.local;
 
+import io.floe.sql.local.expression.ListAggregate;
+import io.floe.sql.local.expression.LocalCalls;
 import java.util.List;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;

@@ -1,11 +1,11 @@
 package io.floe.sql.local;
 
 import io.floe.batch.BatchStream;
-import io.floe.batch.Column;
 import io.floe.batch.Execution;
-import io.floe.sql.catalog.QueryPlan;
-import io.floe.sql.catalog.Scan;
+import io.floe.sql.relation.QueryPlan;
+import io.floe.sql.relation.Scan;
 import io.floe.sql.type.SqlTypes;
+import io.floe.type.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -4,6 +4,7 @@ import com.google.common.base.Throwables;
 import com.google.common.collect.AbstractIterator;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
+import io.floe.sql.local.expression.LocalValues;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -25,13 +26,13 @@ import org.apache.calcite.schema.SchemaPlus;
 import org.jspecify.annotations.Nullable;
 
 /** Operators compiled to Java, with the variables that they read: always UTC and no locale. */
-final class CompiledProgram implements DataContext {
+public final class CompiledProgram implements DataContext {
   private final Map<String, Object> variables = new HashMap<>();
   private final JavaTypeFactory types;
   private final int width;
   private final Bindable<?> code;
 
-  CompiledProgram(RelNode operators) {
+  public CompiledProgram(RelNode operators) {
     this.types = (JavaTypeFactory) operators.getCluster().getTypeFactory();
     this.width = operators.getRowType().getFieldCount();
     try {
@@ -58,7 +59,7 @@ final class CompiledProgram implements DataContext {
   }
 
   /** Runs the operators from their start, as the rows are asked for. */
-  Iterator<@Nullable Object[]> run() {
+  public Iterator<@Nullable Object[]> run() {
     return new AbstractIterator<>() {
       private @Nullable Enumerator<?> rows;
 

@@ -2,6 +2,8 @@ package io.floe.sql.local;
 
 import com.google.common.collect.Lists;
 import io.floe.batch.Execution;
+import io.floe.sql.local.expression.ExactExpressions;
+import io.floe.sql.local.expression.LocalCalls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -1,7 +1,7 @@
 package io.floe.sql.local;
 
-import io.floe.sql.catalog.QueryPlan;
-import io.floe.sql.catalog.Scan;
+import io.floe.sql.relation.QueryPlan;
+import io.floe.sql.relation.Scan;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;

@@ -3,7 +3,8 @@ package io.floe.sql.local;
 import com.google.common.collect.Iterators;
 import io.floe.batch.Batch;
 import io.floe.batch.RowReader;
-import io.floe.sql.catalog.Scan;
+import io.floe.sql.local.expression.LocalValues;
+import io.floe.sql.relation.Scan;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
@@ -25,11 +26,11 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** The leaf of a local plan. */
-final class LocalScan extends AbstractRelNode implements EnumerableRel {
+public final class LocalScan extends AbstractRelNode implements EnumerableRel {
   private final RowSupplier supply;
 
   /** Each opening gives the rows anew, as arrays of local values. */
-  LocalScan(
+  public LocalScan(
       RelOptCluster cluster,
       RelDataType carriedRow,
       Supplier<Iterator<@Nullable Object[]>> opener) {

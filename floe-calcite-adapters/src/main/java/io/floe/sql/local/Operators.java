@@ -7,8 +7,10 @@ import com.google.common.collect.Lists;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
 import io.floe.error.FloeException;
-import io.floe.sql.catalog.RecursiveReference;
-import io.floe.sql.catalog.Scan;
+import io.floe.sql.local.expression.ExactExpressions;
+import io.floe.sql.local.expression.LocalCalls;
+import io.floe.sql.relation.RecursiveReference;
+import io.floe.sql.relation.Scan;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -46,7 +48,7 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Turns logical operators into Calcite's executable ones, from the leaves up. */
-final class Operators {
+public final class Operators {
   /** Up to this many rows, a sort with a limit keeps only those. */
   private static final long MOST_TOP_ROWS = 50_000;
 
@@ -66,7 +68,8 @@ final class Operators {
   }
 
   /** A projection under an optional filter, of expressions that have been rewritten. */
-  static RelNode calc(RelNode input, List<? extends RexNode> outputs, @Nullable RexNode condition) {
+  public static RelNode calc(
+      RelNode input, List<? extends RexNode> outputs, @Nullable RexNode condition) {
     return EnumerableCalc.create(
         input,
         RexProgram.create(

@@ -5,6 +5,7 @@ import com.google.common.collect.Iterators;
 import io.floe.batch.Execution;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
+import io.floe.sql.local.expression.LocalCalls;
 import io.floe.sql.type.SqlTypes;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterators;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
-import io.floe.sql.catalog.Scan;
+import io.floe.sql.relation.Scan;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

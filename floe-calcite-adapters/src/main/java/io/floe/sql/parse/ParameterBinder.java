@@ -1,6 +1,6 @@
 package io.floe.sql.parse;
 
-import io.floe.batch.CellText;
+import io.floe.type.CellText;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

@@ -1,6 +1,6 @@
 package io.floe.sql.plan;
 
-import io.floe.sql.catalog.Scan;
+import io.floe.sql.relation.Scan;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.rel.RelHomogeneousShuttle;

@@ -1,6 +1,6 @@
 package io.floe.sql.plan;
 
-import io.floe.sql.catalog.RecursiveReference;
+import io.floe.sql.relation.RecursiveReference;
 import java.util.List;
 import org.apache.calcite.plan.Contexts;
 import org.apache.calcite.plan.RelOptCostImpl;

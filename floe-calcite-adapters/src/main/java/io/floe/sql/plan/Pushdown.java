@@ -3,8 +3,8 @@ package io.floe.sql.plan;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.math.LongMath;
-import io.floe.sql.catalog.Relation;
-import io.floe.sql.catalog.Scan;
+import io.floe.sql.relation.Relation;
+import io.floe.sql.relation.Scan;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.floe.sql.plan;
 
-import io.floe.batch.Cell;
-import io.floe.sql.catalog.QueryPlan;
-import io.floe.sql.catalog.Scan;
 import io.floe.sql.local.LocalPlans;
+import io.floe.sql.relation.QueryPlan;
+import io.floe.sql.relation.Scan;
+import io.floe.type.Cell;
 import java.math.BigDecimal;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;

@@ -2,16 +2,16 @@ package io.floe.sql.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.floe.batch.Column;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.sql.catalog.Catalog;
-import io.floe.sql.catalog.Relation;
-import io.floe.sql.catalog.RowsRelation;
-import io.floe.sql.catalog.Scan;
 import io.floe.sql.parse.SelectTree;
+import io.floe.sql.relation.Relation;
+import io.floe.sql.relation.RowsRelation;
+import io.floe.sql.relation.Scan;
 import io.floe.sql.type.ExactCoercion;
 import io.floe.sql.type.SqlTypes;
+import io.floe.type.Column;
 import java.util.List;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.plan.ConventionTraitDef;

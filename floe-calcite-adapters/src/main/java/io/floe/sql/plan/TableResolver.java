@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Lists;
-import io.floe.batch.Column;
 import io.floe.sql.catalog.Catalog;
-import io.floe.sql.catalog.Relation;
-import io.floe.sql.catalog.RelationTable;
+import io.floe.sql.relation.Relation;
+import io.floe.sql.relation.RelationTable;
 import io.floe.sql.type.SqlTypes;
+import io.floe.type.Column;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.floe.sql.plan;
 
-import io.floe.batch.ColumnType;
-import io.floe.sql.catalog.ColumnLineage;
+import io.floe.sql.relation.ColumnLineage;
 import io.floe.sql.type.PlannerOperators;
 import io.floe.sql.type.SqlTypes;
+import io.floe.type.ColumnType;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;

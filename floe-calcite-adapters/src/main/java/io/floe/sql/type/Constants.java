@@ -2,9 +2,9 @@ package io.floe.sql.type;
 
 import static java.util.Objects.requireNonNull;
 
-import io.floe.batch.Cell;
-import io.floe.batch.NumberText;
-import io.floe.batch.TemporalText;
+import io.floe.type.Cell;
+import io.floe.type.NumberText;
+import io.floe.type.TemporalText;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

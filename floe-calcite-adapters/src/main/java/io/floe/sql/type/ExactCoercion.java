@@ -1,6 +1,6 @@
 package io.floe.sql.type;
 
-import io.floe.batch.ColumnType;
+import io.floe.type.ColumnType;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCallBinding;

@@ -2,9 +2,9 @@ package io.floe.sql.type;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.floe.batch.Column;
-import io.floe.batch.ColumnType;
 import io.floe.error.FloeException;
+import io.floe.type.Column;
+import io.floe.type.ColumnType;
 import java.nio.charset.Charset;
 import java.util.List;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;

@@ -2,10 +2,10 @@ package io.floe.source.odbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.floe.source.DescribedColumn;
 import io.floe.source.FetchFormat;
 import io.floe.source.SourceColumn;
-import io.floe.source.vendor.GenericTypes;
+import io.floe.source.driver.DescribedColumn;
+import io.floe.source.vendor.generic.GenericTypes;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;

@@ -3,8 +3,8 @@ package io.floe.sql.local.window;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.math.LongMath;
-import io.floe.batch.Cell;
 import io.floe.error.FloeException;
+import io.floe.type.Cell;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDate;

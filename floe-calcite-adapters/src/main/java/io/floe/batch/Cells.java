@@ -1,7 +1,0 @@
-package io.floe.batch;
-
-/** One column of a batch, read a value at a time. */
-@FunctionalInterface
-public interface Cells {
-  void read(int row, Cell cell);
-}

@@ -1,0 +1,33 @@
+package io.floe.batch;
+
+import java.util.BitSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A stream without some of its rows. It owns the resources, which include its input. */
+public record FilteredStream(BatchStream input, Function<Batch, BitSet> unwanted, Cleanup resources)
+    implements BatchStream {
+  @Override
+  public @Nullable Batch next() {
+    while (true) {
+      try (Batch batch = input.next();
+          BatchBuilder rest = new BatchBuilder()) {
+        if (batch == null) {
+          return null;
+        }
+        BitSet rows = unwanted.apply(batch);
+        rows.flip(0, batch.rows());
+        if (!rows.isEmpty()) {
+          RowSelection kept = new RowSelection(rows);
+          batch.vectors().forEach(vector -> rest.addRows(vector, kept));
+          return rest.finish(kept.count());
+        }
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    resources.close();
+  }
+}

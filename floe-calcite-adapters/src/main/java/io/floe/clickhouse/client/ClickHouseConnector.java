@@ -1,0 +1,196 @@
+package io.floe.clickhouse.client;
+
+import com.clickhouse.client.api.ServerException;
+import com.clickhouse.client.api.query.GenericRecord;
+import com.clickhouse.client.api.query.QuerySettings;
+import com.clickhouse.jdbc.ConnectionImpl;
+import com.clickhouse.jdbc.StatementImpl;
+import com.google.common.base.Suppliers;
+import io.floe.batch.Cancellation;
+import io.floe.batch.Cleanup;
+import io.floe.config.ConnectionConfig;
+import io.floe.config.TransportOptions;
+import io.floe.error.FloeException;
+import io.floe.error.Redactor;
+import io.floe.source.Dialect;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import javax.net.ssl.SSLContext;
+
+/** ClickHouse through clickhouse-jdbc. No server session is used: settings go with each request. */
+public final class ClickHouseConnector {
+  public static final String CLIENT_NAME = "floe-jdbc";
+
+  /** Below the server's own, so that no request goes into a socket which it is closing. */
+  public static final Duration KEEP_ALIVE = Duration.ofSeconds(2);
+
+  /** Its bytes are control characters, which no error message holds. */
+  private static final long ROW_MARK = 0x0102030405060708L;
+
+  private final ConnectionConfig.ClickHouse config;
+  private final ClickHouseErrors errors;
+  private final ClickHouseRetries retries;
+  private final Supplier<SSLContext> trust;
+  private volatile boolean hasAnswered;
+
+  public ClickHouseConnector(ConnectionConfig.ClickHouse config, Redactor redactor) {
+    this.config = config;
+    this.errors = new ClickHouseErrors(config, redactor);
+    this.retries = new ClickHouseRetries(config.transport());
+    this.trust = Suppliers.memoize(() -> TrustedCertificates.of(config));
+  }
+
+  /**
+   * The first one returns once the server has answered, so that a wrong address fails in seconds.
+   */
+  public ConnectionImpl connect() {
+    try (Cleanup opening = new Cleanup()) {
+      ConnectionImpl connection =
+          opening.own(new ConnectionImpl("jdbc:clickhouse:" + config.url() + "/", properties()));
+      if (!hasAnswered) {
+        retries.connecting(() -> ping(connection));
+      }
+      hasAnswered = true;
+      opening.handOver();
+      return connection;
+    } catch (SQLException | RuntimeException e) {
+      throw errors.ofConnect(e);
+    }
+  }
+
+  /** Runs a step again while the server cannot be reached, within bounds. */
+  public <T> T reconnecting(Cancellation cancellation, Supplier<T> step) {
+    return retries.reconnecting(cancellation, step);
+  }
+
+  public ClickHouseRetries retries() {
+    return retries;
+  }
+
+  /** For an https URL. */
+  public SSLContext trust() {
+    return trust.get();
+  }
+
+  private void ping(ConnectionImpl connection) {
+    try {
+      connection.getClient().queryAll("SELECT 1", quickly());
+    } catch (SQLException | RuntimeException e) {
+      throw errors.ofConnect(e);
+    }
+  }
+
+  public Statement statement(Connection connection, Map<String, String> settings)
+      throws SQLException {
+    StatementImpl statement = connection.createStatement().unwrap(StatementImpl.class);
+    statement.setEscapeProcessing(false);
+    statement.getLocalSettings().setQueryId("floe-" + UUID.randomUUID());
+    settings.forEach(statement.getLocalSettings()::serverSetting);
+    return statement;
+  }
+
+  /**
+   * After a 200, ClickHouse writes its error into the result, and the client reads that as rows.
+   */
+  public String framed(String select) {
+    return select.replaceFirst("^SELECT ", "SELECT " + ROW_MARK + ", ");
+  }
+
+  public void checkFrame(ResultSet rows) throws SQLException {
+    if (rows.getLong(1) != ROW_MARK) {
+      throw new SQLException(new IOException("the server ended its result with an error"));
+    }
+  }
+
+  /** The server's own error for a query whose result broke off, if it can still be found. */
+  public Optional<FloeException> lateError(Statement statement) {
+    return askAbout(
+            statement, "SELECT code, last_error_message FROM system.errors WHERE query_id = %s")
+        .stream()
+        .map(row -> explain(new ServerException(row.getInteger(1), row.getString(2), 200, "")))
+        .findFirst();
+  }
+
+  /** Tries to have the server stop the query of a statement whose connection has been closed. */
+  public void kill(Statement statement) {
+    askAbout(statement, "KILL QUERY WHERE query_id = %s ASYNC");
+  }
+
+  /**
+   * Gives no rows if the server is gone, or the user lacks the grant: neither call is essential.
+   */
+  private List<GenericRecord> askAbout(Statement statement, String sql) {
+    try (ConnectionImpl other = connect()) {
+      return other
+          .getClient()
+          .queryAll(
+              sql.formatted(
+                  dialect().text(((StatementImpl) statement).getLocalSettings().getQueryId())),
+              quickly());
+    } catch (SQLException | RuntimeException e) {
+      return List.of();
+    }
+  }
+
+  /** Half the connect timeout, which leaves room for a second try. */
+  private QuerySettings quickly() {
+    QuerySettings settings = new QuerySettings();
+    settings.setNetworkTimeout(
+        config.transport().connectTimeout().toMillis() / 2 + 1, ChronoUnit.MILLIS);
+    return settings;
+  }
+
+  public FloeException explain(Throwable failure) {
+    return errors.of(failure, UnaryOperator.identity());
+  }
+
+  public ClickHouseErrors errors() {
+    return errors;
+  }
+
+  public Dialect dialect() {
+    return new ClickHouseDialect();
+  }
+
+  private Properties properties() {
+    Properties properties = new Properties();
+    properties.put("user", config.login().user());
+    properties.put("password", config.login().password());
+    properties.put("database", config.database());
+    properties.put("client_name", CLIENT_NAME);
+    // By default the client sends a failed insert four times, without a word.
+    properties.put("retry", "0");
+    TransportOptions transport = config.transport();
+    boolean compressed = transport.compression() != TransportOptions.Compression.NONE;
+    // In the client's words, the server compresses results and decompresses requests.
+    properties.put("compress", String.valueOf(compressed));
+    properties.put("decompress", String.valueOf(compressed));
+    if (compressed) {
+      properties.put("compression.method", transport.compression().name());
+    }
+    if (config.url().getScheme().equals("https")) {
+      properties.put("ssl", "true");
+      properties.put("ssl_context", trust());
+    }
+    properties.put("binary_string_support", "true");
+    properties.put("connection_timeout", String.valueOf(transport.connectTimeout().toMillis()));
+    properties.put("socket_timeout", String.valueOf(transport.timeout().toMillis()));
+    properties.put("http_keep_alive_timeout", String.valueOf(KEEP_ALIVE.toMillis()));
+    // With these two given, the client sends no query of its own.
+    properties.put("server_time_zone", "UTC");
+    properties.put("server_version", "26.7");
+    return properties;
+  }
+}

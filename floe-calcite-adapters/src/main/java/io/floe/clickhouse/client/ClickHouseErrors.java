@@ -1,0 +1,166 @@
+package io.floe.clickhouse.client;
+
+import com.clickhouse.client.api.ClickHouseException;
+import com.clickhouse.client.api.ServerException;
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Throwables;
+import io.floe.config.ConnectionConfig;
+import io.floe.error.DatabaseFault;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import io.floe.error.Redactor;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.UnknownHostException;
+import java.security.GeneralSecurityException;
+import java.security.cert.CertificateException;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import org.apache.hc.client5.http.ConnectTimeoutException;
+
+/** Puts ClickHouse's failures into the driver's terms, with the connection's name and no secret. */
+public record ClickHouseErrors(ConnectionConfig.ClickHouse config, Redactor redactor) {
+  public static final int ACCESS_DENIED = 497;
+  private static final int UNKNOWN_DATABASE = 81;
+  private static final Set<Integer> LOGIN_CODES = Set.of(192, 193, 194, 195, 516);
+
+  /** How that port answers HTTP. */
+  private static final Pattern NATIVE_PORT =
+      Pattern.compile("is for clickhouse-client program(?:\\W+You must use port (\\d+))?");
+
+  /** A cut body, a timeout, too many queries or parts, short memory, and trouble with a replica. */
+  private static final Set<Integer> PASSING_CODES =
+      Set.of(3, 32, 33, 159, 202, 209, 210, 216, 241, 242, 252, 271, 285, 319, 373, 999);
+
+  /** The last argument may take more out of the server's message. */
+  public FloeException of(Throwable failure, UnaryOperator<String> censor) {
+    return FloeException.within(failure)
+        .or(() -> fromServer(failure).map(server -> refusal(server, censor)))
+        .orElseGet(
+            () -> {
+              if (causedBy(
+                      failure,
+                      ConnectException.class,
+                      UnknownHostException.class,
+                      NoRouteToHostException.class,
+                      ConnectTimeoutException.class)
+                  || isDistrust(failure)) {
+                return ofConnect(failure);
+              }
+              return new FloeException(
+                  ErrorCode.CONNECTION_LOST,
+                  "The connection %s to ClickHouse at %s broke off: %s"
+                      .formatted(config.name(), config.url(), rootMessage(failure)),
+                  "Check that the server is running, and its log for the cause, then run the"
+                      + " statement again",
+                  new DatabaseFault(0, true, ""));
+            });
+  }
+
+  /** A failure from before any request was sent. */
+  FloeException ofConnect(Throwable failure) {
+    Optional<MatchResult> nativePort =
+        Throwables.getCausalChain(failure).stream()
+            .flatMap(cause -> NATIVE_PORT.matcher(String.valueOf(cause.getMessage())).results())
+            .findFirst();
+    if (nativePort.isPresent()) {
+      String port = nativePort.get().group(1);
+      return new FloeException(
+          ErrorCode.CONNECTION_FAILED,
+          "The connection %s reached the port of ClickHouse's native protocol at %s"
+              .formatted(config.name(), config.url()),
+          "Give url the server's HTTP port, "
+              + (port == null ? "usually 8123 for http and 8443 for https" : port));
+    }
+
+    if (FloeException.within(failure).isPresent() || fromServer(failure).isPresent()) {
+      return of(failure, UnaryOperator.identity());
+    }
+    String problem =
+        "The connection %s could not reach ClickHouse at %s: %s"
+            .formatted(config.name(), config.url(), rootMessage(failure));
+    return isDistrust(failure)
+        ? new FloeException(
+            ErrorCode.TLS_FAILED,
+            problem,
+            "Set ca_file to the certificate that signed the server's, and use a host name that the"
+                + " server's certificate lists")
+        : new FloeException(
+            ErrorCode.CONNECTION_FAILED,
+            problem,
+            "Check that the server is running, and that url has its scheme and HTTP port: usually"
+                + " 8123 for http, 8443 for https",
+            new DatabaseFault(0, true, ""));
+  }
+
+  private FloeException refusal(ServerException server, UnaryOperator<String> censor) {
+    int code = server.getCode();
+    String problem =
+        "ClickHouse refused a request of the connection %s with code %s: "
+            .formatted(config.name(), code);
+    if (LOGIN_CODES.contains(code)) {
+      return new FloeException(
+          ErrorCode.LOGIN_REFUSED,
+          problem + "the login of " + config.login() + " failed",
+          "Check the user and the password",
+          new DatabaseFault(code, false, ""));
+    }
+    String message =
+        censor.apply(
+            CharMatcher.whitespace()
+                .trimAndCollapseFrom(
+                    redactor
+                        .redact(String.valueOf(server.getMessage()))
+                        .replaceFirst("(?s) *\\(version \\d.*", "")
+                        .replaceFirst("^Code: \\d+\\. DB::Exception: ", ""),
+                    ' '));
+    return new FloeException(
+        ErrorCode.CLICKHOUSE_FAILED,
+        problem + message,
+        switch (code) {
+          case UNKNOWN_DATABASE -> "Create the database, or correct its name in the configuration";
+          case ACCESS_DENIED -> "Grant the privilege to " + config.login();
+          default -> "Correct the cause, then run the statement again";
+        },
+        new DatabaseFault(
+            code,
+            PASSING_CODES.contains(code) && !message.contains("Too many partitions"),
+            message));
+  }
+
+  private String rootMessage(Throwable failure) {
+    Throwable root = Throwables.getRootCause(failure);
+    boolean readable =
+        root instanceof IOException
+            || root instanceof GeneralSecurityException
+            || root instanceof ClickHouseException;
+    return redactor.redact(
+        readable && root.getMessage() != null
+            ? Ascii.truncate(root.getMessage(), 200, "...")
+            : root.getClass().getSimpleName());
+  }
+
+  private static boolean isDistrust(Throwable failure) {
+    return causedBy(failure, CertificateException.class, SSLPeerUnverifiedException.class);
+  }
+
+  private static boolean causedBy(Throwable failure, Class<?>... types) {
+    return Throwables.getCausalChain(failure).stream()
+        .anyMatch(cause -> Arrays.stream(types).anyMatch(type -> type.isInstance(cause)));
+  }
+
+  private static Optional<ServerException> fromServer(Throwable failure) {
+    return Throwables.getCausalChain(failure).stream()
+        .filter(ServerException.class::isInstance)
+        .map(ServerException.class::cast)
+        .filter(server -> server.getCode() != ServerException.CODE_UNKNOWN)
+        .findFirst();
+  }
+}

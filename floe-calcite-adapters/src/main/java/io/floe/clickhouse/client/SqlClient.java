@@ -1,0 +1,186 @@
+package io.floe.clickhouse.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.clickhouse.client.api.DataStreamWriter;
+import com.clickhouse.client.api.ServerException;
+import io.floe.batch.Cancellation;
+import io.floe.config.ConnectionConfig;
+import io.floe.config.Login;
+import io.floe.config.TransportOptions;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
+import org.apache.hc.client5.http.classic.methods.HttpPost;
+import org.apache.hc.client5.http.entity.mime.AbstractContentBody;
+import org.apache.hc.client5.http.entity.mime.MultipartEntityBuilder;
+import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
+import org.apache.hc.client5.http.impl.classic.HttpClients;
+import org.apache.hc.client5.http.impl.io.DefaultHttpResponseParserFactory;
+import org.apache.hc.client5.http.impl.io.ManagedHttpClientConnectionFactory;
+import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
+import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpStatus;
+import org.apache.hc.core5.http.config.Http1Config;
+import org.apache.hc.core5.http.io.entity.StringEntity;
+import org.apache.hc.core5.http.io.support.ClassicRequestBuilder;
+import org.apache.hc.core5.io.CloseMode;
+import org.apache.hc.core5.util.TimeValue;
+import org.apache.hc.core5.util.Timeout;
+
+/**
+ * Sends a statement exactly once. ClickHouse's own client cannot: under it, HttpClient repeats a
+ * request that was answered with 429 or 503, and a repeated EXCHANGE swaps the tables back. Nor has
+ * it a call for external data.
+ */
+public final class SqlClient implements AutoCloseable {
+  static final String FORMAT = "default_format";
+  private static final String ROWS = "JSONCompactStringsEachRow";
+  private static final int LONGEST_ERROR = 16_384;
+
+  private final ConnectionConfig.ClickHouse config;
+  private final CloseableHttpClient http;
+
+  /** A table that comes with a query, as an Arrow stream that is read under those settings. */
+  public record ExternalTable(
+      String name, String structure, DataStreamWriter rows, Map<String, String> settings) {}
+
+  SqlClient(ConnectionConfig.ClickHouse config, Supplier<SSLContext> trust) {
+    this.config = config;
+    TransportOptions transport = config.transport();
+    PoolingHttpClientConnectionManagerBuilder pool =
+        PoolingHttpClientConnectionManagerBuilder.create()
+            .setMaxConnPerRoute(Integer.MAX_VALUE)
+            .setMaxConnTotal(Integer.MAX_VALUE)
+            // A long statement reports its progress in any number of headers.
+            .setConnectionFactory(
+                ManagedHttpClientConnectionFactory.builder()
+                    .responseParserFactory(
+                        new DefaultHttpResponseParserFactory(
+                            Http1Config.custom().setMaxHeaderCount(0).build()))
+                    .build())
+            .setDefaultConnectionConfig(
+                org.apache.hc.client5.http.config.ConnectionConfig.custom()
+                    .setConnectTimeout(Timeout.of(transport.connectTimeout()))
+                    .setSocketTimeout(Timeout.of(transport.timeout()))
+                    .build());
+    if (config.url().getScheme().equals("https")) {
+      pool.setTlsSocketStrategy(new DefaultClientTlsStrategy(trust.get()));
+    }
+    this.http =
+        HttpClients.custom()
+            .setConnectionManager(pool.build())
+            .disableAutomaticRetries()
+            .disableRedirectHandling()
+            .disableCookieManagement()
+            .disableContentCompression()
+            .setUserAgent(ClickHouseConnector.CLIENT_NAME)
+            .setKeepAliveStrategy(
+                (response, context) -> TimeValue.of(ClickHouseConnector.KEEP_ALIVE))
+            .build();
+  }
+
+  /**
+   * Returns the rows of the answer, with every value as text. The parameters are settings, or the
+   * query's id. With a {@link #FORMAT} among them, no rows are returned.
+   */
+  List<List<String>> send(
+      String sql,
+      Map<String, String> parameters,
+      Optional<ExternalTable> table,
+      Cancellation cancellation)
+      throws IOException {
+    ClassicRequestBuilder request =
+        ClassicRequestBuilder.get(config.url().resolve("/"))
+            .addParameter("database", config.database())
+            .addParameter("wait_end_of_query", "1");
+    boolean wantsRows = !parameters.containsKey(FORMAT);
+    if (wantsRows) {
+      request.addParameter(FORMAT, ROWS);
+    }
+    parameters.forEach(request::addParameter);
+    table.ifPresent(sent -> sent.settings.forEach(request::addParameter));
+    table.ifPresent(
+        sent ->
+            request
+                .addParameter("query", sql)
+                .addParameter(sent.name + "_format", "ArrowStream")
+                .addParameter(sent.name + "_structure", sent.structure));
+    HttpPost post = new HttpPost(config.url().resolve(request.build().getRequestUri()));
+    Login login = config.login();
+    post.setHeader(
+        "Authorization",
+        "Basic "
+            + Base64.getEncoder()
+                .encodeToString((login.user() + ":" + login.password()).getBytes(UTF_8)));
+    post.setEntity(
+        table.isEmpty()
+            ? new StringEntity(sql, UTF_8)
+            : MultipartEntityBuilder.create()
+                .addPart(table.get().name, new Rows(table.get().rows))
+                .build());
+    try (Cancellation.Registration unused = cancellation.onCancel(post::cancel)) {
+      return http.execute(post, response -> answer(response, wantsRows));
+    }
+  }
+
+  @Override
+  public void close() {
+    http.close(CloseMode.IMMEDIATE);
+  }
+
+  /** Once it has reported progress, the server gives its error under the status 200. */
+  private static List<List<String>> answer(ClassicHttpResponse response, boolean wantsRows)
+      throws IOException {
+    InputStream body =
+        response.getEntity() == null
+            ? InputStream.nullInputStream()
+            : response.getEntity().getContent();
+    Header code = response.getFirstHeader("X-ClickHouse-Exception-Code");
+    if (code != null) {
+      throw new ServerException(
+          Integer.parseInt(code.getValue()),
+          new String(body.readNBytes(LONGEST_ERROR), UTF_8),
+          response.getCode(),
+          "");
+    }
+    if (response.getCode() != HttpStatus.SC_OK) {
+      throw new IOException("HTTP status " + response.getCode());
+    }
+    return wantsRows ? JsonRows.read(body) : List.of();
+  }
+
+  /** A part of the request that is written as it is sent. */
+  private static final class Rows extends AbstractContentBody {
+    private final DataStreamWriter writer;
+
+    Rows(DataStreamWriter writer) {
+      super(ContentType.DEFAULT_BINARY);
+      this.writer = writer;
+    }
+
+    @Override
+    public String getFilename() {
+      return "rows";
+    }
+
+    @Override
+    public long getContentLength() {
+      return -1;
+    }
+
+    @Override
+    public void writeTo(OutputStream out) throws IOException {
+      writer.onOutput(out);
+    }
+  }
+}

@@ -1,0 +1,97 @@
+package io.floe.clickhouse.merge;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.ImmutableMap;
+import io.floe.clickhouse.table.TargetTable;
+import io.floe.clickhouse.table.WriteRequest;
+import io.floe.config.MergeOptions;
+import io.floe.config.WriteMode;
+import io.floe.config.option.Keywords;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Whether a table can take a merge, and how. */
+public final class MergeRequirements {
+  /** A Replicated engine's first arguments are texts; the version is the first that is a name. */
+  private static final Pattern VERSION =
+      Pattern.compile(
+          "^\\w+\\((?:'(?:[^'\\\\]|\\\\.)*+',? ?)*+(?:`((?:[^`\\\\]|\\\\.)++)`|(\\w+))");
+
+  private MergeRequirements() {}
+
+  /** Whether the engine itself replaces a row by its primary key. */
+  public static boolean appendsAsMerge(WriteRequest request) {
+    TargetTable table = request.target();
+    Matcher version = VERSION.matcher(table.engine().clause());
+    return request.mode() == WriteMode.MERGE_SCD1
+        && table.engine().name().endsWith("ReplacingMergeTree")
+        && request.merge().ignored().isEmpty()
+        && Set.copyOf(table.namesOf(TargetTable.Field::inSortingKey))
+            .equals(Set.copyOf(request.key()))
+        // An expression of the key could give two keys one value.
+        && table.engine().sortingKey().replaceAll("`[^`]*`", "name").matches("\\(?[\\w, ]*\\)?")
+        && request.key().containsAll(table.namesOf(TargetTable.Field::inPartitionKey))
+        && (!version.find()
+            || request
+                .columnNames()
+                .contains(requireNonNullElse(version.group(1), version.group(2))));
+  }
+
+  public static void checkRebuild(WriteRequest request) {
+    TargetTable table = request.target();
+    String engine = table.engine().name();
+    if (!engine.matches("(Replicated|Shared)?(Replacing)?MergeTree")) {
+      throw request.unfit(
+          "cannot take a merge, since its engine is " + engine,
+          "Use a MergeTree or a ReplacingMergeTree");
+    }
+    List<String> identity = new ArrayList<>(request.key());
+    if (request.mode() == WriteMode.MERGE_SCD2) {
+      checkHistory(request);
+      identity.add(request.merge().validFrom());
+    }
+    // Else two versions within a second would be one row.
+    if (engine.contains("Replacing")
+        && request.mode() == WriteMode.MERGE_SCD2
+        && !table.typeOf(request.merge().validFrom()).matches(".*DateTime64\\([3-9].*")) {
+      throw request.unfit(
+          "would replace a version by one of the same second",
+          "Use a plain MergeTree, or make "
+              + request.merge().validFrom()
+              + " a DateTime64(6, 'UTC')");
+    }
+    if (engine.contains("Replacing")
+        && !table.namesOf(TargetTable.Field::inSortingKey).containsAll(identity)) {
+      throw request.unfit(
+          "would replace rows that " + Keywords.of(request.mode()) + " must keep apart",
+          "Use a plain MergeTree, or ORDER BY (" + String.join(", ", identity) + ")");
+    }
+  }
+
+  private static void checkHistory(WriteRequest request) {
+    MergeOptions merge = request.merge();
+    Map<String, String> types =
+        ImmutableMap.of(
+            merge.currentFlag(),
+            "(Nullable\\()?(Bool|U?Int8)\\)?",
+            merge.validFrom(),
+            "(Nullable\\()?DateTime.*",
+            merge.validTo(),
+            "Nullable\\(DateTime.*");
+    types.forEach(
+        (column, type) -> {
+          if (!request.target().writable().contains(column)
+              || !request.target().typeOf(column).matches(type)) {
+            throw request.unfit(
+                "has no column " + column + " of a type that merge_scd2 can fill",
+                "Give it %s Bool, %s DateTime64(6, 'UTC') and %s Nullable(DateTime64(6, 'UTC'))"
+                    .formatted(merge.currentFlag(), merge.validFrom(), merge.validTo()));
+          }
+        });
+  }
+}

@@ -1,0 +1,104 @@
+package io.floe.clickhouse.publish;
+
+import com.clickhouse.client.api.DataStreamWriter;
+import com.google.common.base.Stopwatch;
+import io.floe.batch.Cancellation;
+import io.floe.clickhouse.client.ClickHouseServer;
+import io.floe.clickhouse.table.Deduplication;
+import io.floe.clickhouse.table.TargetTable;
+import io.floe.clickhouse.table.WriteRequest;
+import io.floe.error.FloeException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One batch into the target itself. If an attempt may have stored rows, another is made only where
+ * its token keeps them from being doubled.
+ */
+final class DirectInsert {
+  /** A block is read, and held to constraints and limits on parts, before any of it is stored. */
+  private static final Set<Integer> REFUSED_BEFORE_STORING = Set.of(252, 349, 395, 469);
+
+  private final WriteRequest request;
+  private final ClickHouseServer server;
+  private final DataStreamWriter bytes;
+  private final Map<String, String> settings;
+  private final Stopwatch sinceFirstSent = Stopwatch.createStarted();
+  private @Nullable FloeException doubt;
+  private boolean arrived;
+
+  DirectInsert(WriteRequest request, DataStreamWriter bytes, Map<String, String> settings) {
+    this.request = request;
+    this.server = request.server();
+    this.bytes = bytes;
+    this.settings = new HashMap<>(settings);
+  }
+
+  boolean isInDoubt() {
+    return doubt != null;
+  }
+
+  boolean mayHaveArrived() {
+    return arrived || isInDoubt();
+  }
+
+  /** A cancel is heeded between attempts, so that it leaves no doubt of its own. */
+  void run(Cancellation cancellation) {
+    arrived =
+        server.retrying(
+            cancellation,
+            () -> {
+              if (doubt != null) {
+                prepareToResend(doubt);
+              }
+              attempt();
+              return true;
+            });
+    // A server that is killed may keep a token and lose its rows, and then confirms the resent
+    // batch.
+    if (doubt != null && !server.hasRunSince(sinceFirstSent)) {
+      throw doubt.after("The server has restarted, so its tokens prove nothing");
+    }
+  }
+
+  private void attempt() {
+    try {
+      server.insert(
+          request.target().name(), request.columns(), bytes, settings, new Cancellation());
+    } catch (FloeException e) {
+      TargetTable target = request.target();
+      boolean refusedWhole =
+          target.views().isEmpty()
+              && target.engine().name().endsWith("MergeTree")
+              && REFUSED_BEFORE_STORING.contains(e.fault().number());
+      // A view or a shard may refuse by any code after the table itself has its rows.
+      boolean sendsOn =
+          e.fault().number() != 0
+              && (!target.views().isEmpty() || target.engine().name().equals("Distributed"));
+      if (doubt == null && !refusedWhole && (sendsOn || !ClickHouseServer.didNothing(e))) {
+        doubt = e;
+      }
+      throw e;
+    }
+  }
+
+  private void prepareToResend(FloeException cause) {
+    boolean viewsDeduplicate =
+        request.target().views().isEmpty()
+            || settings.getOrDefault(BatchSettings.VIEWS_DEDUPLICATE, "").matches("(?i)1|true");
+    long window =
+        viewsDeduplicate ? Deduplication.windowWithViews(server, request.target().name()) : 0;
+    if (window == 0) {
+      throw cause
+          .after("A batch cannot be resent, since the table or a view's table does not deduplicate")
+          .lasting();
+    }
+    if (!server.hasRunSince(sinceFirstSent)) {
+      throw cause.after("A batch cannot be resent, since the server has restarted").lasting();
+    }
+    // The window counts parts, so a batch over more partitions has pushed out its own first tokens.
+    settings.put(BatchSettings.MOST_PARTITIONS, String.valueOf(window));
+  }
+}

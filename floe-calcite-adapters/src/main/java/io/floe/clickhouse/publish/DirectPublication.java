@@ -1,0 +1,175 @@
+package io.floe.clickhouse.publish;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.hash.Hashing;
+import io.floe.batch.Batch;
+import io.floe.clickhouse.client.ClickHouseServer;
+import io.floe.clickhouse.merge.MatchCount;
+import io.floe.clickhouse.merge.MergeSql;
+import io.floe.clickhouse.table.Deduplication;
+import io.floe.clickhouse.table.TargetTable;
+import io.floe.clickhouse.table.WriteRequest;
+import io.floe.config.WriteMode;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import io.floe.error.TargetState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.plan.Context;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Spools every batch, and only then inserts them into the target itself, which so feeds its views.
+ */
+final class DirectPublication implements Publication {
+  private final WriteRequest request;
+  private final ClickHouseServer server;
+  private final TargetTable target;
+  private final Context context;
+  private final BatchSettings settings;
+  private final MatchCount matches;
+  private final List<Spooled> batches = new ArrayList<>();
+  private @Nullable Spool spool;
+  private TargetState state = TargetState.UNTOUCHED;
+  private Map<String, Long> mergeCounts = Map.of();
+  private long rows;
+
+  private record Spooled(Spool.Entry bytes, int rows, Map<String, String> settings) {
+    String token() {
+      return requireNonNull(settings.get(WriteRequest.TOKEN));
+    }
+  }
+
+  DirectPublication(WriteRequest request, Context context) {
+    this.request = request;
+    this.server = request.server();
+    this.target = request.target();
+    this.context = context;
+    this.settings = new BatchSettings(request, context);
+    this.matches = new MatchCount(request, context.execution());
+  }
+
+  @Override
+  public void begin() {
+    if (request.hasUserToken()
+        && !target.views().isEmpty()
+        && Deduplication.windowWithViews(server, target.name()) == 0) {
+      context
+          .warnings()
+          .accept(
+              ErrorCode.TOKEN_IGNORED.warning(
+                  "The table of a view of "
+                      + target.name()
+                      + " has no deduplication window that this user can see, so a repeated load would double its rows. Give it a non_replicated_deduplication_window, or use floe.load_key."));
+    }
+    spool = new Spool();
+  }
+
+  @Override
+  public void send(Batch batch) {
+    Spooled spooled =
+        new Spooled(
+            requireNonNull(spool)
+                .add(
+                    request.columns(),
+                    batch,
+                    request.hasUserToken() ? Hashing.sha256() : Hashing.crc32c()),
+            batch.rows(),
+            settings.next(batch));
+    if (request.mode() != WriteMode.OVERWRITE) {
+      context.tokens().check(target, spooled.token(), spooled.bytes.digest());
+    }
+    if (request.mode().isMerge()) {
+      matches.add(batch);
+    }
+    batches.add(spooled);
+    rows += batch.rows();
+  }
+
+  @Override
+  public void prepare() {
+    if (request.mode().isMerge() && rows > 0) {
+      mergeCounts =
+          MergeSql.scd1Counts(
+              Long.parseLong(
+                  server
+                      .row(
+                          "SELECT count() FROM " + MergeSql.readable(target),
+                          context.cancellation())
+                      .get(0)),
+              rows,
+              matches.total());
+    }
+  }
+
+  @Override
+  public void publish() {
+    if (request.mode() == WriteMode.OVERWRITE) {
+      truncate();
+    }
+    long confirmed = 0;
+    for (Spooled batch : batches) {
+      DirectInsert insert =
+          new DirectInsert(
+              request, out -> requireNonNull(spool).copy(batch.bytes, out), batch.settings);
+      try {
+        insert.run(context.cancellation());
+      } catch (FloeException e) {
+        // Whether or not this batch arrived, one after it did not.
+        boolean certainlyPartial = state == TargetState.PARTIAL && confirmed + batch.rows < rows;
+        state = insert.isInDoubt() && !certainlyPartial ? TargetState.UNKNOWN : state;
+        throw state == TargetState.UNTOUCHED
+            ? e
+            : e.after(
+                "Of the %s accepted rows, the first %s are confirmed%s"
+                    .formatted(
+                        rows,
+                        confirmed,
+                        insert.isInDoubt()
+                            ? ", and the next " + batch.rows + " may be there too"
+                            : ""));
+      } finally {
+        if (request.hasUserToken() && insert.mayHaveArrived()) {
+          context.tokens().add(target, batch.token(), batch.bytes.digest());
+        }
+      }
+      confirmed += batch.rows;
+      state = TargetState.PARTIAL;
+    }
+    state = TargetState.PUBLISHED;
+  }
+
+  @Override
+  public TargetState state() {
+    return state;
+  }
+
+  @Override
+  public Map<String, Long> mergeCounts() {
+    return mergeCounts;
+  }
+
+  @Override
+  public void discard() {
+    matches.close();
+    if (spool != null) {
+      spool.close();
+    }
+  }
+
+  /** A lost TRUNCATE is not repeated: the first might yet arrive, after the new rows. */
+  private void truncate() {
+    Commit commit = new Commit(server, context.cancellation());
+    try {
+      commit.run(
+          () ->
+              new Commit.Attempt(
+                  "TRUNCATE TABLE " + target.name().sql(), queryId -> TargetState.UNKNOWN));
+    } finally {
+      state = commit.state() == TargetState.PUBLISHED ? TargetState.PARTIAL : commit.state();
+    }
+    context.tokens().forget(target);
+  }
+}

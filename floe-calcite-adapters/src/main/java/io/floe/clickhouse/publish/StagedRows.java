@@ -1,0 +1,169 @@
+package io.floe.clickhouse.publish;
+
+import static java.util.stream.Collectors.joining;
+
+import io.floe.batch.Batch;
+import io.floe.batch.Cancellation;
+import io.floe.clickhouse.client.ArrowIpc;
+import io.floe.clickhouse.table.WriteRequest;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import java.util.List;
+import java.util.Map;
+
+/** The table that a staged load's batches go to. It is made with the first of them. */
+final class StagedRows {
+  /**
+   * No merge may shrink it before it is counted, and no limit on parts may stop it. It knows a
+   * resent batch by its token, and its parts keep their UUIDs in the target.
+   */
+  private static final String SETTINGS =
+      "SETTINGS max_bytes_to_merge_at_max_space_in_pool = 0, parts_to_delay_insert = 1000000,"
+          + " parts_to_throw_insert = 1000000, max_parts_in_total = 100000000,"
+          + " non_replicated_deduplication_window = 1000000, assign_part_uuids = 1";
+
+  /**
+   * A batch's part would else have files for each column, which for a wide table cost more than its
+   * rows.
+   */
+  private static final String COMPACT_PARTS = ", min_bytes_for_wide_part = 67108864";
+
+  /**
+   * ClickHouse slows a partition's writers from 1,000 parts and stops a table's at 100,000; ATTACH
+   * checks neither.
+   */
+  private static final int MOST_PARTS_PER_PARTITION = 500;
+
+  /** No more than these are ever worth a merge. */
+  private static final int FEW_PARTS = 100;
+
+  private static final int MOST_PARTS = 10_000;
+
+  private final WriteRequest request;
+  private final Cancellation cancellation;
+  private final BatchSettings settings;
+  private final StagingTable table;
+  private boolean mayExist;
+  private long batches;
+  private long rows;
+  private long parts;
+
+  StagedRows(WriteRequest request, Publication.Context context) {
+    this.request = request;
+    this.cancellation = context.cancellation();
+    this.settings = new BatchSettings(request, context);
+    this.table = new StagingTable(request, context);
+  }
+
+  StagingTable table() {
+    return table;
+  }
+
+  long rows() {
+    return rows;
+  }
+
+  void send(Batch batch) {
+    Map<String, String> resolved = settings.next(batch);
+    if (!mayExist) {
+      mayExist = true;
+      table.create(
+          SETTINGS
+              + (request.target().engine().clause().contains("_for_wide_part")
+                  ? ""
+                  : COMPACT_PARTS));
+    }
+    // Made outside the request, where a lack of memory would pass for a broken connection.
+    try (ArrowIpc stream = new ArrowIpc(request.columns(), List.of(batch))) {
+      request
+          .server()
+          .retrying(
+              cancellation,
+              () -> {
+                request
+                    .server()
+                    .insert(
+                        table.name(), request.columns(), stream::writeTo, resolved, cancellation);
+                return true;
+              });
+    }
+    batches++;
+    rows += batch.rows();
+  }
+
+  /**
+   * Checks that the table holds exactly the rows that were sent, in the types that the gate cast
+   * them to.
+   */
+  void verify() {
+    // One batch is never compacted, and asking would be a good part of a small load's time.
+    String countOfParts =
+        batches > 1
+            ? "(SELECT active_parts FROM system.tables WHERE " + table.name().filter() + ")"
+            : "0";
+    List<String> found =
+        request
+            .server()
+            .row(
+                """
+                SELECT count(), %3$s,
+                       (SELECT arrayStringConcat(groupArray(part), ', ')
+                        FROM (SELECT name || ' ' || type AS part FROM system.columns WHERE %2$s ORDER BY position))
+                FROM %1$s SETTINGS final = 0
+                """
+                    .formatted(table.name().sql(), table.name().filter(), countOfParts),
+                cancellation);
+    if (Long.parseLong(found.get(0)) != rows) {
+      throw new FloeException(
+          ErrorCode.STAGING_MISMATCH,
+          "%s rows were sent to the staging table, but it shows %s".formatted(rows, found.get(0)),
+          "Run the statement again if the server has restarted. Else check for a row policy on the"
+              + " database, or a setting that drops rows");
+    }
+    if (!found
+        .get(2)
+        .equals(
+            request.target().columns().stream()
+                .map(column -> column.name() + " " + column.type())
+                .collect(joining(", ")))) {
+      throw new FloeException(
+          ErrorCode.TARGET_CHANGED,
+          "The columns of " + request.target().name() + " were altered after the load was planned",
+          "Run the statement again");
+    }
+    parts = Long.parseLong(found.get(1));
+  }
+
+  /**
+   * Merges the parts if they would crowd the target. The rows are right without it, so a refusal is
+   * no failure.
+   */
+  void compact() {
+    if ((batches > FEW_PARTS && crowdsAPartition()) || (batches > 1 && parts > MOST_PARTS)) {
+      request
+          .server()
+          .queryIfAllowed("OPTIMIZE TABLE " + table.name().sql() + " FINAL", cancellation);
+    }
+  }
+
+  void discard() {
+    if (mayExist) {
+      table.discard();
+    }
+  }
+
+  /**
+   * A batch adds at most one part to each. A table with limits of its own is taken to have low
+   * ones.
+   */
+  private boolean crowdsAPartition() {
+    return request.target().engine().clause().contains("parts_to_")
+        || request
+            .server()
+            .query(
+                "SELECT active_parts FROM system.tables WHERE " + request.target().name().filter(),
+                cancellation)
+            .stream()
+            .anyMatch(row -> Long.parseLong(row.get(0)) + batches > MOST_PARTS_PER_PARTITION);
+  }
+}

@@ -1,0 +1,83 @@
+package io.floe.clickhouse.read;
+
+import io.floe.clickhouse.client.ClickHouseDialect;
+import io.floe.clickhouse.table.ClickHouseTypes;
+import io.floe.clickhouse.table.TypeName;
+import io.floe.source.FetchFormat;
+import io.floe.source.FetchSpec;
+import io.floe.source.PushdownSupport;
+import io.floe.source.SourceColumn;
+import io.floe.type.Column;
+import io.floe.type.ColumnType;
+import io.floe.type.Storage;
+import java.util.Optional;
+
+/** How each of ClickHouse's types is selected. */
+final class ClickHouseColumns {
+  private static final FetchSpec AS_LONG = new FetchSpec("toInt64(%s)", FetchFormat.LONG);
+  private static final FetchSpec AS_TEXT = new ClickHouseDialect().computedNumber();
+
+  private ClickHouseColumns() {}
+
+  /** Takes a type as system.columns prints it. */
+  static SourceColumn of(String name, String type) {
+    TypeName declared = TypeName.parse(type);
+    Optional<Column> known = ClickHouseTypes.column(name, type);
+    return known
+        .filter(
+            column ->
+                column.type().isPlain()
+                    && column.type().kind() != ColumnType.Kind.TIME
+                    && !column.type().isFixedText())
+        .map(column -> comparable(column, declared.unwrapped()))
+        .orElseGet(
+            () ->
+                asText(
+                    name,
+                    declared,
+                    known
+                        .map(Column::type)
+                        .filter(exact -> exact.kind() == ColumnType.Kind.DECIMAL)
+                        .map(wide -> wide.keptAs(Storage.Simple.PLAIN))
+                        .orElse(ColumnType.TEXT)));
+  }
+
+  /** ClickHouse compares these by their codes or bytes, and not as the text that is read. */
+  private static SourceColumn asText(String name, TypeName declared, ColumnType read) {
+    TypeName type = declared.unwrapped();
+    boolean nullable = declared.isNullable();
+    String text =
+        switch (type.name()) {
+          // toString would drop its last zero bytes.
+          case "FixedString" -> "%1$s";
+          case "JSON" -> ClickHouseJson.plainSlashes("toString(%1$s)");
+          case "Array", "Map", "Tuple" -> ClickHouseJson.selection(type);
+          default -> "toString(%1$s)";
+        };
+    return new SourceColumn(
+        new Column(name, read, nullable),
+        new FetchSpec(nullable ? "if(isNull(%1$s), NULL, " + text + ")" : text, FetchFormat.BINARY),
+        PushdownSupport.NULL_TEST);
+  }
+
+  private static SourceColumn comparable(Column stored, TypeName declared) {
+    Column column = new Column(stored.name(), stored.type().asSigned(), stored.nullable());
+    // Days and ticks are read as numbers, which no time zone can shift.
+    return switch (column.type().kind()) {
+      case TIMESTAMP ->
+          new SourceColumn(
+              column,
+              declared.name().equals("DateTime64")
+                  ? new FetchSpec("reinterpretAsInt64(%s)", FetchFormat.LONG)
+                  : AS_LONG,
+              PushdownSupport.KEY);
+      case BOOLEAN, INTEGER, DATE -> new SourceColumn(column, AS_LONG, PushdownSupport.KEY);
+      case FLOAT ->
+          new SourceColumn(
+              column, new FetchSpec("toFloat64(%s)", FetchFormat.DOUBLE), PushdownSupport.ORDER);
+      case DECIMAL -> new SourceColumn(column, AS_TEXT, PushdownSupport.KEY);
+      case TEXT, BINARY, TIME ->
+          new SourceColumn(column, FetchSpec.plain(FetchFormat.BINARY), PushdownSupport.KEY);
+    };
+  }
+}

@@ -1,0 +1,127 @@
+package io.floe.clickhouse.table;
+
+import io.floe.type.Cell;
+import io.floe.type.Column;
+import io.floe.type.ColumnType;
+import io.floe.type.Storage;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What ClickHouse's types can hold, as measured on 26.7. */
+public final class ClickHouseTypes {
+  private static final ColumnType DATE = ColumnType.date(LocalDate.EPOCH, LocalDate.of(2149, 6, 6));
+  private static final ColumnType DATE32 =
+      ColumnType.date(LocalDate.of(1900, 1, 1), LocalDate.of(2299, 12, 31));
+  private static final ColumnType DATETIME = ColumnType.timestamp(0).within(0, 0xFFFF_FFFFL);
+
+  private static final Pattern INTEGER = Pattern.compile("(U?)Int(\\d+)");
+
+  /** A typed path is read and printed in its own zone, with no offset. Only UTC is unambiguous. */
+  private static final Pattern ZONED_PATH =
+      Pattern.compile("\\bDateTime(64)?+\\b(?!\\((\\d, )?'UTC'\\))");
+
+  private ClickHouseTypes() {}
+
+  /** The column for a type as system.columns prints it, if the driver knows its values exactly. */
+  public static Optional<Column> column(String name, String type) {
+    return column(name, TypeName.parse(type));
+  }
+
+  /** A type with the same values, and no way of storing them that a query would have to allow. */
+  public static String ofValues(String type) {
+    TypeName whole = TypeName.parse(type);
+    TypeName inner = whole.unwrapped();
+    String bare =
+        inner.name()
+            + (inner.arguments().isEmpty() ? "" : "(" + String.join(", ", inner.arguments()) + ")");
+    return whole.isNullable() ? "Nullable(" + bare + ")" : bare;
+  }
+
+  private static Optional<Column> column(String name, TypeName type) {
+    return exact(type.unwrapped())
+        .filter(exact -> !type.isNullable() || !(exact.storage() instanceof Storage.Nested))
+        .map(exact -> new Column(name, exact, type.isNullable()));
+  }
+
+  private static Optional<ColumnType> exact(TypeName type) {
+    Matcher integer = INTEGER.matcher(type.name());
+    if (integer.matches()) {
+      return Optional.of(integer(Integer.parseInt(integer.group(2)), integer.group(1).isEmpty()));
+    }
+    return switch (type.name()) {
+      case "Bool" -> Optional.of(ColumnType.BOOLEAN);
+      case "Float32" -> Optional.of(ColumnType.FLOAT32);
+      case "Float64" -> Optional.of(ColumnType.FLOAT64);
+      case "Decimal" -> Optional.of(ColumnType.decimal(type.number(0), type.number(1)));
+      case "String" -> Optional.of(ColumnType.TEXT);
+      case "FixedString" -> Optional.of(ColumnType.fixedText(type.number(0)));
+      case "Date" -> Optional.of(DATE);
+      case "Date32" -> Optional.of(DATE32);
+      case "DateTime" -> Optional.of(DATETIME);
+      case "DateTime64" -> Optional.of(dateTime64(type.number(0)));
+      case "Time" -> Optional.of(ColumnType.time(0, false));
+      case "Time64" -> Optional.of(ColumnType.time(type.number(0), false));
+      default -> storage(type).map(ColumnType.TEXT::keptAs);
+    };
+  }
+
+  private static ColumnType integer(int bits, boolean signed) {
+    if (bits <= Long.SIZE) {
+      return signed ? ColumnType.signed(bits) : ColumnType.unsigned(bits);
+    }
+    return ColumnType.decimal(bits == 128 ? 39 : 78, 0)
+        .keptAs(new Storage.WideInteger(bits, signed));
+  }
+
+  private static ColumnType dateTime64(int digits) {
+    // The whole seconds whose every tick fits 64 bits.
+    long seconds = Long.MAX_VALUE / Cell.tenTo(digits) - 1;
+    return ColumnType.timestamp(digits).within(-seconds, seconds);
+  }
+
+  private static Optional<Storage> storage(TypeName type) {
+    return switch (type.name()) {
+      case "UUID" -> Optional.of(Storage.Simple.UUID);
+      case "IPv4" -> Optional.of(Storage.Simple.IPV4);
+      case "IPv6" -> Optional.of(Storage.Simple.IPV6);
+      case "Enum8", "Enum16" ->
+          Optional.of(
+              new Storage.Labels(type.members().stream().map(TypeName.Named::name).toList()));
+      case "Array" -> column("item", type.argument(0)).map(Storage.Nested::array);
+      case "Map" ->
+          columns(type.members()).map(parts -> Storage.Nested.map(parts.get(0), parts.get(1)));
+      case "Tuple" ->
+          columns(type.members())
+              .filter(parts -> !parts.isEmpty())
+              .map(
+                  parts ->
+                      new Storage.Nested(
+                          type.hasNamedMembers() ? Storage.Shape.NAMED_TUPLE : Storage.Shape.TUPLE,
+                          parts));
+      case "JSON" -> json(type);
+      default -> Optional.empty();
+    };
+  }
+
+  /** A limit has no name before it, and SKIP is the table's own wish to drop a path. */
+  private static Optional<Storage> json(TypeName type) {
+    List<TypeName.Named> paths =
+        type.arguments().stream()
+            .filter(argument -> !argument.startsWith("SKIP "))
+            .flatMap(argument -> TypeName.Named.parse(argument).stream())
+            .toList();
+    return paths.stream().anyMatch(path -> ZONED_PATH.matcher(path.rest()).find())
+        ? Optional.empty()
+        : columns(paths).map(Storage.Json::new);
+  }
+
+  /** Empty unless each is known. */
+  private static Optional<List<Column>> columns(List<TypeName.Named> members) {
+    List<Column> known =
+        members.stream().flatMap(member -> column(member.name(), member.rest()).stream()).toList();
+    return known.size() == members.size() ? Optional.of(known) : Optional.empty();
+  }
+}

@@ -1,0 +1,72 @@
+package io.floe.clickhouse.table;
+
+import io.floe.batch.Cancellation;
+import io.floe.clickhouse.client.ClickHouseServer;
+import io.floe.clickhouse.client.TableName;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** How many recent parts a table remembers the tokens of. Zero is a table that ignores tokens. */
+public final class Deduplication {
+  private static final int DEEPEST_CHAIN = 16;
+
+  private Deduplication() {}
+
+  public static long window(ClickHouseServer server, TableName table, Cancellation cancellation) {
+    return server
+        .query(
+            """
+            WITH if(match(t.engine, '^(Replicated|Shared)'), '', 'non_') || 'replicated_deduplication_window' AS setting
+            SELECT setting, engine_full, defaults.value
+            FROM (SELECT engine, engine_full FROM system.tables WHERE %s AND endsWith(engine, 'MergeTree')) t, system.merge_tree_settings defaults
+            WHERE defaults.name = setting
+            """
+                .formatted(table.filter()),
+            cancellation)
+        .stream()
+        .map(
+            row ->
+                Pattern.compile("[ ,]" + row.get(0) + " = '?(\\d+)")
+                    .matcher(row.get(1))
+                    .results()
+                    .map(own -> own.group(1))
+                    .findFirst()
+                    .orElse(row.get(2)))
+        .mapToLong(Long::parseLong)
+        .findFirst()
+        .orElse(0);
+  }
+
+  /**
+   * The least window of a table and of all that its views write to. What cannot be seen counts as
+   * none.
+   */
+  public static long windowWithViews(ClickHouseServer server, TableName table) {
+    return least(server, table, DEEPEST_CHAIN);
+  }
+
+  private static long least(ClickHouseServer server, TableName table, int depth) {
+    long least = depth == 0 ? 0 : window(server, table, new Cancellation());
+    for (List<String> view :
+        server.query(
+            "SELECT d, t FROM system.tables ARRAY JOIN dependencies_database AS d,"
+                + " dependencies_table AS t WHERE "
+                + table.filter(),
+            new Cancellation())) {
+      List<List<String>> fed =
+          server
+              .queryIfAllowed(
+                  "SELECT target_database, target_table FROM system.tables WHERE "
+                      + new TableName(view.get(0), view.get(1)).filter(),
+                  new Cancellation())
+              .orElse(List.of());
+      least =
+          least == 0 || fed.isEmpty()
+              ? 0
+              : Math.min(
+                  least,
+                  least(server, new TableName(fed.get(0).get(0), fed.get(0).get(1)), depth - 1));
+    }
+    return least;
+  }
+}

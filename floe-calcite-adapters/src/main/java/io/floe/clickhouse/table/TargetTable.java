@@ -1,0 +1,153 @@
+package io.floe.clickhouse.table;
+
+import io.floe.batch.Cancellation;
+import io.floe.clickhouse.client.ClickHouseServer;
+import io.floe.clickhouse.client.Sql;
+import io.floe.clickhouse.client.TableName;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import io.floe.type.Column;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Predicate;
+
+/**
+ * A ClickHouse table as a load sees it. It is described anew for each statement.
+ *
+ * @param columns in order
+ * @param views the materialized views that it feeds
+ */
+public record TargetTable(
+    TableName name,
+    String uuid,
+    Engine engine,
+    Home home,
+    List<Field> columns,
+    List<String> views) {
+  private static final String NO_UUID = new UUID(0, 0).toString();
+
+  /**
+   * A table's engine.
+   *
+   * @param clause with its arguments, keys and settings
+   */
+  public record Engine(String name, String clause, String sortingKey) {}
+
+  /** A table's database. */
+  public record Home(String engine, String uuid) {
+    /** Which tells that two URLs lead to the same database. */
+    public Optional<String> identity() {
+      return Optional.of(uuid).filter(known -> !known.equals(NO_UUID));
+    }
+  }
+
+  /**
+   * A column.
+   *
+   * @param type as ClickHouse prints it
+   * @param kind empty, DEFAULT, MATERIALIZED, ALIAS or EPHEMERAL
+   */
+  public record Field(
+      String name, String type, String kind, boolean inSortingKey, boolean inPartitionKey) {
+    boolean isWritable() {
+      return kind.isEmpty() || kind.equals("DEFAULT");
+    }
+
+    boolean isEphemeral() {
+      return kind.equals("EPHEMERAL");
+    }
+
+    public boolean isStored() {
+      return isWritable() || kind.equals("MATERIALIZED");
+    }
+  }
+
+  public static TargetTable describe(
+      ClickHouseServer server, TableName name, Cancellation cancellation) {
+    List<List<String>> rows =
+        server.query(
+            """
+            SELECT t.uuid, t.engine, engine_full, sorting_key, d.engine, d.uuid, view
+            FROM (SELECT uuid, engine, engine_full, sorting_key, view FROM system.tables
+                  LEFT ARRAY JOIN dependencies_table AS view WHERE %s) t,
+                 (SELECT engine, uuid FROM system.databases WHERE name = %s) d
+            """
+                .formatted(name.filter(), Sql.text(name.database())),
+            cancellation);
+    if (rows.isEmpty()) {
+      throw new FloeException(
+          ErrorCode.TABLE_NOT_FOUND,
+          "The table " + name + " does not exist",
+          "Create it in ClickHouse first");
+    }
+    List<String> table = rows.get(0);
+    List<Field> columns =
+        server
+            .query(
+                "SELECT name, type, default_kind, is_in_sorting_key, is_in_partition_key FROM"
+                    + " system.columns WHERE "
+                    + name.filter()
+                    + " ORDER BY position",
+                cancellation)
+            .stream()
+            .map(
+                row ->
+                    new Field(
+                        row.get(0),
+                        row.get(1),
+                        row.get(2),
+                        row.get(3).equals("1"),
+                        row.get(4).equals("1")))
+            .toList();
+    return new TargetTable(
+        name,
+        table.get(0),
+        new Engine(table.get(1), table.get(2), table.get(3)),
+        new Home(table.get(4), table.get(5)),
+        columns,
+        rows.stream().map(row -> row.get(6)).filter(view -> !view.isEmpty()).toList());
+  }
+
+  /** The columns that an INSERT feeds if it lists none. */
+  public List<String> writable() {
+    return namesOf(Field::isWritable);
+  }
+
+  /** Those that it can feed by their names. */
+  public List<String> feedable() {
+    return namesOf(field -> field.isWritable() || field.isEphemeral());
+  }
+
+  public List<String> ephemeral() {
+    return namesOf(Field::isEphemeral);
+  }
+
+  public String typeOf(String column) {
+    return columns.stream()
+        .filter(field -> field.name.equals(column))
+        .findFirst()
+        .orElseThrow()
+        .type;
+  }
+
+  /** The column of that exact name. Its type is refused only now that a statement writes it. */
+  public Column column(String column) {
+    return known(column)
+        .orElseThrow(
+            () ->
+                FloeException.unsupported(
+                    "Writing the type %s of %s.%s".formatted(typeOf(column), name, column),
+                    "List the other columns after the table's name, so that this one takes its"
+                        + " default"));
+  }
+
+  /** As {@link #column}, but empty for a type that cannot be written. */
+  public Optional<Column> known(String column) {
+    return ClickHouseTypes.column(column, typeOf(column));
+  }
+
+  public List<String> namesOf(Predicate<Field> wanted) {
+    return columns.stream().filter(wanted).map(Field::name).toList();
+  }
+}

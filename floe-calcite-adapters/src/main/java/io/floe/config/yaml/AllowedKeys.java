@@ -1,0 +1,38 @@
+package io.floe.config.yaml;
+
+import io.floe.error.Spelling;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The keys that one mapping may have, and those that are refused by name.
+ *
+ * @param foreign Floe's keys for files and storages, for which this driver has no use
+ */
+record AllowedKeys(List<String> valid, List<String> foreign) {
+  static AllowedKeys of(String... valid) {
+    return new AllowedKeys(List.of(valid), List.of());
+  }
+
+  AllowedKeys withForeign(String... keys) {
+    return new AllowedKeys(valid, List.of(keys));
+  }
+
+  void check(String key, YamlValue value) {
+
+    if (foreign.contains(key)) {
+      throw value.unsupported(
+          "Floe's key " + key, "This driver loads databases and has no use for it: remove it");
+    }
+    if (key.equals("settings") && !valid.contains(key)) {
+      throw value.invalid("settings apply to ClickHouse only", "Move them into a clickhouse block");
+    }
+    if (!valid.contains(key)) {
+      throw value.invalid("unknown key " + key, Spelling.suggest(key, valid));
+    }
+  }
+
+  AllowedKeys plus(String... keys) {
+    return new AllowedKeys(Stream.concat(valid.stream(), Stream.of(keys)).toList(), foreign);
+  }
+}

@@ -1,0 +1,120 @@
+package io.floe.config.yaml;
+
+import io.floe.config.Entity;
+import io.floe.config.ErrorFormat;
+import io.floe.config.FloeConfig;
+import io.floe.config.FloeUrl;
+import io.floe.error.ErrorCode;
+import java.sql.SQLWarning;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Reads the top level of a configuration file. */
+public final class ConfigReader {
+  private static final AllowedKeys TOP =
+      AllowedKeys.of(
+              "version", "report", "env", "credentials", "connections", "entities", "metadata")
+          .withForeign("storages", "catalogs", "domains", "lineage");
+  private static final AllowedKeys REPORT =
+      AllowedKeys.of("path", "formatter").withForeign("storage");
+  private static final AllowedKeys ENV = AllowedKeys.of("vars", "file");
+
+  private final FloeUrl url;
+  private final Variables variables;
+  private final YamlFile file;
+
+  private ConfigReader(FloeUrl url, Map<String, String> environment) {
+    this.url = url;
+    this.variables = new Variables(url.variables(), environment);
+    this.file = YamlFile.read(url.location());
+  }
+
+  /** Reads the file and nothing else: no database is opened. */
+  public static FloeConfig read(
+      FloeUrl url, Map<String, String> environment, Consumer<SQLWarning> warnings) {
+    return new ConfigReader(url, environment).read(warnings);
+  }
+
+  private FloeConfig read(Consumer<SQLWarning> warnings) {
+    YamlSection top = YamlValue.root(file, variables).section(TOP);
+    checkVersion(top.require("version"));
+    variables.define("config_dir", file.folder().toString());
+    top.section("env", ENV).ifPresent(this::defineTemplates);
+    ConnectionReader connections = new ConnectionReader(top, variables);
+    List<Entity> entities = entities(top, new EntityReader(connections));
+    Optional<YamlSection> report = top.section("report", REPORT);
+    warnOfSecrets(connections.writtenSecrets(), warnings);
+    return new FloeConfig(
+        new FloeConfig.Header(
+            file.name(), top.require("version").text(), top.get("metadata").map(YamlValue::plain)),
+        report
+            .flatMap(section -> section.get("path"))
+            .map(YamlValue::asPath)
+            .orElse(file.folder().resolve("report")),
+        report
+            .map(section -> section.choice("formatter", ErrorFormat.JSON))
+            .orElse(ErrorFormat.JSON),
+        connections.withShortNames(),
+        entities,
+        variables.redactor());
+  }
+
+  private static void checkVersion(YamlValue version) {
+    if (!version.text().matches("\\d+\\.\\d+") || version.text().matches("0+\\.0+")) {
+      throw version.invalid(
+          "'" + version.text() + "' is not a version from 0.1", "Write version: \"0.2\"");
+    }
+  }
+
+  private void defineTemplates(YamlSection env) {
+    Map<String, YamlValue> templates = new LinkedHashMap<>();
+    env.get("file")
+        .ifPresent(
+            value -> {
+              String location = value.asPath().toString();
+              templates.putAll(
+                  YamlValue.root(value.located(() -> YamlFile.read(location)), variables)
+                      .entries());
+            });
+    templates.putAll(env.named("vars"));
+    // As in Floe, a variable's own value is taken as written.
+    templates.forEach((name, value) -> variables.define(name, value.literal()));
+  }
+
+  private static List<Entity> entities(YamlSection top, EntityReader reader) {
+    Map<String, Entity> entities = new LinkedHashMap<>();
+    for (YamlValue item : top.list("entities")) {
+      Entity entity = reader.read(item);
+      if (entities.put(entity.name().toLowerCase(Locale.ROOT), entity) != null) {
+        throw item.invalid("two entities are named " + entity.name(), "Rename one");
+      }
+    }
+    return List.copyOf(entities.values());
+  }
+
+  private void warnOfSecrets(List<String> written, Consumer<SQLWarning> warnings) {
+    if (!written.isEmpty()) {
+      warnings.accept(
+          ErrorCode.SECRET_IN_FILE.warning(
+              "%s holds a secret at %s. Write ${NAME} there, and set NAME in the environment or as a connection property."
+                  .formatted(file.name(), String.join(", ", written))));
+    }
+    List<String> unused =
+        Stream.of("user", "password")
+            .filter(
+                name ->
+                    !url.properties().getOrDefault(name, "").isEmpty() && !variables.wasUsed(name))
+            .toList();
+    if (!unused.isEmpty()) {
+      warnings.accept(
+          ErrorCode.UNUSED_LOGIN.warning(
+              "The %s given to the driver is not used. Write ${user} and ${password} in %s where they belong."
+                  .formatted(String.join(" and ", unused), file.name())));
+    }
+  }
+}

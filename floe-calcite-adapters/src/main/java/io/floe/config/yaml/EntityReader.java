@@ -1,0 +1,164 @@
+package io.floe.config.yaml;
+
+import io.floe.config.ConnectionConfig;
+import io.floe.config.Entity;
+import io.floe.config.EntityRules;
+import io.floe.config.Schema;
+import io.floe.config.Sink;
+import io.floe.config.option.Keywords;
+import io.floe.config.option.Option;
+import io.floe.config.option.Options;
+import io.floe.config.option.Severity;
+import io.floe.error.FloeException;
+import io.floe.error.Spelling;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Reads one item of {@code entities}. */
+record EntityReader(ConnectionReader connections) {
+  private static final AllowedKeys ENTITY =
+      AllowedKeys.of(
+              "name",
+              "source",
+              "sink",
+              "policy",
+              "schema",
+              "pii",
+              "incremental_mode",
+              "watermark",
+              "metadata")
+          .withForeign("domain", "state");
+  private static final AllowedKeys SOURCE =
+      AllowedKeys.of("format", "odbc", "jdbc", "path", "cast_mode", "options")
+          .withForeign("storage");
+  private static final AllowedKeys SOURCE_OPTIONS =
+      AllowedKeys.of("null_values")
+          .withForeign(
+              "header",
+              "separator",
+              "encoding",
+              "recursive",
+              "glob",
+              "json_mode",
+              "sheet",
+              "header_row",
+              "data_row",
+              "row_tag",
+              "namespace",
+              "value_tag");
+
+  private static final AllowedKeys POLICY =
+      AllowedKeys.of("severity", "max_rejected_rows", "max_rejected_ratio", "allow_empty");
+
+  private enum CastMode {
+    STRICT,
+    COERCE
+  }
+
+  /** A block's format in lower case, which must be one of those given. */
+  static Optional<String> format(YamlSection block, String... formats) {
+    return block
+        .get("format")
+        .map(
+            value ->
+                Spelling.resolve(value.text(), List.of(formats))
+                    .orElseThrow(
+                        () ->
+                            value.unsupported(
+                                "the format " + value.text(),
+                                "Use " + String.join(" or ", formats))));
+  }
+
+  Entity read(YamlValue value) {
+    YamlSection entity = value.section(ENTITY);
+    String name = entity.require("name").name();
+    YamlSection source = entity.section("source", SOURCE).orElse(new YamlSection(value, Map.of()));
+    Optional<Entity.Query> query = query(source, name);
+    YamlSection policy = entity.section("policy", POLICY).orElse(new YamlSection(value, Map.of()));
+    Schema unmasked = entity.get("schema").map(SchemaReader::read).orElse(Schema.NONE);
+    Schema schema = entity.get("pii").map(pii -> PiiReader.read(pii, unmasked)).orElse(unmasked);
+    Sink sink = new SinkReader(connections, name, schema).read(entity.require("sink"));
+    EntityRules rules =
+        new EntityRules(
+            schema,
+            source.choice("cast_mode", CastMode.STRICT) == CastMode.COERCE,
+            source.section("options", SOURCE_OPTIONS).stream()
+                .flatMap(options -> options.list("null_values").stream())
+                .map(YamlValue::text)
+                .toList(),
+            policy.get("max_rejected_rows").map(rows -> rows.number(0, Long.MAX_VALUE)),
+            policy.get("max_rejected_ratio").map(YamlValue::ratio));
+    return new Entity(
+        name,
+        query,
+        sink,
+        rules,
+        WatermarkReader.read(entity, sink, schema, query.isPresent()),
+        sink.accepted().options().overriddenBy(options(policy, "entity " + name)),
+        entity.get("metadata").map(YamlValue::plain));
+  }
+
+  private Optional<Entity.Query> query(YamlSection source, String entity) {
+    Optional<String> format =
+        format(source, "odbc", "jdbc")
+            .or(
+                () ->
+                    Stream.of("odbc", "jdbc")
+                        .filter(key -> source.get(key).isPresent())
+                        .findFirst());
+    if (format.isEmpty()) {
+      source.forbid(List.of("path"), "this driver reads databases, not files");
+      return Optional.empty();
+    }
+    ConnectionConfig.Kind kind =
+        Keywords.parse(ConnectionConfig.Kind.class, format.get()).orElseThrow();
+    source.forbid(
+        List.of(kind == ConnectionConfig.Kind.ODBC ? "jdbc" : "odbc"),
+        "the source's format is " + format.get());
+    YamlSection block =
+        source
+            .require(format.get())
+            .section(ConnectionReader.keysOf(kind).plus("connection", "query", "partition"));
+    YamlValue query = block.require("query");
+    if (query.literal().isBlank()) {
+      throw query.invalid("the query is blank", "Write a SELECT in the source's own dialect");
+    }
+    return Optional.of(
+        new Entity.Query(
+            kind,
+            connections.of(kind, block, entity),
+            deferringUnset(query),
+            SourceBlock.fetchSize(block),
+            block.get("partition").map(SourceBlock::partition),
+            source.get("path").map(YamlValue::text)));
+  }
+
+  private static Supplier<String> deferringUnset(YamlValue value) {
+    try {
+      String text = value.text();
+      return () -> text;
+    } catch (FloeException unset) {
+      return () -> {
+        throw unset;
+      };
+    }
+  }
+
+  private static Options options(YamlSection policy, String origin) {
+    Options severity =
+        policy
+            .get("severity")
+            .map(
+                word ->
+                    Options.NONE.with(
+                        Option.SEVERITY.name(), Keywords.of(word.choice(Severity.class)), origin))
+            .orElse(Options.NONE);
+    return policy
+        .get("allow_empty")
+        .map(flag -> severity.with(Option.ALLOW_EMPTY.name(), String.valueOf(flag.flag()), origin))
+        .orElse(severity);
+  }
+}

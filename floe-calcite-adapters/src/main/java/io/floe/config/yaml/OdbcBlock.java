@@ -1,0 +1,49 @@
+package io.floe.config.yaml;
+
+import io.floe.config.ConnectionConfig;
+import io.floe.config.ConnectionString;
+import io.floe.config.Login;
+import io.floe.config.SourceOptions;
+import java.io.File;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Reads an {@code odbc} block. */
+record OdbcBlock(Variables variables, Credentials credentials, Consumer<String> writtenSecrets) {
+  static final AllowedKeys KEYS = SourceBlock.KEYS.plus("connection_string");
+
+  ConnectionConfig read(String name, YamlSection block) {
+    SourceOptions options = SourceBlock.read(block);
+    Optional<Login> login = credentials.of(block);
+    ConnectionString string = connectionString(block.require("connection_string"));
+    if (login.isPresent()) {
+      string = string.with("UID", login.get().user()).with("PWD", login.get().password());
+    }
+    string.secrets().forEach(variables::addSecret);
+    return new ConnectionConfig.Odbc(name, string, options);
+  }
+
+  private ConnectionString connectionString(YamlValue value) {
+    String written = value.literal();
+    if (ConnectionString.parse(written).stream()
+        .flatMap(string -> string.secrets().stream())
+        .anyMatch(Variables::isLiteral)) {
+      writtenSecrets.accept(value.path());
+    }
+    ConnectionString string =
+        ConnectionString.parse(value.located(() -> variables.expandConnectionString(written)))
+            .orElseThrow(
+                () ->
+                    value.invalid(
+                        "not an ODBC connection string",
+                        "Write Name=value;Name=value, with braces around a value that holds a ;"));
+    // SQLite's Database is a path, and paths start at the configuration's folder.
+    boolean sqlite = string.get("Driver").orElse("").toLowerCase(Locale.ROOT).contains("sqlite");
+    return string
+        .get("Database")
+        .filter(file -> sqlite && !file.matches(":memory:|file:.*") && !new File(file).isAbsolute())
+        .map(file -> string.with("Database", value.file().folder() + File.separator + file))
+        .orElse(string);
+  }
+}

@@ -1,0 +1,78 @@
+package io.floe.config.yaml;
+
+import io.floe.config.DeclaredType;
+import io.floe.config.Mask;
+import io.floe.config.Schema;
+import io.floe.config.option.Keywords;
+import java.util.List;
+
+/** Reads an entity's {@code pii} block into its schema. */
+final class PiiReader {
+  private static final AllowedKeys PII = AllowedKeys.of("columns");
+  private static final AllowedKeys COLUMN =
+      AllowedKeys.of("name", "strategy", "mask_pattern", "redact_value");
+
+  private PiiReader() {}
+
+  static Schema read(YamlValue value, Schema schema) {
+    List<YamlSection> entries =
+        value.section(PII).require("columns").list().stream()
+            .map(item -> item.section(COLUMN))
+            .toList();
+    List<String> names =
+        SchemaReader.columnList(
+            entries.stream().map(entry -> entry.require("name")).toList(),
+            schema.columns().stream().map(Schema.Declared::name).toList());
+    return schema.with(
+        schema.columns().stream()
+            .map(
+                column ->
+                    names.contains(column.name())
+                        ? column.masked(
+                            mask(entries.get(names.indexOf(column.name())), column, schema))
+                        : column)
+            .toList());
+  }
+
+  private static Mask mask(YamlSection entry, Schema.Declared column, Schema schema) {
+    YamlValue word = entry.require("strategy");
+    if (word.text().equalsIgnoreCase("tokenize")) {
+      throw word.unsupported("the strategy tokenize", "Use hash");
+    }
+    Mask.Strategy strategy = word.choice(Mask.Strategy.class);
+    if (schema.keys().stream().anyMatch(key -> key.contains(column.name()))) {
+      throw word.invalid(
+          "the column " + column.name() + " is unique or part of a key, so it cannot be masked",
+          "Take it out of the key, or out of pii");
+    }
+    if (strategy == Mask.Strategy.NULLIFY && !column.nullable()) {
+      throw word.invalid(
+          "nullify cannot go with nullable: false", "Make the column nullable, or use redact");
+    }
+    if (strategy != Mask.Strategy.NULLIFY
+        && strategy != Mask.Strategy.DROP
+        && column.type() != DeclaredType.STRING) {
+      throw word.invalid(
+          Keywords.of(strategy)
+              + " needs a string column, but "
+              + column.name()
+              + " is "
+              + Keywords.of(column.type()),
+          "Declare it as string, or use nullify or drop");
+    }
+    if (strategy != Mask.Strategy.REDACT) {
+      entry.forbid(List.of("redact_value"), "redact_value belongs to the strategy redact");
+    }
+    if (strategy != Mask.Strategy.MASK) {
+      entry.forbid(List.of("mask_pattern"), "mask_pattern belongs to the strategy mask");
+      return new Mask(
+          strategy, entry.get("redact_value").map(YamlValue::text).orElse("[REDACTED]"));
+    }
+    YamlValue pattern = entry.require("mask_pattern");
+    if (!Mask.hasToken(pattern.text())) {
+      throw pattern.invalid(
+          "the pattern has no {firstN} or {lastN}", "Write it as '****{last4}', or use redact");
+    }
+    return new Mask(strategy, pattern.text());
+  }
+}

@@ -1,0 +1,165 @@
+package io.floe.config.yaml;
+
+import io.floe.config.DeclaredType;
+import io.floe.config.NameStyle;
+import io.floe.config.Schema;
+import io.floe.config.option.Keywords;
+import io.floe.config.option.Severity;
+import io.floe.error.Spelling;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads an entity's {@code schema} block. */
+final class SchemaReader {
+  private static final AllowedKeys SCHEMA =
+      AllowedKeys.of(
+              "columns", "primary_key", "unique_keys", "checks", "mismatch", "normalize_columns")
+          .withForeign("schema_evolution");
+  private static final AllowedKeys COLUMN =
+      AllowedKeys.of("name", "type", "nullable", "unique", "source", "trim").withForeign("width");
+  private static final AllowedKeys CHECK = AllowedKeys.of("name", "expression", "severity");
+  private static final AllowedKeys MISMATCH = AllowedKeys.of("missing_columns", "extra_columns");
+  private static final AllowedKeys NORMALIZE = AllowedKeys.of("enabled", "strategy");
+
+  private enum OnMissing {
+    FILL_NULLS,
+    REJECT_FILE
+  }
+
+  private enum OnExtra {
+    IGNORE,
+    REJECT_FILE
+  }
+
+  private final YamlSection schema;
+  private final Map<String, YamlSection> columns = new LinkedHashMap<>();
+
+  private SchemaReader(YamlSection schema) {
+    this.schema = schema;
+    for (YamlValue item : schema.list("columns")) {
+      YamlSection column = item.section(COLUMN);
+      YamlValue name = column.require("name");
+      if (columns.put(name.name(), column) != null) {
+        throw name.invalid("the column " + name.name() + " is declared twice", "Keep one");
+      }
+    }
+  }
+
+  static Schema read(YamlValue value) {
+    return new SchemaReader(value.section(SCHEMA)).read();
+  }
+
+  /** Names of declared columns, each at most once. */
+  static List<String> columnList(List<YamlValue> names, Collection<String> declared) {
+    Set<String> listed = new LinkedHashSet<>();
+    for (YamlValue item : names) {
+      String name = item.text();
+      if (!declared.contains(name)) {
+        throw item.invalid(
+            "the column " + name + " is not declared in schema.columns",
+            Spelling.suggest(name, declared));
+      }
+      if (!listed.add(name)) {
+        throw item.invalid("the column " + name + " is repeated", "Keep one");
+      }
+    }
+    return List.copyOf(listed);
+  }
+
+  private Schema read() {
+    List<String> primaryKey = schema.get("primary_key").map(this::key).orElse(List.of());
+    List<Schema.Declared> declared = new ArrayList<>();
+    List<List<String>> unique = new ArrayList<>();
+    columns.forEach(
+        (name, column) -> {
+          if (primaryKey.contains(name) && column.flag("nullable", false)) {
+            throw column
+                .require("nullable")
+                .invalid("a primary key column cannot be nullable", "Remove nullable: true");
+          }
+          YamlValue type = column.require("type");
+          declared.add(
+              new Schema.Declared(
+                  name,
+                  DeclaredType.parse(type.text())
+                      .orElseThrow(() -> type.unknown("type", Keywords.all(DeclaredType.class))),
+                  column.flag("nullable", true),
+                  column.flag("trim", false),
+                  column.get("source").map(YamlValue::name),
+                  Optional.empty()));
+          if (column.flag("unique", false)) {
+            unique.add(List.of(name));
+          }
+        });
+    // As in Floe, unique_keys replaces every unique: true.
+    List<List<String>> keys = schema.get("unique_keys").map(this::keys).orElse(unique);
+    return new Schema(
+        List.copyOf(declared),
+        primaryKey,
+        keys.stream().distinct().filter(key -> !key.equals(primaryKey)).toList(),
+        checks(),
+        matching());
+  }
+
+  private List<Schema.Check> checks() {
+    Set<String> names =
+        new HashSet<>(
+            Set.of("not_null", "cast_error", "unique", "precision_loss", "schema_mismatch"));
+    List<Schema.Check> checks = new ArrayList<>();
+    for (YamlValue item : schema.list("checks")) {
+      YamlSection check = item.section(CHECK);
+      YamlValue name = check.require("name");
+      if (!names.add(name.name())) {
+        throw name.invalid("another check or a built-in rule is named " + name.name(), "Rename it");
+      }
+      checks.add(
+          new Schema.Check(
+              name.name(),
+              check.require("expression").name(),
+              check.get("severity").map(severity -> severity.choice(Severity.class))));
+    }
+    return List.copyOf(checks);
+  }
+
+  private Schema.Matching matching() {
+    Optional<YamlSection> normalize = schema.section("normalize_columns", NORMALIZE);
+    NameStyle style =
+        normalize
+            .map(block -> block.choice("strategy", NameStyle.SNAKE_CASE))
+            .orElse(NameStyle.NONE);
+    Optional<YamlSection> mismatch = schema.section("mismatch", MISMATCH);
+    return new Schema.Matching(
+        normalize.filter(block -> block.flag("enabled", false)).isPresent()
+            ? style
+            : NameStyle.NONE,
+        mismatch
+            .filter(
+                block ->
+                    block.choice("missing_columns", OnMissing.FILL_NULLS) == OnMissing.REJECT_FILE)
+            .isPresent(),
+        mismatch
+            .filter(block -> block.choice("extra_columns", OnExtra.IGNORE) == OnExtra.REJECT_FILE)
+            .isPresent());
+  }
+
+  private List<List<String>> keys(YamlValue value) {
+    if (value.list().isEmpty()) {
+      throw value.invalid("the list is empty", "List at least one key, or remove it");
+    }
+    return value.list().stream().map(this::key).toList();
+  }
+
+  private List<String> key(YamlValue value) {
+    if (value.list().isEmpty()) {
+      throw value.invalid("the key is empty", "List at least one column, or remove it");
+    }
+    return columnList(value.list(), columns.keySet());
+  }
+}

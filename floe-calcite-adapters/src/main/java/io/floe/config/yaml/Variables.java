@@ -1,0 +1,123 @@
+package io.floe.config.yaml;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.floe.config.ConnectionString;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import io.floe.error.Redactor;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Replaces {@code ${NAME}} and <code>{{name}}</code> in one pass, so a value is never rescanned.
+ */
+final class Variables {
+  private static final Pattern REFERENCE =
+      Pattern.compile("\\$\\$\\{|\\$\\{(?!!)([^{}]*)}|\\{\\{\\s*([A-Za-z_][\\w.-]*)\\s*}}");
+
+  private final Map<String, String> properties;
+  private final Map<String, String> environment;
+  private final Map<String, String> templates = new HashMap<>();
+  private final Set<String> used = new HashSet<>();
+  private final Set<String> secrets = new HashSet<>();
+
+  Variables(Map<String, String> properties, Map<String, String> environment) {
+    this.properties = properties;
+    this.environment = environment;
+  }
+
+  /** Whether the text is wholly written out, with no variable in it. */
+  static boolean isLiteral(String text) {
+    return REFERENCE.matcher(text).results().allMatch(match -> match.group().equals("$${"));
+  }
+
+  /** Text that expands to the given one. */
+  static String escape(String text) {
+    String escaped = text.replace("${", "$${");
+    if (!isLiteral(escaped)) {
+      throw FloeException.unsupported(
+          "Writing " + text + " into a configuration, where {{name}} is a variable,",
+          "Rename it in a view");
+    }
+    return escaped;
+  }
+
+  void define(String name, String value) {
+    templates.put(name, value);
+  }
+
+  boolean wasUsed(String name) {
+    return used.contains(name);
+  }
+
+  void addSecret(String secret) {
+    secrets.add(secret);
+  }
+
+  Redactor redactor() {
+    return new Redactor(secrets);
+  }
+
+  String expand(String text) {
+    return REFERENCE.matcher(text).replaceAll(match -> Matcher.quoteReplacement(valueOf(match)));
+  }
+
+  /** As {@link #expand}, keeping each value inside its own ODBC attribute. */
+  String expandConnectionString(String text) {
+    return REFERENCE
+        .matcher(text)
+        .replaceAll(
+            match -> {
+              String before = text.substring(0, match.start()).stripTrailing();
+              String after = text.substring(match.end()).stripLeading();
+              String value = valueOf(match);
+              if (before.endsWith("=") && (after.isEmpty() || after.startsWith(";"))) {
+                value = ConnectionString.escape(value);
+              } else if (before.endsWith("={") && after.startsWith("}")) {
+                value = value.replace("}", "}}");
+              }
+              return Matcher.quoteReplacement(value);
+            });
+  }
+
+  private String valueOf(MatchResult match) {
+    if (match.group(1) == null && match.group(2) == null) {
+      return "${";
+    }
+    String name = requireNonNullElse(match.group(1), match.group(2)).strip();
+    String value = match.group(1) == null ? template(name) : variable(name);
+    if (Redactor.namesASecret(name)) {
+      secrets.add(value);
+    }
+    return value;
+  }
+
+  private String template(String name) {
+    String value = templates.get(name);
+    if (value == null) {
+      throw new FloeException(
+          ErrorCode.UNSET_VARIABLE,
+          "The variable {{" + name + "}} is not set",
+          "Define it in env.vars or env.file");
+    }
+    return value;
+  }
+
+  private String variable(String name) {
+    used.add(name);
+    String value = properties.getOrDefault(name, environment.get(name));
+    if (value == null) {
+      throw new FloeException(
+          ErrorCode.UNSET_VARIABLE,
+          "The variable ${" + name + "} is not set",
+          "Set it in the environment or as a connection property, then connect again");
+    }
+    return value;
+  }
+}

@@ -1,0 +1,99 @@
+package io.floe.config.yaml;
+
+import io.floe.config.Schema;
+import io.floe.config.Sink;
+import io.floe.config.Watermark;
+import io.floe.config.WriteMode;
+import io.floe.error.FloeException;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Period;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads an entity's {@code incremental_mode} and {@code watermark}. */
+final class WatermarkReader {
+  private static final AllowedKeys KEYS = AllowedKeys.of("column", "lookback");
+  private static final Pattern NUMBER = Pattern.compile("\\d{1,40}(\\.\\d{1,40})?");
+  private static final Pattern TIME =
+      Pattern.compile("(?i)P(?=.)((?:\\d{1,6}[YMWD])*)(T[\\d.,HMS]{2,40})?");
+
+  private enum Mode {
+    NONE,
+    ROW
+  }
+
+  private WatermarkReader() {}
+
+  static Optional<Watermark> read(YamlSection entity, Sink sink, Schema schema, boolean hasQuery) {
+    entity
+        .get("incremental_mode")
+        .filter(mode -> mode.text().matches("(?i)file|archive"))
+        .ifPresent(
+            mode -> {
+              throw mode.unsupported(
+                  "Floe's incremental_mode " + mode.text(),
+                  "This driver loads databases: use row, with a watermark");
+            });
+    if (entity.choice("incremental_mode", Mode.NONE) == Mode.NONE) {
+      entity
+          .get("watermark")
+          .ifPresent(
+              value -> {
+                throw value.invalid(
+                    "a watermark needs incremental_mode: row", "Add it, or remove the watermark");
+              });
+      return Optional.empty();
+    }
+    YamlValue mode = entity.require("incremental_mode");
+    if (!hasQuery) {
+      throw mode.invalid(
+          "only an entity's own query can be read incrementally",
+          "Give the entity a source with a query");
+    }
+    if (schema.primaryKey().isEmpty()) {
+      throw mode.invalid(
+          "an incremental load needs schema.primary_key, by which it knows a row that it reads again",
+          "Declare the key");
+    }
+    if (sink.mode() == WriteMode.OVERWRITE) {
+      throw mode.invalid(
+          "an incremental load cannot overwrite, which is the default write_mode",
+          "Set sink.write_mode to append, merge_scd1 or merge_scd2");
+    }
+    YamlSection block = entity.require("watermark").section(KEYS);
+    String column = block.require("column").name();
+    return Optional.of(
+        block
+            .get("lookback")
+            .map(lookback -> parse(column, lookback))
+            .orElse(new Watermark(column, BigDecimal.ZERO, Period.ZERO, Duration.ZERO)));
+  }
+
+  private static Watermark parse(String column, YamlValue lookback) {
+    String text = lookback.text().strip();
+    if (NUMBER.matcher(text.replace("_", "")).matches()) {
+      return new Watermark(
+          column, new BigDecimal(text.replace("_", "")), Period.ZERO, Duration.ZERO);
+    }
+    Matcher time = TIME.matcher(text);
+    FloeException refusal =
+        lookback.invalid(
+            "'" + text + "' is not a lookback",
+            "Write an ISO 8601 duration such as PT15M, PT1H or P2D, or a number for a column of numbers");
+    if (!time.matches()) {
+      throw refusal;
+    }
+    try {
+      return new Watermark(
+          column,
+          BigDecimal.ZERO,
+          time.group(1).isEmpty() ? Period.ZERO : Period.parse("P" + time.group(1)),
+          time.group(2) == null ? Duration.ZERO : Duration.parse("P" + time.group(2)));
+    } catch (DateTimeException e) {
+      throw refusal;
+    }
+  }
+}

@@ -1,0 +1,48 @@
+package io.floe.config.yaml;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A mapping whose keys have been checked. A key with no value counts as absent. */
+record YamlSection(YamlValue self, Map<String, YamlValue> entries) {
+  Optional<YamlValue> get(String key) {
+    return Optional.ofNullable(entries.get(key)).filter(value -> !value.isNull());
+  }
+
+  YamlValue require(String key) {
+    return get(key).orElseThrow(() -> self.invalid(key + " is missing", "Add it"));
+  }
+
+  Optional<YamlSection> section(String key, AllowedKeys keys) {
+    return get(key).map(value -> value.section(keys));
+  }
+
+  List<YamlValue> list(String key) {
+    return get(key).map(YamlValue::list).orElse(List.of());
+  }
+
+  Map<String, YamlValue> named(String key) {
+    return get(key).map(YamlValue::entries).orElse(Map.of());
+  }
+
+  boolean flag(String key, boolean otherwise) {
+    return get(key).map(YamlValue::flag).orElse(otherwise);
+  }
+
+  <E extends Enum<E>> E choice(String key, E otherwise) {
+    return get(key).map(value -> value.choice(otherwise.getDeclaringClass())).orElse(otherwise);
+  }
+
+  /** Refuses keys that are valid in this mapping, but not beside its other ones. */
+  void forbid(Collection<String> keys, String reason) {
+    keys.stream()
+        .flatMap(key -> get(key).stream())
+        .findFirst()
+        .ifPresent(
+            value -> {
+              throw value.invalid(reason, "Remove it");
+            });
+  }
+}

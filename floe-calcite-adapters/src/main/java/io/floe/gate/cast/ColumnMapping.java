@@ -1,0 +1,77 @@
+package io.floe.gate.cast;
+
+import io.floe.batch.Violation;
+import io.floe.config.Mask;
+import io.floe.config.Schema;
+import io.floe.config.option.Keywords;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import io.floe.type.Cell;
+import io.floe.type.Column;
+import io.floe.type.ColumnType;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * One column on its way from the query to the target.
+ *
+ * @param target for a column that is dropped, only its name counts
+ * @param input absent if the entity declares the column but the query does not feed it
+ * @param nullValues the texts that stand for NULL
+ */
+public record ColumnMapping(
+    Column target,
+    Optional<Input> input,
+    Optional<Schema.Declared> declared,
+    List<String> nullValues) {
+  /**
+   * A column of the query.
+   *
+   * @param source its name, if BY NAME took it for a column of another name
+   */
+  public record Input(int index, Column column, Optional<String> source) {}
+
+  public String name() {
+    return target.name();
+  }
+
+  public Optional<Mask> mask() {
+    return declared.flatMap(Schema.Declared::mask);
+  }
+
+  public boolean isWritten() {
+    return declared.filter(Schema.Declared::isDropped).isEmpty();
+  }
+
+  /**
+   * Rules see a masked column as it is declared, since only its mask is cast to the target's type.
+   */
+  public ColumnType checkedType() {
+    return mask().isPresent() ? Cast.typeOf(declared.orElseThrow().type()) : target.type();
+  }
+
+  public Violation broke(Function<String, Violation> rule) {
+    return rule.apply(name()).from(input.flatMap(Input::source));
+  }
+
+  public void checkMaskFits() {
+    if (mask().isEmpty() || !isWritten()) {
+      return;
+    }
+    String sample = mask().get().apply(new byte[] {'1'}, 1);
+    Cell cell = new Cell();
+    cell.setText(String.valueOf(sample));
+    if (sample == null
+        ? !target.nullable()
+        : Cast.to(target.type()).apply(cell) != CastOutcome.EXACT) {
+      throw new FloeException(
+          ErrorCode.COLUMN_MISMATCH,
+          "The target's column %s cannot hold what the PII strategy %s gives"
+              .formatted(name(), Keywords.of(mask().get().strategy())),
+          "Make the column "
+              + (sample == null ? "Nullable" : "a String")
+              + ", or choose another strategy");
+    }
+  }
+}

@@ -1,0 +1,125 @@
+package io.floe.gate.cast;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.floe.batch.Batch;
+import io.floe.batch.CellReader;
+import io.floe.config.DeclaredType;
+import io.floe.config.Schema;
+import io.floe.type.Cell;
+import io.floe.type.CellText;
+import io.floe.type.ColumnType;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+
+/** Reads one fed column of a batch: trim, then {@code null_values}, then the cast. */
+public final class MappedColumnReader {
+  private final ColumnMapping mapping;
+  private final CellReader reader;
+  private final boolean keepsSpelling;
+  private final boolean trims;
+  private final ZoneId zone;
+  private final boolean needsWallClock;
+  private final boolean isInstant;
+  private final byte[][] nullValues;
+  private final Cast cast;
+  private final Cell scratch = new Cell();
+
+  MappedColumnReader(ColumnMapping mapping, Batch batch) {
+    ColumnMapping.Input input = mapping.input().orElseThrow();
+    ColumnType type = mapping.checkedType();
+    Cast last = Cast.to(type, input.column().zone());
+    this.mapping = mapping;
+    this.reader = new CellReader(input.column().type(), batch.vectors().get(input.index()));
+    this.zone = input.column().zone();
+    this.needsWallClock = input.column().instants() && !zone.equals(ZoneOffset.UTC);
+    this.isInstant = input.column().instants() && !needsWallClock;
+    this.keepsSpelling =
+        !needsWallClock
+            && mapping
+                .declared()
+                .map(column -> column.type() == DeclaredType.STRING)
+                .orElse(type.isBytes());
+    this.trims = mapping.declared().filter(Schema.Declared::trim).isPresent();
+    this.nullValues =
+        mapping.nullValues().stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
+    this.cast =
+        mapping.declared().map(column -> Cast.to(column.type(), type).andThen(last)).orElse(last);
+  }
+
+  /** Whether every value would come out as the bytes that it came as. */
+  boolean changesNothing() {
+    ColumnType type = mapping.target().type();
+    return keepsSpelling
+        && !trims
+        && nullValues.length == 0
+        && mapping.mask().isEmpty()
+        && type.isBytes()
+        && type.isPlain()
+        && !mapping.input().orElseThrow().column().type().isMixed()
+        && !type.isFixedText();
+  }
+
+  /** Whether the value that a long carries would be cast exactly. */
+  boolean fits(long carried) {
+    reader.readLong(carried, scratch);
+    return cast.apply(scratch) == CastOutcome.EXACT;
+  }
+
+  /** Leaves NULL in the cell if the cast fails. */
+  CastOutcome read(int row, Cell cell) {
+    // A value that its own type cannot express is cast as it stands, and mostly fails.
+    if (keepsSpelling) {
+      readAsWritten(row, cell);
+    } else {
+      reader.read(row, cell);
+    }
+    if (needsWallClock) {
+      cell.showIn(zone);
+    }
+    if (cell.form() == Cell.Form.TEXT) {
+      clean(row, cell);
+    }
+    CastOutcome outcome = cell.form() == Cell.Form.NULL ? CastOutcome.EXACT : cast.apply(cell);
+    if (outcome.failed()) {
+      cell.setNull();
+    }
+    return outcome;
+  }
+
+  /** Reads an instant as its zone's clocks show it. Returns false if the column has none such. */
+  boolean readWallClock(int row, Cell cell) {
+    boolean found = needsWallClock && reader.read(row, cell);
+    if (found) {
+      cell.showIn(zone);
+    }
+    return found;
+  }
+
+  /** An instant that came as a number gets the text that its source would have written. */
+  void readAsWritten(int row, Cell cell) {
+    reader.readRaw(row, cell);
+    if (isInstant && cell.form() == Cell.Form.TIMESTAMP) {
+      cell.setText(CellText.of(cell) + Cell.UTC_OFFSET);
+    }
+  }
+
+  private void clean(int row, Cell cell) {
+    if (trims) {
+      cell.trim();
+    }
+    for (byte[] text : nullValues) {
+      if (Arrays.equals(text, 0, text.length, cell.bytes(), 0, cell.length())
+          && !isTypedValue(row)) {
+        cell.setNull();
+        return;
+      }
+    }
+  }
+
+  /** A number or a date that merely travels as text. */
+  private boolean isTypedValue(int row) {
+    return reader.read(row, scratch) && scratch.form() != Cell.Form.TEXT;
+  }
+}

@@ -1,0 +1,98 @@
+package io.floe.gate.key;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.zip.CRC32C;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.BufferAllocator;
+
+/** An exact set of byte strings: the keys in pages of Arrow memory, and a hash table over them. */
+final class BytesKeySet implements AutoCloseable {
+  private static final int PAGE_BITS = 18;
+  private static final int PLACE_BITS = 38;
+  private static final long PLACE_MASK = (1L << PLACE_BITS) - 1;
+
+  private final BufferAllocator allocator;
+  private final List<ArrowBuf> pages = new ArrayList<>();
+
+  /** Each holds some bits of a key's hash, above the page and offset of its length and bytes. */
+  private final LongTable slots;
+
+  private final CRC32C checksum = new CRC32C();
+  private byte[] stored = new byte[64];
+  private long count;
+  private long pageFill = 1 << PAGE_BITS;
+
+  BytesKeySet(BufferAllocator allocator) {
+    this.allocator = allocator;
+    this.slots = new LongTable(allocator);
+  }
+
+  /** Returns false if the key, the first bytes of the array, was there. */
+  boolean add(byte[] bytes, int length) {
+    if (count >= slots.capacity() / 4 * 3) {
+      slots.rehash(this::hashOfStored);
+    }
+
+    long hash = hash(bytes, length);
+    // The top bit keeps a slot from being zero.
+    long tag = (hash & ~PLACE_MASK) | Long.MIN_VALUE;
+    long mask = slots.capacity() - 1;
+    long slot = hash & mask;
+    for (long held = slots.get(slot); held != 0; held = slots.get(slot)) {
+      if ((held & ~PLACE_MASK) == tag
+          && load(held) == length
+          && Arrays.equals(stored, 0, length, bytes, 0, length)) {
+        return false;
+      }
+      slot = (slot + 1) & mask;
+    }
+    slots.set(slot, tag | store(bytes, length));
+    count++;
+    return true;
+  }
+
+  @Override
+  public void close() {
+    slots.close();
+    pages.forEach(ArrowBuf::close);
+  }
+
+  private long hash(byte[] bytes, int length) {
+    checksum.reset();
+    checksum.update(bytes, 0, length);
+    return LongTable.scramble(checksum.getValue() + 1);
+  }
+
+  private long hashOfStored(long slot) {
+    int length = load(slot);
+    return hash(stored, length);
+  }
+
+  /** Copies a key into {@link #stored}, and returns its length. */
+  private int load(long slot) {
+    ArrowBuf page = pages.get((int) ((slot & PLACE_MASK) >>> PAGE_BITS));
+    long offset = slot & ((1 << PAGE_BITS) - 1);
+    int length = page.getInt(offset);
+    if (stored.length < length) {
+      stored = new byte[length];
+    }
+    page.getBytes(offset + Integer.BYTES, stored, 0, length);
+    return length;
+  }
+
+  private long store(byte[] bytes, int length) {
+    long size = (long) Integer.BYTES + length;
+    if (pageFill + size > 1 << PAGE_BITS) {
+      pages.add(allocator.buffer(Math.max(1 << PAGE_BITS, size)));
+      pageFill = 0;
+    }
+    ArrowBuf page = pages.get(pages.size() - 1);
+    page.setInt(pageFill, length);
+    page.setBytes(pageFill + Integer.BYTES, bytes, 0, length);
+    long place = ((long) (pages.size() - 1) << PAGE_BITS) | pageFill;
+    pageFill += size;
+    return place;
+  }
+}

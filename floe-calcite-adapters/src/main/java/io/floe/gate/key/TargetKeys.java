@@ -1,0 +1,38 @@
+package io.floe.gate.key;
+
+import io.floe.batch.Batch;
+import io.floe.type.Cell;
+import io.floe.type.Column;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+
+/** Says which keys the target already holds. */
+public interface TargetKeys {
+  /** For a load that replaces or merges, to which the target's keys are no duplicates. */
+  TargetKeys NONE =
+      new TargetKeys() {
+        @Override
+        public boolean isEmpty() {
+          return true;
+        }
+
+        @Override
+        public BitSet findAmong(List<Column> columns, List<Batch> keys) {
+          return new BitSet();
+        }
+      };
+
+  boolean isEmpty();
+
+  /** A value that none of the column's in the target is above, if one is known without a scan. */
+  default Optional<Cell> ceiling(Column column) {
+    return Optional.empty();
+  }
+
+  /**
+   * The rows, counted through all the batches, that stand in the target. NULL equals NULL. It may
+   * scan the target.
+   */
+  BitSet findAmong(List<Column> columns, List<Batch> keys);
+}

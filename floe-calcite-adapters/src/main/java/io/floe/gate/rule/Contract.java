@@ -1,0 +1,111 @@
+package io.floe.gate.rule;
+
+import com.google.common.collect.Streams;
+import io.floe.batch.Violation;
+import io.floe.config.EntityRules;
+import io.floe.config.Schema;
+import io.floe.config.WriteMode;
+import io.floe.config.option.Severity;
+import io.floe.gate.cast.ColumnMapping;
+import io.floe.type.Column;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * All that one load's rows must satisfy: an entity's rules, bound to the target's own types.
+ *
+ * @param rules with the target's own names
+ * @param mappings the columns that are fed or declared, declared ones first
+ */
+public record Contract(
+    Severity severity,
+    EntityRules rules,
+    WriteMode mode,
+    List<ColumnMapping> mappings,
+    List<CheckRule> checks) {
+  /** Puts the declared columns first, which is the order of their errors. */
+  public static Contract bind(
+      Severity severity, EntityRules rules, WriteMode mode, List<ColumnMapping> mappings) {
+    List<ColumnMapping> ordered =
+        mappings.stream()
+            .sorted(
+                Comparator.comparingInt(
+                    mapping ->
+                        mapping
+                            .declared()
+                            .map(rules.schema().columns()::indexOf)
+                            .orElse(Integer.MAX_VALUE)))
+            .toList();
+    ordered.forEach(ColumnMapping::checkMaskFits);
+    return new Contract(severity, rules, mode, ordered, List.of());
+  }
+
+  public Contract with(List<CheckRule> compiled) {
+    return new Contract(severity, rules, mode, mappings, compiled);
+  }
+
+  /** The columns of an accepted batch. */
+  public List<Column> written() {
+    return mappings.stream().filter(ColumnMapping::isWritten).map(ColumnMapping::target).toList();
+  }
+
+  /** The columns that a check reads, in the order of the feeds. */
+  public List<Column> checked() {
+    return mappings.stream()
+        .map(mapping -> new Column(mapping.name(), mapping.checkedType(), true))
+        .toList();
+  }
+
+  /** Every rule that a row could break, in the order of checking. */
+  public List<Violation> violations() {
+    return Streams.concat(
+            required().stream().map(column -> Violation.notNull(mappings.get(column).name())),
+            mappings.stream()
+                .filter(mapping -> mapping.input().isPresent() && !rules.coerces())
+                .map(mapping -> Violation.castError(mapping.name())),
+            rules.schema().keys().stream().map(Violation::unique),
+            checks.stream().map(check -> Violation.check(check.name())))
+        .toList();
+  }
+
+  /**
+   * The severity of a key's rules. A merge can do nothing with a row that has no key of its own.
+   */
+  public Severity severityOf(List<String> key) {
+    return atLeastReject(mode.isMerge() && key.equals(rules.schema().primaryKey()));
+  }
+
+  /** Positions in the feeds, in the order of their errors. */
+  public List<Integer> required() {
+    Schema schema = rules.schema();
+    return positionsOf(
+        Streams.concat(
+                schema.columns().stream()
+                    .filter(column -> !column.nullable())
+                    .map(Schema.Declared::name),
+                schema.primaryKey().stream(),
+                written().stream().filter(column -> !column.nullable()).map(Column::name))
+            .distinct()
+            .toList());
+  }
+
+  /** Even under warn, ClickHouse would store something else for a NULL that it cannot hold. */
+  public Severity severityOfNull(ColumnMapping mapping) {
+    return atLeastReject(
+        !mapping.target().nullable()
+            || (mode.isMerge() && rules.schema().primaryKey().contains(mapping.name())));
+  }
+
+  List<Integer> positionsOf(List<String> columns) {
+    List<String> names = mappings.stream().map(ColumnMapping::name).toList();
+    return columns.stream().map(names::indexOf).toList();
+  }
+
+  public List<ColumnMapping> mappingsOf(List<String> columns) {
+    return positionsOf(columns).stream().map(mappings::get).toList();
+  }
+
+  private Severity atLeastReject(boolean mustKeepOut) {
+    return mustKeepOut && severity == Severity.WARN ? Severity.REJECT : severity;
+  }
+}

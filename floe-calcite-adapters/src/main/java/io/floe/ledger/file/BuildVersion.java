@@ -1,0 +1,21 @@
+package io.floe.ledger.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.Resources;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** This build. */
+final class BuildVersion {
+  private BuildVersion() {}
+
+  static String version() {
+    try {
+      return Resources.toString(Resources.getResource(BuildVersion.class, "version.txt"), UTF_8)
+          .strip();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

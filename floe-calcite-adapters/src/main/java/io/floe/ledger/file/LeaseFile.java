@@ -1,0 +1,98 @@
+package io.floe.ledger.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.floe.batch.Cleanup;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * A file that a run keeps locked while it lives, and that lists what it would leave behind if it
+ * died.
+ */
+public final class LeaseFile {
+  private static final String EXTENSION = ".jsonl";
+
+  private final Path file;
+  private final FileLocks.Held lock;
+
+  private record Line(int formatVersion, JsonNode leftover) {}
+
+  LeaseFile(Path root, String name) throws IOException {
+    this.file = fileOf(root, name);
+    PrivateFiles.createFolders(folder(root));
+    // It gets its name once it is locked, or it could be taken for a dead run's.
+    Path unlocked = file.resolveSibling(name + ".new");
+    try (Cleanup opening = new Cleanup()) {
+      this.lock = opening.own(FileLocks.tryLock(unlocked).orElseThrow());
+      Files.move(unlocked, file, StandardCopyOption.ATOMIC_MOVE);
+      opening.handOver();
+    }
+  }
+
+  static boolean isLive(Path root, String name) throws IOException {
+    return FileLocks.isLocked(fileOf(root, name));
+  }
+
+  /**
+   * Hands each dead run's leftovers to the sweeper, and forgets those for which it returns true.
+   */
+  public static <T> void sweep(RunStore store, Class<T> type, Predicate<List<T>> sweeper) {
+    for (Path file : PrivateFiles.list(folder(store.root()))) {
+      try {
+        if (file.toString().endsWith(EXTENSION)
+            && !FileLocks.isLocked(file)
+            && sweeper.test(read(file, type))) {
+          Files.deleteIfExists(file);
+        }
+      } catch (NoSuchFileException e) {
+        // Its run has just ended, or another load has swept it.
+      } catch (IOException e) {
+        throw RunStore.failure("sweep", file, e);
+      }
+    }
+  }
+
+  void note(Object leftover) throws IOException {
+    String line =
+        StoredJson.MAPPER.writeValueAsString(
+            new Line(StoredJson.FORMAT_VERSION, StoredJson.MAPPER.valueToTree(leftover)));
+    Channels.newOutputStream(lock.channel()).write((line + "\n").getBytes(UTF_8));
+  }
+
+  /** A file that is kept is swept by a later load. */
+  void end(boolean keep) throws IOException {
+    try (lock) {
+      if (!keep) {
+        Files.deleteIfExists(file);
+      }
+    }
+  }
+
+  private static <T> List<T> read(Path file, Class<T> type) throws IOException {
+    String text = new String(Files.readAllBytes(file), UTF_8);
+    List<T> leftovers = new ArrayList<>();
+    // A line with no end was cut short, so its table was never made.
+    for (String line : text.substring(0, text.lastIndexOf('\n') + 1).lines().toList()) {
+      leftovers.add(
+          StoredJson.MAPPER.treeToValue(StoredJson.read(file, line, Line.class).leftover, type));
+    }
+    return leftovers;
+  }
+
+  private static Path folder(Path root) {
+    return root.resolve("live");
+  }
+
+  private static Path fileOf(Path root, String name) {
+    return folder(root).resolve(name + EXTENSION);
+  }
+}

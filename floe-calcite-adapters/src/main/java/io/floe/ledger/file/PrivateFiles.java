@@ -1,0 +1,110 @@
+package io.floe.ledger.file;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Creates files and folders that other users cannot read, since rejects hold source data. */
+final class PrivateFiles {
+  private PrivateFiles() {}
+
+  static void createFolders(Path folder) throws IOException {
+    Files.createDirectories(folder, permissions(folder, "rwxrwx---"));
+  }
+
+  /** Throws if it exists. */
+  static void createNewFolder(Path folder) throws IOException {
+    Files.createDirectory(folder, permissions(folder, "rwxrwx---"));
+  }
+
+  /** Throws unless files could be made in the folder, which need not exist. It leaves nothing. */
+  static void checkWritable(Path folder) throws IOException {
+    Path existing = folder.toAbsolutePath();
+    while (!Files.exists(existing, LinkOption.NOFOLLOW_LINKS)) {
+      existing = requireNonNull(existing.getParent());
+    }
+    Files.delete(Files.createTempFile(existing, ".floe", null));
+  }
+
+  static FileChannel create(Path file) throws IOException {
+    return FileChannel.open(
+        file,
+        Set.of(
+            StandardOpenOption.CREATE,
+            StandardOpenOption.TRUNCATE_EXISTING,
+            StandardOpenOption.READ,
+            StandardOpenOption.WRITE),
+        permissions(file, "rw-rw----"));
+  }
+
+  /** What goes into a file. */
+  interface Content {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
+  /** Readers see the old content or the new. A durable write also survives a loss of power. */
+  static void replace(Path file, boolean durable, Content content) throws IOException {
+    Path next = file.resolveSibling("." + file.getFileName() + ".next");
+    try (FileChannel channel = create(next)) {
+      OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel));
+      content.writeTo(out);
+      out.flush();
+      if (durable) {
+        channel.force(false);
+      }
+    }
+    Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
+    if (durable && isPosix(file)) {
+      try (FileChannel folder = FileChannel.open(file.getParent())) {
+        folder.force(true);
+      }
+    }
+  }
+
+  static void writeJson(Path file, boolean durable, Object value) throws IOException {
+    replace(
+        file,
+        durable,
+        out ->
+            out.write(StoredJson.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(value)));
+  }
+
+  /** Nothing if the folder does not exist. */
+  static List<Path> list(Path folder) {
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries.toList();
+    } catch (NoSuchFileException | NotDirectoryException e) {
+      return List.of();
+    } catch (IOException e) {
+      throw RunStore.failure("read", folder, e);
+    }
+  }
+
+  private static boolean isPosix(Path path) {
+    return path.getFileSystem().supportedFileAttributeViews().contains("posix");
+  }
+
+  private static FileAttribute<?>[] permissions(Path path, String permissions) {
+    return isPosix(path)
+        ? new FileAttribute<?>[] {
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
+        }
+        : new FileAttribute<?>[0];
+  }
+}

@@ -1,0 +1,68 @@
+package io.floe.ledger.file;
+
+import com.fasterxml.jackson.databind.ObjectWriter;
+import io.floe.batch.RejectedRow;
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** A file of rows that broke a rule, one JSON line each. It is made with the first. */
+final class RejectLog implements Closeable {
+  private static final ObjectWriter LINE = StoredJson.MAPPER.writerFor(StoredReject.class);
+
+  private final Path file;
+  private @Nullable FileChannel channel;
+  private OutputStream lines = OutputStream.nullOutputStream();
+
+  RejectLog(Path file) {
+    this.file = file;
+  }
+
+  void add(RejectedRow row) {
+    try {
+      if (channel == null) {
+        channel = PrivateFiles.create(file);
+        lines = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16);
+      }
+      lines.write(
+          LINE.writeValueAsBytes(
+              new StoredReject(
+                  StoredJson.FORMAT_VERSION,
+                  row.index(),
+                  RunStore.now().toString(),
+                  row.errors(),
+                  row.values())));
+      lines.write('\n');
+    } catch (IOException e) {
+      throw RunStore.failure("write", file, e);
+    }
+  }
+
+  void flush(boolean durable) {
+    try {
+      lines.flush();
+      if (durable && channel != null) {
+        channel.force(false);
+      }
+    } catch (IOException e) {
+      throw RunStore.failure("write", file, e);
+    }
+  }
+
+  RejectReader read() {
+    flush(false);
+    return new RejectReader(file);
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (channel != null) {
+      channel.close();
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package io.floe.ledger.file;
+
+import com.google.common.base.Preconditions;
+import com.google.common.collect.Iterators;
+import io.floe.type.Cell;
+import io.floe.type.Column;
+import io.floe.type.ColumnType;
+import io.floe.type.TemporalText;
+import java.time.LocalDateTime;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The shape of {@code floe.rejected}, which is also that of a ClickHouse {@code sink.rejected}. */
+public final class RejectRows {
+  public static final List<Column> COLUMNS =
+      List.of(
+          Column.text("run_id"),
+          Column.text("entity"),
+          Column.text("target"),
+          new Column("rejected_at", ColumnType.timestamp(6), false),
+          new Column("dry_run", ColumnType.BOOLEAN, false),
+          Column.count("row_index"),
+          Column.text("errors"),
+          Column.text("row_data"));
+
+  private RejectRows() {}
+
+  public static Iterator<@Nullable Object[]> of(RunRecord run, RejectReader rejects) {
+    return Iterators.transform(
+        rejects,
+        reject ->
+            new Object[] {
+              run.runId(),
+              run.entity(),
+              run.target(),
+              timestamp(reject.rejectedAt()),
+              run.dryRun(),
+              reject.rowIndex(),
+              reject.errorsJson(),
+              reject.rowDataJson()
+            });
+  }
+
+  private static LocalDateTime timestamp(String text) {
+    Cell cell = new Cell();
+    cell.setText(text);
+    Preconditions.checkState(TemporalText.parse(cell), "a reject's time is damaged");
+    return cell.timestamp();
+  }
+}

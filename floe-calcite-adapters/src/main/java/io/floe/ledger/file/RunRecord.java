@@ -1,0 +1,100 @@
+package io.floe.ledger.file;
+
+import io.floe.error.ErrorCode;
+import io.floe.error.TargetState;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One entity's part in one run, as {@code record.json} stores it. A field may be added, but none is
+ * renamed or removed within a format version.
+ *
+ * @param lease the file that its process keeps locked while it lives
+ */
+public record RunRecord(
+    int formatVersion,
+    String runId,
+    String entity,
+    String target,
+    String writeMode,
+    String publish,
+    String severity,
+    boolean dryRun,
+    @Nullable String loadKey,
+    String lease,
+    Instant startedAt,
+    Progress progress) {
+  public static final int FORMAT_VERSION = StoredJson.FORMAT_VERSION;
+
+  /** The part that changes as the run goes on. */
+  public record Progress(
+      RunStatus status,
+      TargetState targetState,
+      Counts counts,
+      List<RuleCount> violations,
+      @Nullable Instant finishedAt,
+      @Nullable String error) {
+    public static final Progress STARTED =
+        new Progress(
+            RunStatus.RUNNING,
+            TargetState.UNTOUCHED,
+            new Counts(0, 0, 0, 0, 0),
+            List.of(),
+            null,
+            null);
+  }
+
+  /** Warnings and errors count violations, not rows. */
+  public record Counts(
+      long rowsTotal,
+      long acceptedTotal,
+      long rejectedTotal,
+      long warningsTotal,
+      long errorsTotal) {}
+
+  /** How often one rule was broken in one column. */
+  public record RuleCount(
+      String rule,
+      @Nullable String column,
+      @Nullable String source,
+      String severity,
+      long violations) {}
+
+  public RunRecord with(Progress next) {
+    return new RunRecord(
+        formatVersion,
+        runId,
+        entity,
+        target,
+        writeMode,
+        publish,
+        severity,
+        dryRun,
+        loadKey,
+        lease,
+        startedAt,
+        next);
+  }
+
+  /** As it reads once its process is gone. */
+  RunRecord died(Instant lastSeen) {
+    String error =
+        ErrorCode.RUN_DIED.label()
+            + ": The process of run %s ended before the run did; the target's state is %s. %s"
+                .formatted(
+                    runId,
+                    progress.targetState,
+                    progress.targetState == TargetState.UNTOUCHED
+                        ? "Run the load again."
+                        : "Look for the rows in " + target + " before loading them again.");
+    return with(
+        new Progress(
+            RunStatus.FAILED,
+            progress.targetState,
+            progress.counts,
+            progress.violations,
+            lastSeen,
+            error));
+  }
+}

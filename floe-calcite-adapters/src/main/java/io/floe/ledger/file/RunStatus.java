@@ -1,0 +1,25 @@
+package io.floe.ledger.file;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import io.floe.config.option.Keywords;
+
+/** How a run stands or ended, worst first. */
+public enum RunStatus {
+  RUNNING,
+  FAILED,
+  ABORTED,
+  REJECTED,
+  SUCCESS_WITH_WARNINGS,
+  SUCCESS,
+  SKIPPED;
+
+  public boolean isFailure() {
+    return this == FAILED || this == ABORTED;
+  }
+
+  @JsonValue
+  @Override
+  public String toString() {
+    return Keywords.of(this);
+  }
+}

@@ -1,0 +1,55 @@
+package io.floe.source.driver;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.floe.batch.Cancellation;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Supplier;
+
+/**
+ * Breaks off a driver's blocked call when its statement is cancelled. One cancel is not enough: it
+ * may come just before the call starts, and psqlODBC ignores it during a fetch.
+ */
+public final class QueryCanceller {
+  private static final Duration PATIENCE = Duration.ofMillis(200);
+
+  private final Runnable cancel;
+  private final Cancellation cancellation;
+  private final Runnable force;
+
+  /** The last argument is for when the driver's own cancel does not help. */
+  public QueryCanceller(Cancellation cancellation, Runnable cancel, Runnable force) {
+    this.cancellation = cancellation;
+    this.cancel = cancel;
+    this.force = force;
+  }
+
+  public <T> T during(Supplier<T> call) {
+    cancellation.check();
+    CountDownLatch returned = new CountDownLatch(1);
+    try (Cancellation.Registration unused =
+        cancellation.onCancel(() -> startInterrupting(returned))) {
+      return call.get();
+    } finally {
+      returned.countDown();
+    }
+  }
+
+  private void startInterrupting(CountDownLatch returned) {
+    Thread thread = new Thread(() -> interruptUntil(returned), "floe-cancel");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private void interruptUntil(CountDownLatch returned) {
+    // A call that is making progress sees the cancel by itself, between two blocks.
+    Duration wait = PATIENCE;
+    while (!Uninterruptibles.awaitUninterruptibly(returned, wait)) {
+      cancel.run();
+      if (!Uninterruptibles.awaitUninterruptibly(returned, PATIENCE)) {
+        force.run();
+      }
+      wait = wait.multipliedBy(2);
+    }
+  }
+}

@@ -1,0 +1,141 @@
+package io.floe.sql.bind;
+
+import com.google.common.collect.Lists;
+import io.floe.config.Entity;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import io.floe.sql.parse.Command;
+import io.floe.sql.plan.Query;
+import io.floe.sql.plan.QueryPlanner;
+import io.floe.sql.relation.ColumnLineage;
+import io.floe.sql.relation.QueryPlan;
+import io.floe.sql.relation.Relation;
+import io.floe.sql.relation.RowsRelation;
+import io.floe.type.Cell;
+import io.floe.type.Column;
+import io.floe.type.ColumnType;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlInsert;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of an INSERT, before its columns are matched.
+ *
+ * @param queries one for each set of parameters, or one for them all
+ * @param rowsPerSet in the latter case
+ */
+record InsertSource(QueryPlanner planner, List<Query> queries, int sets, OptionalInt rowsPerSet) {
+  static InsertSource of(
+      Command.Planned command,
+      SqlInsert insert,
+      List<List<@Nullable Object>> sets,
+      QueryPlanner planner) {
+    if (insert.getSource().getKind() != SqlKind.VALUES) {
+      return new InsertSource(
+          planner,
+          sets.stream()
+              .map(set -> planner.analyse(((SqlInsert) command.bind(set)).getSource()))
+              .toList(),
+          sets.size(),
+          OptionalInt.empty());
+    }
+    if (command.byName()) {
+      throw new FloeException(
+          ErrorCode.INVALID_STATEMENT,
+          "VALUES has no names for BY NAME to match",
+          "List the columns after the table's name");
+    }
+    ValuesRows values = new ValuesRows((SqlCall) insert.getSource(), sets, planner);
+    return new InsertSource(
+        planner,
+        List.of(planner.select(List.of(SqlIdentifier.star(SqlParserPos.ZERO)), values.relation())),
+        sets.size(),
+        OptionalInt.of(values.rowsPerSet()));
+  }
+
+  static InsertSource of(Entity entity, QueryPlanner planner) {
+    return new InsertSource(
+        planner, List.of(planner.selectAll(List.of("src", entity.name()))), 1, OptionalInt.empty());
+  }
+
+  /** No rows, in text columns of those names. */
+  static InsertSource empty(List<String> names, QueryPlanner planner) {
+    Relation none = RowsRelation.of(Lists.transform(names, Column::text), List.of());
+    return new InsertSource(
+        planner,
+        List.of(planner.select(List.of(SqlIdentifier.star(SqlParserPos.ZERO)), none)),
+        1,
+        OptionalInt.empty());
+  }
+
+  List<String> names() {
+    return queries.get(0).names();
+  }
+
+  RelNode root() {
+    return queries.get(0).root();
+  }
+
+  /** Only those columns, as close to the sources as they can be chosen. */
+  InsertSource narrowed(List<Integer> columns) {
+    return new InsertSource(
+        planner,
+        queries.stream().map(query -> planner.optimize(query.select(columns))).toList(),
+        sets,
+        rowsPerSet);
+  }
+
+  InsertSource since(int column, Cell start) {
+    return new InsertSource(
+        planner,
+        queries.stream().map(query -> query.since(column, start)).toList(),
+        sets,
+        rowsPerSet);
+  }
+
+  QueryPlan plan(ParameterSetCounts counts) {
+    if (rowsPerSet.isEmpty()) {
+      return new Concatenation(queries.stream().map(Query::plan).toList(), counts);
+    }
+    IntStream.range(0, sets).forEach(set -> counts.add(set, rowsPerSet.getAsInt()));
+    return queries.get(0).plan();
+  }
+
+  /**
+   * A computed column has the zone of those that it comes from, where its target's type needs one.
+   */
+  Column inItsZone(Column column, int index, boolean intoTimestamp) {
+    boolean isTimestamp = column.type().kind() == ColumnType.Kind.TIMESTAMP;
+    boolean needsZone =
+        isTimestamp
+            ? !intoTimestamp
+            : intoTimestamp
+                && (column.type().isBytes() || column.type().kind() == ColumnType.Kind.DATE);
+    if (!needsZone || !column.zone().equals(ZoneOffset.UTC)) {
+      return column;
+    }
+    Column zoned = column.in(ColumnLineage.oneZone(ColumnLineage.of(root(), index)));
+    return isTimestamp && !zoned.zone().equals(ZoneOffset.UTC) ? zoned.ofInstants() : zoned;
+  }
+
+  /** Whether a column is computed from the {@code row_data} of one of those tables. */
+  boolean readsRowDataOf(Set<String> tables) {
+    return IntStream.range(0, names().size())
+        .boxed()
+        .flatMap(index -> ColumnLineage.of(root(), index))
+        .anyMatch(
+            origin ->
+                origin.column().name().equals("row_data")
+                    && tables.stream()
+                        .anyMatch(origin.table().get(origin.table().size() - 1)::equalsIgnoreCase));
+  }
+}

@@ -1,0 +1,201 @@
+package io.floe.sql.bind;
+
+import com.google.common.collect.Lists;
+import io.floe.config.Entity;
+import io.floe.config.EntityRules;
+import io.floe.config.MergeOptions;
+import io.floe.config.Schema;
+import io.floe.config.Watermark;
+import io.floe.config.WriteMode;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import io.floe.error.Spelling;
+import io.floe.gate.cast.ColumnMapping;
+import io.floe.load.LoadIdentity;
+import io.floe.type.Column;
+import io.floe.type.ColumnType;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * The columns that a load may feed, and its entity's rules in the target's own spelling of each
+ * name.
+ */
+final class TargetColumns {
+  private final InsertTarget target;
+  private final EntityRules declared;
+  private final EntityRules rules;
+  private final MergeOptions merge;
+  private final List<String> history;
+  private final String who;
+
+  TargetColumns(InsertTarget target, LoadIdentity identity) {
+    this.target = target;
+    this.who = "The entity " + identity.name();
+    this.declared = identity.entity().map(Entity::rules).orElse(EntityRules.NONE);
+    this.rules = declared.renamed(this::ofDeclared);
+    checkDistinct(who, Lists.transform(rules.schema().columns(), Schema.Declared::name));
+    MergeOptions written =
+        identity
+            .entity()
+            .filter(entity -> identity.mode().isMerge())
+            .map(entity -> entity.sink().merge())
+            .orElse(MergeOptions.DEFAULT);
+    UnaryOperator<String> exact = name -> target.findColumn(name).orElse(name);
+    this.merge =
+        new MergeOptions(
+            written(written.ignored()),
+            written(written.compared()),
+            exact.apply(written.currentFlag()),
+            exact.apply(written.validFrom()),
+            exact.apply(written.validTo()));
+    this.history = identity.mode() == WriteMode.MERGE_SCD2 ? merge.history() : List.of();
+    checkKeysAreStored();
+  }
+
+  EntityRules rules() {
+    return rules;
+  }
+
+  MergeOptions merge() {
+    return merge;
+  }
+
+  String label() {
+    return target.label();
+  }
+
+  /** Those that are fed by position, in the table's order. */
+  List<String> all() {
+    return target.table().writable().stream().filter(name -> !history.contains(name)).toList();
+  }
+
+  /** Those that BY NAME looks for. */
+  List<String> named() {
+    return Stream.concat(all().stream(), target.table().ephemeral().stream()).toList();
+  }
+
+  /** The exact names for an INSERT's list. */
+  List<String> listed(List<String> names) {
+    List<String> dropped =
+        rules.schema().columns().stream()
+            .filter(Schema.Declared::isDropped)
+            .map(Schema.Declared::name)
+            .toList();
+    List<String> exact =
+        names.stream()
+            .map(
+                name ->
+                    Spelling.resolve(name, dropped)
+                        .orElseGet(() -> target.column("The INSERT", name)))
+            .toList();
+    checkDistinct("The INSERT", exact);
+    if (!Collections.disjoint(exact, history)) {
+      throw new FloeException(
+          ErrorCode.COLUMN_MISMATCH,
+          "The INSERT lists a column that merge_scd2 fills by itself",
+          "Leave out " + String.join(", ", history));
+    }
+    return exact;
+  }
+
+  /** The name under which BY NAME looks for a column in the query. */
+  String sourceOf(String column) {
+    return rules
+        .schema()
+        .column(column)
+        .map(rules.schema().columns()::indexOf)
+        .map(declared.schema().columns()::get)
+        .map(entry -> entry.source().orElse(entry.name()))
+        .orElse(column);
+  }
+
+  boolean takesTimestamps(String column) {
+    return target.table().feedable().contains(column)
+        && target.table().known(column).filter(known -> known.type().holdsTimestamps()).isPresent();
+  }
+
+  /** A feed for each column that has an input or is declared. */
+  List<ColumnMapping> mappings(Map<String, ColumnMapping.Input> inputs) {
+    return Stream.concat(
+            inputs.keySet().stream(), rules.schema().columns().stream().map(Schema.Declared::name))
+        .distinct()
+        .map(
+            name -> {
+              Optional<Schema.Declared> entry = rules.schema().column(name);
+              return new ColumnMapping(
+                  entry.filter(Schema.Declared::isDropped).isPresent()
+                      ? new Column(name, ColumnType.TEXT, true)
+                      : target.table().column(name),
+                  Optional.ofNullable(inputs.get(name)),
+                  entry,
+                  rules.nullValues());
+            })
+        .toList();
+  }
+
+  ColumnMapping watermark(Watermark watermark, List<ColumnMapping> mappings) {
+    String name =
+        declared.schema().column(watermark.column()).isPresent()
+            ? ofDeclared(watermark.column())
+            : target.column(who + "'s watermark", watermark.column());
+    return mappings.stream()
+        .filter(mapping -> mapping.name().equals(name) && mapping.input().isPresent())
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new FloeException(
+                    ErrorCode.COLUMN_MISMATCH,
+                    who + " has the watermark " + name + ", which its query does not feed",
+                    "Select it under that name, or give the column a source"));
+  }
+
+  /**
+   * As in Floe, a column with no {@code source} is written under its normalised name. One that is
+   * dropped need not exist.
+   */
+  private String ofDeclared(String name) {
+    Schema.Declared entry = declared.schema().column(name).orElseThrow();
+    return target
+        .findColumn(
+            entry.source().isPresent() ? name : declared.schema().matching().style().apply(name))
+        .orElseGet(
+            () ->
+                entry.isDropped()
+                    ? target.findColumn(name).orElse(name)
+                    : target.column(who, name));
+  }
+
+  private List<String> written(List<String> names) {
+    return names.stream()
+        .filter(name -> !declared.schema().column(name).orElseThrow().isDropped())
+        .map(this::ofDeclared)
+        .toList();
+  }
+
+  private void checkKeysAreStored() {
+    for (String column : target.table().ephemeral()) {
+      if (rules.schema().keys().stream().anyMatch(key -> key.contains(column))) {
+        throw new FloeException(
+            ErrorCode.UNFIT_TARGET,
+            "%s has the column %s in a key, but it is EPHEMERAL in %s, which so keeps no value to compare"
+                .formatted(who, column, label()),
+            "Make the key of stored columns");
+      }
+    }
+  }
+
+  private static void checkDistinct(String who, List<String> names) {
+    if (Set.copyOf(names).size() < names.size()) {
+      throw new FloeException(
+          ErrorCode.COLUMN_MISMATCH,
+          who + " lists a column twice: " + String.join(", ", names),
+          "List each once");
+    }
+  }
+}

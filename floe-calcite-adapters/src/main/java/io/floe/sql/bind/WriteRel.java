@@ -1,0 +1,71 @@
+package io.floe.sql.bind;
+
+import io.floe.clickhouse.publish.PublishStrategy;
+import io.floe.config.option.Keywords;
+import io.floe.load.LoadPlan;
+import io.floe.sql.plan.RewriteRule;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.SingleRel;
+import org.apache.calcite.rel.core.TableModify;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlKind;
+
+/**
+ * Publishes a gate's rows. It is the only operator that writes, and only the gate rule makes it.
+ */
+final class WriteRel extends SingleRel {
+  private final LoadPlan load;
+
+  WriteRel(RelNode gate, LoadPlan load) {
+    super(gate.getCluster(), gate.getTraitSet(), gate);
+    this.load = load;
+  }
+
+  /** The rule that rewrites an INSERT to write(gate(input)). */
+  static RelOptRule gateRule(LoadPlan load) {
+    return new RewriteRule<>(
+        "GateRule",
+        TableModify.class,
+        RelNode.class,
+        (insert, input) -> Optional.of(new WriteRel(new GateRel(input, load), load)));
+  }
+
+  LoadPlan load() {
+    return load;
+  }
+
+  @Override
+  public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
+    return new WriteRel(sole(inputs), load);
+  }
+
+  @Override
+  protected RelDataType deriveRowType() {
+    return RelOptUtil.createDmlRowType(SqlKind.INSERT, getCluster().getTypeFactory());
+  }
+
+  @Override
+  public String getRelTypeName() {
+    return "ClickHouseWrite";
+  }
+
+  @Override
+  public RelWriter explainTerms(RelWriter writer) {
+    PublishStrategy strategy = load.strategy();
+    return super.explainTerms(writer)
+        .item("table", strategy.request().target().name())
+        .item("write_mode", Keywords.of(load.identity().mode()))
+        .itemIf(
+            "merge", strategy.rebuilds() ? "rebuild" : "append", load.identity().mode().isMerge())
+        .item("publish", Keywords.of(strategy.publish()))
+        .itemIf("dry_run", true, load.identity().options().dryRun())
+        .item("format", "ArrowStream")
+        .item("settings", strategy.request().settings());
+  }
+}

@@ -1,5 +1,0 @@
-/** {@code CALL floe.draft_contract}: proposes an entity and its table from a source's metadata. */
-@NullMarked
-package io.floe.sql.draft;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,45 @@
+package io.floe.sql.procedure.diagnose;
+
+import io.floe.config.Entity;
+import io.floe.config.Sink;
+import io.floe.config.option.Keywords;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import io.floe.gate.ColumnProblem;
+import io.floe.ledger.file.CsvRejectSink;
+import io.floe.load.LoadPlan;
+import io.floe.sql.bind.InsertPlanner;
+
+/** Plans one entity's load, and tries what the load would only need later. No row is read. */
+record EntityCheck(Entity entity, InsertPlanner planner) {
+  Finding run() {
+    LoadPlan plan =
+        (entity.query().isPresent() ? planner.plan(entity) : planner.rehearse(entity)).load();
+    plan.strategy().checkReady(planner.cancellation());
+    plan.rejectTable().ifPresent(rejects -> rejects.strategy().checkReady(planner.cancellation()));
+    if (entity.sink().rejected().orElse(null) instanceof Sink.Csv files) {
+      new CsvRejectSink(planner.session().config(), entity, files).checkWritable();
+    }
+    plan.mismatch().checkAllowed(plan.contract().severity());
+
+    Finding finding =
+        Finding.fine(
+            "%s %s: %s, %s, severity %s."
+                .formatted(
+                    entity.query().isPresent()
+                        ? "Its query fits"
+                        : "It has no query, and its rules fit",
+                    plan.identity().label(),
+                    Keywords.of(plan.identity().mode()),
+                    Keywords.of(plan.strategy().publish()),
+                    Keywords.of(plan.contract().severity())));
+    for (ColumnProblem misfit : ColumnProblem.in(plan.contract())) {
+      if (misfit.rejects()) {
+        return Finding.failed(
+            new FloeException(ErrorCode.COLUMN_MISMATCH, misfit.problem(), misfit.remedy()));
+      }
+      finding = finding.noting(misfit.problem(), misfit.remedy());
+    }
+    return finding;
+  }
+}

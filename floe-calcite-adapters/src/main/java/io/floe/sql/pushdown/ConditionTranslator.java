@@ -1,0 +1,165 @@
+package io.floe.sql.pushdown;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.floe.source.Comparison;
+import io.floe.source.PushdownSupport;
+import io.floe.source.Term;
+import io.floe.sql.type.Constants;
+import io.floe.sql.type.SqlTypes;
+import io.floe.type.Column;
+import io.floe.type.ColumnType;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+
+/**
+ * Writes a condition in a source's dialect, if it is on the allow-list: comparisons, LIKE, IS NULL,
+ * and AND, OR and NOT over those.
+ *
+ * <p>NOT is moved down to the comparisons, so nothing depends on how a source tells NULL from
+ * false.
+ */
+record ConditionTranslator(SourceSelect select) {
+  /** It is true where the condition is. */
+  Optional<String> translate(RexNode condition) {
+    return translate(condition, false, PushdownSupport.FILTER);
+  }
+
+  /** It is true at least where the condition is. */
+  Optional<String> candidates(RexNode condition) {
+    return translate(condition, false, PushdownSupport.CANDIDATES);
+  }
+
+  private Optional<String> translate(RexNode node, boolean negated, PushdownSupport needed) {
+    if (node instanceof RexInputRef) {
+      return withConstant(node, Comparison.EQUALS, !negated, needed);
+    }
+    if (!(node instanceof RexCall call)) {
+      return Optional.empty();
+    }
+    List<RexNode> operands = call.getOperands();
+    return switch (call.getKind()) {
+      case NOT -> translate(operands.get(0), !negated, needed);
+      case SEARCH ->
+          translate(
+              RexUtil.expandSearch(new RexBuilder(new SqlTypes()), null, call), negated, needed);
+      case AND, OR -> combine(operands, call.isA(SqlKind.AND) != negated, negated, needed);
+      case IS_NULL, IS_NOT_NULL ->
+          term(operands.get(0), PushdownSupport.NULL_TEST)
+              .map(
+                  term ->
+                      call.isA(SqlKind.IS_NULL) != negated
+                          ? select.dialect().isNull(term)
+                          : term.sql() + " IS NOT NULL");
+      case LIKE -> like(call).map(test -> negated ? "NOT (" + test + ")" : test);
+      case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
+          compare(
+              operands.get(0),
+              negated ? call.getKind().negateNullSafe() : call.getKind(),
+              operands.get(1),
+              needed);
+      default -> Optional.empty();
+    };
+  }
+
+  private Optional<String> combine(
+      List<RexNode> operands, boolean all, boolean negated, PushdownSupport needed) {
+    List<String> parts =
+        operands.stream().flatMap(operand -> translate(operand, negated, needed).stream()).toList();
+    return parts.size() == operands.size()
+        ? Optional.of("(" + String.join(all ? " AND " : " OR ", parts) + ")")
+        : Optional.empty();
+  }
+
+  private Optional<String> like(RexCall call) {
+    if (!call.getOperator().equals(SqlStdOperatorTable.LIKE) || call.getOperands().size() > 2) {
+      return Optional.empty();
+    }
+    return term(call.getOperands().get(0), PushdownSupport.FILTER)
+        .filter(term -> term.is(ColumnType.Kind.TEXT))
+        .flatMap(
+            term ->
+                Constants.valueOf(call.getOperands().get(1))
+                    .flatMap(pattern -> asValueOf(term.type(), pattern))
+                    .flatMap(pattern -> select.dialect().like(term, (String) pattern)));
+  }
+
+  private Optional<String> compare(
+      RexNode left, SqlKind kind, RexNode right, PushdownSupport needed) {
+    Comparison operator = Comparison.valueOf(kind.name());
+    if (RexUtil.isConstant(right)) {
+      return Constants.valueOf(right).flatMap(value -> withConstant(left, operator, value, needed));
+    }
+    if (RexUtil.isConstant(left)) {
+      return compare(right, kind.reverse(), left, needed);
+    }
+    return term(left, PushdownSupport.KEY)
+        .flatMap(
+            first ->
+                term(right, PushdownSupport.KEY)
+                    .filter(second -> areAlike(first, second))
+                    .flatMap(second -> select.dialect().compare(first, operator, second)));
+  }
+
+  private Optional<String> withConstant(
+      RexNode side, Comparison operator, Object value, PushdownSupport needed) {
+    return term(side, operator == Comparison.EQUALS ? needed : PushdownSupport.FILTER)
+        .flatMap(
+            term ->
+                asValueOf(term.type(), value)
+                    .flatMap(typed -> asStored(term.column(), typed))
+                    .flatMap(typed -> select.dialect().compare(term, operator, typed)));
+  }
+
+  private Optional<Term> term(RexNode node, PushdownSupport needed) {
+    return new TermTranslator(select)
+        .translate(Constants.bare(node))
+        .filter(term -> term.supports(needed));
+  }
+
+  /** Wall clocks of two zones do not compare as their instants do. */
+  private static boolean areAlike(Term first, Term second) {
+    return (TermTranslator.isExact(first) && TermTranslator.isExact(second))
+        || (first.is(second.type().kind())
+            && (!first.is(ColumnType.Kind.TIMESTAMP)
+                || first.column().zone().equals(second.column().zone())));
+  }
+
+  private static Optional<Object> asValueOf(ColumnType type, Object value) {
+    boolean matches =
+        switch (type.kind()) {
+          case BOOLEAN -> value instanceof Boolean;
+          case INTEGER, DECIMAL -> value instanceof BigDecimal;
+          case FLOAT -> value instanceof Double number && Double.isFinite(number);
+          // Half of a surrogate pair would be sent as a question mark.
+          case TEXT -> value instanceof String text && UTF_8.newEncoder().canEncode(text);
+          case DATE -> value instanceof LocalDate;
+          case TIMESTAMP -> value instanceof LocalDateTime;
+          case BINARY, TIME -> false;
+        };
+    return matches ? Optional.of(value) : Optional.empty();
+  }
+
+  /** The source compares wall clocks, which an instant in a repeated hour has none of its own. */
+  private static Optional<Object> asStored(Column column, Object value) {
+    if (!(value instanceof LocalDateTime instant)) {
+      return Optional.of(value);
+    }
+    LocalDateTime wallClock =
+        LocalDateTime.ofInstant(instant.toInstant(ZoneOffset.UTC), column.zone());
+    return column.zone().getRules().getTransition(wallClock) == null
+        ? Optional.of(wallClock)
+        : Optional.empty();
+  }
+}

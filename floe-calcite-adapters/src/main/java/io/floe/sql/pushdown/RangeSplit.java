@@ -1,0 +1,167 @@
+package io.floe.sql.pushdown;
+
+import io.floe.batch.Execution;
+import io.floe.config.Partition;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import io.floe.error.Spelling;
+import io.floe.source.Comparison;
+import io.floe.source.PushdownSupport;
+import io.floe.source.Term;
+import io.floe.type.ColumnType;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.Year;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Cuts a SELECT into ranges of one column. The first and the last are open, so that every row is in
+ * exactly one, whatever its bounds were.
+ */
+record RangeSplit(RangePredicate threshold, int count) {
+
+  /** The last argument names the table or the query, for an error. */
+  static RangeSplit of(SourceSelect whole, Partition partition, String subject) {
+    List<String> names = whole.terms().stream().map(term -> term.column().name()).toList();
+    Term term =
+        whole
+            .terms()
+            .get(
+                names.indexOf(
+                    Spelling.resolve(partition.column(), names)
+                        .orElseThrow(
+                            () ->
+                                new FloeException(
+                                    ErrorCode.CONFIG_INVALID,
+                                    "The partition column "
+                                        + partition.column()
+                                        + " is not in "
+                                        + subject,
+                                    Spelling.suggest(partition.column(), names)))));
+    RangePredicate threshold = new RangePredicate(whole.dialect(), term);
+    if (term.type().isBytes()
+        || threshold
+            .test(
+                Comparison.LESS_THAN,
+                TermTranslator.isExact(term) ? BigDecimal.ONE : LocalDateTime.of(2000, 1, 1, 0, 0))
+            .isEmpty()) {
+      throw new FloeException(
+          ErrorCode.CONFIG_INVALID,
+          "The partition column %s of %s is a %s, which its database cannot be asked to split"
+              .formatted(term.column().name(), subject, term.type()),
+          "Choose an integer column or, in a database whose dates the driver can spell, a date or a timestamp");
+    }
+    return new RangeSplit(threshold, partition.count());
+  }
+
+  /**
+   * Asks the source for the least and the greatest value, and spreads the cuts evenly between them.
+   */
+  List<SourceSelect> ranges(SourceSelect query, SourceReader reader, Execution execution) {
+    List<Object> cuts = bounds(query, reader, execution).map(this::cuts).orElse(List.of());
+    List<SourceSelect> ranges = new ArrayList<>();
+    SourceSelect rest = query;
+    Set<String> seen = new HashSet<>();
+    for (Object cut : cuts) {
+      Optional<String> below = threshold.test(Comparison.LESS_THAN, cut).filter(seen::add);
+      if (below.isPresent()) {
+        ranges.add(rest.where(ranges.isEmpty() ? threshold.orNull(below.get()) : below.get()));
+        rest =
+            (keepsOrder() ? query : rest)
+                .where(threshold.test(Comparison.GREATER_THAN_OR_EQUAL, cut).orElseThrow());
+      }
+    }
+    ranges.add(rest);
+    return ranges;
+  }
+
+  @Override
+  public String toString() {
+    return count + " by " + threshold.term().column().name();
+  }
+
+  /** Whether a row that is beyond a cut is beyond all before it. To a YEAR, 68 is after 1950. */
+  private boolean keepsOrder() {
+    return !threshold.term().is(ColumnType.Kind.INTEGER)
+        || threshold.term().supports(PushdownSupport.FILTER);
+  }
+
+  /** Absent if there are no rows, or a bound is not a value of its type. */
+  private Optional<List<Object>> bounds(
+      SourceSelect query, SourceReader reader, Execution execution) {
+    Term term = threshold.term();
+    Term stored = new Term(term.sql(), term.source().as(term.column().in(ZoneOffset.UTC)));
+    SourceSelect sample =
+        query.selecting(
+            List.of(stored.as("MIN(" + term.sql() + ")"), stored.as("MAX(" + term.sql() + ")")));
+    // Stand-ins such as 9999-12-31, and SQLite's text among numbers, would leave all rows to one
+    // range.
+    for (Optional<String> usual :
+        TermTranslator.isExact(term)
+            ? List.of(threshold.test(Comparison.LESS_THAN, BigDecimal.valueOf(Long.MAX_VALUE)))
+            : List.of(
+                Stream.of(1900, 1971)
+                    .flatMap(
+                        year ->
+                            threshold
+                                .test(
+                                    Comparison.GREATER_THAN_OR_EQUAL,
+                                    Year.of(year).atDay(3).atStartOfDay())
+                                .stream())
+                    .findFirst(),
+                threshold.test(
+                    Comparison.LESS_THAN, LocalDateTime.now(ZoneOffset.UTC).plusYears(1)))) {
+      sample = usual.map(sample::where).orElse(sample);
+    }
+    try {
+      List<Object> bounds =
+          Arrays.stream(new SourceRelation(reader, sample).readAll(execution).get(0))
+              .filter(Objects::nonNull)
+              .toList();
+      return Optional.of(bounds).filter(both -> both.size() == 2);
+    } catch (FloeException e) {
+      if (e.code() != ErrorCode.INEXPRESSIBLE_VALUE) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
+  /** In ascending order. */
+  private List<Object> cuts(List<Object> bounds) {
+    BigDecimal least = position(bounds.get(0));
+    BigDecimal width = position(bounds.get(1)).subtract(least).max(BigDecimal.ZERO);
+    return IntStream.range(1, count)
+        .mapToObj(
+            index ->
+                least.add(
+                    width
+                        .multiply(BigDecimal.valueOf(index))
+                        .divide(BigDecimal.valueOf(count), 0, RoundingMode.CEILING)))
+        .<Object>map(
+            cut ->
+                TermTranslator.isExact(threshold.term())
+                    ? cut
+                    : LocalDateTime.ofEpochSecond(cut.longValue(), 0, ZoneOffset.UTC))
+        .toList();
+  }
+
+  /** A number, or a time's epoch second. */
+  private static BigDecimal position(Object value) {
+    Object time = value instanceof LocalDate date ? date.atStartOfDay() : value;
+    return new BigDecimal(
+        String.valueOf(
+            time instanceof LocalDateTime moment ? moment.toEpochSecond(ZoneOffset.UTC) : value));
+  }
+}

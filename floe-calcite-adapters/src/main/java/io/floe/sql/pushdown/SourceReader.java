@@ -1,0 +1,121 @@
+package io.floe.sql.pushdown;
+
+import com.google.common.collect.ImmutableMap;
+import io.floe.batch.BatchStream;
+import io.floe.batch.Execution;
+import io.floe.config.Entity;
+import io.floe.config.Partition;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import io.floe.source.ParallelRead;
+import io.floe.source.Source;
+import io.floe.source.SourceCatalog;
+import io.floe.source.SourceColumn;
+import io.floe.source.SourceQuery;
+import io.floe.sql.relation.Relation;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/**
+ * The way by which one statement's queries go to a source.
+ *
+ * @param zone of the timestamps that carry none
+ * @param settings the user's, if the source is ClickHouse
+ * @param fetchSize in place of the connection's
+ */
+public record SourceReader(
+    String connection,
+    Source source,
+    ZoneId zone,
+    Map<String, String> settings,
+    Optional<Integer> fetchSize) {
+  /** A comment or a semicolon, or else as group 1 a quoted text or any other character. */
+  private static final Pattern TOKEN =
+      Pattern.compile("(?s)--[^\\n]*+|/\\*.*?\\*/|;|('[^']*+'|\"[^\"]*+\"|\\S)");
+
+  public Relation table(
+      String schema, String table, List<SourceColumn> columns, Optional<Partition> partition) {
+    return over(
+        source.dialect().table(schema, table),
+        columns,
+        partition,
+        "the table " + connection + "." + table);
+  }
+
+  /** Takes SQL in the source's own dialect. */
+  public Relation query(String written, Execution execution) {
+    return query(written, Optional.empty(), execution);
+  }
+
+  /** An entity's own query. One that must be filtered becomes a subquery in any dialect. */
+  public Relation query(Entity entity, Execution execution) {
+    return query(entity.query().orElseThrow().sql().get(), Optional.of(entity), execution);
+  }
+
+  private Relation query(String written, Optional<Entity> entity, Execution execution) {
+    // Without the semicolons and comments at its end.
+    int end =
+        TOKEN
+            .matcher(written)
+            .results()
+            .filter(token -> token.group(1) != null)
+            .mapToInt(MatchResult::end)
+            .max()
+            .orElse(0);
+    // To MariaDB, 2--1 has no comment.
+    String sql = (written.indexOf(';', end) < 0 ? written : written.substring(0, end)).strip();
+    List<SourceColumn> columns = source.catalog(settings, execution).columnsOf(sql);
+    if (columns.isEmpty()) {
+      throw new FloeException(
+          ErrorCode.INVALID_STATEMENT,
+          "The query for the connection " + connection + " has no columns",
+          "Give it a SELECT");
+    }
+    Optional<Partition> partition = entity.flatMap(Entity::query).flatMap(Entity.Query::partition);
+    return source.dialect().nestsQueries()
+            || partition.isPresent()
+            || entity.flatMap(Entity::watermark).isPresent()
+        ? over(
+            SourceCatalog.subquery(sql),
+            columns,
+            partition,
+            "the query of the entity " + entity.map(Entity::name).orElse(""))
+        : VerbatimRelation.of(this, sql, inZone(columns));
+  }
+
+  /** The rows of all the queries, which run at once. */
+  BatchStream read(List<String> queries, List<SourceColumn> columns, Execution execution) {
+    List<SourceQuery> all =
+        queries.stream()
+            .map(sql -> new SourceQuery(sql, columns, Optional.empty(), fetchSize))
+            .toList();
+    return all.size() == 1
+        ? source.read(all.get(0), settings, execution)
+        : new ParallelRead(source, all, execution);
+  }
+
+  Map<String, Object> explain(String sql) {
+    return settings.isEmpty()
+        ? Map.of("sql", sql)
+        : ImmutableMap.of("sql", sql, "settings", settings);
+  }
+
+  private Relation over(
+      String from, List<SourceColumn> columns, Optional<Partition> partition, String subject) {
+    SourceSelect whole = SourceSelect.of(source.dialect(), from, inZone(columns));
+    return new SourceRelation(
+        this,
+        whole,
+        partition
+            .map(wanted -> RangeSplit.of(whole, wanted, subject))
+            .filter(split -> split.count() > 1));
+  }
+
+  private List<SourceColumn> inZone(List<SourceColumn> columns) {
+    return columns.stream().map(column -> column.in(zone)).toList();
+  }
+}

@@ -1,0 +1,143 @@
+package io.floe.sql.pushdown;
+
+import com.google.common.collect.Lists;
+import io.floe.batch.BatchStream;
+import io.floe.batch.Execution;
+import io.floe.source.PushdownSupport;
+import io.floe.source.Term;
+import io.floe.sql.relation.Relation;
+import io.floe.type.Cell;
+import io.floe.type.Column;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * A SELECT that a source runs.
+ *
+ * @param split present while it is a partitioned table's rows, in no order and with no limit
+ */
+record SourceRelation(SourceReader reader, SourceSelect query, Optional<RangeSplit> split)
+    implements Relation {
+  SourceRelation(SourceReader reader, SourceSelect query) {
+    this(reader, query, Optional.empty());
+  }
+
+  @Override
+  public List<Column> columns() {
+    return query.terms().stream().map(Term::column).toList();
+  }
+
+  @Override
+  public Relation select(List<Integer> columns) {
+    return rowByRow(query.selecting(columns.stream().map(query.terms()::get).toList()));
+  }
+
+  @Override
+  public Optional<Relation> project(List<RexNode> values) {
+    List<Term> terms =
+        values.stream()
+            .flatMap(value -> new TermTranslator(query).translate(value).stream())
+            .toList();
+    return terms.size() == values.size()
+        ? Optional.of(rowByRow(query.selecting(terms)))
+        : Optional.empty();
+  }
+
+  @Override
+  public Optional<Relation> where(RexNode condition) {
+    return narrowed(new ConditionTranslator(query).translate(condition));
+  }
+
+  @Override
+  public Optional<Relation> candidates(RexNode condition) {
+    return narrowed(new ConditionTranslator(query).candidates(condition));
+  }
+
+  @Override
+  public Optional<Relation> since(int column, Cell start) {
+    return narrowed(new RangePredicate(query.dialect(), query.terms().get(column)).since(start));
+  }
+
+  @Override
+  public Optional<Relation> order(List<RelFieldCollation> keys) {
+    if (!query.canNest()
+        || !keys.stream()
+            .allMatch(
+                key -> query.terms().get(key.getFieldIndex()).supports(PushdownSupport.ORDER))) {
+      return Optional.empty();
+    }
+    SourceSelect rows = query.unlimited();
+    return Optional.of(
+        asAWhole(
+            rows.orderedBy(
+                keys.stream()
+                    .map(
+                        key ->
+                            rows.dialect()
+                                .order(
+                                    rows.terms().get(key.getFieldIndex()),
+                                    key.getDirection().isDescending(),
+                                    key.nullDirection == RelFieldCollation.NullDirection.FIRST))
+                    .toList())));
+  }
+
+  @Override
+  public Optional<Relation> limit(long rows) {
+    return query.limit(rows).map(this::asAWhole);
+  }
+
+  @Override
+  public Optional<Relation> aggregate(Aggregate aggregate) {
+    return query.canNest()
+        ? new AggregateTranslator(query.unlimited()).translate(aggregate).map(this::asAWhole)
+        : Optional.empty();
+  }
+
+  @Override
+  public Optional<Relation> join(JoinRelType type, Relation right, RexNode condition) {
+    return right instanceof SourceRelation other
+            && other.reader.equals(reader)
+            && query.canNest()
+            && other.query.canNest()
+        ? new JoinTranslator(query, other.query).translate(type, condition).map(this::asAWhole)
+        : Optional.empty();
+  }
+
+  @Override
+  public Map<String, Object> explain() {
+    Map<String, Object> items = new LinkedHashMap<>(reader.explain(query.sql()));
+    split.ifPresent(ranges -> items.put("partitions", ranges.toString()));
+    return items;
+  }
+
+  @Override
+  public BatchStream open(Execution execution) {
+    List<SourceSelect> ranges =
+        split.map(cut -> cut.ranges(query, reader, execution)).orElse(List.of(query));
+    return reader.read(
+        Lists.transform(ranges, SourceSelect::sql),
+        query.terms().stream().map(Term::source).toList(),
+        execution);
+  }
+
+  private Optional<Relation> narrowed(Optional<String> condition) {
+    return condition
+        .filter(sql -> query.mostRows().isEmpty())
+        .map(query::where)
+        .map(this::rowByRow);
+  }
+
+  private Relation rowByRow(SourceSelect other) {
+    return new SourceRelation(reader, other, split);
+  }
+
+  private Relation asAWhole(SourceSelect other) {
+    return new SourceRelation(reader, other);
+  }
+}

@@ -1,0 +1,65 @@
+package io.floe.sql.relation;
+
+import io.floe.type.Cell;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * A table, with the work that has been pushed into it so far. Immutable. A step that it is offered
+ * gives nothing unless the answer is the same as the local operator's.
+ */
+public interface Relation extends QueryPlan {
+  /** Those columns, in that order. With none, some cheap column stands in. */
+  Relation select(List<Integer> columns);
+
+  default Optional<Relation> project(List<RexNode> values) {
+    return Optional.empty();
+  }
+
+  default Optional<Relation> where(RexNode condition) {
+    return Optional.empty();
+  }
+
+  /** At least the rows that meet the condition, which must then be checked again. */
+  default Optional<Relation> candidates(RexNode condition) {
+    return Optional.empty();
+  }
+
+  /**
+   * At least the rows whose value in that column is NULL or, once the gate has cast it, not below
+   * the start.
+   */
+  default Optional<Relation> since(int column, Cell start) {
+    return Optional.empty();
+  }
+
+  default Optional<Relation> order(List<RelFieldCollation> keys) {
+    return Optional.empty();
+  }
+
+  default Optional<Relation> limit(long rows) {
+    return Optional.empty();
+  }
+
+  /** Takes an aggregate whose input has this relation's columns. */
+  default Optional<Relation> aggregate(Aggregate aggregate) {
+    return Optional.empty();
+  }
+
+  default Optional<Relation> join(JoinRelType type, Relation right, RexNode condition) {
+    return Optional.empty();
+  }
+
+  /** A text column's value in each row, if there are rows and they are known without reading. */
+  default List<String> knownValues(int column) {
+    return List.of();
+  }
+
+  /** What EXPLAIN shows, which also tells one relation from another. */
+  Map<String, Object> explain();
+}

@@ -1,0 +1,7 @@
+package io.floe.type;
+
+/** One column of a batch, read a value at a time. */
+@FunctionalInterface
+public interface Cells {
+  void read(int row, Cell cell);
+}

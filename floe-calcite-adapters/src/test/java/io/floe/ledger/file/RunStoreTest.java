@@ -1,0 +1,179 @@
+package io.floe.ledger.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.io.Resources;
+import io.floe.batch.RejectedRow;
+import io.floe.batch.Violation;
+import io.floe.error.TargetState;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RunStoreTest {
+  @TempDir Path folder;
+
+  private static RunRecord started(String entity) {
+    return new RunRecord(
+            1,
+            "r",
+            entity,
+            "ch.t",
+            "append",
+            "staged",
+            "reject",
+            false,
+            null,
+            "lease",
+            Instant.EPOCH,
+            RunRecord.Progress.STARTED)
+        .died(Instant.EPOCH);
+  }
+
+  private static List<StoredReject> rejects(RunStore store, RunRecord record) {
+    try (RejectReader reader = store.rejects(record)) {
+      return Lists.newArrayList(reader);
+    }
+  }
+
+  /** The files under format-1 are what users have stored. They must never be changed. */
+  @Test
+  void readsFormatOne() throws Exception {
+    RunStore store = new RunStore(Path.of(Resources.getResource("format-1").toURI()));
+
+    RunRecord record = Iterables.getOnlyElement(store.records(store.runIds()));
+
+    assertThat(record)
+        .isEqualTo(
+            new RunRecord(
+                1,
+                "2026-01-31T10-00-00Z-0123abcd",
+                "events",
+                "ch.events",
+                "append",
+                "staged",
+                "reject",
+                false,
+                null,
+                "0123abcd-0000-4000-8000-000000000000",
+                Instant.parse("2026-01-31T10:00:00.000001Z"),
+                new RunRecord.Progress(
+                    RunStatus.REJECTED,
+                    TargetState.PUBLISHED,
+                    new RunRecord.Counts(5, 4, 1, 0, 1),
+                    List.of(new RunRecord.RuleCount("not_null", "email", null, "reject", 1)),
+                    Instant.parse("2026-01-31T10:00:02Z"),
+                    null)));
+    assertThat(rejects(store, record))
+        .singleElement()
+        .satisfies(
+            reject -> {
+              assertThat(reject.rowIndex()).isEqualTo(3);
+              assertThat(reject.errors()).containsExactly(Violation.notNull("email"));
+              assertThat(reject.rowDataJson()).isEqualTo("{\"id\":\"zoë\",\"email\":null}");
+            });
+  }
+
+  @Test
+  void readsTheLoadKeysOfFormatOne() throws Exception {
+    RunStore store = new RunStore(Path.of(Resources.getResource("format-1").toURI()));
+    assertThat(
+            new LoadKey(
+                    store,
+                    "analytics.events",
+                    "2026-01-31",
+                    "http://clickhouse:8123",
+                    Optional.empty())
+                .publishedBy())
+        .contains("2026-01-31T10-00-00Z-0123abcd");
+    assertThat(
+            new LoadKey(
+                    store, "analytics.events", "2026-01-31", "http://other:8123", Optional.of("u1"))
+                .publishedBy())
+        .isPresent();
+    assertThat(
+            new LoadKey(
+                    store, "analytics.events", "2026-01-31", "http://other:8123", Optional.of("u2"))
+                .publishedBy())
+        .isEmpty();
+  }
+
+  @Test
+  void readsTheWatermarksOfFormatOne() throws Exception {
+    RunStore store = new RunStore(Path.of(Resources.getResource("format-1").toURI()));
+
+    assertThat(
+            new WatermarkState(store, "http://clickhouse:8123", "analytics.events", "events")
+                .read())
+        .isEqualTo(
+            new WatermarkState.State(
+                Instant.parse("2026-01-30T10:00:00.000001Z"),
+                new WatermarkState.Start(
+                    "2026-01-31T10-00-00Z-0123abcd", "updated_at", "2026-01-30 08:59:59.999999")));
+  }
+
+  @Test
+  void keepsAnyEntityInsideItsRunAndFromOtherUsers() throws IOException {
+    RunStore store = new RunStore(folder.resolve("report"));
+    List<RunRecord> records =
+        Stream.of("..", "../../x", "имя".repeat(100)).map(RunStoreTest::started).toList();
+    for (RunRecord record : records) {
+      try (RunWriter writer = new RunWriter(store.folderOf(record))) {
+        writer.write(record, true);
+      }
+    }
+
+    assertThat(store.records(store.runIds())).containsExactlyInAnyOrderElementsOf(records);
+    try (Stream<Path> files = Files.walk(store.root())) {
+      assertThat(files)
+          .allSatisfy(
+              file ->
+                  assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                      .endsWith("---"));
+    }
+  }
+
+  @Test
+  void passesOverOnlyALastLineThatIsStillBeingWritten() throws IOException {
+    RunStore store = new RunStore(folder);
+    RunRecord record = started("e");
+    try (RunWriter writer = new RunWriter(store.folderOf(record))) {
+      writer.reject(new RejectedRow(0, List.of(), Map.of("v", "a\r\nb\u0085😀")));
+      writer.write(record, true);
+    }
+    Path file = folder.resolve("run_r/e/rejected.jsonl");
+    byte[] line = Files.readAllBytes(file);
+
+    Files.write(file, Arrays.copyOf(line, line.length - 5), StandardOpenOption.APPEND);
+    assertThat(rejects(store, record))
+        .singleElement()
+        .extracting(StoredReject::rowData)
+        .isEqualTo(Map.of("v", "a\r\nb\u0085😀"));
+    Files.writeString(file, "\n" + new String(line, UTF_8), StandardOpenOption.APPEND);
+    assertThatThrownBy(() -> rejects(store, record)).hasMessageContaining("damaged");
+  }
+
+  @Test
+  void refusesARecordOfALaterFormat() throws IOException {
+    Files.writeString(
+        Files.createDirectories(folder.resolve("run_r/e")).resolve("record.json"),
+        "{\"format_version\": 2}");
+
+    assertThatThrownBy(() -> new RunStore(folder).records(List.of("r")))
+        .hasMessageContaining("Upgrade the driver");
+  }
+}

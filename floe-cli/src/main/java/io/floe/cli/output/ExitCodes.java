@@ -1,0 +1,10 @@
+package io.floe.cli.output;
+
+/** Floe's. Bad usage counts as a failure, since 2 is taken. */
+public final class ExitCodes {
+  public static final int OK = 0;
+  public static final int FAILED = 1;
+  static final int ABORTED = 2;
+
+  private ExitCodes() {}
+}

@@ -1,0 +1,73 @@
+package io.floe.cli.output;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * How a run stands at one moment.
+ *
+ * @param entity the one that is running
+ */
+public record Progress(Instant at, Optional<EntityRun> entity, boolean cancelling) {
+  enum Stage {
+    /** Opening the databases, and planning. */
+    CONNECTING,
+    /** For the table's turn, or for the source's first rows. */
+    WAITING,
+    LOADING,
+    PUBLISHING,
+    CANCELLING;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  Stage stage() {
+    // The driver records its intent to publish as an unknown state, and then heeds no cancel.
+    if (entity.filter(running -> running.targetState().equals("unknown")).isPresent()) {
+      return Stage.PUBLISHING;
+    }
+    if (cancelling) {
+      return Stage.CANCELLING;
+    }
+    return entity.isEmpty()
+        ? Stage.CONNECTING
+        : counts().rows() == 0 ? Stage.WAITING : Stage.LOADING;
+  }
+
+  Optional<String> name() {
+    return entity.map(EntityRun::entity);
+  }
+
+  EntityRun.Counts counts() {
+    return entity.map(EntityRun::counts).orElse(EntityRun.Counts.NONE);
+  }
+
+  /** The mean since the entity started. */
+  long rowsPerSecond() {
+    return counts().rows() * 1000 / Math.max(1, elapsed().toMillis());
+  }
+
+  String text() {
+    return name()
+        .map(
+            name ->
+                "%s: %s, %s, %s rows/s, %s rejected, %s"
+                    .formatted(
+                        name,
+                        stage(),
+                        NumberFormats.count(counts().rows(), "row", "rows"),
+                        NumberFormats.count(rowsPerSecond()),
+                        NumberFormats.count(counts().rejected()),
+                        NumberFormats.time(elapsed())))
+        .orElse(stage().toString());
+  }
+
+  private Duration elapsed() {
+    return entity.map(running -> Duration.between(running.startedAt(), at)).orElse(Duration.ZERO);
+  }
+}

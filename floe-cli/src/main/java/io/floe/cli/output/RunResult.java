@@ -1,0 +1,63 @@
+package io.floe.cli.output;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * How a run ended.
+ *
+ * @param failure what the call threw, which alone decides the exit code
+ */
+public record RunResult(
+    List<EntityRun> entities, List<Violation> violations, Optional<Notice> failure) {
+  private static final List<String> WORST_FIRST =
+      List.of("rejected", "success_with_warnings", "success", "skipped");
+
+  public static RunResult unstarted(Notice failure) {
+    return new RunResult(List.of(), List.of(), Optional.of(failure));
+  }
+
+  public RunResult withEntities(List<EntityRun> read) {
+    return new RunResult(read, violations, failure);
+  }
+
+  public RunResult withViolations(List<Violation> read) {
+    return new RunResult(entities, read, failure);
+  }
+
+  public int exitCode() {
+    return failure
+        .map(error -> error.isAbort() ? ExitCodes.ABORTED : ExitCodes.FAILED)
+        .orElse(ExitCodes.OK);
+  }
+
+  /** That of the worst entity, as in {@code run.summary.json}. */
+  String status() {
+    if (failure.isPresent()) {
+      return failure.get().isAbort() ? "aborted" : "failed";
+    }
+    return entities.stream()
+        .map(EntityRun::status)
+        .min(Comparator.comparing(WORST_FIRST::indexOf))
+        .orElse("success");
+  }
+
+  EntityRun.Counts totals() {
+    return entities.stream()
+        .map(EntityRun::counts)
+        .reduce(EntityRun.Counts.NONE, EntityRun.Counts::plus);
+  }
+
+  /** Each entity's own, and the call's unless it only repeats one of those. */
+  public List<Notice> errors() {
+    List<Notice> own = entities.stream().flatMap(entity -> entity.error().stream()).toList();
+    return Stream.concat(
+            own.stream(),
+            failure
+                .filter(thrown -> own.stream().noneMatch(error -> error.code() == thrown.code()))
+                .stream())
+        .toList();
+  }
+}

@@ -1,0 +1,47 @@
+package io.floe.cli.output;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import org.jline.utils.AttributedString;
+
+/** Rows of cells, in aligned columns. */
+final class TextTable {
+  private final Set<Integer> rightAligned;
+  private final List<List<String>> rows = new ArrayList<>();
+
+  /** Takes the columns that hold numbers, counted from 0. */
+  TextTable(Integer... rightAligned) {
+    this.rightAligned = Set.of(rightAligned);
+  }
+
+  void add(String... cells) {
+    rows.add(List.of(cells));
+  }
+
+  String text() {
+    return rows.stream().map(this::line).collect(joining());
+  }
+
+  private String line(List<String> cells) {
+    StringJoiner line = new StringJoiner("  ");
+    for (int column = 0; column < cells.size(); column++) {
+      String cell = cells.get(column);
+      String padding = " ".repeat(widthOf(column) - width(cell));
+      line.add(rightAligned.contains(column) ? padding + cell : cell + padding);
+    }
+    return line.toString().stripTrailing() + "\n";
+  }
+
+  private int widthOf(int column) {
+    return rows.stream().mapToInt(cells -> width(cells.get(column))).max().orElse(0);
+  }
+
+  /** On a screen, where a Chinese character takes two places. */
+  private static int width(String cell) {
+    return new AttributedString(cell).columnLength();
+  }
+}
