@@ -19,11 +19,6 @@ public record JdbcUrl(String reveal) {
     return START.matcher(text).lookingAt();
   }
 
-  /** Whether it leads to a server whose text protocol has only six digits of a FLOAT. */
-  public boolean speaksMySql() {
-    return reveal.startsWith("jdbc:mysql:") || reveal.startsWith("jdbc:mariadb:");
-  }
-
   public static List<String> secretsIn(String url) {
     return Stream.concat(
             PARAMETER

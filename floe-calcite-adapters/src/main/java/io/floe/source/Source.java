@@ -2,11 +2,18 @@ package io.floe.source;
 
 import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
+import io.floe.type.Column;
 import java.util.Map;
+import java.util.Optional;
 
 /** A database to read. It connects on first use, and may be used by several threads. */
 public interface Source extends AutoCloseable {
   Dialect dialect();
+
+  /** Takes the column's type in the database's own words. */
+  default Optional<TypeHint> hint(Column column, String declared) {
+    return Optional.empty();
+  }
 
   /** Logs in afresh, and says what answered. */
   String product(Execution execution);

@@ -11,10 +11,13 @@ import io.floe.config.yaml.ConfigReader;
 import io.floe.error.TargetState;
 import io.floe.ledger.file.RunRecord;
 import io.floe.ledger.file.RunStore;
+import io.floe.source.driver.VendorList;
+import io.floe.source.vendor.Vendors;
 import io.floe.sql.catalog.Catalog;
 import io.floe.sql.catalog.Database;
 import io.floe.sql.catalog.SessionState;
 import io.floe.sql.parse.Command;
+import io.floe.sql.pushdown.CalciteDialect;
 import io.floe.sql.statement.Loads;
 import io.floe.sql.statement.Procedures;
 import io.floe.sql.statement.Queries;
@@ -32,6 +35,8 @@ import java.util.function.Function;
 
 /** One JDBC connection's state: its configuration, databases and options. Thread-safe. */
 public final class Session implements AutoCloseable {
+  private static final VendorList VENDORS = Vendors.all(CalciteDialect::of);
+
   private final SessionOptions options;
   private final UsedTokens tokens = new UsedTokens();
   private final AtomicLong publications = new AtomicLong();
@@ -39,10 +44,10 @@ public final class Session implements AutoCloseable {
 
   /** Reads the configuration, and opens no database. */
   public Session(FloeUrl url, Consumer<SQLWarning> warnings) {
-    FloeConfig config = ConfigReader.read(url, System.getenv(), warnings);
+    FloeConfig config = ConfigReader.read(url, System.getenv(), VENDORS::resolvePaths, warnings);
     List<Database> databases =
         config.connections().values().stream()
-            .map(connection -> new Database(connection, config.redactor()))
+            .map(connection -> new Database(connection, config.redactor(), VENDORS))
             .toList();
     this.session =
         new SessionState(config, new RunStore(config.reportPath()), databases, List.of());

@@ -4,6 +4,7 @@ import io.floe.config.Entity;
 import io.floe.config.ErrorFormat;
 import io.floe.config.FloeConfig;
 import io.floe.config.FloeUrl;
+import io.floe.config.PathResolver;
 import io.floe.error.ErrorCode;
 import java.sql.SQLWarning;
 import java.util.LinkedHashMap;
@@ -36,16 +37,19 @@ public final class ConfigReader {
 
   /** Reads the file and nothing else: no database is opened. */
   public static FloeConfig read(
-      FloeUrl url, Map<String, String> environment, Consumer<SQLWarning> warnings) {
-    return new ConfigReader(url, environment).read(warnings);
+      FloeUrl url,
+      Map<String, String> environment,
+      PathResolver paths,
+      Consumer<SQLWarning> warnings) {
+    return new ConfigReader(url, environment).read(paths, warnings);
   }
 
-  private FloeConfig read(Consumer<SQLWarning> warnings) {
+  private FloeConfig read(PathResolver paths, Consumer<SQLWarning> warnings) {
     YamlSection top = YamlValue.root(file, variables).section(TOP);
     checkVersion(top.require("version"));
     variables.define("config_dir", file.folder().toString());
     top.section("env", ENV).ifPresent(this::defineTemplates);
-    ConnectionReader connections = new ConnectionReader(top, variables);
+    ConnectionReader connections = new ConnectionReader(top, variables, paths);
     List<Entity> entities = entities(top, new EntityReader(connections));
     Optional<YamlSection> report = top.section("report", REPORT);
     warnOfSecrets(connections.writtenSecrets(), warnings);

@@ -6,6 +6,7 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import io.floe.config.ConnectionConfig;
+import io.floe.config.PathResolver;
 import io.floe.config.SourceOptions;
 import io.floe.config.option.Keywords;
 import io.floe.config.option.Options;
@@ -36,9 +37,9 @@ final class ConnectionReader {
 
   private final Map<String, ConnectionConfig> firstInline = new LinkedHashMap<>();
 
-  ConnectionReader(YamlSection top, Variables variables) {
+  ConnectionReader(YamlSection top, Variables variables, PathResolver paths) {
     Credentials credentials = new Credentials(top, variables, writtenSecrets::add);
-    this.odbc = new OdbcBlock(variables, credentials, writtenSecrets::add);
+    this.odbc = new OdbcBlock(variables, credentials, paths, writtenSecrets::add);
     this.jdbc = new JdbcBlock(variables, credentials, writtenSecrets::add);
     this.clickHouse = new ClickHouseBlock(credentials);
     top.named("connections").forEach(this::readNamed);

@@ -3,14 +3,17 @@ package io.floe.config.yaml;
 import io.floe.config.ConnectionConfig;
 import io.floe.config.ConnectionString;
 import io.floe.config.Login;
+import io.floe.config.PathResolver;
 import io.floe.config.SourceOptions;
-import java.io.File;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Reads an {@code odbc} block. */
-record OdbcBlock(Variables variables, Credentials credentials, Consumer<String> writtenSecrets) {
+record OdbcBlock(
+    Variables variables,
+    Credentials credentials,
+    PathResolver paths,
+    Consumer<String> writtenSecrets) {
   static final AllowedKeys KEYS = SourceBlock.KEYS.plus("connection_string");
 
   ConnectionConfig read(String name, YamlSection block) {
@@ -38,12 +41,6 @@ record OdbcBlock(Variables variables, Credentials credentials, Consumer<String> 
                     value.invalid(
                         "not an ODBC connection string",
                         "Write Name=value;Name=value, with braces around a value that holds a ;"));
-    // SQLite's Database is a path, and paths start at the configuration's folder.
-    boolean sqlite = string.get("Driver").orElse("").toLowerCase(Locale.ROOT).contains("sqlite");
-    return string
-        .get("Database")
-        .filter(file -> sqlite && !file.matches(":memory:|file:.*") && !new File(file).isAbsolute())
-        .map(file -> string.with("Database", value.file().folder() + File.separator + file))
-        .orElse(string);
+    return paths.resolve(string, value.file().folder());
   }
 }

@@ -13,7 +13,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One connection, whose every call fails in this driver's terms. */
-final class JdbcConnection implements AutoCloseable {
+public final class JdbcConnection implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(JdbcConnection.class);
 
   private final Connection connection;
@@ -21,45 +21,39 @@ final class JdbcConnection implements AutoCloseable {
 
   /** Something that is asked of the driver. */
   @FunctionalInterface
-  interface Call<T> {
+  public interface Call<T> {
     T on(Connection connection) throws SQLException;
   }
 
   /** The same with no result. */
   @FunctionalInterface
-  interface Step {
+  public interface Step {
     void on(Connection connection) throws SQLException;
   }
 
-  JdbcConnection(ConnectionConfig.Jdbc config, JdbcErrors errors) {
-    Driver driver = JdbcDrivers.find(config);
-    boolean bundled = BundledPostgres.serves(config);
+  JdbcConnection(ConnectionConfig.Jdbc config, JdbcLogin login, JdbcErrors errors) {
+    Driver driver = login.driver().orElseGet(() -> JdbcDrivers.find(config));
     Properties properties = new Properties();
-    properties.putAll(bundled ? BundledPostgres.defaults() : Map.of());
-    if (config.url().speaksMySql()) {
-      properties.put("useServerPrepStmts", "true");
-    }
+    properties.putAll(login.properties());
     config
         .login()
         .ifPresent(
-            login -> properties.putAll(Map.of("user", login.user(), "password", login.password())));
+            user -> properties.putAll(Map.of("user", user.user(), "password", user.password())));
     this.errors = errors;
     try {
-      String url = config.url().reveal();
+      String url = login.url().reveal();
       if (!JdbcDrivers.takes(driver, url)) {
         throw new SQLException(
             "the driver cannot parse this URL, whose values must be percent-encoded");
       }
       this.connection =
-          requireNonNull(
-              driver.connect(bundled ? BundledPostgres.relocated(url) : url, properties),
-              "the driver does not take this URL");
+          requireNonNull(driver.connect(url, properties), "the driver does not take this URL");
     } catch (SQLException | RuntimeException | LinkageError e) {
       throw errors.ofConnect(e);
     }
   }
 
-  <T> T call(Call<T> call) {
+  public <T> T call(Call<T> call) {
     try {
       return call.on(connection);
     } catch (SQLException e) {
@@ -67,7 +61,7 @@ final class JdbcConnection implements AutoCloseable {
     }
   }
 
-  void run(Step step) {
+  public void run(Step step) {
     call(
         open -> {
           step.on(open);
@@ -76,7 +70,7 @@ final class JdbcConnection implements AutoCloseable {
   }
 
   /** For a step that a driver may lack, or that may come too late. */
-  void attempt(Step step) {
+  public void attempt(Step step) {
     try {
       step.on(connection);
     } catch (SQLException | RuntimeException | AbstractMethodError e) {
@@ -95,7 +89,7 @@ final class JdbcConnection implements AutoCloseable {
   }
 
   /** Breaks the connection from any thread. A close would first read the rest of a result. */
-  void abort() {
+  public void abort() {
     attempt(open -> open.abort(Runnable::run));
   }
 

@@ -39,9 +39,7 @@ final class JdbcDrivers {
   private JdbcDrivers() {}
 
   static Driver find(ConnectionConfig.Jdbc config) {
-    if (BundledPostgres.serves(config)) {
-      return BundledPostgres.driver();
-    }
+
     Stream<ClassLoader> loaders =
         config.jars().isEmpty()
             ? Stream.of(

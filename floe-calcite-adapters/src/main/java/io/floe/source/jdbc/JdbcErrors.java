@@ -7,25 +7,28 @@ import com.google.common.base.Throwables;
 import io.floe.config.ConnectionConfig;
 import io.floe.error.FloeException;
 import io.floe.error.Redactor;
+import io.floe.source.driver.LoginFailure;
 import io.floe.source.driver.SourceErrors;
+import io.floe.source.driver.VendorList;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.List;
 
 /**
  * Puts a JDBC driver's failures into this driver's terms, with the connection's name and no secret.
  */
-record JdbcErrors(ConnectionConfig.Jdbc config, Redactor redactor) {
+record JdbcErrors(ConnectionConfig.Jdbc config, Redactor redactor, VendorList vendors) {
   FloeException ofConnect(Throwable failure) {
     String message = message(failure);
-    return SourceErrors.ofConnect(
-        "The connection %s could not be opened with %s: %s"
-            .formatted(config.name(), config.url(), message),
-        state(failure),
-        message
-            + Throwables.getCausalChain(failure).stream()
-                .map(cause -> cause.getClass().getSimpleName())
-                .toList(),
-        "url");
+    List<String> causes =
+        Throwables.getCausalChain(failure).stream()
+            .map(cause -> cause.getClass().getSimpleName())
+            .toList();
+    return LoginFailure.of(state(failure), message + causes, vendors)
+        .toException(
+            "The connection %s could not be opened with %s: %s"
+                .formatted(config.name(), config.url(), message),
+            "url");
   }
 
   FloeException ofCall(SQLException failure) {

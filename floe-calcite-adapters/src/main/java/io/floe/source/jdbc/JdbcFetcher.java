@@ -5,7 +5,7 @@ import io.floe.source.driver.Fetcher;
 /**
  * A fetcher that starts its own query. If it is closed before the end, it breaks its connection.
  */
-interface JdbcFetcher extends Fetcher {
+public interface JdbcFetcher extends Fetcher {
   void start();
 
   /** Asks the server to stop the query, from any thread. */

@@ -30,8 +30,6 @@ import org.jspecify.annotations.Nullable;
 /** A catalog's questions, answered by JDBC's metadata. */
 record JdbcMetadata(Source source, ConnectionProvider<JdbcConnection> provider, Execution execution)
     implements DriverMetadata {
-  private static final int ORACLE_TIMESTAMPTZ = -101;
-  private static final int ORACLE_TIMESTAMPLTZ = -102;
 
   @FunctionalInterface
   private interface Listing {
@@ -114,9 +112,8 @@ record JdbcMetadata(Source source, ConnectionProvider<JdbcConnection> provider, 
           case Types.BIT -> columns.getPrecision(column) > 1 ? Types.OTHER : Types.BIT;
           case Types.NCHAR -> Types.CHAR;
           case Types.BLOB -> Types.LONGVARBINARY;
-          case Types.DATE -> typeName.equals("year") ? Types.SMALLINT : Types.DATE;
-          case Types.TIMESTAMP_WITH_TIMEZONE, ORACLE_TIMESTAMPTZ, ORACLE_TIMESTAMPLTZ ->
-              Types.TIMESTAMP;
+
+          case Types.TIMESTAMP_WITH_TIMEZONE -> Types.TIMESTAMP;
           default -> columns.getColumnType(column);
         };
     return new DescribedColumn(

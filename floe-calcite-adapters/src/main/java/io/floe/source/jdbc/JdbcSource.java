@@ -10,35 +10,45 @@ import io.floe.source.Dialect;
 import io.floe.source.Source;
 import io.floe.source.SourceCatalog;
 import io.floe.source.SourceQuery;
+import io.floe.source.TypeHint;
 import io.floe.source.driver.ConnectionProvider;
 import io.floe.source.driver.FetchedStream;
 import io.floe.source.driver.Product;
 import io.floe.source.driver.QueryCanceller;
+import io.floe.source.driver.Vendor;
+import io.floe.source.driver.VendorList;
+import io.floe.type.Column;
 import java.sql.Connection;
+import java.util.Locale;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** A database behind a JDBC driver. */
 public final class JdbcSource implements Source {
   private final ConnectionConfig.Jdbc config;
   private final JdbcErrors errors;
-  private final Function<Product, Dialect> otherDialects;
+  private final VendorList vendors;
   private final Connections connections = new Connections();
   private final ConnectionProvider<JdbcConnection> provider = new ConnectionProvider<>(connections);
-  private volatile Supplier<JdbcProfile> profile = Suppliers.memoize(this::identify);
+  private volatile Supplier<Identified> database = Suppliers.memoize(this::identify);
 
-  /** The last argument is for a database that has no profile of its own. */
-  public JdbcSource(
-      ConnectionConfig.Jdbc config, Redactor redactor, Function<Product, Dialect> otherDialects) {
+  private record Identified(Vendor vendor, Dialect dialect, JdbcProfile profile) {}
+
+  public JdbcSource(ConnectionConfig.Jdbc config, Redactor redactor, VendorList vendors) {
     this.config = config;
-    this.errors = new JdbcErrors(config, redactor);
-    this.otherDialects = otherDialects;
+    this.errors = new JdbcErrors(config, redactor, vendors);
+    this.vendors = vendors;
   }
 
   @Override
   public Dialect dialect() {
-    return profile.get().dialect();
+    return database.get().dialect;
+  }
+
+  @Override
+  public Optional<TypeHint> hint(Column column, String declared) {
+    return database.get().vendor.hint(column, declared.toLowerCase(Locale.ROOT));
   }
 
   @Override
@@ -48,7 +58,7 @@ public final class JdbcSource implements Source {
 
   @Override
   public SourceCatalog catalog(Map<String, String> settings, Execution execution) {
-    return profile.get().catalog().apply(new JdbcMetadata(this, provider, execution));
+    return profile().catalog(new JdbcMetadata(this, provider, execution));
   }
 
   @Override
@@ -56,7 +66,7 @@ public final class JdbcSource implements Source {
     try (Cleanup opening = new Cleanup()) {
       JdbcConnection connection = provider.lend(opening, query.preparation().isEmpty(), execution);
       query.preparation().ifPresent(connection::execute);
-      JdbcFetcher fetcher = opening.own(profile.get().fetcher(connection, query, execution));
+      JdbcFetcher fetcher = opening.own(profile().fetcher(connection, query, execution));
       QueryCanceller canceller =
           new QueryCanceller(execution.cancellation(), fetcher::cancel, connection::abort);
       return canceller.during(
@@ -70,7 +80,7 @@ public final class JdbcSource implements Source {
 
   @Override
   public void refresh() {
-    profile = Suppliers.memoize(this::identify);
+    database = Suppliers.memoize(this::identify);
     provider.closeIdle();
   }
 
@@ -79,8 +89,14 @@ public final class JdbcSource implements Source {
     provider.close();
   }
 
-  private JdbcProfile identify() {
-    return JdbcProfile.of(probe(), config, otherDialects);
+  private JdbcProfile profile() {
+    return database.get().profile;
+  }
+
+  private Identified identify() {
+    Product product = probe();
+    JdbcVendor vendor = vendors.choose(JdbcVendor.class, product, config.options());
+    return new Identified(vendor, vendor.dialect(product), vendor.jdbcProfile(product, config));
   }
 
   private Product probe() {
@@ -92,22 +108,30 @@ public final class JdbcSource implements Source {
   private final class Connections implements ConnectionProvider.Lifecycle<JdbcConnection> {
     @Override
     public JdbcConnection open() {
-      return new JdbcConnection(config, errors);
+      return new JdbcConnection(config, JdbcLogin.of(config, vendors), errors);
     }
 
     @Override
     public void initialize(JdbcConnection connection, Execution execution) {
-      profile.get().initialize(connection);
+      database.get().vendor.session(config.options().schema()).forEach(connection::execute);
+      profile().initialize(connection);
+      // Outside a transaction, some drivers hold a whole result in memory.
+      connection.attempt(open -> open.setAutoCommit(false));
     }
 
     @Override
     public void begin(JdbcConnection connection) {
-      profile.get().begin(connection);
+      profile().begin(connection);
     }
 
     @Override
     public boolean end(JdbcConnection connection) {
-      profile.get().end(connection);
+      connection.run(
+          open -> {
+            if (!open.getAutoCommit()) {
+              open.rollback();
+            }
+          });
       return true;
     }
 

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Reads a result set, a row at a time. The driver holds its fetches on the heap, so they start
  * small and grow while rows prove short.
  */
-final class ResultFetcher implements JdbcFetcher {
+public final class ResultFetcher implements JdbcFetcher {
   private static final int LEAST_ROWS = 16;
   private static final int MOST_ROWS = 8192;
 
@@ -38,23 +38,32 @@ final class ResultFetcher implements JdbcFetcher {
   private long fetchedBytes;
   private boolean ended;
 
-  ResultFetcher(
-      JdbcConnection connection, SourceQuery query, boolean prepares, Execution execution) {
+  /**
+   * How a driver must be asked for rows.
+   *
+   * @param prepared for a binary protocol. It takes a ? for a parameter, so it is not the rule
+   * @param singly for a driver that streams only under the fetch size {@code Integer.MIN_VALUE}
+   */
+  public record Style(boolean prepared, boolean singly) {
+    public static final Style PLAIN = new Style(false, false);
+  }
+
+  public ResultFetcher(
+      JdbcConnection connection, SourceQuery query, Style style, Execution execution) {
     this.connection = connection;
     this.query = query;
     this.execution = execution;
-    this.streamsSingly =
-        connection.call(open -> open.getMetaData().getDriverName().startsWith("MySQL Connector"));
+    this.streamsSingly = style.singly;
     this.statement =
         connection.call(
-            open -> prepares ? open.prepareStatement(query.sql()) : open.createStatement());
+            open -> style.prepared ? open.prepareStatement(query.sql()) : open.createStatement());
   }
 
   @Override
   public void start() {
     // Braces in the SQL are the user's text, not JDBC escapes.
     connection.attempt(open -> statement.setEscapeProcessing(false));
-    // With any other size, MySQL's driver holds the whole result.
+
     connection.attempt(
         open -> statement.setFetchSize(streamsSingly ? Integer.MIN_VALUE : fetchRows));
     connection.run(

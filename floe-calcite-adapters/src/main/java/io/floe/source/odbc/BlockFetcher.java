@@ -16,9 +16,9 @@ import org.apache.arrow.memory.BufferAllocator;
  * <p>Blocks start small and grow while rows prove short, since the driver holds a whole block in
  * memory that no budget sees.
  */
-final class BlockFetcher implements Fetcher {
+public final class BlockFetcher implements Fetcher {
   /** The driver's own cache, of which every block is a multiple. */
-  static final int LEAST_ROWS = 16;
+  public static final int LEAST_ROWS = 16;
 
   private static final int MOST_ROWS = 8192;
   private static final short ROW_SUCCESS = 0;
@@ -37,7 +37,7 @@ final class BlockFetcher implements Fetcher {
   private long blockBytes;
   private boolean ended;
 
-  BlockFetcher(OdbcStatement statement, List<FetchFormat> formats, Execution execution) {
+  public BlockFetcher(OdbcStatement statement, List<FetchFormat> formats, Execution execution) {
     this.statement = statement;
     this.execution = execution;
     try (Cleanup opening = new Cleanup()) {

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** What an ODBC driver says of its database, and of its own version. */
-record DriverInfo(Product product, List<Integer> version) {
+public record DriverInfo(Product product, List<Integer> version) {
   private static final short DRIVER_VER = 7;
   private static final short DATABASE_NAME = 16;
   private static final short DBMS_NAME = 17;

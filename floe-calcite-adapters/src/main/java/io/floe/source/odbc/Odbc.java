@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Only what JNA 5.9 has is used, since sqlline puts that version first on the class path.
  */
 @SuppressWarnings("IdentifierName") // The C functions' own names.
-final class Odbc {
+public final class Odbc {
   static final short SUCCESS = 0;
   static final short SUCCESS_WITH_INFO = 1;
   static final short NO_DATA = 100;
@@ -29,7 +29,7 @@ final class Odbc {
 
   static final short C_CHAR = 1;
   static final short C_DOUBLE = 8;
-  static final short C_BINARY = -2;
+  public static final short C_BINARY = -2;
   static final short C_WCHAR = -8;
   static final short C_SBIGINT = -25;
 

@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
 import org.apache.arrow.memory.BufferAllocator;
 
 /** One connection with its own environment. It outlives its statements. */
-final class OdbcConnection implements AutoCloseable {
+public final class OdbcConnection implements AutoCloseable {
   private static final int ATTR_ODBC_VERSION = 200;
   private static final int ATTR_LOGIN_TIMEOUT = 103;
   private static final int LOGIN_SECONDS = 10;
@@ -74,14 +74,14 @@ final class OdbcConnection implements AutoCloseable {
   }
 
   /** Runs a quick statement of the driver's own, and ignores its rows. */
-  void execute(String sql) {
+  public void execute(String sql) {
     try (OdbcStatement statement = newStatement()) {
       statement.execute(sql);
     }
   }
 
   /** The first value of such a statement, as narrow text. It is not NULL. */
-  byte[] value(String sql, BufferAllocator allocator) {
+  public byte[] value(String sql, BufferAllocator allocator) {
     try (OdbcStatement statement = newStatement();
         ValueReader values = new ValueReader(statement, allocator)) {
       statement.execute(sql);

@@ -5,19 +5,22 @@ import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Redactor;
 import io.floe.error.Spelling;
+import io.floe.source.driver.LoginFailure;
 import io.floe.source.driver.SourceErrors;
+import io.floe.source.driver.VendorList;
 import java.util.List;
 import java.util.Optional;
 
 /** Puts ODBC's diagnostics into the driver's terms, with the connection's name and no secret. */
-record OdbcErrors(ConnectionConfig.Odbc config, Redactor redactor) {
+record OdbcErrors(ConnectionConfig.Odbc config, Redactor redactor, VendorList vendors) {
   FloeException ofConnect(OdbcHandle.Diagnosis diagnosis, DriverRegistry registry) {
     String problem =
         "The connection %s could not be opened with %s: %s"
             .formatted(config.name(), config.connectionString(), redactor.redact(diagnosis.text()));
     return diagnosis.state().matches("IM00[23]") || diagnosis.text().contains("Can't open lib")
         ? new FloeException(ErrorCode.NO_ODBC_DRIVER, problem, toFindTheDriver(registry))
-        : SourceErrors.ofConnect(problem, diagnosis.state(), diagnosis.text(), "connection_string");
+        : LoginFailure.of(diagnosis.state(), diagnosis.text(), vendors)
+            .toException(problem, "connection_string");
   }
 
   FloeException ofCall(String call, OdbcHandle.Diagnosis diagnosis) {

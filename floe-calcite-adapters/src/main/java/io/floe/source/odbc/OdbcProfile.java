@@ -3,7 +3,6 @@ package io.floe.source.odbc;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
 import io.floe.config.ConnectionString;
-import io.floe.source.Dialect;
 import io.floe.source.FetchFormat;
 import io.floe.source.SourceCatalog;
 import io.floe.source.SourceQuery;
@@ -14,8 +13,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** All that is particular to one database's ODBC driver. */
-interface OdbcProfile {
-  Dialect dialect();
+public interface OdbcProfile {
 
   SourceCatalog catalog(DriverMetadata metadata);
 
@@ -25,13 +23,12 @@ interface OdbcProfile {
   }
 
   /** Adds the attributes that exact, streaming reads depend on, in place of the user's. */
-  ConnectionString tune(ConnectionString string);
+  default ConnectionString tune(ConnectionString string) {
+    return string;
+  }
 
-  /**
-   * Prepares a new connection's session. The schema is where a query's bare names are looked for
-   * first.
-   */
-  void initialize(OdbcConnection connection, Optional<String> schema, Execution execution);
+  /** Comes after a new connection has run its vendor's session statements. */
+  default void initialize(OdbcConnection connection, Execution execution) {}
 
   /** Comes before each query. It throws if the server has ended the connection. */
   default void begin(OdbcConnection connection) {}

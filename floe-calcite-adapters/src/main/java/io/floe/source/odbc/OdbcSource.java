@@ -13,16 +13,19 @@ import io.floe.source.Dialect;
 import io.floe.source.Source;
 import io.floe.source.SourceCatalog;
 import io.floe.source.SourceQuery;
+import io.floe.source.TypeHint;
 import io.floe.source.driver.ConnectionProvider;
 import io.floe.source.driver.FetchedStream;
 import io.floe.source.driver.Fetcher;
-import io.floe.source.driver.Product;
 import io.floe.source.driver.QueryCanceller;
+import io.floe.source.driver.Vendor;
+import io.floe.source.driver.VendorList;
+import io.floe.type.Column;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,22 +36,27 @@ public final class OdbcSource implements Source {
 
   private final ConnectionConfig.Odbc config;
   private final OdbcErrors errors;
-  private final Function<Product, Dialect> otherDialects;
+  private final VendorList vendors;
   private final Connections connections = new Connections();
   private final ConnectionProvider<OdbcConnection> provider = new ConnectionProvider<>(connections);
-  private volatile Supplier<OdbcProfile> profile = Suppliers.memoize(this::identify);
+  private volatile Supplier<Identified> database = Suppliers.memoize(this::identify);
 
-  /** The last argument is for a database that has no profile of its own. */
-  public OdbcSource(
-      ConnectionConfig.Odbc config, Redactor redactor, Function<Product, Dialect> otherDialects) {
+  private record Identified(Vendor vendor, Dialect dialect, OdbcProfile profile) {}
+
+  public OdbcSource(ConnectionConfig.Odbc config, Redactor redactor, VendorList vendors) {
     this.config = config;
-    this.errors = new OdbcErrors(config, redactor);
-    this.otherDialects = otherDialects;
+    this.errors = new OdbcErrors(config, redactor, vendors);
+    this.vendors = vendors;
   }
 
   @Override
   public Dialect dialect() {
-    return profile.get().dialect();
+    return database.get().dialect;
+  }
+
+  @Override
+  public Optional<TypeHint> hint(Column column, String declared) {
+    return database.get().vendor.hint(column, declared.toLowerCase(Locale.ROOT));
   }
 
   @Override
@@ -58,18 +66,17 @@ public final class OdbcSource implements Source {
         .formatted(
             driver.product(),
             Joiner.on('.').join(driver.version()),
-            profile.get() instanceof GenericProfile ? " and the generic profile" : "");
+            database.get().vendor.isGeneric() ? " and the generic profile" : "");
   }
 
   @Override
   public SourceCatalog catalog(Map<String, String> settings, Execution execution) {
-    return profile.get().catalog(new OdbcMetadata(this, provider, execution));
+    return profile().catalog(new OdbcMetadata(this, provider, execution));
   }
 
   @Override
   public BatchStream read(SourceQuery query, Map<String, String> settings, Execution execution) {
-    return profile
-        .get()
+    return profile()
         .read(
             query,
             sent -> start(sent, statement -> statement.execute(sent.sql()), execution),
@@ -78,7 +85,7 @@ public final class OdbcSource implements Source {
 
   @Override
   public void refresh() {
-    profile = Suppliers.memoize(this::identify);
+    database = Suppliers.memoize(this::identify);
     provider.closeIdle();
   }
 
@@ -96,7 +103,7 @@ public final class OdbcSource implements Source {
       Cleanup buffers = opening.own(new Cleanup());
       OdbcStatement statement = opening.own(connection.newStatement());
       String cursor = "floe" + UUID.randomUUID().toString().replace("-", "").substring(0, 24);
-      Optional<String> interruption = profile.get().interruption(cursor);
+      Optional<String> interruption = profile().interruption(cursor);
       if (interruption.isPresent()) {
         statement.nameCursor(cursor);
       }
@@ -109,26 +116,28 @@ public final class OdbcSource implements Source {
           canceller.during(
               () -> {
                 call.accept(statement);
-                return buffers.own(profile.get().fetcher(statement, query.formats(), execution));
+                return buffers.own(profile().fetcher(statement, query.formats(), execution));
               });
       return new FetchedStream(
           fetcher, query, config.options().fetchSize(), canceller, execution, opening);
     }
   }
 
-  private OdbcProfile identify() {
+  private OdbcProfile profile() {
+    return database.get().profile;
+  }
+
+  private Identified identify() {
     DriverInfo driver = probe();
-    return switch (config.options().generic() ? "" : driver.product().name()) {
-      case "PostgreSQL" -> new PostgresProfile();
-      case "MariaDB" -> new MariaDbProfile(driver.version());
-      case "SQLite" -> new SqliteProfile();
-      default -> new GenericProfile(driver.product(), otherDialects.apply(driver.product()));
-    };
+    OdbcVendor vendor = vendors.choose(OdbcVendor.class, driver.product(), config.options());
+    return new Identified(vendor, vendor.dialect(driver.product()), vendor.odbcProfile(driver));
   }
 
   private DriverInfo probe() {
-    // These must hold before it is known which driver answers, and the others ignore them.
-    ConnectionString string = config.connectionString().with("NoCreat", "1").with("CommLog", "0");
+    ConnectionString string = config.connectionString();
+    for (OdbcVendor vendor : vendors.of(OdbcVendor.class)) {
+      string = vendor.beforeFirstLogin(string);
+    }
     try (OdbcConnection probe = new OdbcConnection(string, false, errors)) {
       return DriverInfo.of(probe);
     }
@@ -146,22 +155,23 @@ public final class OdbcSource implements Source {
     @Override
     public OdbcConnection open() {
       return new OdbcConnection(
-          profile.get().tune(config.connectionString()), profile.get().isWide(), errors);
+          profile().tune(config.connectionString()), profile().isWide(), errors);
     }
 
     @Override
     public void initialize(OdbcConnection connection, Execution execution) {
-      profile.get().initialize(connection, config.options().schema(), execution);
+      database.get().vendor.session(config.options().schema()).forEach(connection::execute);
+      profile().initialize(connection, execution);
     }
 
     @Override
     public void begin(OdbcConnection connection) {
-      profile.get().begin(connection);
+      profile().begin(connection);
     }
 
     @Override
     public boolean end(OdbcConnection connection) {
-      return profile.get().end(connection);
+      return profile().end(connection);
     }
 
     @Override

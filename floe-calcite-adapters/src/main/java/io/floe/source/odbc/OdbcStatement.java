@@ -5,7 +5,7 @@ import org.apache.arrow.memory.ArrowBuf;
 import org.jspecify.annotations.Nullable;
 
 /** A forward-only statement whose every call is checked. Columns and rows count from 0. */
-final class OdbcStatement implements AutoCloseable {
+public final class OdbcStatement implements AutoCloseable {
   private static final int ATTR_NOSCAN = 2;
   private static final int ATTR_CURSOR_TYPE = 6;
   private static final int ATTR_ROW_STATUS_PTR = 25;
@@ -80,7 +80,7 @@ final class OdbcStatement implements AutoCloseable {
   }
 
   /** Of a result that the driver holds whole. */
-  long rowCount() {
+  public long rowCount() {
     long[] count = new long[1];
     check("SQLRowCount", Odbc.SQLRowCount(handle.value(), count));
     return count[0];

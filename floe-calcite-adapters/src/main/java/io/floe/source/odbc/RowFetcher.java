@@ -13,7 +13,7 @@ import org.apache.arrow.memory.ArrowBuf;
 /**
  * Reads a row at a time, and each value whole and in the order of the columns, as every driver can.
  */
-final class RowFetcher implements Fetcher {
+public final class RowFetcher implements Fetcher {
   private final OdbcStatement statement;
   private final short[] types;
   private final Decoder decoder;
@@ -26,12 +26,13 @@ final class RowFetcher implements Fetcher {
    * change the buffer.
    */
   @FunctionalInterface
-  interface Decoder {
+  public interface Decoder {
     void append(int column, ArrowBuf value, int length, ColumnAppender target);
   }
 
   /** Takes each column's C type. */
-  RowFetcher(OdbcStatement statement, List<Short> types, Decoder decoder, Execution execution) {
+  public RowFetcher(
+      OdbcStatement statement, List<Short> types, Decoder decoder, Execution execution) {
     this.statement = statement;
     this.types = Shorts.toArray(types);
     this.decoder = decoder;
@@ -39,7 +40,8 @@ final class RowFetcher implements Fetcher {
     this.whole = new ValueReader(statement, execution.allocator());
   }
 
-  static RowFetcher of(OdbcStatement statement, List<FetchFormat> formats, Execution execution) {
+  public static RowFetcher of(
+      OdbcStatement statement, List<FetchFormat> formats, Execution execution) {
     WideText text = new WideText();
     return new RowFetcher(
         statement,

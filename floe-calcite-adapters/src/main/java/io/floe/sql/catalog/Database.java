@@ -13,9 +13,9 @@ import io.floe.config.Partition;
 import io.floe.config.option.Options;
 import io.floe.error.Redactor;
 import io.floe.source.Source;
+import io.floe.source.driver.VendorList;
 import io.floe.source.jdbc.JdbcSource;
 import io.floe.source.odbc.OdbcSource;
-import io.floe.sql.pushdown.CalciteDialect;
 import io.floe.sql.pushdown.SourceReader;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -31,7 +31,7 @@ public final class Database implements AutoCloseable {
   private final @Nullable Source source;
   private final @Nullable ClickHouseServer server;
 
-  public Database(ConnectionConfig config, Redactor redactor) {
+  public Database(ConnectionConfig config, Redactor redactor, VendorList vendors) {
     this.config = config;
     if (config instanceof ConnectionConfig.ClickHouse clickHouse) {
       ClickHouseConnector connector = new ClickHouseConnector(clickHouse, redactor);
@@ -40,9 +40,9 @@ public final class Database implements AutoCloseable {
     } else {
       source =
           config instanceof ConnectionConfig.Odbc odbc
-              ? new OdbcSource(odbc, redactor, CalciteDialect::of)
+              ? new OdbcSource(odbc, redactor, vendors)
               : config instanceof ConnectionConfig.Jdbc jdbc
-                  ? new JdbcSource(jdbc, redactor, CalciteDialect::of)
+                  ? new JdbcSource(jdbc, redactor, vendors)
                   : null;
       server = null;
     }

@@ -18,6 +18,9 @@ import io.floe.config.WriteMode;
 import io.floe.config.option.Options;
 import io.floe.config.option.Severity;
 import io.floe.error.FloeException;
+import io.floe.source.driver.VendorList;
+import io.floe.source.vendor.Vendors;
+import io.floe.sql.pushdown.CalciteDialect;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -35,6 +38,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ConfigTest {
+  private static final VendorList VENDORS = Vendors.all(CalciteDialect::of);
   private static final String FILE =
       """
       version: "0.2"
@@ -75,6 +79,7 @@ class ConfigTest {
     return ConfigReader.read(
         FloeUrl.parse("jdbc:floe:" + file, properties),
         environment,
+        VENDORS::resolvePaths,
         warning -> warnings.add(warning.getMessage()));
   }
 
@@ -353,6 +358,7 @@ class ConfigTest {
         ConfigReader.read(
             FloeUrl.parse("jdbc:floe:classpath:/least.yml", properties),
             environment,
+            VENDORS::resolvePaths,
             warning -> {});
 
     assertThat(config.reportPath()).isEqualTo(Path.of("report").toAbsolutePath());

@@ -278,6 +278,7 @@ class JsonSchemaTest {
       ConfigReader.read(
           FloeUrl.parse("jdbc:floe:" + file, new Properties()),
           Map.of("PASSWORD", "secret"),
+          (string, base) -> string,
           warning -> {});
       return "";
     } catch (FloeException e) {

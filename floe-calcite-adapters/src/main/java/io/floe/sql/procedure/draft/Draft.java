@@ -3,6 +3,7 @@ package io.floe.sql.procedure.draft;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.floe.clickhouse.table.TypeProposal;
 import io.floe.config.ConnectionConfig;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
@@ -53,21 +54,23 @@ public record Draft(
         Optional.of(namespace)
             .filter(SourceNamespace.class::isInstance)
             .map(SourceNamespace.class::cast);
-    Vendor vendor =
-        database.map(known -> Vendor.of(known.database().source().dialect())).orElse(Vendor.OTHER);
-
+    boolean isClickHouse = database.flatMap(known -> known.database().server()).isPresent();
     List<String> key = namespace.primaryKey(found.table());
-    boolean keyIsUnique = vendor != Vendor.CLICKHOUSE;
+    boolean keyIsUnique = !isClickHouse;
     Map<String, ColumnDeclaration> declarations = namespace.declarations(found.table());
     List<DraftColumn> columns =
         namespace.relation(found.table()).columns().stream()
             .map(
-                column ->
-                    DraftColumn.of(
-                        column,
-                        declarations.getOrDefault(column.name(), ColumnDeclaration.of("")),
-                        vendor,
-                        keyIsUnique && key.contains(column.name())))
+                column -> {
+                  ColumnDeclaration declared =
+                      declarations.getOrDefault(column.name(), ColumnDeclaration.of(""));
+                  return DraftColumn.of(
+                      column,
+                      declared,
+                      isClickHouse
+                          ? TypeProposal.keeping(column, declared.type())
+                          : propose(column, declared.type(), database, key));
+                })
             .toList();
     if (columns.isEmpty()) {
       throw new FloeException(
@@ -78,7 +81,7 @@ public record Draft(
 
     Optional<Query> query =
         database
-            .filter(known -> vendor != Vendor.CLICKHOUSE)
+            .filter(known -> !isClickHouse)
             .map(
                 known ->
                     new Query(
@@ -90,6 +93,16 @@ public record Draft(
         COLUMNS,
         List.<@Nullable Object[]>of(
             new Object[] {new DraftYaml(draft).write(), new DraftDdl(draft).write()}));
+  }
+
+  private static TypeProposal propose(
+      Column column, String declared, Optional<SourceNamespace> database, List<String> key) {
+    TypeProposal proposal =
+        TypeProposal.of(
+            column,
+            declared,
+            database.flatMap(known -> known.database().source().hint(column, declared)));
+    return column.nullable() && !key.contains(column.name()) ? proposal.nullable() : proposal;
   }
 
   /** The columns are listed, since * leaves out invisible ones. */

@@ -1,6 +1,7 @@
 package io.floe.sql.procedure.draft;
 
 import io.floe.clickhouse.table.ClickHouseTypes;
+import io.floe.clickhouse.table.TypeProposal;
 import io.floe.config.DeclaredType;
 import io.floe.source.ColumnDeclaration;
 import io.floe.type.Column;
@@ -20,13 +21,8 @@ record DraftColumn(
     boolean nullable,
     String note,
     String remarks) {
-  static DraftColumn of(
-      Column column, ColumnDeclaration declaration, Vendor vendor, boolean isRequired) {
-    TypeProposal proposal = TypeProposal.of(column, declaration.type(), vendor);
-    String type =
-        vendor == Vendor.CLICKHOUSE || isRequired || !column.nullable()
-            ? proposal.type()
-            : proposal.type().replaceFirst("^(LowCardinality\\()?(.*)", "$1Nullable($2)");
+  static DraftColumn of(Column column, ColumnDeclaration declaration, TypeProposal proposal) {
+    String type = proposal.type();
     Column stored = ClickHouseTypes.column(column.name(), type).orElseThrow();
     String note =
         proposal.caveat().isEmpty() || declaration.type().isEmpty()

@@ -105,6 +105,7 @@ class CheckCompilerTest {
           ConfigReader.read(
               FloeUrl.parse("jdbc:floe:classpath:least.yml", new Properties()),
               Map.of(),
+              (string, folder) -> string,
               warning -> {});
       Catalog catalog =
           new SystemNamespace(

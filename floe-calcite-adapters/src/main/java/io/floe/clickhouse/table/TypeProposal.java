@@ -1,9 +1,10 @@
-package io.floe.sql.procedure.draft;
+package io.floe.clickhouse.table;
 
 import com.google.common.base.Joiner;
-import io.floe.clickhouse.table.ClickHouseTypes;
+import io.floe.source.TypeHint;
 import io.floe.type.Column;
 import io.floe.type.ColumnType;
+import io.floe.type.Storage;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -13,53 +14,49 @@ import java.util.regex.Pattern;
  * The ClickHouse type for a source's column. Where there is a choice, it is the one that takes the
  * most values unchanged.
  *
- * @param type without Nullable, unless the source is ClickHouse
  * @param caveat what is lossy or guessed; empty if nothing is
  */
-record TypeProposal(String type, String caveat) {
+public record TypeProposal(String type, String caveat) {
   private static final int MOST_DIGITS = 76;
   private static final int MICROSECONDS = 6;
+  private static final Map<Storage, String> TEXT_STORAGES =
+      Map.of(Storage.Simple.UUID, "UUID", Storage.Simple.IPV4, "IPv4", Storage.Simple.IPV6, "IPv6");
   private static final Pattern TEXT_TYPES = Pattern.compile("char|text|clob|string|^name$|^set\\(");
-  private static final Map<String, Integer> UNSIGNED_BITS =
-      Map.of("tinyint", 8, "smallint", 16, "mediumint", 32, "int", 32, "bigint", 64);
 
-  /** Takes the type in the source's own words, which is empty if it has none. */
-  static TypeProposal of(Column column, String declared, Vendor vendor) {
-    if (vendor == Vendor.CLICKHOUSE) {
-      return ClickHouseTypes.column(column.name(), declared).isPresent()
-          ? exact(declared)
-          : asText(column.nullable() ? "Nullable(String)" : "String");
-    }
-    String words = declared.toLowerCase(Locale.ROOT);
-    if (vendor == Vendor.SQLITE && words.isEmpty()) {
-      return new TypeProposal(
-          byKind(column, words).type, "guessed: from its first values, since it has no type");
-    }
-    // SQLite keeps any value in any column, whatever its type is called.
-    return (vendor == Vendor.SQLITE ? Optional.<TypeProposal>empty() : byName(words, vendor))
-        .orElseGet(() -> byKind(column, words));
+  /** For a column of another ClickHouse table, which keeps its type if the driver can write it. */
+  public static TypeProposal keeping(Column column, String declared) {
+    return ClickHouseTypes.column(column.name(), declared).isPresent()
+        ? exact(declared)
+        : asText(column.nullable() ? "Nullable(String)" : "String");
   }
 
-  private static Optional<TypeProposal> byName(String words, Vendor vendor) {
-    String name = words.replaceFirst("[ (].*", "");
-    if (words.contains(" unsigned") && UNSIGNED_BITS.containsKey(name)) {
-      return Optional.of(exact("UInt" + UNSIGNED_BITS.get(name)));
+  /** Takes the type in the source's own words, which is empty if it has none. */
+  public static TypeProposal of(Column column, String declared, Optional<TypeHint> hint) {
+    return hint.map(TypeProposal::byHint)
+        .orElseGet(() -> byKind(column, declared.toLowerCase(Locale.ROOT)));
+  }
+
+  public TypeProposal nullable() {
+    return new TypeProposal(
+        type.replaceFirst("^(LowCardinality\\()?(.*)", "$1Nullable($2)"), caveat);
+  }
+
+  private static TypeProposal byHint(TypeHint hint) {
+    return new TypeProposal(
+        nameOf(hint.type()), hint.guess().isEmpty() ? "" : "guessed: " + hint.guess());
+  }
+
+  private static String nameOf(ColumnType type) {
+    // An Enum would refuse a label that is added later.
+    if (type.storage() instanceof Storage.Labels) {
+      return "LowCardinality(String)";
     }
-    return Optional.ofNullable(
-        switch (name) {
-          case "uuid", "uniqueidentifier" -> exact("UUID");
-          case "inet4" -> exact("IPv4");
-          case "inet6" -> exact("IPv6");
-          // An Enum would refuse a label that is added later.
-          case "enum" -> exact("LowCardinality(String)");
-          case "oid" -> exact("UInt32");
-          case "bit" ->
-              vendor == Vendor.MARIADB && !words.equals("bit(1)") ? exact("UInt64") : null;
-          case "money" ->
-              new TypeProposal("Decimal(23, 4)", "guessed: four places hold any currency's");
-          case "datetime2", "datetimeoffset" -> exact("DateTime64(7, 'UTC')");
-          default -> null;
-        });
+    return switch (type.kind()) {
+      case INTEGER -> (type.min() == 0 ? "UInt" : "Int") + type.precision();
+      case TIMESTAMP -> "DateTime64(%s, 'UTC')".formatted(type.scale());
+      case TEXT -> TEXT_STORAGES.getOrDefault(type.storage(), "String");
+      default -> byKind(new Column("", type, false), "").type;
+    };
   }
 
   private static TypeProposal byKind(Column column, String words) {

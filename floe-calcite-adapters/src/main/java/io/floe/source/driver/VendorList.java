@@ -1,0 +1,30 @@
+package io.floe.source.driver;
+
+import io.floe.config.ConnectionString;
+import io.floe.config.SourceOptions;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The vendors that a source chooses from. The generic one is the last. */
+public record VendorList(List<Vendor> all) {
+  /** Those that can use one kind of driver. */
+  public <V extends Vendor> List<V> of(Class<V> kind) {
+    return all.stream().filter(kind::isInstance).map(kind::cast).toList();
+  }
+
+  public <V extends Vendor> V choose(Class<V> kind, Product product, SourceOptions options) {
+    return of(kind).stream()
+        .filter(vendor -> options.generic() ? vendor.isGeneric() : vendor.recognizes(product))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** Has each vendor {@link Vendor#resolvePaths resolve its paths}. */
+  public ConnectionString resolvePaths(ConnectionString written, Path folder) {
+    ConnectionString string = written;
+    for (Vendor vendor : all) {
+      string = vendor.resolvePaths(string, folder);
+    }
+    return string;
+  }
+}
