@@ -48,7 +48,7 @@ public record IncrementalFilter(Contract contract, String watermark, BufferAlloc
    * changed since, or a second one with that key, goes on to the gate as a duplicate.
    */
   public BatchStream notIn(TargetKeys target, Tally tally, BatchStream input) {
-    List<String> key = contract.rules().schema().primaryKey();
+    List<String> key = contract.schema().primaryKey();
     Cleanup resources = new Cleanup();
     KeyIndex seen = resources.own(new KeyIndex(allocator));
     KeyLookup lookup =

@@ -23,6 +23,7 @@ import io.floe.gate.Gate;
 import io.floe.gate.IncrementalFilter;
 import io.floe.gate.key.TargetKeys;
 import io.floe.gate.rule.Contract;
+import io.floe.gate.rule.Rules;
 import io.floe.gate.rule.Tally;
 import io.floe.ledger.file.LeaseFile;
 import io.floe.ledger.file.LoadKey;
@@ -77,7 +78,13 @@ public final class Load {
     this.host = host;
     this.execution = execution;
     this.request = plan.strategy().request();
-    this.recorder = new RunRecorder(run, plan.identity(), plan.strategy().publish(), host.warnings);
+    this.recorder =
+        new RunRecorder(
+            run,
+            plan.identity(),
+            plan.strategy().publish(),
+            Rules.of(plan.contract()),
+            host.warnings);
     this.quarantine = new Quarantine(plan, run.config(), recorder, host.onReject);
     this.publication = open(plan.strategy(), execution);
     this.loadKey =
@@ -278,7 +285,7 @@ public final class Load {
     Contract contract = plan.contract();
     Tally tally = recorder.tally();
     List<Report.Key> keys =
-        contract.rules().schema().keys().stream()
+        contract.schema().keys().stream()
             .map(
                 key ->
                     new Report.Key(

@@ -21,7 +21,7 @@ public record LoadPlan(
   /** Under a user's token, a repeated load must send the same rows again. */
   boolean probesKeys() {
     return identity.mode() == WriteMode.APPEND
-        && !contract.rules().schema().keys().isEmpty()
+        && !contract.schema().keys().isEmpty()
         && !strategy.request().hasUserToken();
   }
 

@@ -4,14 +4,14 @@ import static com.google.common.base.Strings.nullToEmpty;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Stopwatch;
-import com.google.common.collect.Streams;
-import io.floe.config.Schema;
+import com.google.common.collect.Lists;
 import io.floe.config.option.Keywords;
 import io.floe.config.option.Options;
 import io.floe.config.option.PublishMode;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.TargetState;
+import io.floe.gate.rule.Rule;
 import io.floe.gate.rule.Tally;
 import io.floe.ledger.file.Report;
 import io.floe.ledger.file.Run;
@@ -26,23 +26,28 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one entity's run record as its load goes on. One thread uses it at a time. */
 public final class RunRecorder {
   private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(1);
-  private static final List<String> FIRST_RULES = List.of("not_null", "cast_error", "unique");
 
   private final Run run;
   private final LoadIdentity identity;
   private final Consumer<SQLWarning> warnings;
+  private final List<String> ruleOrder;
   private final Tally tally = new Tally();
   private final Stopwatch sinceWritten = Stopwatch.createUnstarted();
   private RunRecord record;
   private @Nullable RunWriter writer;
 
-  RunRecorder(Run run, LoadIdentity identity, PublishMode publish, Consumer<SQLWarning> warnings) {
+  RunRecorder(
+      Run run,
+      LoadIdentity identity,
+      PublishMode publish,
+      List<Rule> rules,
+      Consumer<SQLWarning> warnings) {
+    this.ruleOrder = Lists.transform(rules, Rule::name);
     this.run = run;
     this.identity = identity;
     this.warnings = warnings;
@@ -68,7 +73,8 @@ public final class RunRecorder {
    */
   public static FloeException unplanned(
       Run run, LoadIdentity identity, FloeException cause, Consumer<SQLWarning> warnings) {
-    RunRecorder recorder = new RunRecorder(run, identity, identity.options().publish(), warnings);
+    RunRecorder recorder =
+        new RunRecorder(run, identity, identity.options().publish(), List.of(), warnings);
     recorder.warnIfFails(recorder::start, "The run is not on record.");
     FloeException told = recorder.failed(cause, TargetState.UNTOUCHED);
     recorder.store();
@@ -246,14 +252,7 @@ public final class RunRecorder {
                         0),
                     count,
                     Long::sum));
-    List<String> order =
-        Streams.concat(
-                FIRST_RULES.stream(),
-                identity.entity().stream()
-                    .flatMap(entity -> entity.rules().schema().checks().stream())
-                    .map(Schema.Check::name),
-                Stream.of("precision_loss"))
-            .toList();
+
     return sums.keySet().stream()
         .map(
             rule ->
@@ -264,7 +263,7 @@ public final class RunRecorder {
                     rule.severity(),
                     requireNonNull(sums.get(rule))))
         .sorted(
-            Comparator.comparing((RunRecord.RuleCount count) -> order.indexOf(count.rule()))
+            Comparator.comparing((RunRecord.RuleCount count) -> ruleOrder.indexOf(count.rule()))
                 .thenComparing(count -> nullToEmpty(count.column())))
         .toList();
   }

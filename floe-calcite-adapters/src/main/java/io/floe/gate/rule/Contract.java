@@ -1,7 +1,6 @@
 package io.floe.gate.rule;
 
 import com.google.common.collect.Streams;
-import io.floe.batch.Violation;
 import io.floe.config.EntityRules;
 import io.floe.config.Schema;
 import io.floe.config.WriteMode;
@@ -22,7 +21,7 @@ public record Contract(
     EntityRules rules,
     WriteMode mode,
     List<ColumnMapping> mappings,
-    List<CheckRule> checks) {
+    List<Rule> checks) {
   /** Puts the declared columns first, which is the order of their errors. */
   public static Contract bind(
       Severity severity, EntityRules rules, WriteMode mode, List<ColumnMapping> mappings) {
@@ -40,7 +39,7 @@ public record Contract(
     return new Contract(severity, rules, mode, ordered, List.of());
   }
 
-  public Contract with(List<CheckRule> compiled) {
+  public Contract with(List<Rule> compiled) {
     return new Contract(severity, rules, mode, mappings, compiled);
   }
 
@@ -56,16 +55,8 @@ public record Contract(
         .toList();
   }
 
-  /** Every rule that a row could break, in the order of checking. */
-  public List<Violation> violations() {
-    return Streams.concat(
-            required().stream().map(column -> Violation.notNull(mappings.get(column).name())),
-            mappings.stream()
-                .filter(mapping -> mapping.input().isPresent() && !rules.coerces())
-                .map(mapping -> Violation.castError(mapping.name())),
-            rules.schema().keys().stream().map(Violation::unique),
-            checks.stream().map(check -> Violation.check(check.name())))
-        .toList();
+  public Schema schema() {
+    return rules.schema();
   }
 
   /**
@@ -77,7 +68,7 @@ public record Contract(
 
   /** Positions in the feeds, in the order of their errors. */
   public List<Integer> required() {
-    Schema schema = rules.schema();
+    Schema schema = schema();
     return positionsOf(
         Streams.concat(
                 schema.columns().stream()

@@ -1,5 +1,6 @@
 package io.floe.gate.rule;
 
+import com.google.common.collect.Iterables;
 import io.floe.batch.Violation;
 import io.floe.config.option.Severity;
 import java.util.ArrayList;
@@ -10,10 +11,18 @@ import java.util.Map;
 /** The rules that one batch broke, each with its rows, in the order of checking. */
 public final class Findings {
   private final List<Map.Entry<Tally.Broken, BitSet>> found = new ArrayList<>();
+  private final List<Map.Entry<Tally.Broken, BitSet>> unlisted = new ArrayList<>();
 
   public void add(Violation violation, Severity severity, BitSet rows) {
     if (!rows.isEmpty()) {
       found.add(Map.entry(new Tally.Broken(violation, severity), rows));
+    }
+  }
+
+  /** Adds warnings that are counted, but are not among any row's errors. */
+  void countOnly(Violation violation, BitSet rows) {
+    if (!rows.isEmpty()) {
+      unlisted.add(Map.entry(new Tally.Broken(violation, Severity.WARN), rows));
     }
   }
 
@@ -34,6 +43,7 @@ public final class Findings {
   }
 
   public void countInto(Tally tally) {
-    found.forEach(finding -> tally.add(finding.getKey(), finding.getValue().cardinality()));
+    Iterables.concat(found, unlisted)
+        .forEach(finding -> tally.add(finding.getKey(), finding.getValue().cardinality()));
   }
 }

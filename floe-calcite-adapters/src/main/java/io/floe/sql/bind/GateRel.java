@@ -6,6 +6,7 @@ import io.floe.batch.Violation;
 import io.floe.config.option.Keywords;
 import io.floe.gate.cast.ColumnMapping;
 import io.floe.gate.rule.Contract;
+import io.floe.gate.rule.Rules;
 import io.floe.load.IncrementalStart;
 import io.floe.load.LoadPlan;
 import io.floe.sql.type.SqlTypes;
@@ -53,7 +54,10 @@ final class GateRel extends SingleRel {
         .item("casts", contract.mappings().stream().map(this::describe).collect(joining(", ")))
         .item(
             "rules",
-            contract.violations().stream().map(Violation::toString).collect(joining(", ")));
+            Rules.of(contract).stream()
+                .flatMap(rule -> rule.violations().stream())
+                .map(Violation::toString)
+                .collect(joining(", ")));
   }
 
   private String describe(ColumnMapping mapping) {

@@ -20,6 +20,7 @@ import io.floe.error.FloeException;
 import io.floe.gate.cast.ColumnMapping;
 import io.floe.gate.rule.CheckRule;
 import io.floe.gate.rule.Contract;
+import io.floe.gate.rule.Rule;
 import io.floe.ledger.file.RejectRows;
 import io.floe.ledger.file.SchemaMismatch;
 import io.floe.load.IncrementalStart;
@@ -205,7 +206,7 @@ public record InsertPlanner(
             columns.mappings(inputs));
     Contract contract =
         unchecked.with(
-            unchecked.rules().schema().checks().stream()
+            unchecked.schema().checks().stream()
                 .map(check -> compile(check, identity, unchecked))
                 .toList());
     PublishStrategy strategy =
@@ -245,7 +246,7 @@ public record InsertPlanner(
     return new Insert(write, write.load(), recent.isPresent() ? recent.get() : rows, counts);
   }
 
-  private CheckRule compile(Schema.Check check, LoadIdentity identity, Contract contract) {
+  private Rule compile(Schema.Check check, LoadIdentity identity, Contract contract) {
     try {
       QueryPlanner planner = new QueryPlanner(catalog, false);
       return new CheckRule(
@@ -308,7 +309,7 @@ public record InsertPlanner(
             target.table(),
             contract.written(),
             contract.mode(),
-            contract.rules().schema().primaryKey(),
+            contract.schema().primaryKey(),
             merge,
             all.clickHouseSettings()),
         all.publish(),

@@ -1,0 +1,21 @@
+package io.floe.gate.rule;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The one list of rules. */
+public final class Rules {
+  private Rules() {}
+
+  /** In the order of checking, which is also that of a row's errors and of a report. */
+  public static List<Rule> of(Contract contract) {
+    List<Rule> rules = new ArrayList<>();
+    rules.add(new NotNullRule(contract));
+    rules.add(new CastRule(contract));
+    contract.schema().keys().forEach(key -> rules.add(new UniqueRule(contract, key)));
+    rules.addAll(contract.checks());
+    rules.add(new PrecisionLossRule());
+    rules.add(new RejectLimitRule(contract.rules()));
+    return rules;
+  }
+}
