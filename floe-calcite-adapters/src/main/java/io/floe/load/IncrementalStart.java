@@ -61,7 +61,7 @@ public final class IncrementalStart {
     this.bookmark =
         new WatermarkState(
             store,
-            request.target().home().identity().orElse(request.server().config().url().toString()),
+            request.target().databaseUuid().orElse(request.server().config().url().toString()),
             request.target().name().toString(),
             entity.name());
     check(entity, mapping);

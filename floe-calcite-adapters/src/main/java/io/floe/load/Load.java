@@ -98,7 +98,7 @@ public final class Load {
                         request.target().name().toString(),
                         key,
                         request.server().config().url().toString(),
-                        request.target().home().identity()));
+                        request.target().databaseUuid()));
   }
 
   /** Returns how it ended, or throws with the run's id and the target's state. */

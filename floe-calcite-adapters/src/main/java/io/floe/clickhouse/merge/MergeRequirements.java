@@ -1,8 +1,7 @@
 package io.floe.clickhouse.merge;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.collect.ImmutableMap;
+import io.floe.clickhouse.table.TableEngine;
 import io.floe.clickhouse.table.TargetTable;
 import io.floe.clickhouse.table.WriteRequest;
 import io.floe.config.MergeOptions;
@@ -12,42 +11,32 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Whether a table can take a merge, and how. */
 public final class MergeRequirements {
-  /** A Replicated engine's first arguments are texts; the version is the first that is a name. */
-  private static final Pattern VERSION =
-      Pattern.compile(
-          "^\\w+\\((?:'(?:[^'\\\\]|\\\\.)*+',? ?)*+(?:`((?:[^`\\\\]|\\\\.)++)`|(\\w+))");
-
   private MergeRequirements() {}
 
   /** Whether the engine itself replaces a row by its primary key. */
   public static boolean appendsAsMerge(WriteRequest request) {
     TargetTable table = request.target();
-    Matcher version = VERSION.matcher(table.engine().clause());
+
     return request.mode() == WriteMode.MERGE_SCD1
-        && table.engine().name().endsWith("ReplacingMergeTree")
+        && table.engine().isReplacing()
         && request.merge().ignored().isEmpty()
         && Set.copyOf(table.namesOf(TargetTable.Field::inSortingKey))
             .equals(Set.copyOf(request.key()))
         // An expression of the key could give two keys one value.
         && table.engine().sortingKey().replaceAll("`[^`]*`", "name").matches("\\(?[\\w, ]*\\)?")
         && request.key().containsAll(table.namesOf(TargetTable.Field::inPartitionKey))
-        && (!version.find()
-            || request
-                .columnNames()
-                .contains(requireNonNullElse(version.group(1), version.group(2))));
+        && table.engine().versionColumn().map(request.columnNames()::contains).orElse(true);
   }
 
   public static void checkRebuild(WriteRequest request) {
     TargetTable table = request.target();
-    String engine = table.engine().name();
-    if (!engine.matches("(Replicated|Shared)?(Replacing)?MergeTree")) {
+    TableEngine engine = table.engine();
+    if (!engine.keepsValues()) {
       throw request.unfit(
-          "cannot take a merge, since its engine is " + engine,
+          "cannot take a merge, since its engine is " + engine.name(),
           "Use a MergeTree or a ReplacingMergeTree");
     }
     List<String> identity = new ArrayList<>(request.key());
@@ -56,7 +45,7 @@ public final class MergeRequirements {
       identity.add(request.merge().validFrom());
     }
     // Else two versions within a second would be one row.
-    if (engine.contains("Replacing")
+    if (engine.isReplacing()
         && request.mode() == WriteMode.MERGE_SCD2
         && !table.typeOf(request.merge().validFrom()).matches(".*DateTime64\\([3-9].*")) {
       throw request.unfit(
@@ -65,7 +54,7 @@ public final class MergeRequirements {
               + request.merge().validFrom()
               + " a DateTime64(6, 'UTC')");
     }
-    if (engine.contains("Replacing")
+    if (engine.isReplacing()
         && !table.namesOf(TargetTable.Field::inSortingKey).containsAll(identity)) {
       throw request.unfit(
           "would replace rows that " + Keywords.of(request.mode()) + " must keep apart",

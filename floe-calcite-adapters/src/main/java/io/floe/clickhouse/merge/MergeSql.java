@@ -71,7 +71,7 @@ public final class MergeSql {
 
   /** The target as its readers see it. */
   public static String readable(TargetTable table) {
-    return table.name().sql() + (table.engine().name().contains("Replacing") ? " FINAL" : "");
+    return table.name().sql() + (table.engine().isReplacing() ? " FINAL" : "");
   }
 
   public static Map<String, Long> scd1Counts(long before, long rows, long updated) {

@@ -70,13 +70,11 @@ final class DirectInsert {
     } catch (FloeException e) {
       TargetTable target = request.target();
       boolean refusedWhole =
-          target.views().isEmpty()
-              && target.engine().name().endsWith("MergeTree")
+          !target.topology().forwardsRows()
+              && target.engine().isMergeTree()
               && REFUSED_BEFORE_STORING.contains(e.fault().number());
       // A view or a shard may refuse by any code after the table itself has its rows.
-      boolean sendsOn =
-          e.fault().number() != 0
-              && (!target.views().isEmpty() || target.engine().name().equals("Distributed"));
+      boolean sendsOn = e.fault().number() != 0 && target.topology().forwardsRows();
       if (doubt == null && !refusedWhole && (sendsOn || !ClickHouseServer.didNothing(e))) {
         doubt = e;
       }
@@ -86,7 +84,7 @@ final class DirectInsert {
 
   private void prepareToResend(FloeException cause) {
     boolean viewsDeduplicate =
-        request.target().views().isEmpty()
+        !request.target().topology().feedsViews()
             || settings.getOrDefault(BatchSettings.VIEWS_DEDUPLICATE, "").matches("(?i)1|true");
     long window =
         viewsDeduplicate ? Deduplication.windowWithViews(server, request.target().name()) : 0;

@@ -54,7 +54,7 @@ final class DirectPublication implements Publication {
   @Override
   public void begin() {
     if (request.hasUserToken()
-        && !target.views().isEmpty()
+        && target.topology().feedsViews()
         && Deduplication.windowWithViews(server, target.name()) == 0) {
       context
           .warnings()

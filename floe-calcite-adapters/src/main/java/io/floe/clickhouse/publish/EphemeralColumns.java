@@ -1,26 +1,26 @@
 package io.floe.clickhouse.publish;
 
+import io.floe.clickhouse.table.TableEngine;
 import io.floe.clickhouse.table.WriteRequest;
 import io.floe.config.WriteMode;
 
 /** An EPHEMERAL column exists only while its batch is inserted, so nothing later can read it. */
 final class EphemeralColumns {
-  /** Others pass their rows on to a table whose own expressions would not see the value. */
-  private static final String STORING_ENGINES = ".*MergeTree|Memory|.*Log|Null";
 
   private EphemeralColumns() {}
 
   static void check(WriteRequest request) {
-    String engine = request.target().engine().name();
+    TableEngine engine = request.target().engine();
     for (String column : request.target().ephemeral()) {
       if (!request.columnNames().contains(column)) {
         continue;
       }
       String refusal = "cannot be fed its EPHEMERAL column " + column;
       String remedy = "Leave it out, and feed the columns that are computed from it";
-      if (!engine.matches(STORING_ENGINES)) {
+      // The next table's own expressions would not see the value.
+      if (!engine.takesRowsItself()) {
         throw request.unfit(
-            refusal + ", since a " + engine + " table would not pass it on", remedy);
+            refusal + ", since a " + engine.name() + " table would not pass it on", remedy);
       }
       if (request.mode() == WriteMode.MERGE_SCD2 || !request.merge().ignored().isEmpty()) {
         throw request.unfit(

@@ -3,13 +3,14 @@ package io.floe.clickhouse.publish;
 import io.floe.batch.Cancellation;
 import io.floe.clickhouse.merge.MergeRequirements;
 import io.floe.clickhouse.table.Deduplication;
-import io.floe.clickhouse.table.TargetTable;
+import io.floe.clickhouse.table.TableEngine;
+import io.floe.clickhouse.table.Topology;
 import io.floe.clickhouse.table.WriteRequest;
 import io.floe.config.WriteMode;
 import io.floe.config.option.Keywords;
 import io.floe.config.option.PublishMode;
+import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /**
  * How a delivery reaches its target. Whatever could not be done faithfully is refused when it is
@@ -20,21 +21,16 @@ import java.util.regex.Pattern;
  *     ReplacingMergeTree
  */
 public record PublishStrategy(WriteRequest request, PublishMode publish, boolean rebuilds) {
-  private static final Pattern STAGEABLE =
-      Pattern.compile(
-          "(Replacing|Summing|Aggregating|Collapsing|VersionedCollapsing|Coalescing|Graphite)?MergeTree");
-  private static final Pattern TRUNCATABLE =
-      Pattern.compile(".*MergeTree|Memory|Log|TinyLog|StripeLog|Set|Join|EmbeddedRocksDB");
-
-  /** Why a table cannot be staged, and what would mend that. */
-  private record Obstacle(String reason, String remedy) {}
+  /** The one list of the kinds of target that can be staged. Any other is written directly. */
+  private static final Map<Topology.Kind, Stager> STAGERS =
+      Map.of(Topology.Kind.SINGLE, new SingleServerStager());
 
   public static PublishStrategy choose(
       WriteRequest request, PublishMode wanted, Cancellation cancellation) {
     BatchSettings.checkColumns(request);
     EphemeralColumns.check(request);
     boolean rebuilds = request.mode().isMerge() && !MergeRequirements.appendsAsMerge(request);
-    boolean swaps = rebuilds || request.mode() == WriteMode.OVERWRITE;
+    boolean replaces = rebuilds || request.mode() == WriteMode.OVERWRITE;
     if (rebuilds) {
       MergeRequirements.checkRebuild(request);
     }
@@ -44,23 +40,26 @@ public record PublishStrategy(WriteRequest request, PublishMode publish, boolean
     if (wanted == PublishMode.DIRECT || request.hasUserToken()) {
       return direct(request, rebuilds);
     }
-    Optional<Obstacle> obstacle = obstacle(request, swaps, cancellation);
+    Optional<Stager.Obstacle> obstacle = obstacle(request, replaces, cancellation);
     if (obstacle.isEmpty()) {
       return new PublishStrategy(request, PublishMode.STAGED, rebuilds);
     }
-    if (wanted == PublishMode.AUTO && !swaps) {
+    if (wanted == PublishMode.AUTO && !replaces) {
       return direct(request, false);
     }
     String otherwise =
         rebuilds
             ? "use a ReplacingMergeTree that is ordered by the primary key, with merge_scd1"
-            : swaps
+            : replaces
                 ? "ask for floe.publish = 'direct', which truncates and then inserts: it is not"
                     + " atomic, and views' tables keep their old rows"
                 : "leave floe.publish at auto";
     throw request.unfit(
-        "cannot be staged for " + Keywords.of(request.mode()) + ", since " + obstacle.get().reason,
-        obstacle.get().remedy + ", or " + otherwise);
+        "cannot be staged for "
+            + Keywords.of(request.mode())
+            + ", since "
+            + obstacle.get().reason(),
+        obstacle.get().remedy() + ", or " + otherwise);
   }
 
   /** Tries what a load would find out only once it has read its source. */
@@ -80,24 +79,26 @@ public record PublishStrategy(WriteRequest request, PublishMode publish, boolean
     }
     return publish == PublishMode.DIRECT
         ? new DirectPublication(request, context)
-        : rebuilds || request.mode() == WriteMode.OVERWRITE
-            ? new StagedSwap(request, context)
-            : new StagedAppend(request, context);
+        : stager(request)
+            .orElseThrow()
+            .open(request, rebuilds || request.mode() == WriteMode.OVERWRITE, context);
   }
 
   private static PublishStrategy direct(WriteRequest request, boolean rebuilds) {
-    String engine = request.target().engine().name();
+    TableEngine engine = request.target().engine();
     if (rebuilds) {
       throw request.unfit(
           "is rebuilt by " + Keywords.of(request.mode()) + ", which needs staged publication",
           "Leave floe.publish at auto");
     }
-    if (engine.equals("View")) {
+    if (engine.isView()) {
       throw request.unfit("is a view", "Load the table that it reads");
     }
-    if (request.mode() == WriteMode.OVERWRITE && !TRUNCATABLE.matcher(engine).matches()) {
+    if (request.mode() == WriteMode.OVERWRITE && !engine.isTruncatable()) {
       throw request.unfit(
-          "cannot be overwritten, since TRUNCATE may leave the rows of a " + engine + " table",
+          "cannot be overwritten, since TRUNCATE may leave the rows of a "
+              + engine.name()
+              + " table",
           "Overwrite the tables that hold its rows, or append");
     }
     return new PublishStrategy(request, PublishMode.DIRECT, false);
@@ -122,44 +123,18 @@ public record PublishStrategy(WriteRequest request, PublishMode publish, boolean
     }
   }
 
-  private static Optional<Obstacle> obstacle(
-      WriteRequest request, boolean swaps, Cancellation cancellation) {
-    TargetTable table = request.target();
-    String engine = table.engine().name();
-    if (!STAGEABLE.matcher(engine).matches()) {
-      return Optional.of(
-          new Obstacle(
-              "its engine is " + engine, "Load a non-replicated table of the MergeTree family"));
-    }
-    if (!table.views().isEmpty()) {
-      return Optional.of(
-          new Obstacle(
-              "staged rows would bypass the materialized view " + String.join(", ", table.views()),
-              "Load a table that feeds no view"));
-    }
-    if (!table.home().engine().equals("Atomic")) {
-      return Optional.of(
-          new Obstacle(
-              "its database's engine is " + table.home().engine(),
-              "Load a table of an Atomic database"));
-    }
-    // A name that stands for any staging table, so that a grant on their prefix is enough.
-    String own = "SELECT, INSERT, CREATE TABLE, DROP TABLE";
-    String grants =
-        swaps
-            ? "%s, ALTER DELETE ON %s, %1$s ON %s, SELECT ON system.parts"
-            : "%s ON %s, INSERT, ALTER DELETE ON %s";
-    String check =
-        grants.formatted(
-                own, table.name().sibling(StagingTable.PREFIX + "0").sql(), table.name().sql())
-            + ", TABLE ENGINE ON "
-            + engine;
-    return new Grants(request, cancellation).has(check).orElse(false)
-        ? Optional.empty()
+  private static Optional<Stager.Obstacle> obstacle(
+      WriteRequest request, boolean replaces, Cancellation cancellation) {
+    Optional<Stager> stager = stager(request);
+    return stager.isPresent()
+        ? stager.get().obstacle(request, replaces, cancellation)
         : Optional.of(
-            new Obstacle(
-                "the user " + request.server().config().login() + " lacks grants",
-                "GRANT %s, ALTER DELETE ON %s.*, SELECT ON system.parts, TABLE ENGINE ON %s"
-                    .formatted(own, table.name().database(), engine)));
+            new Stager.Obstacle(
+                "its engine is " + request.target().engine().name(),
+                "Load a non-replicated table of the MergeTree family"));
+  }
+
+  private static Optional<Stager> stager(WriteRequest request) {
+    return Optional.ofNullable(STAGERS.get(request.target().topology().kind()));
   }
 }

@@ -22,10 +22,10 @@ final class StagedAppend implements Publication {
   private final Commit commit;
   private Map<String, Long> mergeCounts = Map.of();
 
-  StagedAppend(WriteRequest request, Context context) {
+  StagedAppend(WriteRequest request, Context context, StagedRows staging) {
     this.request = request;
     this.cancellation = context.cancellation();
-    this.staging = new StagedRows(request, context);
+    this.staging = staging;
     this.commit = new Commit(request.server(), cancellation);
   }
 

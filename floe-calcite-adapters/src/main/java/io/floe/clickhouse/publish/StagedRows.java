@@ -14,21 +14,6 @@ import java.util.Map;
 /** The table that a staged load's batches go to. It is made with the first of them. */
 final class StagedRows {
   /**
-   * No merge may shrink it before it is counted, and no limit on parts may stop it. It knows a
-   * resent batch by its token, and its parts keep their UUIDs in the target.
-   */
-  private static final String SETTINGS =
-      "SETTINGS max_bytes_to_merge_at_max_space_in_pool = 0, parts_to_delay_insert = 1000000,"
-          + " parts_to_throw_insert = 1000000, max_parts_in_total = 100000000,"
-          + " non_replicated_deduplication_window = 1000000, assign_part_uuids = 1";
-
-  /**
-   * A batch's part would else have files for each column, which for a wide table cost more than its
-   * rows.
-   */
-  private static final String COMPACT_PARTS = ", min_bytes_for_wide_part = 67108864";
-
-  /**
    * ClickHouse slows a partition's writers from 1,000 parts and stops a table's at 100,000; ATTACH
    * checks neither.
    */
@@ -43,12 +28,15 @@ final class StagedRows {
   private final Cancellation cancellation;
   private final BatchSettings settings;
   private final StagingTable table;
+  private final String definition;
   private boolean mayExist;
   private long batches;
   private long rows;
   private long parts;
 
-  StagedRows(WriteRequest request, Publication.Context context) {
+  /** The last argument is as for {@link StagingTable#create}. */
+  StagedRows(WriteRequest request, Publication.Context context, String definition) {
+    this.definition = definition;
     this.request = request;
     this.cancellation = context.cancellation();
     this.settings = new BatchSettings(request, context);
@@ -67,11 +55,7 @@ final class StagedRows {
     Map<String, String> resolved = settings.next(batch);
     if (!mayExist) {
       mayExist = true;
-      table.create(
-          SETTINGS
-              + (request.target().engine().clause().contains("_for_wide_part")
-                  ? ""
-                  : COMPACT_PARTS));
+      table.create(definition);
     }
     // Made outside the request, where a lack of memory would pass for a broken connection.
     try (ArrowIpc stream = new ArrowIpc(request.columns(), List.of(batch))) {

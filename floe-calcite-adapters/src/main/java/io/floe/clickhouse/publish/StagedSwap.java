@@ -35,12 +35,12 @@ final class StagedSwap implements Publication {
   private @Nullable StagingTable next;
   private Map<String, Long> mergeCounts = Map.of();
 
-  StagedSwap(WriteRequest request, Context context) {
+  StagedSwap(WriteRequest request, Context context, StagedRows staging) {
     this.request = request;
     this.server = request.server();
     this.target = request.target().name();
     this.context = context;
-    this.staging = new StagedRows(request, context);
+    this.staging = staging;
     this.commit = new Commit(server, context.cancellation());
     tables.own(staging::discard);
   }

@@ -43,12 +43,12 @@ final class StagingTable {
     return uuid;
   }
 
-  /** The argument is a SETTINGS clause, or empty. */
-  void create(String settings) {
+  /** The argument says how it differs from the target: an ENGINE or SETTINGS clause, or nothing. */
+  void create(String definition) {
     context.ledger().note(leftover(uuid, null));
     create(
         "CREATE TABLE IF NOT EXISTS %s UUID %s AS %s %s"
-            .formatted(name.sql(), Sql.text(uuid), target.sql(), settings),
+            .formatted(name.sql(), Sql.text(uuid), target.sql(), definition),
         Map.of());
   }
 

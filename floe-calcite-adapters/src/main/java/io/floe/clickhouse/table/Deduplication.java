@@ -4,6 +4,7 @@ import io.floe.batch.Cancellation;
 import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.client.TableName;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** How many recent parts a table remembers the tokens of. Zero is a table that ignores tokens. */
@@ -13,28 +14,23 @@ public final class Deduplication {
   private Deduplication() {}
 
   public static long window(ClickHouseServer server, TableName table, Cancellation cancellation) {
-    return server
-        .query(
+    for (List<String> row :
+        server.query(
             """
-            WITH if(match(t.engine, '^(Replicated|Shared)'), '', 'non_') || 'replicated_deduplication_window' AS setting
-            SELECT setting, engine_full, defaults.value
-            FROM (SELECT engine, engine_full FROM system.tables WHERE %s AND endsWith(engine, 'MergeTree')) t, system.merge_tree_settings defaults
-            WHERE defaults.name = setting
+            SELECT engine, engine_full, defaults.name, defaults.value
+            FROM (SELECT engine, engine_full FROM system.tables WHERE %s) t, system.merge_tree_settings defaults
+            WHERE endsWith(defaults.name, 'replicated_deduplication_window')
             """
                 .formatted(table.filter()),
-            cancellation)
-        .stream()
-        .map(
-            row ->
-                Pattern.compile("[ ,]" + row.get(0) + " = '?(\\d+)")
-                    .matcher(row.get(1))
-                    .results()
-                    .map(own -> own.group(1))
-                    .findFirst()
-                    .orElse(row.get(2)))
-        .mapToLong(Long::parseLong)
-        .findFirst()
-        .orElse(0);
+            cancellation)) {
+      TableEngine engine = new TableEngine(row.get(0), row.get(1), "");
+      String setting = row.get(2);
+      if (engine.isMergeTree() && engine.topology().windowSetting().equals(setting)) {
+        Matcher own = Pattern.compile("[ ,]" + setting + " = '?(\\d+)").matcher(engine.clause());
+        return Long.parseLong(own.find() ? own.group(1) : row.get(3));
+      }
+    }
+    return 0;
   }
 
   /**

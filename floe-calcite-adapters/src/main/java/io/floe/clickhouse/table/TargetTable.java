@@ -15,32 +15,17 @@ import java.util.function.Predicate;
 /**
  * A ClickHouse table as a load sees it. It is described anew for each statement.
  *
+ * @param databaseUuid tells that two URLs lead to the same database; absent if it has none
  * @param columns in order
- * @param views the materialized views that it feeds
  */
 public record TargetTable(
     TableName name,
     String uuid,
-    Engine engine,
-    Home home,
-    List<Field> columns,
-    List<String> views) {
+    Optional<String> databaseUuid,
+    TableEngine engine,
+    Topology topology,
+    List<Field> columns) {
   private static final String NO_UUID = new UUID(0, 0).toString();
-
-  /**
-   * A table's engine.
-   *
-   * @param clause with its arguments, keys and settings
-   */
-  public record Engine(String name, String clause, String sortingKey) {}
-
-  /** A table's database. */
-  public record Home(String engine, String uuid) {
-    /** Which tells that two URLs lead to the same database. */
-    public Optional<String> identity() {
-      return Optional.of(uuid).filter(known -> !known.equals(NO_UUID));
-    }
-  }
 
   /**
    * A column.
@@ -100,13 +85,16 @@ public record TargetTable(
                         row.get(3).equals("1"),
                         row.get(4).equals("1")))
             .toList();
+    TableEngine engine = new TableEngine(table.get(1), table.get(2), table.get(3));
+    List<String> views =
+        rows.stream().map(row -> row.get(6)).filter(view -> !view.isEmpty()).toList();
     return new TargetTable(
         name,
         table.get(0),
-        new Engine(table.get(1), table.get(2), table.get(3)),
-        new Home(table.get(4), table.get(5)),
-        columns,
-        rows.stream().map(row -> row.get(6)).filter(view -> !view.isEmpty()).toList());
+        Optional.of(table.get(5)).filter(known -> !known.equals(NO_UUID)),
+        engine,
+        new Topology(engine.topology(), table.get(4), views),
+        columns);
   }
 
   /** The columns that an INSERT feeds if it lists none. */
