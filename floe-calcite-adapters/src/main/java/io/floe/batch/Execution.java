@@ -54,11 +54,6 @@ public final class Execution implements AutoCloseable {
     return new Execution(this, readers);
   }
 
-  /** Another with the same limits, for a step that a failure of this one must not stop. */
-  public Execution afresh(Cancellation other) {
-    return new Execution(other, allocator.getLimit(), batchRows, warnings);
-  }
-
   public Cancellation cancellation() {
     return cancellation;
   }

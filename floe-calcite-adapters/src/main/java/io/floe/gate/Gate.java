@@ -50,19 +50,40 @@ public final class Gate implements AutoCloseable {
   }
 
   /**
-   * The same batches, whose keys it looks for in the target many at a time. Each must then be
-   * passed. It owns the input.
+   * The input's accepted rows. Keys are looked for in the target many batches at a time. The stream
+   * owns the input and this gate.
    */
-  public BatchStream lookingAhead(BatchStream input) {
-    return new KeyLookahead(
-        input, judges.stream().flatMap(judge -> judge.lookups().stream()).toList(), allocator);
+  public BatchStream over(BatchStream input, Runnable betweenBatches) {
+    BatchStream held =
+        new KeyLookahead(
+            input, judges.stream().flatMap(judge -> judge.lookups().stream()).toList(), allocator);
+    return new BatchStream() {
+      @Override
+      public @Nullable Batch next() {
+        betweenBatches.run();
+        try (Batch batch = held.next()) {
+          if (batch == null) {
+            judges.forEach(Rule.Judge::finish);
+            return null;
+          }
+          return pass(batch);
+        }
+      }
+
+      @Override
+      public void close() {
+        try (Gate unused = Gate.this) {
+          held.close();
+        }
+      }
+    };
   }
 
   /**
    * Returns the accepted rows in the target's types, after handing over the rejected ones. Throws
    * if the load must be aborted. The input stays the caller's to close.
    */
-  public Batch pass(Batch input) {
+  Batch pass(Batch input) {
     try (BatchBuilder scratch = new BatchBuilder();
         BatchBuilder accepted = new BatchBuilder()) {
       List<ColumnCast> casts = ColumnCast.of(contract.mappings(), input, scratch, allocator);
@@ -83,11 +104,6 @@ public final class Gate implements AutoCloseable {
           .forEach(cast -> accepted.addRows(cast.vector(), kept));
       return accepted.finish(kept.count());
     }
-  }
-
-  /** Judges the load as a whole, after its last batch. Throws if it must be aborted. */
-  public void finish() {
-    judges.forEach(Rule.Judge::finish);
   }
 
   @Override

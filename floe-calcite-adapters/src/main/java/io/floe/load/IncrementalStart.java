@@ -15,8 +15,10 @@ import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.TargetState;
 import io.floe.gate.cast.ColumnMapping;
-import io.floe.ledger.file.RunStore;
-import io.floe.ledger.file.WatermarkState;
+import io.floe.ledger.Ledger;
+import io.floe.ledger.RunRecord;
+import io.floe.ledger.TargetId;
+import io.floe.ledger.WatermarkState;
 import io.floe.type.Cell;
 import io.floe.type.CellOrder;
 import io.floe.type.CellText;
@@ -40,30 +42,27 @@ public final class IncrementalStart {
   private final Column column;
   private final ZoneId zone;
   private final WriteRequest request;
-  private final WatermarkState bookmark;
+  private final Ledger ledger;
+  private final String entity;
   private final Cancellation cancellation;
-  private final Supplier<Reading> reading = Suppliers.memoize(this::look);
+  private final Supplier<Position> position = Suppliers.memoize(this::find);
 
-  private record Reading(Instant at, WatermarkState.State before, Optional<Cell> start) {}
+  private record Position(Instant at, WatermarkState before, Optional<Cell> start) {}
 
-  /** Takes the feed of the watermark's column. */
+  /** Takes the mapping of the watermark's column. */
   public IncrementalStart(
       Entity entity,
       ColumnMapping mapping,
       WriteRequest request,
-      RunStore store,
+      Ledger ledger,
       Cancellation cancellation) {
     this.watermark = entity.watermark().orElseThrow();
     this.column = mapping.target();
     this.zone = mapping.input().map(input -> input.column().zone()).orElse(ZoneOffset.UTC);
     this.request = request;
     this.cancellation = cancellation;
-    this.bookmark =
-        new WatermarkState(
-            store,
-            request.target().databaseUuid().orElse(request.server().config().url().toString()),
-            request.target().name().toString(),
-            entity.name());
+    this.ledger = ledger;
+    this.entity = entity.name();
     check(entity, mapping);
   }
 
@@ -73,27 +72,29 @@ public final class IncrementalStart {
 
   /** The least watermark to read, or none to read everything. */
   public Optional<Cell> start() {
-    return reading.get().start;
+    return position.get().start;
   }
 
   /** Called with {@code UNKNOWN} before the target changes, and again with the outcome. */
   void store(String runId, TargetState state) {
-    Reading now = reading.get();
-    bookmark.store(
+    Position now = position.get();
+    ledger.storeWatermark(
+        TargetId.of(request),
+        entity,
         switch (state) {
           case UNTOUCHED -> now.before;
-          case PUBLISHED -> new WatermarkState.State(now.at, null);
+          case PUBLISHED -> new WatermarkState(now.at, null);
           case PARTIAL, UNKNOWN ->
-              new WatermarkState.State(
+              new WatermarkState(
                   now.before.readAt(),
                   new WatermarkState.Start(
                       runId, column.name(), now.start.map(CellText::of).orElse(null)));
         });
   }
 
-  private Reading look() {
-    Instant now = RunStore.now();
-    WatermarkState.State before = bookmark.read();
+  private Position find() {
+    Instant now = RunRecord.now();
+    WatermarkState before = ledger.watermark(TargetId.of(request), entity);
     // A time that lay ahead when its row was read says nothing of the rows before it, even once it
     // has passed.
     Instant limit = Comparators.min(now, requireNonNullElse(before.readAt(), now));
@@ -106,7 +107,7 @@ public final class IncrementalStart {
     Optional<Cell> start =
         MaxValueQuery.of(request, column, latest, cancellation).filter(this::lookBack);
     WatermarkState.Start unsettled = before.unsettled();
-    return new Reading(
+    return new Position(
         now,
         before,
         unsettled == null

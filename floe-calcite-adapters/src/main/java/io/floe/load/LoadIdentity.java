@@ -12,6 +12,15 @@ import java.util.Optional;
  * @param options of every level
  */
 public record LoadIdentity(Optional<Entity> entity, String label, WriteMode mode, Options options) {
+  /** Of an entity's own load. The options are the session's and the statement's. */
+  public static LoadIdentity of(Entity entity, Options options) {
+    return new LoadIdentity(
+        Optional.of(entity),
+        String.join(".", entity.sink().accepted().sqlName()),
+        entity.sink().mode(),
+        entity.options().overriddenBy(options));
+  }
+
   public String name() {
     return entity.map(Entity::name).orElse(label);
   }

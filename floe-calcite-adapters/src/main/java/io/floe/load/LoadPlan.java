@@ -1,30 +1,68 @@
 package io.floe.load;
 
+import io.floe.batch.BatchStream;
+import io.floe.batch.Execution;
 import io.floe.clickhouse.publish.PublishStrategy;
+import io.floe.clickhouse.table.WriteRequest;
 import io.floe.config.WriteMode;
 import io.floe.gate.rule.Contract;
-import io.floe.ledger.file.SchemaMismatch;
+import io.floe.ledger.SchemaMismatch;
+import io.floe.ledger.TargetId;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
+import java.util.stream.Stream;
 
 /**
- * Where one load goes, and under which rules.
+ * A load that is ready to run: where its rows come from, their rules, and where they go.
  *
- * @param rejectTable the way into a ClickHouse {@code sink.rejected}
+ * @param rejectTable present for a ClickHouse {@code sink.rejected}
  */
 public record LoadPlan(
     LoadIdentity identity,
+    Rows rows,
     Contract contract,
     PublishStrategy strategy,
     SchemaMismatch mismatch,
-    Optional<LoadPlan> rejectTable,
+    Optional<RejectTable> rejectTable,
     Optional<IncrementalStart> increment) {
+  /**
+   * The query of a load.
+   *
+   * @param onReject is told the index of each rejected row
+   */
+  public record Rows(Function<Execution, BatchStream> opener, LongConsumer onReject) {}
+
+  /** A table that gets a copy of the rejected rows. Its label is its name in SQL. */
+  public record RejectTable(String label, Contract contract, PublishStrategy strategy) {}
+
+  public WriteRequest request() {
+    return strategy.request();
+  }
+
+  /** The accepted rows', and then the rejected rows' if they have a table. */
+  public List<PublishStrategy> strategies() {
+    return Stream.concat(Stream.of(strategy), rejectTable.map(RejectTable::strategy).stream())
+        .toList();
+  }
+
+  public boolean isDryRun() {
+    return identity.options().dryRun();
+  }
+
+  TargetId target() {
+    return TargetId.of(request());
+  }
+
   /** Under a user's token, a repeated load must send the same rows again. */
   boolean probesKeys() {
     return identity.mode() == WriteMode.APPEND
         && !contract.schema().keys().isEmpty()
-        && !strategy.request().hasUserToken();
+        && !request().hasUserToken();
   }
 
+  /** Whether another load of the same table could make it wrong. */
   boolean takesTurns() {
     return identity.mode() != WriteMode.APPEND
         || probesKeys()

@@ -5,26 +5,20 @@ import io.floe.batch.RejectedRow;
 import io.floe.batch.RowStream;
 import io.floe.batch.Violation;
 import io.floe.clickhouse.publish.Publication;
-import io.floe.clickhouse.publish.PublishStrategy;
-import io.floe.config.FloeConfig;
-import io.floe.config.Sink;
 import io.floe.config.WriteMode;
 import io.floe.config.option.Severity;
 import io.floe.gate.Gate;
 import io.floe.gate.RejectListener;
 import io.floe.gate.key.TargetKeys;
-import io.floe.gate.rule.Contract;
 import io.floe.gate.rule.Tally;
+import io.floe.ledger.RejectReader;
+import io.floe.ledger.RejectRows;
 import io.floe.ledger.file.CsvRejectSink;
-import io.floe.ledger.file.RejectReader;
-import io.floe.ledger.file.RejectRows;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
-import java.util.function.LongConsumer;
 import java.util.function.UnaryOperator;
 
 /**
@@ -34,32 +28,29 @@ import java.util.function.UnaryOperator;
 final class Quarantine implements RejectListener {
   private final LoadPlan plan;
   private final RunRecorder recorder;
-  private final LongConsumer onReject;
+  private final RunContext context;
+  private final Publications publications;
   private final Optional<CsvRejectSink> files;
   private final Map<String, String> outputs = new HashMap<>();
   private Optional<Path> part = Optional.empty();
+  private boolean exported;
 
-  Quarantine(LoadPlan plan, FloeConfig config, RunRecorder recorder, LongConsumer onReject) {
+  Quarantine(LoadPlan plan, RunContext context, RunRecorder recorder, Publications publications) {
     this.plan = plan;
+    this.context = context;
     this.recorder = recorder;
-    this.onReject = onReject;
+    this.publications = publications;
     this.files =
         plan.identity()
             .entity()
-            .filter(entity -> !plan.identity().options().dryRun())
-            .flatMap(
-                entity ->
-                    entity
-                        .sink()
-                        .rejected()
-                        .filter(Sink.Csv.class::isInstance)
-                        .map(sink -> new CsvRejectSink(config, entity, (Sink.Csv) sink)));
+            .filter(entity -> !plan.isDryRun())
+            .flatMap(entity -> CsvRejectSink.of(context.config(), entity));
   }
 
   @Override
   public void rejected(RejectedRow row) {
     recorder.writer().reject(row);
-    onReject.accept(row.index());
+    plan.rows().onReject().accept(row.index());
   }
 
   @Override
@@ -77,22 +68,20 @@ final class Quarantine implements RejectListener {
     return outputs;
   }
 
-  /** Copies the rows to the sink. The argument opens a publication into a table of rejects. */
-  void export(
-      BiFunction<PublishStrategy, Execution, Publication> publications, Execution execution) {
+  /** Copies the rows to the sink, unless that has been tried. */
+  void export() {
+    if (exported) {
+      return;
+    }
+    exported = true;
     files.ifPresent(this::writeFiles);
-    if (recorder.tally().rejected() > 0
-        && plan.rejectTable().isPresent()
-        && !plan.identity().options().dryRun()) {
-      LoadPlan table = plan.rejectTable().get();
-      try {
-        writeTable(table.contract(), publications.apply(table.strategy(), execution), execution);
-      } catch (RuntimeException e) {
-        throw execution
-            .explain(e)
-            .after("The rejected rows could not be stored in " + table.identity().label());
+    if (recorder.tally().rejected() > 0 && plan.rejectTable().isPresent() && !plan.isDryRun()) {
+      LoadPlan.RejectTable table = plan.rejectTable().get();
+      // The load's own execution has been stopped if it was aborted.
+      try (Execution execution = context.newExecution()) {
+        writeTable(table, execution);
       }
-      outputs.put("rejected_path", table.identity().label());
+      outputs.put("rejected_path", table.label());
     }
   }
 
@@ -121,11 +110,11 @@ final class Quarantine implements RejectListener {
     }
   }
 
-  private void writeTable(Contract contract, Publication publication, Execution execution) {
-    RejectReader rows = recorder.writer().rejectedRows();
-    try (rows) {
+  private void writeTable(LoadPlan.RejectTable table, Execution execution) {
+    try (RejectReader rows = recorder.writer().rejectedRows()) {
+      Publication publication = publications.open(table.strategy(), execution);
       publication.begin();
-      new Pipeline(
+      new StageTask(
               () ->
                   new RowStream(
                       RejectRows.COLUMNS,
@@ -135,7 +124,7 @@ final class Quarantine implements RejectListener {
               UnaryOperator.identity(),
               () ->
                   new Gate(
-                      contract,
+                      table.contract(),
                       TargetKeys.NONE,
                       new Tally(),
                       RejectListener.NONE,
@@ -145,6 +134,8 @@ final class Quarantine implements RejectListener {
           .runInto(publication);
       publication.prepare();
       publication.publish();
+    } catch (RuntimeException e) {
+      throw execution.explain(e).after("The rejected rows could not be stored in " + table.label());
     }
   }
 }

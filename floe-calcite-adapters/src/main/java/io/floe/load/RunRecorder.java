@@ -13,12 +13,10 @@ import io.floe.error.FloeException;
 import io.floe.error.TargetState;
 import io.floe.gate.rule.Rule;
 import io.floe.gate.rule.Tally;
-import io.floe.ledger.file.Report;
-import io.floe.ledger.file.Run;
-import io.floe.ledger.file.RunRecord;
-import io.floe.ledger.file.RunStatus;
-import io.floe.ledger.file.RunStore;
-import io.floe.ledger.file.RunWriter;
+import io.floe.ledger.EntityLog;
+import io.floe.ledger.Report;
+import io.floe.ledger.RunRecord;
+import io.floe.ledger.RunStatus;
 import java.sql.SQLWarning;
 import java.time.Duration;
 import java.util.Comparator;
@@ -29,7 +27,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one entity's run record as its load goes on. One thread uses it at a time. */
-public final class RunRecorder {
+final class RunRecorder {
   private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(1);
 
   private final Run run;
@@ -39,18 +37,13 @@ public final class RunRecorder {
   private final Tally tally = new Tally();
   private final Stopwatch sinceWritten = Stopwatch.createUnstarted();
   private RunRecord record;
-  private @Nullable RunWriter writer;
+  private @Nullable EntityLog writer;
 
-  RunRecorder(
-      Run run,
-      LoadIdentity identity,
-      PublishMode publish,
-      List<Rule> rules,
-      Consumer<SQLWarning> warnings) {
+  RunRecorder(Run run, LoadIdentity identity, PublishMode publish, List<Rule> rules) {
     this.ruleOrder = Lists.transform(rules, Rule::name);
     this.run = run;
     this.identity = identity;
-    this.warnings = warnings;
+    this.warnings = run.context().warnings();
     Options options = identity.options();
     this.record =
         new RunRecord(
@@ -63,23 +56,9 @@ public final class RunRecorder {
             Keywords.of(options.severity()),
             options.dryRun(),
             options.loadKey().orElse(null),
-            run.leaseName(),
-            RunStore.now(),
+            run.log().lease(),
+            RunRecord.now(),
             RunRecord.Progress.STARTED);
-  }
-
-  /**
-   * Records an entity whose load could not be planned, and returns the failure as it was recorded.
-   */
-  public static FloeException unplanned(
-      Run run, LoadIdentity identity, FloeException cause, Consumer<SQLWarning> warnings) {
-    RunRecorder recorder =
-        new RunRecorder(run, identity, identity.options().publish(), List.of(), warnings);
-    recorder.warnIfFails(recorder::start, "The run is not on record.");
-    FloeException told = recorder.failed(cause, TargetState.UNTOUCHED);
-    recorder.store();
-    recorder.close(Report.Details.NONE);
-    return told;
   }
 
   Tally tally() {
@@ -90,12 +69,12 @@ public final class RunRecorder {
     return record;
   }
 
-  RunWriter writer() {
+  EntityLog writer() {
     return requireNonNull(writer);
   }
 
   void start() {
-    writer = run.open(record);
+    writer = run.log().open(record);
     writer.write(record, false);
   }
 
@@ -121,8 +100,13 @@ public final class RunRecorder {
     writer().write(record, true);
   }
 
-  void skipped() {
+  /** Takes the id of the run that published the same load key. */
+  void skipped(String earlier) {
     advance(RunStatus.SKIPPED, TargetState.UNTOUCHED, null);
+    warnings.accept(
+        ErrorCode.LOAD_SKIPPED.warning(
+            "Nothing was loaded: run %s has published this load key to %s."
+                .formatted(earlier, identity.label())));
   }
 
   void succeeded(TargetState state) {
@@ -189,33 +173,26 @@ public final class RunRecorder {
   /** Stores the outcome. It is settled, so what fails here is only a warning. */
   void store() {
     if (writer != null) {
-      warnIfFails(
-          () -> writer().write(record, true),
-          "The run's outcome, " + record.progress().status() + ", is not on record.");
+      run.context()
+          .warnIfFails(
+              () -> writer().write(record, true),
+              "The run's outcome, " + record.progress().status() + ", is not on record.");
     }
   }
 
   void close(Report.Details details) {
     run.ended(record);
     if (writer != null) {
-      warnIfFails(
-          () -> {
-            try (RunWriter open = writer()) {
-              open.write(new Report(run.config(), record, identity.entity(), details));
-            }
-          },
-          "The run's report was not written.");
-    }
-  }
-
-  /** Returns whether the step succeeded. */
-  boolean warnIfFails(Runnable step, String consequence) {
-    try {
-      step.run();
-      return true;
-    } catch (FloeException e) {
-      warnings.accept(ErrorCode.CLEANUP_FAILED.warning(consequence + " " + e.problem()));
-      return false;
+      run.context()
+          .warnIfFails(
+              () -> {
+                try (EntityLog open = writer()) {
+                  open.write(
+                      new Report(
+                          run.context().config().header(), record, identity.entity(), details));
+                }
+              },
+              "The run's report was not written.");
     }
   }
 
@@ -232,7 +209,7 @@ public final class RunRecorder {
                 state,
                 counts,
                 violations(),
-                status == RunStatus.RUNNING ? null : RunStore.now(),
+                status == RunStatus.RUNNING ? null : RunRecord.now(),
                 error));
   }
 

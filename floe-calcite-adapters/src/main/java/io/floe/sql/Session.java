@@ -3,14 +3,11 @@ package io.floe.sql;
 import io.floe.batch.Cancellation;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
-import io.floe.clickhouse.publish.UsedTokens;
 import io.floe.config.FloeConfig;
 import io.floe.config.FloeUrl;
 import io.floe.config.option.Options;
 import io.floe.config.yaml.ConfigReader;
-import io.floe.error.TargetState;
-import io.floe.ledger.file.RunRecord;
-import io.floe.ledger.file.RunStore;
+import io.floe.ledger.file.FileLedger;
 import io.floe.source.driver.VendorList;
 import io.floe.source.vendor.Vendors;
 import io.floe.sql.catalog.Catalog;
@@ -29,7 +26,6 @@ import io.floe.type.Column;
 import java.sql.SQLWarning;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -38,9 +34,7 @@ public final class Session implements AutoCloseable {
   private static final VendorList VENDORS = Vendors.all(CalciteDialect::of);
 
   private final SessionOptions options;
-  private final UsedTokens tokens = new UsedTokens();
-  private final AtomicLong publications = new AtomicLong();
-  private volatile SessionState session;
+  private final SessionState session;
 
   /** Reads the configuration, and opens no database. */
   public Session(FloeUrl url, Consumer<SQLWarning> warnings) {
@@ -49,14 +43,13 @@ public final class Session implements AutoCloseable {
         config.connections().values().stream()
             .map(connection -> new Database(connection, config.redactor(), VENDORS))
             .toList();
-    this.session =
-        new SessionState(config, new RunStore(config.reportPath()), databases, List.of());
+    this.session = new SessionState(config, new FileLedger(config.reportPath()), databases);
     this.options = new SessionOptions(Options.among(url.properties()), databases);
   }
 
   /** How many loads have, or may have, changed a target. */
   public long publications() {
-    return publications.get();
+    return session.publications();
   }
 
   public StatementResult execute(Command command, StatementRequest request) {
@@ -66,7 +59,7 @@ public final class Session implements AutoCloseable {
       }
       StatementContext context =
           new StatementContext(session, options.of(planned, request), request);
-      Loads loads = new Loads(context, tokens, this::ended);
+      Loads loads = new Loads(context);
       return switch (planned.action()) {
         case QUERY -> new Queries(context).select(planned);
         case INSERT, OVERWRITE -> loads.insert(planned);
@@ -96,7 +89,7 @@ public final class Session implements AutoCloseable {
     Options current = options.current();
     try (Execution execution =
         new Execution(new Cancellation(), current.memoryLimit(), current.batchRows())) {
-      return look.apply(new SystemNamespace(session, current, Optional.empty()).catalog(execution));
+      return look.apply(SystemNamespace.catalog(session, current, Optional.empty(), execution));
     }
   }
 
@@ -105,16 +98,5 @@ public final class Session implements AutoCloseable {
     try (Cleanup cleanup = new Cleanup()) {
       session.databases().forEach(cleanup::own);
     }
-  }
-
-  private synchronized void ended(List<RunRecord> run) {
-    if (!run.isEmpty()) {
-      session = session.after(run);
-    }
-    publications.addAndGet(
-        run.stream()
-            .map(RunRecord::progress)
-            .filter(progress -> progress.targetState() != TargetState.UNTOUCHED)
-            .count());
   }
 }

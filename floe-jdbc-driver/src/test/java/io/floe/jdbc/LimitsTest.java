@@ -33,8 +33,8 @@ class LimitsTest {
       a number that is cast from text                   | type.NumberText.MOST_DIGITS
       the nesting of a JSON value                       | type.JsonText.DEEPEST
       a chain of materialized views                     | clickhouse.table.Deduplication.DEEPEST_CHAIN
-      the missing or extra columns that a report lists  | ledger.file.Report.MOST_LISTED
-      an entity's name in the name of a report's folder | ledger.file.RunStore.LONGEST_NAME
+      the missing or extra columns that a report lists  | ledger.Report.MOST_LISTED
+      an entity's name in the name of a report's folder | ledger.file.FileLedger.LONGEST_NAME
       """;
 
   private static final Pattern ROW = Pattern.compile("(?m)^\\| ([^|]+) \\| ([\\d,]+)( MB)?");

@@ -13,20 +13,13 @@ import java.util.function.Consumer;
  * the target.
  */
 public interface Publication {
-  /** Stores a table before it is made, so that a later load can sweep it. */
-  interface Ledger {
-    void note(StagingRecord leftover);
-
-    /** Has that load look for the tables even if this one discards them. */
-    void keep();
-  }
 
   /** What a publication runs in. */
   record Context(
       String runId,
       boolean dryRun,
       Execution execution,
-      Ledger ledger,
+      StagingLog stagingLog,
       UsedTokens tokens,
       Consumer<SQLWarning> warnings) {
     Cancellation cancellation() {
@@ -54,8 +47,8 @@ public interface Publication {
   }
 
   /**
-   * Removes what is temporary, also after a failure or a cancel. If it throws, the ledger must be
-   * kept.
+   * Removes what is temporary, also after a failure or a cancel. If it throws, the {@link
+   * StagingLog} must be kept.
    */
   default void discard() {}
 }

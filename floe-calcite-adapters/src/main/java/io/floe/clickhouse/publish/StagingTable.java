@@ -45,7 +45,7 @@ final class StagingTable {
 
   /** The argument says how it differs from the target: an ENGINE or SETTINGS clause, or nothing. */
   void create(String definition) {
-    context.ledger().note(leftover(uuid, null));
+    context.stagingLog().note(leftover(uuid, null));
     create(
         "CREATE TABLE IF NOT EXISTS %s UUID %s AS %s %s"
             .formatted(name.sql(), Sql.text(uuid), target.sql(), definition),
@@ -85,7 +85,7 @@ final class StagingTable {
           } catch (FloeException e) {
             // One that went unanswered may yet arrive after the DROP.
             if (e.code() == ErrorCode.CONNECTION_LOST) {
-              context.ledger().keep();
+              context.stagingLog().keep();
             }
             throw e;
           }
@@ -95,7 +95,7 @@ final class StagingTable {
   /** Records that the target's own table is about to take this one's name. */
   StagingRecord expectSwap(TableFingerprint old) {
     StagingRecord swappedOut = leftover(old.uuid(), old);
-    context.ledger().note(swappedOut);
+    context.stagingLog().note(swappedOut);
     nameIsCertain = false;
     return swappedOut;
   }
@@ -105,7 +105,7 @@ final class StagingTable {
     TableName old = name;
     name = freshName();
     nameIsCertain = false;
-    context.ledger().note(leftover(uuid, null));
+    context.stagingLog().note(leftover(uuid, null));
     server.query("RENAME TABLE IF EXISTS " + old.sql() + " TO " + name.sql(), new Cancellation());
   }
 

@@ -17,12 +17,16 @@ import io.floe.config.FloeConfig;
 import io.floe.config.Sink;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
+import io.floe.ledger.RejectReader;
+import io.floe.ledger.StoredJson;
+import io.floe.ledger.StoredReject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Collection;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -44,11 +48,20 @@ public final class CsvRejectSink {
   private final String entity;
   private final ErrorFormat format;
 
-  public CsvRejectSink(FloeConfig config, Entity entity, Sink.Csv sink) {
-    this.entity = RunStore.fileName(entity.name());
+  private CsvRejectSink(FloeConfig config, Entity entity, Sink.Csv sink) {
+    this.entity = FileLedger.fileName(entity.name());
     // Else one entity's overwrite would remove the other's files.
     this.folder = config.sharesRejects(entity) ? sink.folder().resolve(this.entity) : sink.folder();
     this.format = config.errorFormat();
+  }
+
+  /** Absent unless the entity's rejects go to files. */
+  public static Optional<CsvRejectSink> of(FloeConfig config, Entity entity) {
+    return entity
+        .sink()
+        .rejected()
+        .filter(Sink.Csv.class::isInstance)
+        .map(sink -> new CsvRejectSink(config, entity, (Sink.Csv) sink));
   }
 
   public void checkWritable() {

@@ -13,7 +13,7 @@ import java.util.Optional;
 /**
  * Locks on files, among processes and within one. The system frees a lock when its process dies.
  */
-public final class FileLocks {
+final class FileLocks {
   /**
    * On POSIX, closing any channel of a file frees all of the process's locks on it, so a file that
    * this JVM has locked must not be opened again. Those files are listed in system properties,
@@ -27,7 +27,7 @@ public final class FileLocks {
   private FileLocks() {}
 
   /** A lock that is held. */
-  public static final class Held implements AutoCloseable {
+  static final class Held implements AutoCloseable {
     private final FileChannel channel;
     private final String key;
 

@@ -2,8 +2,9 @@ package io.floe.ledger.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.floe.batch.Cleanup;
+import io.floe.clickhouse.publish.StagingRecord;
+import io.floe.ledger.StoredJson;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.file.Files;
@@ -18,13 +19,13 @@ import java.util.function.Predicate;
  * A file that a run keeps locked while it lives, and that lists what it would leave behind if it
  * died.
  */
-public final class LeaseFile {
+final class LeaseFile {
   private static final String EXTENSION = ".jsonl";
 
   private final Path file;
   private final FileLocks.Held lock;
 
-  private record Line(int formatVersion, JsonNode leftover) {}
+  private record Line(int formatVersion, StagingRecord leftover) {}
 
   LeaseFile(Path root, String name) throws IOException {
     this.file = fileOf(root, name);
@@ -45,26 +46,24 @@ public final class LeaseFile {
   /**
    * Hands each dead run's leftovers to the sweeper, and forgets those for which it returns true.
    */
-  public static <T> void sweep(RunStore store, Class<T> type, Predicate<List<T>> sweeper) {
-    for (Path file : PrivateFiles.list(folder(store.root()))) {
+  static void sweep(Path root, Predicate<List<StagingRecord>> sweeper) {
+    for (Path file : PrivateFiles.list(folder(root))) {
       try {
         if (file.toString().endsWith(EXTENSION)
             && !FileLocks.isLocked(file)
-            && sweeper.test(read(file, type))) {
+            && sweeper.test(read(file))) {
           Files.deleteIfExists(file);
         }
       } catch (NoSuchFileException e) {
         // Its run has just ended, or another load has swept it.
       } catch (IOException e) {
-        throw RunStore.failure("sweep", file, e);
+        throw FileLedger.failure("sweep", file, e);
       }
     }
   }
 
-  void note(Object leftover) throws IOException {
-    String line =
-        StoredJson.MAPPER.writeValueAsString(
-            new Line(StoredJson.FORMAT_VERSION, StoredJson.MAPPER.valueToTree(leftover)));
+  void note(StagingRecord leftover) throws IOException {
+    String line = StoredJson.text(new Line(StoredJson.FORMAT_VERSION, leftover));
     Channels.newOutputStream(lock.channel()).write((line + "\n").getBytes(UTF_8));
   }
 
@@ -77,13 +76,12 @@ public final class LeaseFile {
     }
   }
 
-  private static <T> List<T> read(Path file, Class<T> type) throws IOException {
+  private static List<StagingRecord> read(Path file) throws IOException {
     String text = new String(Files.readAllBytes(file), UTF_8);
-    List<T> leftovers = new ArrayList<>();
+    List<StagingRecord> leftovers = new ArrayList<>();
     // A line with no end was cut short, so its table was never made.
     for (String line : text.substring(0, text.lastIndexOf('\n') + 1).lines().toList()) {
-      leftovers.add(
-          StoredJson.MAPPER.treeToValue(StoredJson.read(file, line, Line.class).leftover, type));
+      leftovers.add(JsonFiles.read(file, line, Line.class).leftover);
     }
     return leftovers;
   }

@@ -2,6 +2,7 @@ package io.floe.ledger.file;
 
 import static java.util.Objects.requireNonNull;
 
+import io.floe.ledger.StoredJson;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -21,7 +22,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Creates files and folders that other users cannot read, since rejects hold source data. */
-final class PrivateFiles {
+public final class PrivateFiles {
   private PrivateFiles() {}
 
   static void createFolders(Path folder) throws IOException {
@@ -92,7 +93,7 @@ final class PrivateFiles {
     } catch (NoSuchFileException | NotDirectoryException e) {
       return List.of();
     } catch (IOException e) {
-      throw RunStore.failure("read", folder, e);
+      throw FileLedger.failure("read", folder, e);
     }
   }
 

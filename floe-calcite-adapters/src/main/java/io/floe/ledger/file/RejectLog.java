@@ -2,6 +2,10 @@ package io.floe.ledger.file;
 
 import com.fasterxml.jackson.databind.ObjectWriter;
 import io.floe.batch.RejectedRow;
+import io.floe.ledger.RejectReader;
+import io.floe.ledger.RunRecord;
+import io.floe.ledger.StoredJson;
+import io.floe.ledger.StoredReject;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -34,12 +38,12 @@ final class RejectLog implements Closeable {
               new StoredReject(
                   StoredJson.FORMAT_VERSION,
                   row.index(),
-                  RunStore.now().toString(),
+                  RunRecord.now().toString(),
                   row.errors(),
                   row.values())));
       lines.write('\n');
     } catch (IOException e) {
-      throw RunStore.failure("write", file, e);
+      throw FileLedger.failure("write", file, e);
     }
   }
 
@@ -50,13 +54,13 @@ final class RejectLog implements Closeable {
         channel.force(false);
       }
     } catch (IOException e) {
-      throw RunStore.failure("write", file, e);
+      throw FileLedger.failure("write", file, e);
     }
   }
 
   RejectReader read() {
     flush(false);
-    return new RejectReader(file);
+    return new RejectFileReader(file);
   }
 
   @Override

@@ -11,7 +11,7 @@ import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
 import io.floe.gate.cast.ColumnMapping;
-import io.floe.ledger.file.SchemaMismatch;
+import io.floe.ledger.SchemaMismatch;
 import io.floe.type.Column;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

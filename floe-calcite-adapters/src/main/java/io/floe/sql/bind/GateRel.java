@@ -66,8 +66,6 @@ final class GateRel extends SingleRel {
         + mapping.input().map(input -> input.column().type().toString()).orElse("NULL")
         + mapping.declared().map(column -> " -> " + Keywords.of(column.type())).orElse("")
         + mapping.mask().map(mask -> " -> " + Keywords.of(mask.strategy())).orElse("")
-        + (mapping.isWritten()
-            ? " -> " + load.strategy().request().target().typeOf(mapping.name())
-            : "");
+        + (mapping.isWritten() ? " -> " + load.request().target().typeOf(mapping.name()) : "");
   }
 }

@@ -21,8 +21,7 @@ import io.floe.gate.cast.ColumnMapping;
 import io.floe.gate.rule.CheckRule;
 import io.floe.gate.rule.Contract;
 import io.floe.gate.rule.Rule;
-import io.floe.ledger.file.RejectRows;
-import io.floe.ledger.file.SchemaMismatch;
+import io.floe.ledger.RejectRows;
 import io.floe.load.IncrementalStart;
 import io.floe.load.LoadIdentity;
 import io.floe.load.LoadPlan;
@@ -53,16 +52,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record InsertPlanner(
     SessionState session, Catalog catalog, Options options, Cancellation cancellation) {
-  /** What is known of an entity's own load before any database is asked. */
-  public static LoadIdentity identityOf(Entity entity, Options options) {
-    return new LoadIdentity(
-        Optional.of(entity),
-        String.join(".", entity.sink().accepted().sqlName()),
-        entity.sink().mode(),
-        entity.options().overriddenBy(options));
-  }
-
-  /** The same for an INSERT, whose entity is found by the target's name alone. */
+  /** What is known of an INSERT before any database is asked. Its entity is found by name alone. */
   public static LoadIdentity identityOf(
       Command.Planned command, FloeConfig config, Options options) {
     String label =
@@ -134,7 +124,7 @@ public record InsertPlanner(
   public Insert plan(Entity entity) {
     InsertTarget target =
         InsertTarget.find(entity.sink().accepted().sqlName(), catalog, cancellation);
-    LoadIdentity identity = identityOf(entity, options);
+    LoadIdentity identity = LoadIdentity.of(entity, options);
     TargetColumns columns = new TargetColumns(target, identity);
     InsertSource source = InsertSource.of(entity, new QueryPlanner(catalog, options.pushdown()));
     return plan(
@@ -227,13 +217,15 @@ public record InsertPlanner(
                             identity.entity().orElseThrow(),
                             mapping,
                             strategy.request(),
-                            session.store(),
+                            session.ledger(),
                             cancellation),
                         options.pushdown(),
                         counts));
+    QueryPlan read = recent.isPresent() ? recent.get() : rows;
     LoadPlan load =
         new LoadPlan(
             identity,
+            new LoadPlan.Rows(read::open, counts::reject),
             contract,
             strategy,
             match.mismatch(),
@@ -243,7 +235,7 @@ public record InsertPlanner(
     if (!(root instanceof WriteRel write && write.getInput() instanceof GateRel)) {
       throw new IllegalStateException("an INSERT was planned without its gate");
     }
-    return new Insert(write, write.load(), recent.isPresent() ? recent.get() : rows, counts);
+    return new Insert(write, write.load(), read, counts);
   }
 
   private Rule compile(Schema.Check check, LoadIdentity identity, Contract contract) {
@@ -265,7 +257,7 @@ public record InsertPlanner(
   }
 
   /** A token or a batch-scoped value of the session is meant for the accepted rows. */
-  private LoadPlan planRejects(Sink.Table sink) {
+  private LoadPlan.RejectTable planRejects(Sink.Table sink) {
     try {
       InsertTarget target = InsertTarget.find(sink.sqlName(), catalog, cancellation);
       LoadIdentity identity =
@@ -287,13 +279,8 @@ public record InsertPlanner(
               .withoutBatchValues()
               .overriddenBy(sink.options())
               .overriddenBy(options.withoutBatchValues());
-      return new LoadPlan(
-          identity,
-          contract,
-          strategy(target, contract, MergeOptions.DEFAULT, settings),
-          SchemaMismatch.NONE,
-          Optional.empty(),
-          Optional.empty());
+      return new LoadPlan.RejectTable(
+          target.label(), contract, strategy(target, contract, MergeOptions.DEFAULT, settings));
     } catch (FloeException e) {
       throw e.after(
           "The table of sink.rejected cannot be written; it needs the columns of floe.rejected");

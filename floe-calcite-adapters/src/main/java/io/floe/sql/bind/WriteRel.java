@@ -59,13 +59,13 @@ final class WriteRel extends SingleRel {
   public RelWriter explainTerms(RelWriter writer) {
     PublishStrategy strategy = load.strategy();
     return super.explainTerms(writer)
-        .item("table", strategy.request().target().name())
+        .item("table", load.request().target().name())
         .item("write_mode", Keywords.of(load.identity().mode()))
         .itemIf(
             "merge", strategy.rebuilds() ? "rebuild" : "append", load.identity().mode().isMerge())
         .item("publish", Keywords.of(strategy.publish()))
-        .itemIf("dry_run", true, load.identity().options().dryRun())
+        .itemIf("dry_run", true, load.isDryRun())
         .item("format", "ArrowStream")
-        .item("settings", strategy.request().settings());
+        .item("settings", load.request().settings());
   }
 }

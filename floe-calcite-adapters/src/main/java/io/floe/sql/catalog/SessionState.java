@@ -2,22 +2,68 @@ package io.floe.sql.catalog;
 
 import com.google.common.collect.Streams;
 import io.floe.clickhouse.client.ClickHouseServer;
+import io.floe.clickhouse.publish.UsedTokens;
 import io.floe.config.FloeConfig;
 import io.floe.config.Sink;
 import io.floe.config.option.Options;
-import io.floe.ledger.file.RunRecord;
-import io.floe.ledger.file.RunStore;
+import io.floe.error.TargetState;
+import io.floe.ledger.Ledger;
+import io.floe.ledger.RunRecord;
 import java.net.URI;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 
-/** All that a session can reach, and what it has last done. */
-public record SessionState(
-    FloeConfig config, RunStore store, List<Database> databases, List<RunRecord> lastRun) {
-  public SessionState after(List<RunRecord> run) {
-    return new SessionState(config, store, databases, run);
+/** A session's configuration, open databases and ledger, and its last run. Thread-safe. */
+public final class SessionState {
+  private final FloeConfig config;
+  private final Ledger ledger;
+  private final List<Database> databases;
+  private final UsedTokens tokens = new UsedTokens();
+  private final AtomicLong publications = new AtomicLong();
+  private volatile List<RunRecord> lastRun = List.of();
+
+  public SessionState(FloeConfig config, Ledger ledger, List<Database> databases) {
+    this.config = config;
+    this.ledger = ledger;
+    this.databases = databases;
+  }
+
+  public FloeConfig config() {
+    return config;
+  }
+
+  public Ledger ledger() {
+    return ledger;
+  }
+
+  public List<Database> databases() {
+    return databases;
+  }
+
+  public UsedTokens tokens() {
+    return tokens;
+  }
+
+  public List<RunRecord> lastRun() {
+    return lastRun;
+  }
+
+  /** How many loads have, or may have, changed a target. */
+  public long publications() {
+    return publications.get();
+  }
+
+  public void ended(List<RunRecord> run) {
+    if (!run.isEmpty()) {
+      lastRun = run;
+    }
+    publications.addAndGet(
+        run.stream()
+            .filter(record -> record.progress().targetState() != TargetState.UNTOUCHED)
+            .count());
   }
 
   public Database database(String name) {

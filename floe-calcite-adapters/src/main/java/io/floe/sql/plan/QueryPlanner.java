@@ -2,9 +2,11 @@ package io.floe.sql.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import io.floe.batch.Execution;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.sql.catalog.Catalog;
+import io.floe.sql.parse.CommandParser;
 import io.floe.sql.parse.SelectTree;
 import io.floe.sql.relation.Relation;
 import io.floe.sql.relation.RowsRelation;
@@ -13,6 +15,7 @@ import io.floe.sql.type.ExactCoercion;
 import io.floe.sql.type.SqlTypes;
 import io.floe.type.Column;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.plan.ConventionTraitDef;
 import org.apache.calcite.plan.RelOptCluster;
@@ -84,6 +87,17 @@ public final class QueryPlanner {
     // Folding constants would cut timestamps to milliseconds.
     planner.setExecutor((builder, constants, reduced) -> reduced.addAll(constants));
     this.cluster = RelOptCluster.create(planner, new RexBuilder(types));
+  }
+
+  /** Runs a step that plans a statement, and puts any failure into the driver's terms. */
+  public static <T> T explained(Execution execution, Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (StackOverflowError e) {
+      throw CommandParser.tooDeep();
+    } catch (RuntimeException | Error e) {
+      throw execution.explain(e);
+    }
   }
 
   /** Validates a query, and gives its operators as they were written. */

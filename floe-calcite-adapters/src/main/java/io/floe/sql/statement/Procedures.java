@@ -21,7 +21,6 @@ import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the arguments of a CALL, and does it. */
@@ -42,10 +41,14 @@ public record Procedures(StatementContext context, Loads loads) {
       throw FloeException.unsupported("EXPLAIN of this procedure", "Only floe.run has a plan");
     }
     return switch (call.action()) {
-      case RUN -> loads.run(entities(arguments), call.explain());
+      case RUN ->
+          call.explain() ? loads.explain(entities(arguments)) : loads.run(entities(arguments));
       case PURGE ->
           StatementResult.Count.of(
-              context.session().store().purge(moment(arguments), context.request().cancellation()));
+              context
+                  .session()
+                  .ledger()
+                  .purge(moment(arguments), context.request().cancellation()));
       case REFRESH -> refresh(arguments);
       case NATIVE_EXECUTE ->
           executeNatively(texts(arguments, "native_execute", "<connection>", "<its own SQL>"));
@@ -79,10 +82,7 @@ public record Procedures(StatementContext context, Loads loads) {
         context.executing(
             execution ->
                 Draft.of(
-                    names.get(0),
-                    names.get(1),
-                    context.session(),
-                    context.catalog(execution, Optional.empty()))));
+                    names.get(0), names.get(1), context.session(), context.catalog(execution))));
   }
 
   private StatementResult executeNatively(List<String> arguments) {
@@ -94,10 +94,7 @@ public record Procedures(StatementContext context, Loads loads) {
     }
     return context.executing(
         execution -> {
-          context
-              .catalog(execution, Optional.empty())
-              .connection(arguments.get(0))
-              .execute(arguments.get(1));
+          context.catalog(execution).connection(arguments.get(0)).execute(arguments.get(1));
           return StatementResult.Count.of(0);
         });
   }

@@ -24,7 +24,7 @@ public record Queries(StatementContext context) {
   public ResultRows select(Command.Planned command) {
     try (Cleanup owned = new Cleanup()) {
       Execution execution = owned.own(context.newExecution());
-      return StatementContext.explained(
+      return QueryPlanner.explained(
           execution,
           () -> {
             Query query =
@@ -54,7 +54,7 @@ public record Queries(StatementContext context) {
     boolean isBound = context.request().parameters().size() == command.parameterCount();
     try (Execution execution = context.newExecution()) {
       Query query =
-          StatementContext.explained(
+          QueryPlanner.explained(
               execution,
               () ->
                   planner(execution)
@@ -84,8 +84,7 @@ public record Queries(StatementContext context) {
   }
 
   private QueryPlanner planner(Execution execution) {
-    return new QueryPlanner(
-        context.catalog(execution, Optional.empty()), context.options().pushdown());
+    return new QueryPlanner(context.catalog(execution), context.options().pushdown());
   }
 
   private static List<Column> named(List<Column> columns, Query query) {

@@ -5,9 +5,10 @@ import io.floe.batch.Cancellation;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
 import io.floe.config.option.Options;
+import io.floe.load.RunContext;
 import io.floe.sql.catalog.Catalog;
 import io.floe.sql.catalog.SessionState;
-import io.floe.sql.parse.CommandParser;
+import io.floe.sql.plan.QueryPlanner;
 import io.floe.sql.relation.Relation;
 import io.floe.sql.relation.RowsRelation;
 import io.floe.sql.system.SystemNamespace;
@@ -16,7 +17,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /**
  * What one statement runs in.
@@ -24,24 +24,29 @@ import java.util.function.Supplier;
  * @param options the session's, under the statement's own
  */
 public record StatementContext(SessionState session, Options options, StatementRequest request) {
-  /** Its failure cancels neither the statement nor a sibling. */
-  Execution newExecution() {
-    return new Execution(
-        request.cancellation().child(),
-        options.memoryLimit(),
-        options.batchRows(),
+  public RunContext forRun() {
+    return new RunContext(
+        session.config(),
+        session.ledger(),
+        session.tokens(),
+        options,
+        request.cancellation(),
         request.warnings());
   }
 
-  /** Runs a step in an execution of its own, as {@link #explained}. */
+  Execution newExecution() {
+    return forRun().newExecution();
+  }
+
+  /** Runs a step in an execution of its own, and puts any failure into the driver's terms. */
   <T> T executing(Function<Execution, T> step) {
     try (Execution execution = newExecution()) {
-      return explained(execution, () -> step.apply(execution));
+      return QueryPlanner.explained(execution, () -> step.apply(execution));
     }
   }
 
-  Catalog catalog(Execution execution, Optional<String> ownRun) {
-    return new SystemNamespace(session, options, ownRun).catalog(execution);
+  Catalog catalog(Execution execution) {
+    return SystemNamespace.catalog(session, options, Optional.empty(), execution);
   }
 
   /** A result that is complete already, so that no late cancel can hide it. */
@@ -60,16 +65,5 @@ public record StatementContext(SessionState session, Options options, StatementR
             Lists.transform(
                 session.config().redactor().redact(plan).lines().toList(),
                 line -> new Object[] {line})));
-  }
-
-  /** Runs a step, and puts any failure into the driver's terms. */
-  static <T> T explained(Execution execution, Supplier<T> step) {
-    try {
-      return step.get();
-    } catch (StackOverflowError e) {
-      throw CommandParser.tooDeep();
-    } catch (RuntimeException | Error e) {
-      throw execution.explain(e);
-    }
   }
 }

@@ -7,7 +7,7 @@ import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
-import io.floe.ledger.file.RunRecord;
+import io.floe.ledger.RunRecord;
 import io.floe.sql.relation.Relation;
 import io.floe.sql.relation.RowsRelation;
 import io.floe.sql.type.Constants;
@@ -68,7 +68,7 @@ record RunRelation(
   @Override
   public List<String> knownValues(int column) {
     return table == RunTable.LAST_RUN && selected.get(column) == 0
-        ? Lists.transform(home.session().lastRun(), RunRecord::runId)
+        ? Lists.transform(home.lastRun(), RunRecord::runId)
         : List.of();
   }
 
@@ -92,7 +92,7 @@ record RunRelation(
                 Iterators.concat(
                     Iterators.transform(
                         home.records(table, runIds).iterator(),
-                        run -> table.rows(run, home.session().store(), owner))))
+                        run -> table.rows(run, home.session().ledger(), owner))))
         .select(selected);
   }
 

@@ -3,9 +3,9 @@ package io.floe.sql.system;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import io.floe.batch.Cleanup;
-import io.floe.ledger.file.RejectRows;
-import io.floe.ledger.file.RunRecord;
-import io.floe.ledger.file.RunStore;
+import io.floe.ledger.Ledger;
+import io.floe.ledger.RejectRows;
+import io.floe.ledger.RunRecord;
 import io.floe.sql.relation.Relation;
 import io.floe.sql.relation.RowsRelation;
 import io.floe.type.Column;
@@ -70,11 +70,11 @@ public enum RunTable {
   }
 
   /** The last argument holds the one file that is open. */
-  Iterator<@Nullable Object[]> rows(RunRecord run, RunStore store, Cleanup reading) {
+  Iterator<@Nullable Object[]> rows(RunRecord run, Ledger ledger, Cleanup reading) {
     reading.close();
     return switch (this) {
       case RUNS, LAST_RUN -> Iterators.singletonIterator(row(run));
-      case REJECTED -> RejectRows.of(run, reading.own(store.rejects(run)));
+      case REJECTED -> RejectRows.of(run, reading.own(ledger.rejects(run)));
       case VIOLATIONS ->
           Iterators.transform(
               run.progress().violations().iterator(),

@@ -4,7 +4,7 @@ import com.google.common.collect.Lists;
 import io.floe.batch.Execution;
 import io.floe.config.option.Keywords;
 import io.floe.config.option.Options;
-import io.floe.ledger.file.RunRecord;
+import io.floe.ledger.RunRecord;
 import io.floe.source.TableEntry;
 import io.floe.sql.catalog.Catalog;
 import io.floe.sql.catalog.Namespace;
@@ -24,9 +24,11 @@ import java.util.stream.Stream;
 /**
  * The schema {@code floe}.
  *
+ * @param lastRun the session's, as it was when the statement began
  * @param ownRun the statement's, which it must not read while it writes it
  */
-public record SystemNamespace(SessionState session, Options options, Optional<String> ownRun)
+public record SystemNamespace(
+    SessionState session, Options options, List<RunRecord> lastRun, Optional<String> ownRun)
     implements Namespace {
 
   private static final String SETTINGS = "settings";
@@ -34,8 +36,13 @@ public record SystemNamespace(SessionState session, Options options, Optional<St
       List.of(Column.text("name"), Column.text("setting"), Column.text("origin"));
 
   /** Every schema of a statement, with this one. */
-  public Catalog catalog(Execution execution) {
-    return new Catalog(session, options, execution, this);
+  public static Catalog catalog(
+      SessionState session, Options options, Optional<String> ownRun, Execution execution) {
+    return new Catalog(
+        session,
+        options,
+        execution,
+        new SystemNamespace(session, options, session.lastRun(), ownRun));
   }
 
   @Override
@@ -72,11 +79,11 @@ public record SystemNamespace(SessionState session, Options options, Optional<St
   /** Of those runs, or of all. The session's last run is known even if it could not be stored. */
   List<RunRecord> records(RunTable table, Optional<Set<String>> runIds) {
     if (table == RunTable.LAST_RUN) {
-      return session.lastRun();
+      return lastRun;
     }
-    Collection<String> wanted = runIds.isPresent() ? runIds.get() : session.store().runIds();
+    Collection<String> wanted = runIds.isPresent() ? runIds.get() : session.ledger().runIds();
     return session
-        .store()
+        .ledger()
         .records(wanted.stream().filter(id -> !ownRun.equals(Optional.of(id))).toList());
   }
 }

@@ -44,7 +44,7 @@ public final class Diagnosis {
     this.session = session;
     this.options = options;
     this.execution = execution;
-    this.catalog = new SystemNamespace(session, options, Optional.empty()).catalog(execution);
+    this.catalog = SystemNamespace.catalog(session, options, Optional.empty(), execution);
   }
 
   public static Relation of(SessionState session, Options options, Execution execution) {
@@ -92,7 +92,7 @@ public final class Diagnosis {
   /** It has a row only if it fails. */
   private void tryReportFolder() {
     try {
-      session.store().checkWritable();
+      session.ledger().checkWritable();
     } catch (FloeException e) {
       add("report.path", Finding.failed(e));
     }

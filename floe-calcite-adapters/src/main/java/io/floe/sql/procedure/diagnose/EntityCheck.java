@@ -1,7 +1,6 @@
 package io.floe.sql.procedure.diagnose;
 
 import io.floe.config.Entity;
-import io.floe.config.Sink;
 import io.floe.config.option.Keywords;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
@@ -15,11 +14,8 @@ record EntityCheck(Entity entity, InsertPlanner planner) {
   Finding run() {
     LoadPlan plan =
         (entity.query().isPresent() ? planner.plan(entity) : planner.rehearse(entity)).load();
-    plan.strategy().checkReady(planner.cancellation());
-    plan.rejectTable().ifPresent(rejects -> rejects.strategy().checkReady(planner.cancellation()));
-    if (entity.sink().rejected().orElse(null) instanceof Sink.Csv files) {
-      new CsvRejectSink(planner.session().config(), entity, files).checkWritable();
-    }
+    plan.strategies().forEach(strategy -> strategy.checkReady(planner.cancellation()));
+    CsvRejectSink.of(planner.session().config(), entity).ifPresent(CsvRejectSink::checkWritable);
     plan.mismatch().checkAllowed(plan.contract().severity());
 
     Finding finding =

@@ -11,7 +11,7 @@ import io.floe.config.FloeUrl;
 import io.floe.config.option.Options;
 import io.floe.config.yaml.ConfigReader;
 import io.floe.gate.rule.CheckRule;
-import io.floe.ledger.file.RunStore;
+import io.floe.ledger.file.FileLedger;
 import io.floe.sql.catalog.Catalog;
 import io.floe.sql.catalog.SessionState;
 import io.floe.sql.parse.CommandParser;
@@ -108,11 +108,11 @@ class CheckCompilerTest {
               (string, folder) -> string,
               warning -> {});
       Catalog catalog =
-          new SystemNamespace(
-                  new SessionState(config, new RunStore(config.reportPath()), List.of(), List.of()),
-                  Options.NONE,
-                  Optional.empty())
-              .catalog(execution);
+          SystemNamespace.catalog(
+              new SessionState(config, new FileLedger(config.reportPath()), List.of()),
+              Options.NONE,
+              Optional.empty(),
+              execution);
       return new QueryPlanner(catalog, false)
           .predicate(CommandParser.expression(sql), List.copyOf(VALUES.keySet()));
     }

@@ -1,4 +1,4 @@
-package io.floe.ledger.file;
+package io.floe.ledger;
 
 import static java.util.stream.Collectors.joining;
 

@@ -5,8 +5,20 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.net.PercentEscaper;
 import io.floe.batch.Cancellation;
+import io.floe.clickhouse.publish.StagingRecord;
+import io.floe.config.FloeConfig;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
+import io.floe.error.TargetState;
+import io.floe.ledger.Ledger;
+import io.floe.ledger.LoadKeyUse;
+import io.floe.ledger.RejectReader;
+import io.floe.ledger.RunLog;
+import io.floe.ledger.RunRecord;
+import io.floe.ledger.RunStatus;
+import io.floe.ledger.StoredJson;
+import io.floe.ledger.TargetId;
+import io.floe.ledger.WatermarkState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -20,23 +32,24 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
 
 /**
  * The folder {@code report.path}, which any number of processes may share. docs/storage.md has its
  * layout.
  */
-public record RunStore(Path root) {
+public record FileLedger(Path root) implements Ledger {
   static final String RECORD = "record.json";
+  static final String REPORT = "run.json";
   static final String REJECTS = "rejected.jsonl";
   private static final String RUN = "run_";
   private static final String PURGED = ".purged_";
   private static final int LONGEST_NAME = 120;
 
-  /** To the microsecond, which every reader of these times can hold. */
-  public static Instant now() {
-    return Instant.now().truncatedTo(ChronoUnit.MICROS);
-  }
+  private record StoredWatermark(
+      int formatVersion, String table, String entity, WatermarkState state) {}
 
+  @Override
   public void checkWritable() {
     try {
       PrivateFiles.checkWritable(root);
@@ -45,7 +58,7 @@ public record RunStore(Path root) {
     }
   }
 
-  /** Listed without opening any run. */
+  @Override
   public List<String> runIds() {
     return PrivateFiles.list(root).stream()
         .map(folder -> folder.getFileName().toString())
@@ -54,7 +67,13 @@ public record RunStore(Path root) {
         .toList();
   }
 
-  /** Oldest first. A folder with no record, such as one of Floe's own runs, is passed over. */
+  @Override
+  public RunLog newRun(String id, FloeConfig.Header config) {
+    return new FileRunLog(this, config, id);
+  }
+
+  /** A folder with no record, such as one of Floe's own runs, is passed over. */
+  @Override
   public List<RunRecord> records(Collection<String> runIds) {
     return runIds.stream()
         .filter(runId -> runId.matches("[\\w.-]{1,200}"))
@@ -65,19 +84,20 @@ public record RunStore(Path root) {
         .toList();
   }
 
-  /** Streams a run's rejects, also while it is still writing them. */
+  @Override
   public RejectReader rejects(RunRecord record) {
-    return new RejectReader(folderOf(record).resolve(REJECTS));
+    return new RejectFileReader(folderOf(record).resolve(REJECTS));
   }
 
-  /** Waits until no other load has the turn of that table, on any server. */
-  public FileLocks.Held awaitTurn(String table, Cancellation cancellation) {
+  /** Tables of one name share a turn on every server, since two URLs may lead to the same one. */
+  @Override
+  public AutoCloseable awaitTurn(TargetId target, Cancellation cancellation) {
     Path folder = root.resolve("locks");
     try {
       PrivateFiles.createFolders(folder);
       while (true) {
         Optional<FileLocks.Held> turn =
-            FileLocks.tryLock(folder.resolve(StoredJson.digest(table) + ".lock"));
+            FileLocks.tryLock(folder.resolve(JsonFiles.digest(target.table()) + ".lock"));
         if (turn.isPresent()) {
           return turn.get();
         }
@@ -88,7 +108,7 @@ public record RunStore(Path root) {
     }
   }
 
-  /** Removes the runs that finished before that moment, and returns how many. */
+  @Override
   public int purge(Instant before, Cancellation cancellation) {
     int purged = 0;
     try {
@@ -119,6 +139,35 @@ public record RunStore(Path root) {
     return purged;
   }
 
+  @Override
+  public void sweep(Predicate<List<StagingRecord>> sweeper) {
+    LeaseFile.sweep(root, sweeper);
+  }
+
+  @Override
+  public Optional<LoadKeyUse> loadKey(TargetId target, String key) {
+    return new LoadKeyFile(root, target, key).lastUse();
+  }
+
+  @Override
+  public void storeLoadKey(TargetId target, String key, String runId, TargetState state) {
+    new LoadKeyFile(root, target, key).store(runId, state);
+  }
+
+  @Override
+  public WatermarkState watermark(TargetId target, String entity) {
+    return JsonFiles.readIfPresent(watermarkFile(target, entity), StoredWatermark.class)
+        .map(StoredWatermark::state)
+        .orElse(WatermarkState.NONE);
+  }
+
+  @Override
+  public void storeWatermark(TargetId target, String entity, WatermarkState state) {
+    JsonFiles.writeDurably(
+        watermarkFile(target, entity),
+        new StoredWatermark(StoredJson.FORMAT_VERSION, target.table(), entity, state));
+  }
+
   static FloeException failure(String verb, Path path, IOException cause) {
     // A JSON parser's message would quote the rejected values.
     String reason = cause instanceof JacksonException ? "it is damaged" : cause.toString();
@@ -133,7 +182,7 @@ public record RunStore(Path root) {
   static String fileName(String entity) {
     String name = new PercentEscaper("-_.", false).escape(entity).replaceFirst("^\\.", "%2E");
     return name.length() > LONGEST_NAME
-        ? name.substring(0, LONGEST_NAME) + "-" + StoredJson.digest(name)
+        ? name.substring(0, LONGEST_NAME) + "-" + JsonFiles.digest(name)
         : name;
   }
 
@@ -143,6 +192,12 @@ public record RunStore(Path root) {
 
   Path folderOf(RunRecord record) {
     return folderOf(record.runId()).resolve(fileName(record.entity()));
+  }
+
+  private Path watermarkFile(TargetId target, String entity) {
+    String server = target.databaseUuid().orElse(target.url());
+    return root.resolve("watermarks")
+        .resolve(JsonFiles.digest(server, target.table(), entity) + ".json");
   }
 
   private Optional<RunRecord> read(Path file) {
@@ -167,6 +222,6 @@ public record RunStore(Path root) {
   }
 
   private static RunRecord parse(Path file) throws IOException {
-    return StoredJson.read(file, Files.readString(file), RunRecord.class);
+    return JsonFiles.read(file, Files.readString(file), RunRecord.class);
   }
 }

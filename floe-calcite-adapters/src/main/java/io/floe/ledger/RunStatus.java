@@ -1,4 +1,4 @@
-package io.floe.ledger.file;
+package io.floe.ledger;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.floe.config.option.Keywords;

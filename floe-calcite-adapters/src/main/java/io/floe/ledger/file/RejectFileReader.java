@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.ObjectReader;
-import com.google.common.collect.AbstractIterator;
 import com.google.common.io.ByteStreams;
+import io.floe.ledger.RejectReader;
+import io.floe.ledger.StoredJson;
+import io.floe.ledger.StoredReject;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,19 +18,19 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Streams one run's rejects from disk. */
-public final class RejectReader extends AbstractIterator<StoredReject> implements AutoCloseable {
+public final class RejectFileReader extends RejectReader {
   private static final ObjectReader LINE = StoredJson.MAPPER.readerFor(StoredReject.class);
 
   private final Path file;
   private final BufferedReader lines;
 
-  RejectReader(Path file) {
+  RejectFileReader(Path file) {
     this.file = file;
     try {
       // As Latin-1, since a line that is still being written may end inside a character.
       this.lines = new BufferedReader(new InputStreamReader(soFar(file), ISO_8859_1));
     } catch (IOException e) {
-      throw RunStore.failure("read", file, e);
+      throw FileLedger.failure("read", file, e);
     }
   }
 
@@ -38,7 +40,7 @@ public final class RejectReader extends AbstractIterator<StoredReject> implement
       String line = lines.readLine();
       return line == null ? endOfData() : parse(line);
     } catch (IOException e) {
-      throw RunStore.failure("read", file, e);
+      throw FileLedger.failure("read", file, e);
     }
   }
 
@@ -47,7 +49,7 @@ public final class RejectReader extends AbstractIterator<StoredReject> implement
     try {
       lines.close();
     } catch (IOException e) {
-      throw RunStore.failure("read", file, e);
+      throw FileLedger.failure("read", file, e);
     }
   }
 
@@ -64,7 +66,7 @@ public final class RejectReader extends AbstractIterator<StoredReject> implement
   private @Nullable StoredReject parse(String line) throws IOException {
     try {
       StoredReject reject = LINE.readValue(line.getBytes(ISO_8859_1));
-      StoredJson.checkVersion(file, reject.formatVersion());
+      JsonFiles.checkVersion(file, reject.formatVersion());
       return reject;
     } catch (JacksonException e) {
       // Only the last line may be unfinished: its writer is still running, or was killed.

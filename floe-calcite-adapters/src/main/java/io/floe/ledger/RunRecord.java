@@ -1,8 +1,9 @@
-package io.floe.ledger.file;
+package io.floe.ledger;
 
 import io.floe.error.ErrorCode;
 import io.floe.error.TargetState;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * One entity's part in one run, as {@code record.json} stores it. A field may be added, but none is
  * renamed or removed within a format version.
  *
- * @param lease the file that its process keeps locked while it lives
+ * @param lease by which the ledger tells whether its process still lives
  */
 public record RunRecord(
     int formatVersion,
@@ -26,6 +27,11 @@ public record RunRecord(
     Instant startedAt,
     Progress progress) {
   public static final int FORMAT_VERSION = StoredJson.FORMAT_VERSION;
+
+  /** To the microsecond, which every reader of these times can hold. */
+  public static Instant now() {
+    return Instant.now().truncatedTo(ChronoUnit.MICROS);
+  }
 
   /** The part that changes as the run goes on. */
   public record Progress(
@@ -78,7 +84,7 @@ public record RunRecord(
   }
 
   /** As it reads once its process is gone. */
-  RunRecord died(Instant lastSeen) {
+  public RunRecord died(Instant lastSeen) {
     String error =
         ErrorCode.RUN_DIED.label()
             + ": The process of run %s ended before the run did; the target's state is %s. %s"

@@ -1,4 +1,4 @@
-package io.floe.ledger.file;
+package io.floe.ledger;
 
 import com.google.common.base.Preconditions;
 import com.google.common.collect.Iterators;

@@ -1,4 +1,4 @@
-package io.floe.ledger.file;
+package io.floe.ledger;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,11 +14,12 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToLongFunction;
 
 /** Floe's {@code run.json} for one entity. It holds no value of any row. */
 public record Report(
-    FloeConfig config, RunRecord record, Optional<Entity> entity, Details details) {
-  static final String FILE = "run.json";
+    FloeConfig.Header config, RunRecord record, Optional<Entity> entity, Details details) {
+
   private static final int MOST_LISTED = 50;
 
   /**
@@ -42,8 +43,8 @@ public record Report(
   /** How one uniqueness rule fared. */
   public record Key(List<String> columns, Severity severity, long duplicates, long inTarget) {}
 
-  ObjectNode toJson() {
-    ObjectNode report = RunSummary.start(config);
+  public ObjectNode toJson() {
+    ObjectNode report = start(config);
     ObjectNode named = report.putObject("entity").put("name", record.entity());
     entity.flatMap(Entity::metadata).ifPresent(metadata -> named.putPOJO("metadata", metadata));
     putSource(report.putObject("source"));
@@ -58,9 +59,36 @@ public record Report(
         .put("incompatible_changes_detected", false);
     details.keys.forEach(
         key -> putKey(report.withArrayProperty("unique_constraints").addObject(), key));
-    report.set("results", RunSummary.results(List.of(record)));
+    report.set("results", results(List.of(record)));
     putFile(report.putArray("files").addObject());
     return report;
+  }
+
+  /** What this report and a run's summary begin with. */
+  public static ObjectNode start(FloeConfig.Header config) {
+    return StoredJson.MAPPER
+        .createObjectNode()
+        .put("format_version", StoredJson.FORMAT_VERSION)
+        .put("spec_version", config.version());
+  }
+
+  /** An entity's query counts as its one file. */
+  public static ObjectNode results(List<RunRecord> records) {
+    ToLongFunction<ToLongFunction<RunRecord.Counts>> sum =
+        count -> records.stream().map(record -> record.progress().counts()).mapToLong(count).sum();
+    return StoredJson.MAPPER
+        .createObjectNode()
+        .put("files_total", records.size())
+        .put(
+            "files_skipped",
+            records.stream()
+                .filter(record -> record.progress().status() == RunStatus.SKIPPED)
+                .count())
+        .put("rows_total", sum.applyAsLong(RunRecord.Counts::rowsTotal))
+        .put("accepted_total", sum.applyAsLong(RunRecord.Counts::acceptedTotal))
+        .put("rejected_total", sum.applyAsLong(RunRecord.Counts::rejectedTotal))
+        .put("warnings_total", sum.applyAsLong(RunRecord.Counts::warningsTotal))
+        .put("errors_total", sum.applyAsLong(RunRecord.Counts::errorsTotal));
   }
 
   /** Never the query's text, which may hold values. */

@@ -2,52 +2,57 @@ package io.floe.ledger.file;
 
 import io.floe.batch.RejectedRow;
 import io.floe.batch.Violation;
+import io.floe.ledger.EntityLog;
+import io.floe.ledger.RejectReader;
+import io.floe.ledger.Report;
+import io.floe.ledger.RunRecord;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/**
- * Writes one entity's record and report, and streams its rejects to disk. One thread uses it at a
- * time.
- */
-public final class RunWriter implements AutoCloseable {
+/** One entity's folder in a run's folder. */
+final class FileEntityLog implements EntityLog {
   private final Path folder;
   private final RejectLog rejected;
   private final RejectLog warned;
 
-  RunWriter(Path folder) throws IOException {
+  FileEntityLog(Path folder) throws IOException {
     this.folder = folder;
     PrivateFiles.createFolders(folder);
-    this.rejected = new RejectLog(folder.resolve(RunStore.REJECTS));
+    this.rejected = new RejectLog(folder.resolve(FileLedger.REJECTS));
     this.warned = new RejectLog(folder.resolve("warned.jsonl"));
   }
 
+  @Override
   public void reject(RejectedRow row) {
     rejected.add(row);
   }
 
-  /** Keeps a loaded row's errors, without its values, for the error file. */
+  @Override
   public void warn(long index, List<Violation> errors) {
     warned.add(new RejectedRow(index, errors, Map.of()));
   }
 
+  @Override
   public RejectReader rejectedRows() {
     return rejected.read();
   }
 
+  @Override
   public RejectReader warnedRows() {
     return warned.read();
   }
 
-  /** Stores the record, after every reject so far. A durable one survives a loss of power. */
+  @Override
   public void write(RunRecord record, boolean durable) {
     rejected.flush(durable);
-    store(RunStore.RECORD, durable, record);
+    store(FileLedger.RECORD, durable, record);
   }
 
+  @Override
   public void write(Report report) {
-    store(Report.FILE, false, report.toJson());
+    store(FileLedger.REPORT, false, report.toJson());
   }
 
   @Override
@@ -55,7 +60,7 @@ public final class RunWriter implements AutoCloseable {
     try (warned) {
       rejected.close();
     } catch (IOException e) {
-      throw RunStore.failure("write", folder, e);
+      throw FileLedger.failure("write", folder, e);
     }
   }
 
@@ -63,7 +68,7 @@ public final class RunWriter implements AutoCloseable {
     try {
       PrivateFiles.writeJson(folder.resolve(name), durable, value);
     } catch (IOException e) {
-      throw RunStore.failure("write", folder, e);
+      throw FileLedger.failure("write", folder, e);
     }
   }
 }

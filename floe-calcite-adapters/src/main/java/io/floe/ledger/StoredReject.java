@@ -1,4 +1,4 @@
-package io.floe.ledger.file;
+package io.floe.ledger;
 
 import io.floe.batch.Violation;
 import java.util.List;

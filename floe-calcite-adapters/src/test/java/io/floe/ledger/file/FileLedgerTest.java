@@ -10,6 +10,13 @@ import com.google.common.io.Resources;
 import io.floe.batch.RejectedRow;
 import io.floe.batch.Violation;
 import io.floe.error.TargetState;
+import io.floe.ledger.LoadKeyUse;
+import io.floe.ledger.RejectReader;
+import io.floe.ledger.RunRecord;
+import io.floe.ledger.RunStatus;
+import io.floe.ledger.StoredReject;
+import io.floe.ledger.TargetId;
+import io.floe.ledger.WatermarkState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +31,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class RunStoreTest {
+class FileLedgerTest {
   @TempDir Path folder;
 
   private static RunRecord started(String entity) {
@@ -44,16 +51,20 @@ class RunStoreTest {
         .died(Instant.EPOCH);
   }
 
-  private static List<StoredReject> rejects(RunStore store, RunRecord record) {
+  private static List<StoredReject> rejects(FileLedger store, RunRecord record) {
     try (RejectReader reader = store.rejects(record)) {
       return Lists.newArrayList(reader);
     }
   }
 
+  private static TargetId events(String url, String databaseUuid) {
+    return new TargetId("analytics.events", url, Optional.ofNullable(databaseUuid));
+  }
+
   /** The files under format-1 are what users have stored. They must never be changed. */
   @Test
   void readsFormatOne() throws Exception {
-    RunStore store = new RunStore(Path.of(Resources.getResource("format-1").toURI()));
+    FileLedger store = new FileLedger(Path.of(Resources.getResource("format-1").toURI()));
 
     RunRecord record = Iterables.getOnlyElement(store.records(store.runIds()));
 
@@ -90,37 +101,21 @@ class RunStoreTest {
 
   @Test
   void readsTheLoadKeysOfFormatOne() throws Exception {
-    RunStore store = new RunStore(Path.of(Resources.getResource("format-1").toURI()));
-    assertThat(
-            new LoadKey(
-                    store,
-                    "analytics.events",
-                    "2026-01-31",
-                    "http://clickhouse:8123",
-                    Optional.empty())
-                .publishedBy())
-        .contains("2026-01-31T10-00-00Z-0123abcd");
-    assertThat(
-            new LoadKey(
-                    store, "analytics.events", "2026-01-31", "http://other:8123", Optional.of("u1"))
-                .publishedBy())
-        .isPresent();
-    assertThat(
-            new LoadKey(
-                    store, "analytics.events", "2026-01-31", "http://other:8123", Optional.of("u2"))
-                .publishedBy())
-        .isEmpty();
+    FileLedger store = new FileLedger(Path.of(Resources.getResource("format-1").toURI()));
+    assertThat(store.loadKey(events("http://clickhouse:8123", null), "2026-01-31").orElseThrow())
+        .extracting(LoadKeyUse::runId, LoadKeyUse::state)
+        .containsExactly("2026-01-31T10-00-00Z-0123abcd", TargetState.PUBLISHED);
+    assertThat(store.loadKey(events("http://other:8123", "u1"), "2026-01-31")).isPresent();
+    assertThat(store.loadKey(events("http://other:8123", "u2"), "2026-01-31")).isEmpty();
   }
 
   @Test
   void readsTheWatermarksOfFormatOne() throws Exception {
-    RunStore store = new RunStore(Path.of(Resources.getResource("format-1").toURI()));
+    FileLedger store = new FileLedger(Path.of(Resources.getResource("format-1").toURI()));
 
-    assertThat(
-            new WatermarkState(store, "http://clickhouse:8123", "analytics.events", "events")
-                .read())
+    assertThat(store.watermark(events("http://clickhouse:8123", null), "events"))
         .isEqualTo(
-            new WatermarkState.State(
+            new WatermarkState(
                 Instant.parse("2026-01-30T10:00:00.000001Z"),
                 new WatermarkState.Start(
                     "2026-01-31T10-00-00Z-0123abcd", "updated_at", "2026-01-30 08:59:59.999999")));
@@ -128,11 +123,11 @@ class RunStoreTest {
 
   @Test
   void keepsAnyEntityInsideItsRunAndFromOtherUsers() throws IOException {
-    RunStore store = new RunStore(folder.resolve("report"));
+    FileLedger store = new FileLedger(folder.resolve("report"));
     List<RunRecord> records =
-        Stream.of("..", "../../x", "имя".repeat(100)).map(RunStoreTest::started).toList();
+        Stream.of("..", "../../x", "имя".repeat(100)).map(FileLedgerTest::started).toList();
     for (RunRecord record : records) {
-      try (RunWriter writer = new RunWriter(store.folderOf(record))) {
+      try (FileEntityLog writer = new FileEntityLog(store.folderOf(record))) {
         writer.write(record, true);
       }
     }
@@ -149,9 +144,9 @@ class RunStoreTest {
 
   @Test
   void passesOverOnlyALastLineThatIsStillBeingWritten() throws IOException {
-    RunStore store = new RunStore(folder);
+    FileLedger store = new FileLedger(folder);
     RunRecord record = started("e");
-    try (RunWriter writer = new RunWriter(store.folderOf(record))) {
+    try (FileEntityLog writer = new FileEntityLog(store.folderOf(record))) {
       writer.reject(new RejectedRow(0, List.of(), Map.of("v", "a\r\nb\u0085😀")));
       writer.write(record, true);
     }
@@ -173,7 +168,7 @@ class RunStoreTest {
         Files.createDirectories(folder.resolve("run_r/e")).resolve("record.json"),
         "{\"format_version\": 2}");
 
-    assertThatThrownBy(() -> new RunStore(folder).records(List.of("r")))
+    assertThatThrownBy(() -> new FileLedger(folder).records(List.of("r")))
         .hasMessageContaining("Upgrade the driver");
   }
 }

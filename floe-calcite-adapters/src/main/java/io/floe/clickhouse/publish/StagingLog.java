@@ -1,0 +1,10 @@
+package io.floe.clickhouse.publish;
+
+/** Remembers a load's staging tables, so that a later load can drop them if this one dies. */
+public interface StagingLog {
+  /** Comes before the table is made. */
+  void note(StagingRecord table);
+
+  /** Has a later load look for the tables even if this one ends in order. */
+  void keep();
+}

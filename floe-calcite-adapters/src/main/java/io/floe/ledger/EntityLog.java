@@ -1,0 +1,25 @@
+package io.floe.ledger;
+
+import io.floe.batch.RejectedRow;
+import io.floe.batch.Violation;
+import java.util.List;
+
+/** Writes one entity's record, report and rejects. One thread uses it at a time. */
+public interface EntityLog extends AutoCloseable {
+  void reject(RejectedRow row);
+
+  /** Keeps the errors of a row that was loaded under {@code warn}, without its values. */
+  void warn(long index, List<Violation> errors);
+
+  RejectReader rejectedRows();
+
+  RejectReader warnedRows();
+
+  /** Stores the record, after every reject so far. A durable one survives a loss of power. */
+  void write(RunRecord record, boolean durable);
+
+  void write(Report report);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,95 @@
+package io.floe.load;
+
+import io.floe.clickhouse.publish.Publication;
+import io.floe.config.WriteMode;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import io.floe.error.TargetState;
+import io.floe.gate.rule.Tally;
+import io.floe.ledger.LoadKeyUse;
+import java.util.Optional;
+
+/**
+ * The last step of a load: changes the target, once. The run, its load key and its watermark are
+ * recorded as unknown first, so that a crash never reads as untouched.
+ */
+final class PublishStep {
+  private final LoadPlan plan;
+  private final Run run;
+  private final RunRecorder recorder;
+  private final Publication publication;
+  private final Optional<String> loadKey;
+  private boolean intended;
+
+  PublishStep(LoadPlan plan, Run run, RunRecorder recorder, Publication publication) {
+    this.plan = plan;
+    this.run = run;
+    this.recorder = recorder;
+    this.publication = publication;
+    this.loadKey = plan.identity().options().loadKey();
+  }
+
+  /** Throws if the load key's last try is not settled. */
+  Optional<String> runThatPublishedTheKey() {
+    Optional<LoadKeyUse> last =
+        loadKey.flatMap(key -> run.context().ledger().loadKey(plan.target(), key));
+    if (last.isPresent() && last.get().state() != TargetState.PUBLISHED) {
+      throw new FloeException(
+          ErrorCode.LOAD_KEY_UNSETTLED,
+          "The load key '%s' was last tried by run %s, which left the target's state %s"
+              .formatted(loadKey.orElseThrow(), last.get().runId(), last.get().state()),
+          "Look for that run's rows in the target. If they are all there, the load is done. Else"
+              + " remove any that are, then load with a new key or delete "
+              + last.get().location());
+    }
+    return last.map(LoadKeyUse::runId);
+  }
+
+  /** Does all that can be done before the target changes, once every row is staged. */
+  void prepare() {
+    Tally tally = recorder.tally();
+    if (plan.identity().mode() == WriteMode.OVERWRITE
+        && tally.rows() == tally.rejected()
+        && !plan.identity().options().allowEmpty()) {
+      throw new FloeException(
+          ErrorCode.LOAD_ABORTED,
+          "The overwrite would leave the table empty: "
+              + (tally.rows() == 0
+                  ? "the query gave no rows"
+                  : "every row was rejected: " + Tally.describe(tally.errors())),
+          "Check the source. If the table is meant to be empty, set floe.allow_empty, or the"
+              + " entity's policy.allow_empty, to true");
+    }
+    publication.prepare();
+  }
+
+  void publish() {
+    recorder.intendToPublish();
+    intended = true;
+    storeLoadKey(TargetState.UNKNOWN);
+    storeWatermark(TargetState.UNKNOWN);
+    publication.publish();
+  }
+
+  /** Comes after every load, however it ended. */
+  void storeOutcome() {
+    if (intended) {
+      run.context()
+          .warnIfFails(
+              () -> storeLoadKey(publication.state()),
+              "The load key's outcome is not on record, so its next use is refused.");
+      run.context()
+          .warnIfFails(
+              () -> storeWatermark(publication.state()), "The next run starts where this one did.");
+    }
+  }
+
+  private void storeLoadKey(TargetState state) {
+    loadKey.ifPresent(
+        key -> run.context().ledger().storeLoadKey(plan.target(), key, run.id(), state));
+  }
+
+  private void storeWatermark(TargetState state) {
+    plan.increment().ifPresent(increment -> increment.store(run.id(), state));
+  }
+}

@@ -1,0 +1,97 @@
+package io.floe.load;
+
+import io.floe.batch.Batch;
+import io.floe.batch.BatchStream;
+import io.floe.batch.Execution;
+import io.floe.batch.ReadAhead;
+import io.floe.clickhouse.publish.Publication;
+import io.floe.clickhouse.table.KeyProbe;
+import io.floe.config.WriteMode;
+import io.floe.gate.Gate;
+import io.floe.gate.IncrementalFilter;
+import io.floe.gate.RejectListener;
+import io.floe.gate.key.TargetKeys;
+import io.floe.gate.rule.Tally;
+import io.floe.type.Cell;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/**
+ * The second step of a load: moves a source's rows through the gate to where they wait for
+ * publication. Fetch and gate each run on a thread of their own while the caller's thread sends.
+ *
+ * @param filter takes rows out before the gate, on its thread. It must not fail before its first
+ *     batch
+ */
+record StageTask(
+    Supplier<BatchStream> source,
+    UnaryOperator<BatchStream> filter,
+    Supplier<Gate> gate,
+    Runnable betweenBatches,
+    Execution execution) {
+  static StageTask of(
+      LoadPlan plan,
+      Tally tally,
+      RejectListener rejects,
+      Runnable betweenBatches,
+      Execution execution) {
+    TargetKeys inTarget =
+        new ProbedKeys(new KeyProbe(plan.request().server(), plan.request().target(), execution));
+    TargetKeys keys = plan.probesKeys() ? inTarget : TargetKeys.NONE;
+    Supplier<BatchStream> rows = () -> plan.rows().opener().apply(execution);
+    return new StageTask(
+        plan.identity().hasMasks() ? () -> RedactingStream.open(rows) : rows,
+        plan.increment()
+            .map(increment -> newRows(plan, increment, inTarget, tally, execution))
+            .orElse(UnaryOperator.identity()),
+        () -> new Gate(plan.contract(), keys, tally, rejects, execution.allocator()),
+        betweenBatches,
+        execution);
+  }
+
+  void runInto(Publication publication) {
+    try (BatchStream accepted = new ReadAhead("gate", this::open, execution)) {
+      sendAll(accepted, publication);
+    }
+  }
+
+  private static UnaryOperator<BatchStream> newRows(
+      LoadPlan plan,
+      IncrementalStart increment,
+      TargetKeys inTarget,
+      Tally tally,
+      Execution execution) {
+    IncrementalFilter filter =
+        new IncrementalFilter(plan.contract(), increment.column(), execution.allocator());
+    Optional<Cell> start = increment.start();
+    return all -> {
+      BatchStream recent = start.map(least -> filter.since(least, all)).orElse(all);
+      return plan.identity().mode() == WriteMode.APPEND
+          ? filter.notIn(inTarget, tally, recent)
+          : recent;
+    };
+  }
+
+  private BatchStream open() {
+    return gate.get().over(filter.apply(new ReadAhead("fetch", source, execution)), betweenBatches);
+  }
+
+  private void sendAll(BatchStream accepted, Publication publication) {
+    try {
+      while (true) {
+        try (Batch batch = accepted.next()) {
+          if (batch == null) {
+            return;
+          }
+          if (batch.rows() > 0) {
+            publication.send(batch);
+          }
+        }
+      }
+    } catch (RuntimeException | Error e) {
+      execution.cancellation().cancel(execution.explain(e));
+      throw e;
+    }
+  }
+}
