@@ -14,9 +14,9 @@ import io.floe.sql.catalog.Catalog;
 import io.floe.sql.catalog.Database;
 import io.floe.sql.catalog.SessionState;
 import io.floe.sql.parse.Command;
+import io.floe.sql.procedure.Procedures;
 import io.floe.sql.pushdown.CalciteDialect;
 import io.floe.sql.statement.Loads;
-import io.floe.sql.statement.Procedures;
 import io.floe.sql.statement.Queries;
 import io.floe.sql.statement.StatementContext;
 import io.floe.sql.statement.StatementRequest;
@@ -59,11 +59,11 @@ public final class Session implements AutoCloseable {
       }
       StatementContext context =
           new StatementContext(session, options.of(planned, request), request);
-      Loads loads = new Loads(context);
+
       return switch (planned.action()) {
         case QUERY -> new Queries(context).select(planned);
-        case INSERT, OVERWRITE -> loads.insert(planned);
-        default -> new Procedures(context, loads).call(planned);
+        case INSERT, OVERWRITE -> new Loads(context).insert(planned);
+        case CALL -> Procedures.call(planned, context);
       };
     }
   }

@@ -10,6 +10,7 @@ import io.floe.error.FloeException;
 import io.floe.sql.catalog.Database;
 import io.floe.sql.parse.Assignment;
 import io.floe.sql.parse.Command;
+import io.floe.sql.parse.Signature;
 import io.floe.sql.statement.StatementRequest;
 import io.floe.sql.statement.StatementResult;
 import java.util.List;
@@ -45,7 +46,7 @@ final class SessionOptions {
       }
       options = options.withForStatement(setting.name(), value);
     }
-    if (!command.action().loads()
+    if (command.effect() != Signature.Effect.LOADS
         && (options.runId().isPresent() || options.loadKey().isPresent())) {
       throw new FloeException(
           ErrorCode.BAD_OPTION, "floe.run_id and floe.load_key belong to a load", "Leave them out");

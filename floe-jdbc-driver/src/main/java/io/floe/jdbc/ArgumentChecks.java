@@ -4,6 +4,7 @@ import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.sql.parse.Command;
 import io.floe.sql.parse.CommandParser;
+import io.floe.sql.procedure.Procedures;
 import java.sql.ResultSet;
 import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,7 @@ final class ArgumentChecks {
     if (sql == null) {
       throw new FloeException(ErrorCode.JDBC_MISUSE, "The SQL is null", "Pass a statement");
     }
-    return CommandParser.parse(sql);
+    return CommandParser.parse(sql, Procedures::signatures);
   }
 
   static int notNegative(int value, String name) {

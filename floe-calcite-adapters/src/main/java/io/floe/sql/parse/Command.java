@@ -36,12 +36,14 @@ public sealed interface Command {
   /**
    * A query, an INSERT or a CALL.
    *
+   * @param procedure present for a CALL
    * @param sql in Calcite's syntax; of a CALL, a SELECT of 0 and then its arguments. It is kept as
    *     text, since Calcite changes a tree as it validates it
    * @param explain whether only its plan is asked for
    */
   record Planned(
       Action action,
+      Optional<Signature> procedure,
       String sql,
       boolean byName,
       List<Assignment> settings,
@@ -50,12 +52,20 @@ public sealed interface Command {
       implements Command {
     @Override
     public boolean returnsRows() {
-      return explain || action.returnsRows;
+      return explain
+          || action == Action.QUERY
+          || procedure.filter(called -> !called.results().isEmpty()).isPresent();
     }
 
     @Override
     public boolean writes() {
-      return !explain && action.writes;
+      return !explain && effect() != Signature.Effect.READS;
+    }
+
+    public Signature.Effect effect() {
+      return procedure
+          .map(Signature::effect)
+          .orElse(action.isInsert() ? Signature.Effect.LOADS : Signature.Effect.READS);
     }
 
     /** A fresh tree, with its parameters open. */

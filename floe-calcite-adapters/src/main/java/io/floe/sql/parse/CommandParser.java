@@ -6,6 +6,7 @@ import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.avatica.util.Quoting;
 import org.apache.calcite.sql.SqlKind;
@@ -31,7 +32,8 @@ public final class CommandParser {
 
   private CommandParser() {}
 
-  public static Command parse(String text) {
+  /** The procedures are asked for only by a CALL. */
+  public static Command parse(String text, Supplier<List<Signature>> procedures) {
     if (text.length() > MOST_CHARACTERS) {
       throw new FloeException(
           ErrorCode.TOO_LARGE, "The statement is longer than 16 million characters", "Split it");
@@ -54,7 +56,7 @@ public final class CommandParser {
       String name = Lexeme.join(lexemes.subList(1, lexemes.size()));
       return new Command.Reset(Optional.of(name).filter(word -> !word.equalsIgnoreCase("ALL")));
     }
-    return planned(sql.substring(0, end), lexemes);
+    return planned(sql.substring(0, end), lexemes, procedures);
   }
 
   /** One expression with no parameters, such as a check's. */
@@ -107,16 +109,16 @@ public final class CommandParser {
             + " levels of parentheses, and IN in place of a long chain of OR");
   }
 
-  private static Command planned(String sql, List<Lexeme> lexemes) {
+  private static Command planned(
+      String sql, List<Lexeme> lexemes, Supplier<List<Signature>> procedures) {
     checkDepth(lexemes);
-    Command.Planned command = new ExtensionClauses(sql, lexemes).read();
+    Command.Planned command = new ExtensionClauses(sql, lexemes).read(procedures);
     SqlNode tree = command.tree();
     if (!tree.isA(SqlKind.QUERY) && tree.getKind() != SqlKind.INSERT) {
       throw FloeException.unsupported(
           "The statement " + tree.getKind(), "Use SELECT, INSERT, CALL, EXPLAIN, SET or RESET");
     }
-    if (command.action() != Action.QUERY
-        && !command.action().isInsert()
+    if (command.action() == Action.CALL
         && !(tree instanceof SqlSelect call && call.getFrom() == null && call.getWhere() == null)) {
       throw syntaxError("A CALL takes a list of values");
     }

@@ -1,8 +1,8 @@
 package io.floe.sql.parse;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -17,20 +19,6 @@ import java.util.stream.IntStream;
  * and CALL. Each is written over, not cut, so that an error's line and column stay true.
  */
 final class ExtensionClauses {
-  private static final Map<String, Action> PROCEDURES =
-      ImmutableMap.of(
-          "floe.run",
-          Action.RUN,
-          "floe.purge",
-          Action.PURGE,
-          "floe.native_execute",
-          Action.NATIVE_EXECUTE,
-          "floe.refresh",
-          Action.REFRESH,
-          "floe.diagnose",
-          Action.DIAGNOSE,
-          "floe.draft_contract",
-          Action.DRAFT_CONTRACT);
 
   private final StringBuilder sql;
   private final List<Lexeme> lexemes;
@@ -40,7 +28,7 @@ final class ExtensionClauses {
     this.lexemes = new ArrayList<>(lexemes);
   }
 
-  Command.Planned read() {
+  Command.Planned read(Supplier<List<Signature>> procedures) {
     int parameters = parametersBefore(lexemes.size());
     boolean explain = at(0).is("EXPLAIN");
     if (explain) {
@@ -55,10 +43,13 @@ final class ExtensionClauses {
     }
     UnsupportedSyntax.check(lexemes);
     List<Assignment> settings = settings();
-    Action action = at(0).is("CALL") ? call() : at(0).is("INSERT") ? insert() : Action.QUERY;
+    Optional<Signature> called =
+        at(0).is("CALL") ? Optional.of(call(procedures.get())) : Optional.empty();
+    Action action = called.isPresent() ? Action.CALL : at(0).is("INSERT") ? insert() : Action.QUERY;
     boolean byName = action.isInsert() && byName();
     return new Command.Planned(
         action,
+        called,
         NameQuoter.quoteNames(sql.toString(), lexemes),
         byName,
         settings,
@@ -124,17 +115,19 @@ final class ExtensionClauses {
     return false;
   }
 
-  private Action call() {
+  private Signature call(List<Signature> procedures) {
     int open = Iterables.indexOf(lexemes, lexeme -> lexeme.is("("));
     int nameEnd = open < 0 ? lexemes.size() : open;
     String name = Lexeme.join(lexemes.subList(1, nameEnd)).toLowerCase(Locale.ROOT);
 
-    Action action = PROCEDURES.get(name);
-    if (action == null) {
+    Map<String, Signature> known =
+        Maps.uniqueIndex(procedures, procedure -> "floe." + procedure.name());
+    Signature called = known.get(name);
+    if (called == null) {
       throw new FloeException(
           ErrorCode.INVALID_STATEMENT,
           "There is no procedure " + name,
-          Spelling.suggest(name, PROCEDURES.keySet()));
+          Spelling.suggest(name, known.keySet()));
     }
     if (open >= 0 && !at(lexemes.size() - 1).is(")")) {
       throw CommandParser.syntaxError("A CALL ends with its arguments in parentheses");
@@ -143,7 +136,7 @@ final class ExtensionClauses {
     blank(open < 0 ? lexemes.size() : lexemes.size() - 1, lexemes.size());
     blank(0, open < 0 ? nameEnd : open + 1);
     sql.replace(start, start + 9, lexemes.isEmpty() ? "SELECT 0 " : "SELECT 0,");
-    return action;
+    return called;
   }
 
   private int parametersBefore(int end) {

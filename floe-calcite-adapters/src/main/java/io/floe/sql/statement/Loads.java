@@ -57,7 +57,7 @@ public record Loads(StatementContext context) {
   }
 
   /** Returns their rows of {@code floe.runs}. */
-  ResultRows run(List<Entity> entities) {
+  public ResultRows run(List<Entity> entities) {
     if (context.options().loadKey().isPresent()) {
       checkTargetsDiffer(entities);
     }
@@ -68,7 +68,7 @@ public record Loads(StatementContext context) {
         });
   }
 
-  ResultRows explain(List<Entity> entities) {
+  public ResultRows explain(List<Entity> entities) {
     return context.explanation(
         entities.stream()
             .map(entity -> explain(planner -> planner.plan(entity)))

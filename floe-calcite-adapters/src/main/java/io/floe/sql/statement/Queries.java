@@ -8,6 +8,7 @@ import io.floe.error.FloeException;
 import io.floe.sql.Session;
 import io.floe.sql.parse.Action;
 import io.floe.sql.parse.Command;
+import io.floe.sql.parse.Signature;
 import io.floe.sql.plan.Query;
 import io.floe.sql.plan.QueryPlanner;
 import io.floe.sql.relation.QueryPlan;
@@ -48,8 +49,7 @@ public record Queries(StatementContext context) {
       }
     }
     if (command.action() != Action.QUERY) {
-      return Optional.of(Procedures.columnsOf(command.action()))
-          .filter(columns -> !columns.isEmpty());
+      return command.procedure().map(Signature::results).filter(columns -> !columns.isEmpty());
     }
     boolean isBound = context.request().parameters().size() == command.parameterCount();
     try (Execution execution = context.newExecution()) {
@@ -71,7 +71,7 @@ public record Queries(StatementContext context) {
   }
 
   /** The values of a CALL's arguments. */
-  List<@Nullable Object> arguments(Command.Planned call) {
+  public List<@Nullable Object> arguments(Command.Planned call) {
     @Nullable Object[] row =
         context.executing(execution -> plan(call, 0, execution).plan().readAll(execution).get(0));
     return Arrays.asList(row).subList(1, row.length);

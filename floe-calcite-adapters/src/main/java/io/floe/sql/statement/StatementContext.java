@@ -39,18 +39,18 @@ public record StatementContext(SessionState session, Options options, StatementR
   }
 
   /** Runs a step in an execution of its own, and puts any failure into the driver's terms. */
-  <T> T executing(Function<Execution, T> step) {
+  public <T> T executing(Function<Execution, T> step) {
     try (Execution execution = newExecution()) {
       return QueryPlanner.explained(execution, () -> step.apply(execution));
     }
   }
 
-  Catalog catalog(Execution execution) {
+  public Catalog catalog(Execution execution) {
     return SystemNamespace.catalog(session, options, Optional.empty(), execution);
   }
 
   /** A result that is complete already, so that no late cancel can hide it. */
-  ResultRows answer(Relation rows) {
+  public ResultRows answer(Relation rows) {
     try (Cleanup owned = new Cleanup()) {
       Execution execution =
           owned.own(new Execution(new Cancellation(), options.memoryLimit(), options.batchRows()));

@@ -3,12 +3,10 @@ package io.floe.jdbc.metadata;
 import com.google.common.collect.ImmutableMap;
 import io.floe.jdbc.value.JdbcType;
 import io.floe.sql.catalog.Catalog;
-import io.floe.sql.procedure.diagnose.Diagnosis;
-import io.floe.sql.procedure.draft.Draft;
-import io.floe.sql.system.RunTable;
+import io.floe.sql.procedure.Procedures;
 import io.floe.type.Column;
-import io.floe.type.ColumnType;
 import java.sql.DatabaseMetaData;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -22,45 +20,25 @@ import java.util.stream.Stream;
 public record Routine(String name, String remarks, List<Column> parameters, List<Column> results) {
   public static final String SCHEMA = Catalog.SYSTEM_SCHEMA;
 
-  private static final List<Column> NATIVE_SQL =
-      List.of(Column.text("connection"), Column.text("sql"));
-
   /** In the order of their names. */
   public static final List<Routine> PROCEDURES =
-      List.of(
-          new Routine(
-              "diagnose",
-              "Tries every connection and entity, and says what to mend.",
-              List.of(),
-              Diagnosis.COLUMNS),
-          new Routine(
-              "draft_contract",
-              "Proposes an entity and a CREATE TABLE for a source's table.",
-              List.of(Column.text("source"), Column.text("target")),
-              Draft.COLUMNS),
-          new Routine(
-              "native_execute",
-              "Runs a statement in a ClickHouse connection's own SQL, past the gate.",
-              NATIVE_SQL,
-              List.of()),
-          new Routine(
-              "purge",
-              "Removes the runs that finished before a time, and counts them.",
-              List.of(new Column("before", ColumnType.timestamp(9), false)),
-              List.of()),
-          new Routine("refresh", "Forgets cached metadata.", List.of(), List.of()),
-          new Routine(
-              "run",
-              "Loads entities. It takes any number of names; with none, all that have a query.",
-              List.of(Column.text("entity")),
-              RunTable.of(List.of()).columns()));
+      Procedures.signatures().stream()
+          .map(
+              procedure ->
+                  new Routine(
+                      procedure.name(),
+                      procedure.remarks(),
+                      procedure.parameters(),
+                      procedure.results()))
+          .sorted(Comparator.comparing(Routine::name))
+          .toList();
 
   public static final List<Routine> FUNCTIONS =
       List.of(
           new Routine(
               "native_query",
               "The rows of a query in a connection's own SQL, as a table.",
-              NATIVE_SQL,
+              List.of(Column.text("connection"), Column.text("sql")),
               List.of()));
 
   public Map<String, Object> asProcedure() {

@@ -1,0 +1,38 @@
+package io.floe.sql.procedure;
+
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import io.floe.sql.parse.Signature;
+import io.floe.sql.statement.StatementContext;
+import io.floe.sql.statement.StatementResult;
+import io.floe.type.Column;
+import java.util.List;
+
+/** {@code CALL floe.native_execute}. */
+final class NativeExecuteProcedure implements Procedure {
+  @Override
+  public Signature signature() {
+    return new Signature(
+        "native_execute",
+        "Runs a statement in a ClickHouse connection's own SQL, past the gate.",
+        List.of(Column.text("connection"), Column.text("sql")),
+        List.of(),
+        Signature.Effect.WRITES);
+  }
+
+  @Override
+  public StatementResult call(Arguments arguments, StatementContext context) {
+    List<String> texts = arguments.texts("<connection>", "<its own SQL>");
+    if (context.options().dryRun()) {
+      throw new FloeException(
+          ErrorCode.BAD_OPTION,
+          "floe.native_execute has no dry run, and floe.dry_run is on",
+          "RESET floe.dry_run to run it");
+    }
+    return context.executing(
+        execution -> {
+          context.catalog(execution).connection(texts.get(0)).execute(texts.get(1));
+          return StatementResult.Count.of(0);
+        });
+  }
+}

@@ -1,0 +1,36 @@
+package io.floe.sql.procedure;
+
+import com.google.common.collect.Lists;
+import io.floe.sql.parse.Command;
+import io.floe.sql.parse.Signature;
+import io.floe.sql.statement.Queries;
+import io.floe.sql.statement.StatementContext;
+import io.floe.sql.statement.StatementResult;
+import java.util.List;
+
+/** The one list of procedures, which the parser, JDBC's metadata and CALL all read. */
+public final class Procedures {
+  private static final List<Procedure> ALL =
+      List.of(
+          new RunProcedure(),
+          new PurgeProcedure(),
+          new NativeExecuteProcedure(),
+          new RefreshProcedure(),
+          new DiagnoseProcedure(),
+          new DraftProcedure());
+
+  private Procedures() {}
+
+  public static List<Signature> signatures() {
+    return Lists.transform(ALL, Procedure::signature);
+  }
+
+  public static StatementResult call(Command.Planned call, StatementContext context) {
+    Signature signature = call.procedure().orElseThrow();
+    Procedure procedure = ALL.get(signatures().indexOf(signature));
+    Arguments arguments = new Arguments(signature.name(), new Queries(context).arguments(call));
+    return call.explain()
+        ? procedure.explain(arguments, context)
+        : procedure.call(arguments, context);
+  }
+}
