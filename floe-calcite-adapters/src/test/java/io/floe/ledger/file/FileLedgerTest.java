@@ -9,7 +9,12 @@ import com.google.common.collect.Lists;
 import com.google.common.io.Resources;
 import io.floe.batch.RejectedRow;
 import io.floe.batch.Violation;
+import io.floe.clickhouse.client.TableName;
+import io.floe.clickhouse.publish.StagingRecord;
+import io.floe.clickhouse.table.TableFingerprint;
 import io.floe.error.TargetState;
+import io.floe.ledger.Ledger;
+import io.floe.ledger.LedgerSuite;
 import io.floe.ledger.LoadKeyUse;
 import io.floe.ledger.RejectReader;
 import io.floe.ledger.RunRecord;
@@ -23,6 +28,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +37,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class FileLedgerTest {
+/** The suite of every ledger, and what only a folder has. */
+class FileLedgerTest extends LedgerSuite {
   @TempDir Path folder;
+
+  @Override
+  protected Ledger open() {
+    return new FileLedger(folder.resolve("report"));
+  }
 
   private static RunRecord started(String entity) {
     return new RunRecord(
@@ -107,6 +119,21 @@ class FileLedgerTest {
         .containsExactly("2026-01-31T10-00-00Z-0123abcd", TargetState.PUBLISHED);
     assertThat(store.loadKey(events("http://other:8123", "u1"), "2026-01-31")).isPresent();
     assertThat(store.loadKey(events("http://other:8123", "u2"), "2026-01-31")).isEmpty();
+  }
+
+  @Test
+  void readsTheStagingTablesOfFormatOne() throws Exception {
+    List<StagingRecord> tables = new ArrayList<>();
+
+    new FileLedger(Path.of(Resources.getResource("format-1").toURI()))
+        .sweep(found -> !tables.addAll(found));
+
+    TableName name = new TableName("analytics", "_floe_staging_1");
+    assertThat(tables)
+        .containsExactly(
+            new StagingRecord("http://clickhouse:8123", name, "u2", null),
+            new StagingRecord(
+                "http://clickhouse:8123", name, "u3", new TableFingerprint("u3", "AB", 7, 2)));
   }
 
   @Test

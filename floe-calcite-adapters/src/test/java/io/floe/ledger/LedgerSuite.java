@@ -1,0 +1,266 @@
+package io.floe.ledger;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import io.floe.batch.Cancellation;
+import io.floe.batch.RejectedRow;
+import io.floe.batch.Violation;
+import io.floe.clickhouse.client.TableName;
+import io.floe.clickhouse.publish.StagingRecord;
+import io.floe.clickhouse.table.TableFingerprint;
+import io.floe.config.FloeConfig;
+import io.floe.error.FloeException;
+import io.floe.error.TargetState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** What every {@link Ledger} must do. Each one's own test extends this class. */
+@Timeout(60)
+public abstract class LedgerSuite {
+  private static final FloeConfig.Header CONFIG =
+      new FloeConfig.Header("floe.yml", "0.2", Optional.empty());
+  private static final TargetId EVENTS =
+      new TargetId("analytics.events", "http://a:8123", Optional.of("u1"));
+  private static final TargetId ORDERS =
+      new TargetId("analytics.orders", "http://a:8123", Optional.of("u1"));
+  private static final TargetId EVENTS_BY_ANOTHER_URL =
+      new TargetId("analytics.events", "http://b:8123", Optional.of("u1"));
+  private static final TargetId EVENTS_ELSEWHERE =
+      new TargetId("analytics.events", "http://c:8123", Optional.of("u2"));
+  private static final Instant NOON = Instant.parse("2026-01-31T12:00:00.000001Z");
+
+  /** Within one test, each call gives another client of the same ledger, which starts out empty. */
+  protected abstract Ledger open();
+
+  private static RunRecord started(String id, RunLog log, String entity, Instant at) {
+    return new RunRecord(
+        RunRecord.FORMAT_VERSION,
+        id,
+        entity,
+        "ch.t",
+        "append",
+        "staged",
+        "reject",
+        false,
+        null,
+        log.lease(),
+        at,
+        RunRecord.Progress.STARTED);
+  }
+
+  private static RunRecord finished(RunRecord record) {
+    return record.with(
+        new RunRecord.Progress(
+            RunStatus.REJECTED,
+            TargetState.PUBLISHED,
+            new RunRecord.Counts(5, 4, 1, 0, 1),
+            List.of(new RunRecord.RuleCount("not_null", "email", null, "reject", 1)),
+            record.startedAt().plusSeconds(1),
+            null));
+  }
+
+  private static void write(RunLog log, RunRecord record) {
+    try (EntityLog entity = log.open(record)) {
+      entity.write(record, true);
+    }
+  }
+
+  private RunRecord finishedRun(String id, Instant at, Consumer<RunLog> during) {
+    RunLog log = open().newRun(id, CONFIG);
+    RunRecord record = finished(started(id, log, "events", at));
+    write(log, record);
+    during.accept(log);
+    log.end(List.of(record));
+    return record;
+  }
+
+  private static List<StoredReject> all(RejectReader reader) {
+    try (reader) {
+      return Lists.newArrayList(reader);
+    }
+  }
+
+  private List<StagingRecord> swept(boolean succeeds) {
+    List<StagingRecord> tables = new ArrayList<>();
+    open()
+        .sweep(
+            found -> {
+              tables.addAll(found);
+              return succeeds;
+            });
+    return tables;
+  }
+
+  @Test
+  void keepsRecordsWholeAndListsThemOldestFirst() {
+    RunRecord later = finishedRun("a", NOON.plusSeconds(5), log -> {});
+    RunRecord earlier = finishedRun("b", NOON, log -> {});
+
+    assertThat(open().runIds()).containsExactlyInAnyOrder("a", "b");
+    assertThat(open().records(List.of("a", "b", "none", "../a"))).containsExactly(earlier, later);
+    assertThat(open().records(List.of("a"))).containsExactly(later);
+  }
+
+  @Test
+  void storesNothingOfARunThatStartsNoEntity() {
+    open().checkWritable();
+    open().newRun("a", CONFIG).end(List.of());
+
+    assertThat(open().runIds()).isEmpty();
+  }
+
+  @Test
+  void givesARunIdToOneRunOnly() {
+    RunLog loser = open().newRun("a", CONFIG);
+    RunRecord winner = finishedRun("a", NOON, log -> {});
+
+    assertThatThrownBy(() -> write(loser, started("a", loser, "other", NOON)))
+        .hasMessageContaining("already on record");
+    assertThatThrownBy(() -> open().newRun("a", CONFIG)).hasMessageContaining("already on record");
+    loser.end(List.of());
+    assertThat(open().records(List.of("a"))).containsExactly(winner);
+  }
+
+  @Test
+  void showsARunAsRunningOnlyWhileItLives() {
+    RunLog log = open().newRun("a", CONFIG);
+    RunRecord record = started("a", log, "events", NOON);
+    write(log, record);
+    assertThat(open().records(List.of("a"))).containsExactly(record);
+
+    // Its outcome could not be stored.
+    log.end(List.of(finished(record)));
+
+    RunRecord.Progress found = Iterables.getOnlyElement(open().records(List.of("a"))).progress();
+    assertThat(found.status()).isEqualTo(RunStatus.FAILED);
+    assertThat(found.targetState()).isEqualTo(TargetState.UNTOUCHED);
+  }
+
+  @Test
+  void showsRejectsWithTheRecordThatCountsThemAndKeepsWarnedRowsApart() {
+    RunLog log = open().newRun("a", CONFIG);
+    RunRecord record = started("a", log, "events", NOON);
+    Map<String, String> values = new LinkedHashMap<>();
+    values.put("name", "a\r\n'😀\\");
+    values.put("email", null);
+    List<Violation> errors = List.of(Violation.notNull("email"));
+
+    try (EntityLog entity = log.open(record)) {
+      entity.reject(new RejectedRow(3, errors, values));
+      entity.warn(4, errors);
+      entity.reject(new RejectedRow(7, errors, values));
+      entity.write(record, false);
+
+      assertThat(all(open().rejects(record)))
+          .extracting(StoredReject::rowIndex, StoredReject::errors, StoredReject::rowData)
+          .containsExactly(tuple(3L, errors, values), tuple(7L, errors, values));
+      assertThat(all(entity.rejectedRows())).isEqualTo(all(open().rejects(record)));
+      assertThat(all(entity.warnedRows()))
+          .extracting(StoredReject::rowIndex, StoredReject::rowData)
+          .containsExactly(tuple(4L, Map.of()));
+    }
+    log.end(List.of(finished(record)));
+  }
+
+  @Test
+  void purgesOnlyRunsThatEndedBeforeTheMoment() {
+    finishedRun("old", NOON, log -> {});
+    finishedRun("new", NOON.plusSeconds(60), log -> {});
+    RunLog living = open().newRun("living", CONFIG);
+    RunRecord first = finished(started("living", living, "first", NOON));
+    write(living, first);
+
+    assertThat(open().purge(NOON.plusSeconds(30), new Cancellation())).isOne();
+
+    assertThat(open().runIds()).containsExactlyInAnyOrder("new", "living");
+    living.end(List.of(first));
+  }
+
+  @Test
+  void givesATablesTurnToOneLoadAtATime() throws Exception {
+    try (AutoCloseable held = open().awaitTurn(EVENTS, new Cancellation())) {
+      open().awaitTurn(ORDERS, new Cancellation()).close();
+      Cancellation impatient = new Cancellation();
+      try (Cancellation.Registration unused = impatient.timeLimit(Duration.ofMillis(200))) {
+        assertThatThrownBy(() -> open().awaitTurn(EVENTS_BY_ANOTHER_URL, impatient))
+            .isInstanceOf(FloeException.class);
+        assertThat(impatient.isCancelled()).isTrue();
+      }
+    }
+    open().awaitTurn(EVENTS, new Cancellation()).close();
+  }
+
+  @Test
+  void handsOverStagingTablesOnlyOfAnEndedRunThatKeptThemAndUntilTheyAreSwept() {
+    StagingRecord table =
+        new StagingRecord(
+            "http://a:8123",
+            new TableName("analytics", "_floe_staging_1"),
+            "t1",
+            new TableFingerprint("t1", "AB", 7, 2));
+    finishedRun("tidy", NOON, log -> log.note(table));
+    assertThat(swept(true)).isEmpty();
+
+    finishedRun(
+        "untidy",
+        NOON,
+        log -> {
+          log.note(table);
+          log.keep();
+          assertThat(swept(true)).isEmpty();
+        });
+
+    assertThat(swept(false)).containsExactly(table);
+    assertThat(swept(true)).containsExactly(table);
+    assertThat(swept(true)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"PUBLISHED", "PARTIAL", "UNKNOWN"})
+  void remembersALoadKeyForOneTableOfOneDatabase(TargetState state) {
+    open().storeLoadKey(EVENTS, "day 1", "a", state);
+
+    assertThat(open().loadKey(EVENTS_BY_ANOTHER_URL, "day 1").orElseThrow())
+        .extracting(LoadKeyUse::runId, LoadKeyUse::state)
+        .containsExactly("a", state);
+    assertThat(open().loadKey(EVENTS, "day 2")).isEmpty();
+    assertThat(open().loadKey(ORDERS, "day 1")).isEmpty();
+    assertThat(open().loadKey(EVENTS_ELSEWHERE, "day 1")).isEmpty();
+  }
+
+  @Test
+  void freesALoadKeyOnlyOnTheTargetThatStayedUntouched() {
+    open().storeLoadKey(EVENTS, "day 1", "a", TargetState.UNKNOWN);
+    open().storeLoadKey(EVENTS_ELSEWHERE, "day 1", "b", TargetState.PUBLISHED);
+    open().storeLoadKey(EVENTS, "day 1", "a", TargetState.UNTOUCHED);
+
+    assertThat(open().loadKey(EVENTS, "day 1")).isEmpty();
+    assertThat(open().loadKey(EVENTS_ELSEWHERE, "day 1")).map(LoadKeyUse::runId).contains("b");
+  }
+
+  @Test
+  void keepsAWatermarkForEachEntityAndTarget() {
+    WatermarkState state =
+        new WatermarkState(NOON, new WatermarkState.Start("a", "updated_at", null));
+    open().storeWatermark(EVENTS, "events", new WatermarkState(NOON.minusSeconds(1), null));
+    open().storeWatermark(EVENTS, "events", state);
+
+    assertThat(open().watermark(EVENTS_BY_ANOTHER_URL, "events")).isEqualTo(state);
+    assertThat(open().watermark(EVENTS, "other")).isEqualTo(WatermarkState.NONE);
+    assertThat(open().watermark(EVENTS_ELSEWHERE, "events")).isEqualTo(WatermarkState.NONE);
+  }
+}
