@@ -1,8 +1,11 @@
 package io.floe.jdbc;
 
-import static io.floe.jdbc.ResultColumns.read;
+import static io.floe.testing.ResultColumns.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.floe.testing.Client;
+import io.floe.testing.Scene;
+import io.floe.testing.SceneTest;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;

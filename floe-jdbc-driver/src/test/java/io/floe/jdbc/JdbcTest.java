@@ -2,6 +2,9 @@ package io.floe.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.floe.testing.Client;
+import io.floe.testing.SceneTest;
+import io.floe.testing.Servers;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.Connection;

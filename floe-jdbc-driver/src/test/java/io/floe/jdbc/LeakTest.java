@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import io.floe.testing.Jvm;
+import io.floe.testing.Scene;
+import io.floe.testing.SceneTest;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.function.UnaryOperator;

@@ -1,12 +1,15 @@
 package io.floe.jdbc;
 
-import static io.floe.jdbc.ResultColumns.read;
+import static io.floe.testing.ResultColumns.read;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMap;
+import io.floe.testing.Client;
+import io.floe.testing.ResultColumns;
+import io.floe.testing.SceneTest;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;

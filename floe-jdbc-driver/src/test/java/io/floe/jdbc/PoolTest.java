@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import io.floe.testing.Client;
+import io.floe.testing.Scene;
+import io.floe.testing.SceneTest;
+import io.floe.testing.Servers;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.sql.Connection;

@@ -3,6 +3,10 @@ package io.floe.jdbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.floe.testing.Client;
+import io.floe.testing.ResultColumns;
+import io.floe.testing.Scene;
+import io.floe.testing.SceneTest;
 import java.io.ByteArrayInputStream;
 import java.io.StringReader;
 import java.math.BigDecimal;

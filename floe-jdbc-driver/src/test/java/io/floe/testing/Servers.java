@@ -1,0 +1,52 @@
+package io.floe.testing;
+
+import com.google.common.io.Closer;
+import io.floe.sandbox.ClickHouseEndpoint;
+import io.floe.sandbox.MariaDbServer;
+import io.floe.sandbox.PostgresServer;
+import io.floe.sandbox.RunningClickHouse;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** The real servers that all tests of one JVM share. Each is started on first use. */
+public final class Servers {
+  private static final Closer RUNNING = Closer.create();
+  private static RunningClickHouse clickHouse;
+  private static PostgresServer postgres;
+  private static MariaDbServer mariaDb;
+
+  static {
+    Runtime.getRuntime().addShutdownHook(new Thread(Servers::stop));
+  }
+
+  private Servers() {}
+
+  static synchronized ClickHouseEndpoint clickHouse() throws IOException {
+    if (clickHouse == null) {
+      clickHouse = RUNNING.register(RunningClickHouse.forTests());
+    }
+    return clickHouse.endpoint();
+  }
+
+  public static synchronized PostgresServer postgres() throws IOException {
+    if (postgres == null) {
+      postgres = RUNNING.register(PostgresServer.start());
+    }
+    return postgres;
+  }
+
+  public static synchronized MariaDbServer mariaDb() throws IOException {
+    if (mariaDb == null) {
+      mariaDb = RUNNING.register(MariaDbServer.start());
+    }
+    return mariaDb;
+  }
+
+  private static void stop() {
+    try {
+      RUNNING.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
