@@ -88,10 +88,12 @@ public final class EmbeddedClickHouse implements RunningClickHouse {
                 "--listen_host=" + Loopback.HOST,
                 "--http_port=" + port));
     tcpPort.ifPresent(tcp -> arguments.add("--tcp_port=" + tcp));
-    // The engine listens only while a query runs, so this one never ends.
+    // The engine listens only while a query runs, so this one never ends. HTTP comes last, since
+    // its first answer is taken to mean that the server is ready.
     arguments.add(
-        "--query=SYSTEM START LISTEN HTTP; "
+        "--query="
             + (tcpPort.isPresent() ? "SYSTEM START LISTEN TCP; " : "")
+            + "SYSTEM START LISTEN HTTP; "
             + "SELECT sleep(1) FROM system.numbers SETTINGS max_block_size = 1 FORMAT Null");
     process = launch(arguments, folder.path());
   }
