@@ -134,15 +134,16 @@ public final class Scene implements AutoCloseable {
   }
 
   /**
-   * Runs a script in a source. Those other than pg and lite become connections only now. A name
-   * ends in {@code pg} or {@code maria}, after {@code jdbc_} for that kind of connection and {@code
-   * generic_} for that profile.
+   * Runs a script in the {@link SourceDatabase} of a connection. Those other than pg and lite
+   * become connections only now.
    */
   public String source(String connection, String script) throws IOException {
     String output =
-        connection.equals("lite")
-            ? sqlite(script)
-            : connection.endsWith("pg") ? postgres(script) : mariaDb(script);
+        switch (SourceDatabase.of(connection)) {
+          case POSTGRES -> postgres(script);
+          case MARIADB -> mariaDb(script);
+          case SQLITE -> sqlite(script);
+        };
     if (!connection.matches("pg|lite")) {
       added.put(connection, "  %s: { %s }\n".formatted(connection, block(connection, "")));
     }
@@ -151,24 +152,11 @@ public final class Scene implements AutoCloseable {
 
   /** The block of such a connection, with further keys. */
   public String block(String connection, String keys) throws IOException {
-    boolean isPostgres = connection.endsWith("pg");
-    String address =
-        !connection.startsWith("jdbc")
-            ? "odbc: { connection_string: \"%s\""
-                .formatted(
-                    connection.equals("lite")
-                        ? "Driver=SQLite3;Database=shop.sqlite"
-                        : isPostgres
-                            ? postgres.connectionString("postgres")
-                            : Servers.mariaDb().connectionString(name))
-            : isPostgres
-                ? "jdbc: { url: \"%s?user=etl&password=${DB_PASSWORD}\""
-                    .formatted(postgres.jdbcUrl("postgres"))
-                : "jdbc: { url: \"%s\", jars: ['%s']"
-                    .formatted(
-                        Servers.mariaDb().jdbcUrl(name), jarOf(org.mariadb.jdbc.Driver.class));
-    return address
-        + (isPostgres ? ", schema: " + name : "")
+    SourceDatabase database = SourceDatabase.of(connection);
+    return (connection.startsWith("jdbc_")
+            ? "jdbc: { " + jdbcKeys(database)
+            : "odbc: { connection_string: \"" + connectionString(database) + '"')
+        + (database == SourceDatabase.POSTGRES ? ", schema: " + name : "")
         + ", profile: "
         + (connection.contains("generic") ? "generic" : "auto")
         + (keys.isEmpty() ? "" : ", " + keys)
@@ -177,6 +165,25 @@ public final class Scene implements AutoCloseable {
 
   public static Path jarOf(Class<?> type) {
     return Path.of(URI.create(type.getProtectionDomain().getCodeSource().getLocation().toString()));
+  }
+
+  private String connectionString(SourceDatabase database) throws IOException {
+    return switch (database) {
+      case POSTGRES -> postgres.connectionString("postgres");
+      case MARIADB -> Servers.mariaDb().connectionString(name);
+      case SQLITE -> "Driver=SQLite3;Database=shop.sqlite";
+    };
+  }
+
+  private String jdbcKeys(SourceDatabase database) throws IOException {
+    return switch (database) {
+      case POSTGRES ->
+          "url: \"%s?user=etl&password=${DB_PASSWORD}\"".formatted(postgres.jdbcUrl("postgres"));
+      case MARIADB ->
+          "url: \"%s\", jars: ['%s']"
+              .formatted(Servers.mariaDb().jdbcUrl(name), jarOf(org.mariadb.jdbc.Driver.class));
+      case SQLITE -> throw new IllegalArgumentException("the tests have no JDBC driver for SQLite");
+    };
   }
 
   private String mariaDb(String script) throws IOException {
