@@ -42,6 +42,16 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.floe</groupId>
       <artifactId>floe-sandbox</artifactId>
       <scope>test</scope>
@@ -80,6 +90,12 @@
       <!-- bin/floe runs this module from target/lib. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <!-- It only orders the build. -->
+          <ignoredUnusedDeclaredDependencies>
+            <dependency>io.floe:floe-jdbc-driver</dependency>
+          </ignoredUnusedDeclaredDependencies>
+        </configuration>
         <executions>
           <execution>
             <phase>package</phase>

@@ -13,12 +13,65 @@
 
   <properties>
     <licenses.folder>${project.build.directory}/licenses</licenses.folder>
+    <spring.version>7.0.11</spring.version>
+    <!-- bin/check sets it for its fast run. -->
+    <floe.excludedTags/>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>io.floe</groupId>
       <artifactId>floe-calcite-adapters</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.calcite.avatica</groupId>
+      <artifactId>avatica-core</artifactId>
+    </dependency>
+    <!-- Avatica's accessors return its types. -->
+    <dependency>
+      <groupId>org.jooq</groupId>
+      <artifactId>joou-java-6</artifactId>
+      <version>0.9.5</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotations</artifactId>
+      <version>2.36.0</version>
+      <scope>provided</scope>
+    </dependency>
+    <!-- Only tests import these, but at test scope they would be left out of the all-in-one jar. -->
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-params</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.floe</groupId>
@@ -41,7 +94,13 @@
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-jdbc</artifactId>
-      <version>7.0.11</version>
+      <version>${spring.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-tx</artifactId>
+      <version>${spring.version}</version>
       <scope>test</scope>
     </dependency>
     <!-- Drivers that the tests' jdbc connections load. -->
@@ -306,6 +365,7 @@
           <argLine>-Xmx256m -XX:TieredStopAtLevel=1 -Duser.timezone=Asia/Kolkata -Duser.language=tr -Duser.country=TR</argLine>
           <!-- Each has servers of its own. -->
           <forkCount>2</forkCount>
+          <excludedGroups>${floe.excludedTags}</excludedGroups>
         </configuration>
       </plugin>
       <!-- The *IT tests run the all-in-one jar, so they come after it is built. -->
@@ -329,6 +389,12 @@
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <!-- A test finds it by its URL. -->
+          <ignoredUnusedDeclaredDependencies>
+            <dependency>com.h2database:h2</dependency>
+          </ignoredUnusedDeclaredDependencies>
+        </configuration>
         <executions>
           <execution>
             <id>licenses</id>

@@ -12,6 +12,7 @@
   <description>Real local servers for the demo and the tests, and the benchmark.</description>
 
   <properties>
+    <testcontainers.version>2.0.5</testcontainers.version>
     <!-- The example program runs from its one source file, so it has no package. -->
     <errorprone.flags>-Xplugin:ErrorProne -Xep:DefaultPackage:OFF</errorprone.flags>
   </properties>
@@ -27,8 +28,13 @@
     </dependency>
     <dependency>
       <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers</artifactId>
+      <version>${testcontainers.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
       <artifactId>testcontainers-clickhouse</artifactId>
-      <version>2.0.5</version>
+      <version>${testcontainers.version}</version>
     </dependency>
   </dependencies>
 

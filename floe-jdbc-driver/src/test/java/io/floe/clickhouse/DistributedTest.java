@@ -19,9 +19,11 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Loads into a Distributed table over two servers. */
+@Tag(Servers.TAG)
 class DistributedTest {
   private static final String ENTITY = Scene.EVENTS.formatted("reject");
   private static final Closer CLUSTER = Closer.create();

@@ -12,6 +12,7 @@ import io.floe.sandbox.PostgresServer;
 import io.floe.sandbox.proxy.FaultProxy;
 import io.floe.sandbox.proxy.ProxiedRequest;
 import io.floe.testing.Scene;
+import io.floe.testing.Servers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicContainer;
 import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /**
@@ -33,6 +35,7 @@ import org.junit.jupiter.api.TestFactory;
  * are its own, since it kills them.
  */
 @SuppressWarnings("EnumOrdinal") // They only spread the seeds and the sample.
+@Tag(Servers.TAG)
 class FaultTrialsTest {
   private static final long SEED = Long.getLong("floe.seed", 1);
   private static final boolean ALL = "all".equals(System.getProperty("floe.trials"));
@@ -108,7 +111,8 @@ class FaultTrialsTest {
                 at ->
                     Stream.of("ArrowStream", "ATTACH PARTITION", "EXCHANGE")
                         .anyMatch(requests.get(at)::contains))
-            .reduce(0, Math::max);
+            .reduce(Math::max)
+            .orElseThrow();
     Collections.shuffle(places, trial.random());
     Collections.swap(places, 0, places.indexOf(publishing));
     if (ALL) {

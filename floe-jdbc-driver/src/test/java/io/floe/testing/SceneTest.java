@@ -6,9 +6,11 @@ import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 
 /** Gives each test a scene, and checks that it left no thread of the driver behind. */
+@Tag(Servers.TAG)
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 public abstract class SceneTest {
   public Scene scene;

@@ -10,6 +10,9 @@ import java.io.UncheckedIOException;
 
 /** The real servers that all tests of one JVM share. Each is started on first use. */
 public final class Servers {
+  /** Marks the tests that need a server, which bin/check --fast leaves out. */
+  public static final String TAG = "server";
+
   private static final Closer RUNNING = Closer.create();
   private static RunningClickHouse clickHouse;
   private static PostgresServer postgres;
