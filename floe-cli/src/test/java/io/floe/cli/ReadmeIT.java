@@ -73,7 +73,8 @@ class ReadmeIT {
           config,
           replace(next(snippets, "yaml"), "http://localhost:8123", clickHouse.url().toString()));
       assertThat(shell(replace(next(snippets, "sh"), "'...'", clickHouse.password())).out())
-          .contains("erp", "ch");
+          .containsPattern("ok +connection erp")
+          .containsPattern("ok +connection ch");
 
       String draft = shell(". ./secrets\n" + next(snippets, "sh")).out();
       String contract = next(snippets, "yaml");

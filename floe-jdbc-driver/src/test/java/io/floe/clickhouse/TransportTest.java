@@ -93,6 +93,9 @@ class TransportTest extends SceneTest {
     proxy.breakOnce("system.columns", Fault.CUT_REPLY);
 
     assertThat(floe.rows("SELECT id, email FROM ch.events")).isEmpty();
+    assertThat(proxy.requests())
+        .filteredOn(request -> request.contains("system.columns"))
+        .hasSize(2);
   }
 
   @ParameterizedTest
@@ -100,7 +103,8 @@ class TransportTest extends SceneTest {
   void aRequestThatAProxyAnswersWith503IsNotSilentlyRepeated(String request, String publish)
       throws Exception {
     scene.clickHouse("INSERT INTO $db.events VALUES (1, 'old')");
-    scene.proxy().breakOnce(request, Fault.UNAVAILABLE_AFTERWARDS);
+    FaultProxy proxy = scene.proxy();
+    proxy.breakOnce(request, Fault.UNAVAILABLE_AFTERWARDS);
     Client floe = connect("timeout: 1m");
     String load = "INSERT OVERWRITE ch.events VALUES (2, 'new') SETTINGS floe.publish = " + publish;
 
@@ -111,6 +115,7 @@ class TransportTest extends SceneTest {
     }
 
     assertThat(scene.events("*")).containsExactly("2|new");
+    assertThat(proxy.requests()).filteredOn(sent -> sent.contains(request)).hasSize(1);
   }
 
   /** The constraint delays each block of a million rows. */

@@ -28,7 +28,7 @@ class LimitsTest {
       a statement                                       | sql.parse.CommandParser.MOST_CHARACTERS
       its parentheses                                   | sql.parse.CommandParser.MOST_DEPTH
       a DECIMAL in a query                              | sql.type.ExactTypeSystem.DECIMAL_DIGITS
-      a number that is set as a parameter               | jdbc.ParameterValues.MOST_DIGITS
+      a number that is set as a parameter               | jdbc.value.ParameterValues.MOST_DIGITS
       a source's text or binary value                   | batch.ColumnAppender.MOST_VALUE_BYTES
       a number that is cast from text                   | type.NumberText.MOST_DIGITS
       the nesting of a JSON value                       | type.JsonText.DEEPEST

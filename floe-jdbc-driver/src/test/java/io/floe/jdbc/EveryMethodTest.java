@@ -74,7 +74,9 @@ class EveryMethodTest {
             connection -> connection.prepareStatement("SELECT ?"),
             ofStatements + "|setUnicodeStream"),
         new Subject(
-            CallableStatement.class, connection -> connection.prepareCall("SELECT ?"), ".*"),
+            CallableStatement.class,
+            connection -> connection.prepareCall("SELECT ?"),
+            ofStatements + "|setUnicodeStream"),
         new Subject(
             ParameterMetaData.class,
             connection -> connection.prepareStatement("SELECT ?").getParameterMetaData(),
@@ -110,7 +112,12 @@ class EveryMethodTest {
             .as("%s", method)
             .isEqualTo(error.getErrorCode() == 2005);
       }
-      if (error instanceof SQLFeatureNotSupportedException) {
+      if (method.getDeclaringClass() == CallableStatement.class) {
+        // No procedure has an OUT or a named parameter.
+        assertThat((Throwable) error)
+            .as("%s", method)
+            .isInstanceOf(SQLFeatureNotSupportedException.class);
+      } else if (error instanceof SQLFeatureNotSupportedException) {
         assertThat(method.getName()).matches(subject.refusable);
       }
     }
@@ -122,17 +129,24 @@ class EveryMethodTest {
     Connection connection = connection();
     Object target = subject.opener.open(connection);
     connection.close();
+    // Its own close comes last, or the methods after it would be refused for that.
+    List<Method> methods =
+        methodsOf(subject).stream()
+            .sorted(Comparator.comparing(method -> method.getName().equals("close")))
+            .toList();
 
-    for (Method method : methodsOf(subject)) {
+    for (Method method : methods) {
       SQLException error = call(target, method);
       if (error != null) {
         assertThat((Throwable) error)
             .as("%s", method)
             .hasMessageMatching("(?s)FLOE-(2005|5005|5008): .*");
-      } else if (target instanceof AutoCloseable
-          && method.getDeclaringClass() != Wrapper.class
-          && !method.isDefault()) {
-        assertThat(method.getName()).matches("close|abort|isClosed|isValid");
+      } else if (target instanceof DatabaseMetaData) {
+        assertThat(method.getName()).doesNotMatch("get(Schemas|Tables|Columns)");
+      } else if (target instanceof AutoCloseable && method.getDeclaringClass() != Wrapper.class) {
+        assertThat(method.getName())
+            .matches(
+                "close|abort|isClosed|isValid|(begin|end)Request|enquote.*|isSimpleIdentifier");
       }
     }
   }

@@ -130,9 +130,11 @@ class FaultTest extends SceneTest {
                 "SELECT count(*) FROM pg_stat_activity WHERE state = 'idle in transaction'"))
         .isEqualTo("0");
 
-    scene.postgres(
-        "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE backend_type = 'client"
-            + " backend' AND pid <> pg_backend_pid()");
+    assertThat(
+            scene.postgres(
+                "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE backend_type = 'client"
+                    + " backend' AND pid <> pg_backend_pid()"))
+        .contains("t");
 
     assertThat(floe.rows("SELECT * FROM pg.orders")).containsExactly("1");
   }

@@ -71,8 +71,13 @@ record Trial(
       assertThat(outcome).isEqualTo("succeeded");
     }
     assertThat(sent.size())
-        .as("the requests, of which the mishap must have met one")
-        .isGreaterThanOrEqualTo(fault == InjectedFault.SOURCE_KILLED ? 0 : at);
+        .as("the requests, of which the fault must have met one")
+        .isGreaterThanOrEqualTo(
+            switch (fault) {
+              case SOURCE_KILLED -> 0;
+              case REFUSED_CONNECTION -> at;
+              default -> at + 1;
+            });
 
     if (scene.clickHouseTables().stream().anyMatch(table -> table.startsWith("_floe"))) {
       rehearse();
@@ -132,6 +137,9 @@ record Trial(
           catchThrowableOfType(SQLException.class, () -> statement.execute(WriteCase.LOAD));
       meddling.forEach(CompletableFuture::join);
       proxy.awaitQuiet();
+      // The proxy would swallow a failure to break the folder.
+      assertThat(Files.exists(aside) && Files.isRegularFile(report))
+          .isEqualTo(fault == InjectedFault.REPORT_FOLDER_FAILS);
       if (Files.exists(aside)) {
         Files.delete(report);
         Files.move(aside, report);

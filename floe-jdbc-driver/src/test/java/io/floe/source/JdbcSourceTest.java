@@ -95,6 +95,7 @@ class JdbcSourceTest extends SceneTest {
               + ".orders SETTINGS floe.severity = 'reject'");
     }
 
+    assertThat(floe.row("SELECT count(*) FROM floe.rejected")).isEqualTo("2");
     assertThat(floe.row("SELECT DISTINCT errors, row_data FROM floe.rejected"))
         .contains(
             "Europe/Paris", "\"1.50\"", "\"2024-03-31 02:30:00.5\"", "\"2024-03-01 08:00:00+00\"");
@@ -259,8 +260,10 @@ ALTER TABLE orders ALTER code TYPE int USING code::int    | 65
     scene.createEvents("id Int32, gone Bool");
     Client floe = scene.connect();
     floe.rows("SELECT id FROM jdbc_pg.orders LIMIT 1");
-    scene.postgres(
-        "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'floe-jdbc'");
+    assertThat(
+            scene.postgres(
+                "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'floe-jdbc'"))
+        .contains("t");
 
     assertThat(floe.row("SELECT id FROM jdbc_pg.orders LIMIT 1")).isEqualTo("1");
     assertThat(floe.error(3005, "INSERT INTO ch.events SELECT * FROM jdbc_pg.orders"))

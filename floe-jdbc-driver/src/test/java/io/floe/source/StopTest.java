@@ -95,6 +95,7 @@ class StopTest extends SceneTest {
       statement.setMaxRows(200);
       assertThat(Client.rows(statement.executeQuery("SELECT g + 1 FROM " + source + ".many")))
           .hasSize(200);
+      assertThat(Client.messages(statement.getWarnings())).isEmpty();
       assertThat(
               Client.rows(
                   statement.executeQuery("SELECT g FROM " + source + ".many UNION ALL SELECT 0")))

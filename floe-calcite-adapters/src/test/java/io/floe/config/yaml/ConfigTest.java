@@ -347,7 +347,7 @@ class ConfigTest {
 
     assertThatThrownBy(() -> read(bomb)).hasMessageContaining("aliases");
     assertThatThrownBy(() -> read("a: &a [*a]")).hasMessageContaining("aliases");
-    assertThatThrownBy(() -> read("[".repeat(100_000))).hasMessageContaining("64");
+    assertThatThrownBy(() -> read("[".repeat(100_000))).hasMessageContaining("at most 64 deep");
     assertThatThrownBy(() -> read("#".repeat(5 << 20))).hasMessageContaining("4 MB");
     assertThatThrownBy(() -> read("# nothing")).hasMessageContaining("empty");
   }

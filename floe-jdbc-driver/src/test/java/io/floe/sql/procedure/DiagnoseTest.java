@@ -296,7 +296,7 @@ class DiagnoseTest extends SceneTest {
                       ""));
 
       assertFails(found.get("connection down"), 3003, "could not reach", "server is running");
-      assertFails(found.get("connection login"), 3004, "login", "user and the password");
+      assertFails(found.get("connection login"), 3004, "the login of", "user and the password");
       assertFails(found.get("connection database"), 3007, "nowhere", "Create the database");
       assertFails(found.get("connection setting"), 1005, "max_treads", "max_threads");
       assertFails(found.get("connection trust"), 3008, "could not reach", "ca_file");
@@ -335,7 +335,7 @@ class DiagnoseTest extends SceneTest {
         assertFails(
             byUser.get("inserter").get("connection native"),
             3003,
-            "native",
+            "native protocol",
             "HTTP port, " + server.url().getPort());
         assertThat(byUser.get("inserter").get("entity append"))
             .startsWith("true")
@@ -422,7 +422,7 @@ class DiagnoseTest extends SceneTest {
     assertFails(found.get("entity source"), 3006, "odrers", "its query");
     assertFails(found.get("entity target"), 2003, "evnets", "Did you mean events?");
     assertFails(found.get("entity column"), 2004, "emial", "Did you mean email?");
-    assertFails(found.get("entity check"), 2002, "amount", "");
+    assertFails(found.get("entity check"), 2002, "amount", "Correct the statement");
     assertFails(
         found.get("entity required"), 2004, "no row can be accepted", "Select it under that name");
     assertThat(found.get("entity optional"))
