@@ -1,6 +1,7 @@
 package io.floe.load;
 
 import io.floe.config.Entity;
+import io.floe.config.Sink;
 import io.floe.config.WriteMode;
 import io.floe.config.option.Options;
 import java.util.Optional;
@@ -23,6 +24,10 @@ public record LoadIdentity(Optional<Entity> entity, String label, WriteMode mode
 
   public String name() {
     return entity.map(Entity::name).orElse(label);
+  }
+
+  public Optional<Sink.Table> rejectTable() {
+    return entity.flatMap(known -> known.sink().rejectTable());
   }
 
   public boolean hasMasks() {

@@ -1,27 +1,39 @@
 package io.floe.sql.bind;
 
 import io.floe.load.LoadPlan;
-import io.floe.sql.relation.QueryPlan;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 
-/**
- * A load that is ready to run.
- *
- * @param root for EXPLAIN
- */
-public record Insert(RelNode root, LoadPlan load, QueryPlan source, ParameterSetCounts counts) {
+/** A planned INSERT, or the load of an entity: its operators, and the load plan that they hold. */
+public final class Insert {
   private static final Pattern LITERAL = Pattern.compile("(?:'[^']*+')++|\\b\\d{4,}+\\b");
+
+  private final WriteRel root;
+  private final ParameterSetCounts counts;
+
+  Insert(WriteRel root, ParameterSetCounts counts) {
+    this.root = root;
+    this.counts = counts;
+  }
+
+  public LoadPlan load() {
+    return root.load();
+  }
+
+  /** For each set of parameters, once the load has run. */
+  public List<Long> accepted() {
+    return counts.accepted();
+  }
 
   /** Under an entity with masks, without the query's literals, which may be raw values. */
   public String explain() {
     String plan =
         RelOptUtil.toString(
-            source instanceof IncrementalRows rows ? over(rows.fromTheStart().root()) : root);
+            root.rows() instanceof IncrementalRows rows ? over(rows.fromTheStart().root()) : root);
     int query = plan.indexOf("\n    ");
-    return load.identity().hasMasks()
+    return load().identity().hasMasks()
         ? plan.substring(0, query) + LITERAL.matcher(plan.substring(query)).replaceAll("?")
         : plan;
   }

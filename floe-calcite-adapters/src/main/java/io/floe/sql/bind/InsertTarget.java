@@ -9,6 +9,7 @@ import io.floe.clickhouse.client.TableName;
 import io.floe.clickhouse.table.TargetTable;
 import io.floe.config.Entity;
 import io.floe.config.Sink;
+import io.floe.config.option.Options;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
@@ -35,6 +36,11 @@ record InsertTarget(SourceNamespace namespace, ClickHouseServer server, TargetTa
         server,
         TargetTable.describe(
             server, new TableName(namespace.schema(), found.table()), cancellation));
+  }
+
+  /** The connection's own ClickHouse settings. */
+  Options settings() {
+    return server.config().settings();
   }
 
   /** As SQL names it. */

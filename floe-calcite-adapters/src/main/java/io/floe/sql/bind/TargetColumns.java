@@ -7,10 +7,12 @@ import io.floe.config.MergeOptions;
 import io.floe.config.Schema;
 import io.floe.config.Watermark;
 import io.floe.config.WriteMode;
+import io.floe.config.option.Severity;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
 import io.floe.gate.cast.ColumnMapping;
+import io.floe.gate.rule.Contract;
 import io.floe.load.LoadIdentity;
 import io.floe.type.Column;
 import io.floe.type.ColumnType;
@@ -28,6 +30,7 @@ import java.util.stream.Stream;
  */
 final class TargetColumns {
   private final InsertTarget target;
+  private final LoadIdentity identity;
   private final EntityRules declared;
   private final EntityRules rules;
   private final MergeOptions merge;
@@ -36,6 +39,7 @@ final class TargetColumns {
 
   TargetColumns(InsertTarget target, LoadIdentity identity) {
     this.target = target;
+    this.identity = identity;
     this.who = "The entity " + identity.name();
     this.declared = identity.entity().map(Entity::rules).orElse(EntityRules.NONE);
     this.rules = declared.renamed(this::ofDeclared);
@@ -56,6 +60,14 @@ final class TargetColumns {
             exact.apply(written.validTo()));
     this.history = identity.mode() == WriteMode.MERGE_SCD2 ? merge.history() : List.of();
     checkKeysAreStored();
+  }
+
+  InsertTarget target() {
+    return target;
+  }
+
+  LoadIdentity identity() {
+    return identity;
   }
 
   EntityRules rules() {
@@ -120,8 +132,13 @@ final class TargetColumns {
         && target.table().known(column).filter(known -> known.type().holdsTimestamps()).isPresent();
   }
 
-  /** A feed for each column that has an input or is declared. */
-  List<ColumnMapping> mappings(Map<String, ColumnMapping.Input> inputs) {
+  /** The contract over those inputs, without its checks. */
+  Contract contract(Severity severity, Map<String, ColumnMapping.Input> inputs) {
+    return Contract.bind(severity, rules, identity.mode(), mappings(inputs));
+  }
+
+  /** One for each column that has an input or is declared. */
+  private List<ColumnMapping> mappings(Map<String, ColumnMapping.Input> inputs) {
     return Stream.concat(
             inputs.keySet().stream(), rules.schema().columns().stream().map(Schema.Declared::name))
         .distinct()

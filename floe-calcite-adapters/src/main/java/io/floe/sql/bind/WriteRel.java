@@ -3,16 +3,13 @@ package io.floe.sql.bind;
 import io.floe.clickhouse.publish.PublishStrategy;
 import io.floe.config.option.Keywords;
 import io.floe.load.LoadPlan;
-import io.floe.sql.plan.RewriteRule;
+import io.floe.sql.relation.QueryPlan;
 import java.util.List;
-import java.util.Optional;
-import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.SingleRel;
-import org.apache.calcite.rel.core.TableModify;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlKind;
 
@@ -21,19 +18,16 @@ import org.apache.calcite.sql.SqlKind;
  */
 final class WriteRel extends SingleRel {
   private final LoadPlan load;
+  private final QueryPlan rows;
 
-  WriteRel(RelNode gate, LoadPlan load) {
+  WriteRel(RelNode gate, LoadPlan load, QueryPlan rows) {
     super(gate.getCluster(), gate.getTraitSet(), gate);
     this.load = load;
+    this.rows = rows;
   }
 
-  /** The rule that rewrites an INSERT to write(gate(input)). */
-  static RelOptRule gateRule(LoadPlan load) {
-    return new RewriteRule<>(
-        "GateRule",
-        TableModify.class,
-        RelNode.class,
-        (insert, input) -> Optional.of(new WriteRel(new GateRel(input, load), load)));
+  QueryPlan rows() {
+    return rows;
   }
 
   LoadPlan load() {
@@ -42,7 +36,7 @@ final class WriteRel extends SingleRel {
 
   @Override
   public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
-    return new WriteRel(sole(inputs), load);
+    return new WriteRel(sole(inputs), load, rows);
   }
 
   @Override

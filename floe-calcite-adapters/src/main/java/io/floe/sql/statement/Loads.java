@@ -51,7 +51,7 @@ public record Loads(StatementContext context) {
             boolean skipped =
                 run.load(insert.load(), execution).progress().status() == RunStatus.SKIPPED;
             return new StatementResult.Count(
-                skipped ? Collections.nCopies(sets.size(), 0L) : insert.counts().accepted());
+                skipped ? Collections.nCopies(sets.size(), 0L) : insert.accepted());
           }
         });
   }

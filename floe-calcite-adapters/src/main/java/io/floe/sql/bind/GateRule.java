@@ -1,0 +1,166 @@
+package io.floe.sql.bind;
+
+import com.google.common.collect.Lists;
+import io.floe.clickhouse.publish.PublishStrategy;
+import io.floe.clickhouse.table.WriteRequest;
+import io.floe.config.Entity;
+import io.floe.config.MergeOptions;
+import io.floe.config.Schema;
+import io.floe.config.Sink;
+import io.floe.config.Watermark;
+import io.floe.config.WriteMode;
+import io.floe.config.option.Options;
+import io.floe.config.option.Severity;
+import io.floe.error.FloeException;
+import io.floe.gate.cast.ColumnMapping;
+import io.floe.gate.rule.CheckRule;
+import io.floe.gate.rule.Contract;
+import io.floe.gate.rule.Rule;
+import io.floe.ledger.RejectRows;
+import io.floe.load.IncrementalStart;
+import io.floe.load.LoadIdentity;
+import io.floe.load.LoadPlan;
+import io.floe.sql.local.check.CheckCompiler;
+import io.floe.sql.parse.CommandParser;
+import io.floe.sql.plan.QueryPlanner;
+import io.floe.sql.plan.RewriteRule;
+import io.floe.sql.relation.QueryPlan;
+import io.floe.type.Column;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.TableModify;
+
+/**
+ * The planner rule that binds an INSERT to its contract and its publication. It rewrites the INSERT
+ * to write(gate(input)), and the load plan in that result is the one that runs.
+ *
+ * @param source narrowed to the columns that the match reads
+ */
+record GateRule(
+    InsertPlanner planner,
+    TargetColumns columns,
+    InsertSource source,
+    ColumnMatch match,
+    Optional<Watermark> watermark) {
+  Insert apply() {
+    ParameterSetCounts counts = new ParameterSetCounts(source.sets());
+    QueryPlan rows = source.plan(counts);
+    RelOptRule rule =
+        new RewriteRule<>(
+            "GateRule",
+            TableModify.class,
+            RelNode.class,
+            (insert, input) -> Optional.of(bind(input, rows, counts)));
+    if (!(source.planner().insert(columns.label(), source.root(), rule)
+        instanceof WriteRel write)) {
+      throw new IllegalStateException("an INSERT was planned without its gate");
+    }
+    return new Insert(write, counts);
+  }
+
+  private WriteRel bind(RelNode input, QueryPlan all, ParameterSetCounts counts) {
+    LoadIdentity identity = columns.identity();
+    Contract contract = contract(all.columns());
+    Options settings = columns.target().settings().overriddenBy(identity.options());
+    PublishStrategy strategy = strategy(columns.target(), contract, columns.merge(), settings);
+    Optional<IncrementalRows> recent =
+        watermark.map(
+            mark -> recent(columns.watermark(mark, contract.mappings()), strategy, counts));
+    QueryPlan rows = recent.isPresent() ? recent.get() : all;
+    LoadPlan load =
+        new LoadPlan(
+            identity,
+            new LoadPlan.Rows(rows::open, counts::reject),
+            contract,
+            strategy,
+            match.mismatch(),
+            identity.rejectTable().map(this::planRejects),
+            recent.map(IncrementalRows::increment));
+    return new WriteRel(new GateRel(input, load), load, rows);
+  }
+
+  private Contract contract(List<Column> read) {
+    Map<String, ColumnMapping.Input> inputs = new LinkedHashMap<>(match.inputs(read));
+    inputs.replaceAll(
+        (name, input) ->
+            new ColumnMapping.Input(
+                input.index(),
+                source.inItsZone(input.column(), input.index(), columns.takesTimestamps(name)),
+                input.source()));
+    Contract unchecked = columns.contract(columns.identity().options().severity(), inputs);
+    return unchecked.with(
+        unchecked.schema().checks().stream().map(check -> compile(check, unchecked)).toList());
+  }
+
+  private IncrementalRows recent(
+      ColumnMapping column, PublishStrategy strategy, ParameterSetCounts counts) {
+    Entity entity = columns.identity().entity().orElseThrow();
+    IncrementalStart start =
+        new IncrementalStart(
+            entity, column, strategy.request(), planner.session().ledger(), planner.cancellation());
+    int position = column.input().orElseThrow().index();
+    return new IncrementalRows(source, position, start, planner.options().pushdown(), counts);
+  }
+
+  private Rule compile(Schema.Check check, Contract contract) {
+    try {
+      QueryPlanner queries = new QueryPlanner(planner.catalog(), false);
+      return new CheckRule(
+          check.name(),
+          check.severity().orElse(contract.severity()),
+          CheckCompiler.compile(
+              queries.predicate(CommandParser.expression(check.expression()), contract.checked())));
+    } catch (FloeException e) {
+      throw e.after(
+          "The check %s of the entity %s cannot be run over the columns that are fed or declared, which are %s"
+              .formatted(
+                  check.name(),
+                  columns.identity().name(),
+                  String.join(", ", Lists.transform(contract.checked(), Column::name))));
+    }
+  }
+
+  /** A token or a batch-scoped value of the session is meant for the accepted rows. */
+  private LoadPlan.RejectTable planRejects(Sink.Table sink) {
+    try {
+      InsertTarget target = planner.find(sink);
+      LoadIdentity identity =
+          new LoadIdentity(Optional.empty(), target.label(), WriteMode.APPEND, sink.options());
+      TargetColumns rejects = new TargetColumns(target, identity);
+      List<String> names = rejects.listed(Lists.transform(RejectRows.COLUMNS, Column::name));
+      ColumnMatch all = ColumnMatch.byPosition(rejects, names, names.size());
+      Contract contract = rejects.contract(Severity.ABORT, all.inputs(RejectRows.COLUMNS));
+      Options settings =
+          target
+              .settings()
+              .withoutBatchValues()
+              .overriddenBy(sink.options())
+              .overriddenBy(planner.options().withoutBatchValues());
+      return new LoadPlan.RejectTable(
+          target.label(), contract, strategy(target, contract, MergeOptions.DEFAULT, settings));
+    } catch (FloeException e) {
+      throw e.after(
+          "The table of sink.rejected cannot be written; it needs the columns of floe.rejected");
+    }
+  }
+
+  private PublishStrategy strategy(
+      InsertTarget target, Contract contract, MergeOptions merge, Options all) {
+    target.server().settings().check(all.clickHouseSettings(), planner.cancellation());
+    return PublishStrategy.choose(
+        new WriteRequest(
+            target.server(),
+            target.table(),
+            contract.written(),
+            contract.mode(),
+            contract.schema().primaryKey(),
+            merge,
+            all.clickHouseSettings()),
+        all.publish(),
+        planner.cancellation());
+  }
+}
