@@ -23,13 +23,13 @@ public sealed interface ConnectionConfig {
   }
 
   /** A database that is only read, through a driver of its own. */
-  sealed interface DriverSource extends ConnectionConfig {
+  sealed interface ReadOnly extends ConnectionConfig {
     SourceOptions options();
   }
 
   /** A source behind an ODBC driver. */
   record Odbc(String name, ConnectionString connectionString, SourceOptions options)
-      implements DriverSource {
+      implements ReadOnly {
     @Override
     public Kind kind() {
       return Kind.ODBC;
@@ -48,7 +48,7 @@ public sealed interface ConnectionConfig {
    */
   record Jdbc(
       String name, JdbcUrl url, Optional<Login> login, List<Path> jars, SourceOptions options)
-      implements DriverSource {
+      implements ReadOnly {
     @Override
     public Kind kind() {
       return Kind.JDBC;

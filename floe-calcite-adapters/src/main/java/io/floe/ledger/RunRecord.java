@@ -65,7 +65,11 @@ public record RunRecord(
       @Nullable String column,
       @Nullable String source,
       String severity,
-      long violations) {}
+      long violations) {
+    public RuleCount plus(RuleCount more) {
+      return new RuleCount(rule, column, source, severity, violations + more.violations);
+    }
+  }
 
   public RunRecord with(Progress next) {
     return new RunRecord(

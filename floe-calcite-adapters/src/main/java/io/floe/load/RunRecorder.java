@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
+import io.floe.batch.Violation;
 import io.floe.config.option.Keywords;
 import io.floe.config.option.Options;
 import io.floe.config.option.PublishMode;
@@ -19,6 +20,7 @@ import io.floe.ledger.RunRecord;
 import io.floe.ledger.RunStatus;
 import java.sql.SQLWarning;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -215,30 +217,17 @@ final class RunRecorder {
 
   /** In the order of checking, then by column. Two messages of one rule count as one. */
   private List<RunRecord.RuleCount> violations() {
-    Map<RunRecord.RuleCount, Long> sums = new LinkedHashMap<>();
-    tally
-        .counts()
-        .forEach(
-            (broken, count) ->
-                sums.merge(
-                    new RunRecord.RuleCount(
-                        broken.violation().rule(),
-                        broken.violation().column(),
-                        broken.violation().source(),
-                        Keywords.of(broken.severity()),
-                        0),
-                    count,
-                    Long::sum));
-
-    return sums.keySet().stream()
-        .map(
-            rule ->
-                new RunRecord.RuleCount(
-                    rule.rule(),
-                    rule.column(),
-                    rule.source(),
-                    rule.severity(),
-                    requireNonNull(sums.get(rule))))
+    Map<List<@Nullable String>, RunRecord.RuleCount> sums = new LinkedHashMap<>();
+    for (Map.Entry<Tally.Broken, Long> count : tally.counts().entrySet()) {
+      Violation broken = count.getKey().violation();
+      String severity = Keywords.of(count.getKey().severity());
+      sums.merge(
+          Arrays.asList(broken.rule(), broken.column(), broken.source(), severity),
+          new RunRecord.RuleCount(
+              broken.rule(), broken.column(), broken.source(), severity, count.getValue()),
+          RunRecord.RuleCount::plus);
+    }
+    return sums.values().stream()
         .sorted(
             Comparator.comparing((RunRecord.RuleCount count) -> ruleOrder.indexOf(count.rule()))
                 .thenComparing(count -> nullToEmpty(count.column())))

@@ -1,6 +1,7 @@
 package io.floe.source;
 
 import io.floe.type.Column;
+import io.floe.type.ColumnType;
 import java.time.ZoneId;
 
 /**
@@ -16,6 +17,17 @@ public record SourceColumn(
     ColumnDeclaration declaration) {
   public SourceColumn(Column column, FetchSpec fetchSpec, PushdownSupport support) {
     this(column, fetchSpec, support, "", ColumnDeclaration.of(""));
+  }
+
+  /** A column of a catalog, before its type has been looked at. */
+  public record Untyped(String name, boolean nullable) {
+    public SourceColumn read(ColumnType type, FetchSpec fetchSpec, PushdownSupport support) {
+      return new SourceColumn(new Column(name, type, nullable), fetchSpec, support);
+    }
+  }
+
+  public SourceColumn ofInstants() {
+    return as(column.ofInstants());
   }
 
   /** For values that are read and compared as this column's are. */

@@ -6,13 +6,11 @@ import com.clickhouse.client.api.query.QuerySettings;
 import com.clickhouse.jdbc.ConnectionImpl;
 import com.clickhouse.jdbc.StatementImpl;
 import com.google.common.base.Suppliers;
-import io.floe.batch.Cancellation;
 import io.floe.batch.Cleanup;
 import io.floe.config.ConnectionConfig;
 import io.floe.config.TransportOptions;
 import io.floe.error.FloeException;
 import io.floe.error.Redactor;
-import io.floe.source.Dialect;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -68,11 +66,6 @@ public final class ClickHouseConnector {
     } catch (SQLException | RuntimeException e) {
       throw errors.ofConnect(e);
     }
-  }
-
-  /** Runs a step again while the server cannot be reached, within bounds. */
-  public <T> T reconnecting(Cancellation cancellation, Supplier<T> step) {
-    return retries.reconnecting(cancellation, step);
   }
 
   public ClickHouseRetries retries() {
@@ -137,7 +130,8 @@ public final class ClickHouseConnector {
           .getClient()
           .queryAll(
               sql.formatted(
-                  dialect().text(((StatementImpl) statement).getLocalSettings().getQueryId())),
+                  new ClickHouseDialect()
+                      .text(((StatementImpl) statement).getLocalSettings().getQueryId())),
               quickly());
     } catch (SQLException | RuntimeException e) {
       return List.of();
@@ -158,10 +152,6 @@ public final class ClickHouseConnector {
 
   public ClickHouseErrors errors() {
     return errors;
-  }
-
-  public Dialect dialect() {
-    return new ClickHouseDialect();
   }
 
   private Properties properties() {

@@ -32,7 +32,7 @@ public record ClickHouseRetries(TransportOptions transport) {
   }
 
   /** For a user's query, which is not run again if the server itself refused it. */
-  <T> T reconnecting(Cancellation cancellation, Supplier<T> step) {
+  public <T> T reconnecting(Cancellation cancellation, Supplier<T> step) {
     return run(
         policy(PATIENT_ATTEMPTS, stalls())
             .abortOn(failure -> FloeException.from(failure).fault().number() != 0),

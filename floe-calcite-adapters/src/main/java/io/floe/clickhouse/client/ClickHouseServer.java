@@ -134,7 +134,7 @@ public final class ClickHouseServer implements AutoCloseable {
 
   /** As {@link #query}, also after a cancel, and soon giving up. */
   public List<List<String>> tidy(String sql) {
-    return connector.retries().briefly(() -> once(sql, newQueryId(), new Cancellation()));
+    return connector.retries().briefly(() -> once(sql));
   }
 
   /** As {@link #query}, for what the user may lack the grant for, or the server the feature. */
@@ -152,6 +152,11 @@ public final class ClickHouseServer implements AutoCloseable {
   public List<List<String>> once(String sql, String queryId, Cancellation cancellation) {
     return request(
         sql, Map.of("query_id", queryId), Optional.empty(), cancellation, UnaryOperator.identity());
+  }
+
+  /** Never cancelled. */
+  public List<List<String>> once(String sql) {
+    return once(sql, newQueryId(), new Cancellation());
   }
 
   /** Under those settings, and never cancelled. */
@@ -247,10 +252,7 @@ public final class ClickHouseServer implements AutoCloseable {
 
   private void kill(String queryId) {
     try {
-      once(
-          "KILL QUERY WHERE query_id = " + Sql.text(queryId) + " ASYNC",
-          newQueryId(),
-          new Cancellation());
+      once("KILL QUERY WHERE query_id = " + Sql.text(queryId) + " ASYNC");
     } catch (FloeException e) {
       LoggerFactory.getLogger(ClickHouseServer.class)
           .debug("An abandoned statement runs to its end: {}", e.getMessage());

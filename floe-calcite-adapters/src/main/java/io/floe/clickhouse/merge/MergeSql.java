@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.floe.batch.Cancellation;
+import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.client.Sql;
 import io.floe.clickhouse.client.TableName;
 import io.floe.clickhouse.table.TargetTable;
@@ -242,11 +243,8 @@ public final class MergeSql {
   }
 
   private long count(String sql) {
+    ClickHouseServer server = request.server();
     return Long.parseLong(
-        request
-            .server()
-            .retrying(cancellation, () -> request.server().work(sql, PINNED, cancellation))
-            .get(0)
-            .get(0));
+        server.retrying(cancellation, () -> server.work(sql, PINNED, cancellation)).get(0).get(0));
   }
 }

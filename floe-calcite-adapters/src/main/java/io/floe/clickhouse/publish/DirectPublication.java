@@ -2,6 +2,7 @@ package io.floe.clickhouse.publish;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
 import io.floe.batch.Batch;
 import io.floe.clickhouse.client.ClickHouseServer;
@@ -60,24 +61,17 @@ final class DirectPublication implements Publication {
           .warnings()
           .accept(
               ErrorCode.TOKEN_IGNORED.warning(
-                  "The table of a view of "
-                      + target.name()
-                      + " has no deduplication window that this user can see, so a repeated load would double its rows. Give it a non_replicated_deduplication_window, or use floe.load_key."));
+                  "The table of a view of %s has no deduplication window that this user can see, so a repeated load would double its rows. Give it a non_replicated_deduplication_window, or use floe.load_key."
+                      .formatted(target.name())));
     }
     spool = new Spool();
   }
 
   @Override
   public void send(Batch batch) {
-    Spooled spooled =
-        new Spooled(
-            requireNonNull(spool)
-                .add(
-                    request.columns(),
-                    batch,
-                    request.hasUserToken() ? Hashing.sha256() : Hashing.crc32c()),
-            batch.rows(),
-            settings.next(batch));
+    HashFunction hash = request.hasUserToken() ? Hashing.sha256() : Hashing.crc32c();
+    Spool.Entry bytes = requireNonNull(spool).add(request.columns(), batch, hash);
+    Spooled spooled = new Spooled(bytes, batch.rows(), settings.next(batch));
     if (request.mode() != WriteMode.OVERWRITE) {
       context.tokens().check(target, spooled.token(), spooled.bytes.digest());
     }
@@ -91,16 +85,9 @@ final class DirectPublication implements Publication {
   @Override
   public void prepare() {
     if (request.mode().isMerge() && rows > 0) {
-      mergeCounts =
-          MergeSql.scd1Counts(
-              Long.parseLong(
-                  server
-                      .row(
-                          "SELECT count() FROM " + MergeSql.readable(target),
-                          context.cancellation())
-                      .get(0)),
-              rows,
-              matches.total());
+      String count = "SELECT count() FROM " + MergeSql.readable(target);
+      long before = Long.parseLong(server.row(count, context.cancellation()).get(0));
+      mergeCounts = MergeSql.scd1Counts(before, rows, matches.total());
     }
   }
 

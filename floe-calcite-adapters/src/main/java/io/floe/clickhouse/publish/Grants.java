@@ -6,6 +6,7 @@ import io.floe.clickhouse.client.TableName;
 import io.floe.clickhouse.table.WriteRequest;
 import io.floe.config.Login;
 import io.floe.config.WriteMode;
+import java.util.List;
 import java.util.Optional;
 
 /** Asks the server what the connection's user may do. */
@@ -34,11 +35,9 @@ record Grants(WriteRequest request, Cancellation cancellation) {
 
   /** A profile can forbid what the grants allow. */
   void checkNotReadOnly() {
-    if (!request
-        .server()
-        .row("SELECT toUInt8(getSetting('readonly'))", cancellation)
-        .get(0)
-        .equals("0")) {
+    List<String> readOnly =
+        request.server().row("SELECT toUInt8(getSetting('readonly'))", cancellation);
+    if (!readOnly.get(0).equals("0")) {
       throw request.unfit(
           "cannot be written by "
               + request.server().config().login()

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.floe.batch.Batch;
 import io.floe.batch.Cancellation;
 import io.floe.clickhouse.client.ArrowIpc;
+import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.table.WriteRequest;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
@@ -25,6 +26,7 @@ final class StagedRows {
   private static final int MOST_PARTS = 10_000;
 
   private final WriteRequest request;
+  private final ClickHouseServer server;
   private final Cancellation cancellation;
   private final BatchSettings settings;
   private final StagingTable table;
@@ -38,6 +40,7 @@ final class StagedRows {
   StagedRows(WriteRequest request, Publication.Context context, String definition) {
     this.definition = definition;
     this.request = request;
+    this.server = request.server();
     this.cancellation = context.cancellation();
     this.settings = new BatchSettings(request, context);
     this.table = new StagingTable(request, context);
@@ -59,17 +62,12 @@ final class StagedRows {
     }
     // Made outside the request, where a lack of memory would pass for a broken connection.
     try (ArrowIpc stream = new ArrowIpc(request.columns(), List.of(batch))) {
-      request
-          .server()
-          .retrying(
-              cancellation,
-              () -> {
-                request
-                    .server()
-                    .insert(
-                        table.name(), request.columns(), stream::writeTo, resolved, cancellation);
-                return true;
-              });
+      server.retrying(
+          cancellation,
+          () -> {
+            server.insert(table.name(), request.columns(), stream::writeTo, resolved, cancellation);
+            return true;
+          });
     }
     batches++;
     rows += batch.rows();
@@ -86,17 +84,15 @@ final class StagedRows {
             ? "(SELECT active_parts FROM system.tables WHERE " + table.name().filter() + ")"
             : "0";
     List<String> found =
-        request
-            .server()
-            .row(
-                """
+        server.row(
+            """
                 SELECT count(), %3$s,
                        (SELECT arrayStringConcat(groupArray(part), ', ')
                         FROM (SELECT name || ' ' || type AS part FROM system.columns WHERE %2$s ORDER BY position))
                 FROM %1$s SETTINGS final = 0
                 """
-                    .formatted(table.name().sql(), table.name().filter(), countOfParts),
-                cancellation);
+                .formatted(table.name().sql(), table.name().filter(), countOfParts),
+            cancellation);
     if (Long.parseLong(found.get(0)) != rows) {
       throw new FloeException(
           ErrorCode.STAGING_MISMATCH,
@@ -124,9 +120,7 @@ final class StagedRows {
    */
   void compact() {
     if ((batches > FEW_PARTS && crowdsAPartition()) || (batches > 1 && parts > MOST_PARTS)) {
-      request
-          .server()
-          .queryIfAllowed("OPTIMIZE TABLE " + table.name().sql() + " FINAL", cancellation);
+      server.queryIfAllowed("OPTIMIZE TABLE " + table.name().sql() + " FINAL", cancellation);
     }
   }
 
@@ -142,8 +136,7 @@ final class StagedRows {
    */
   private boolean crowdsAPartition() {
     return request.target().engine().clause().contains("parts_to_")
-        || request
-            .server()
+        || server
             .query(
                 "SELECT active_parts FROM system.tables WHERE " + request.target().name().filter(),
                 cancellation)

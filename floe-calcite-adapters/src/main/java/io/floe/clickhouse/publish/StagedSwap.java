@@ -2,10 +2,8 @@ package io.floe.clickhouse.publish;
 
 import static java.util.Objects.requireNonNull;
 
-import io.floe.batch.Batch;
 import io.floe.batch.Cancellation;
 import io.floe.batch.Cleanup;
-import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.client.TableName;
 import io.floe.clickhouse.merge.MergeSql;
 import io.floe.clickhouse.table.TableFingerprint;
@@ -15,7 +13,6 @@ import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.TargetState;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -23,25 +20,13 @@ import org.jspecify.annotations.Nullable;
  * An overwrite or a merge that builds the target's next table, and swaps it in with one EXCHANGE
  * TABLES.
  */
-final class StagedSwap implements Publication {
-  private final WriteRequest request;
-  private final ClickHouseServer server;
-  private final TableName target;
-  private final Context context;
-  private final StagedRows staging;
-  private final Commit commit;
+final class StagedSwap extends StagedPublication {
   private final Cleanup tables = new Cleanup();
   private @Nullable TableFingerprint atTheStart;
   private @Nullable StagingTable next;
-  private Map<String, Long> mergeCounts = Map.of();
 
   StagedSwap(WriteRequest request, Context context, StagedRows staging) {
-    this.request = request;
-    this.server = request.server();
-    this.target = request.target().name();
-    this.context = context;
-    this.staging = staging;
-    this.commit = new Commit(server, context.cancellation());
+    super(request, context, staging);
     tables.own(staging::discard);
   }
 
@@ -52,25 +37,17 @@ final class StagedSwap implements Publication {
   }
 
   @Override
-  public void send(Batch batch) {
-    staging.send(batch);
-  }
-
-  @Override
   public void prepare() {
     if (staging.rows() > 0) {
       staging.verify();
     }
     if (request.mode() == WriteMode.OVERWRITE) {
       staging.compact();
-      build(
-          table -> staging.rows() == 0 ? List.of() : List.of(StagedAppend.attach(table, staging)));
+      build(table -> staging.rows() == 0 ? List.of() : List.of(attachTo(table)));
     } else if (staging.rows() > 0) {
-      MergeSql merge =
-          new MergeSql(request, staging.table().name(), staging.rows(), context.cancellation());
-      merge.checkAllRowsAreVisible();
-      mergeCounts = merge.counts();
-      build(merge::rebuild);
+      merge().checkAllRowsAreVisible();
+      countMerge();
+      build(merge()::rebuild);
     }
   }
 
@@ -98,16 +75,6 @@ final class StagedSwap implements Publication {
               "EXCHANGE TABLES " + built.name().sql() + " AND " + target.sql(),
               queryId -> settle(built, old));
         });
-  }
-
-  @Override
-  public TargetState state() {
-    return commit.state();
-  }
-
-  @Override
-  public Map<String, Long> mergeCounts() {
-    return mergeCounts;
   }
 
   @Override

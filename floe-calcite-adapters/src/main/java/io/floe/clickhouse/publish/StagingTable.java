@@ -123,14 +123,8 @@ final class StagingTable {
     server.retrying(
         new Cancellation(),
         () -> {
-          server.once(
-              "DETACH TABLE IF EXISTS " + table.sql() + " SYNC",
-              ClickHouseServer.newQueryId(),
-              new Cancellation());
-          return server.once(
-              "ATTACH TABLE IF NOT EXISTS " + table.sql(),
-              ClickHouseServer.newQueryId(),
-              new Cancellation());
+          server.once("DETACH TABLE IF EXISTS " + table.sql() + " SYNC");
+          return server.once("ATTACH TABLE IF NOT EXISTS " + table.sql());
         });
   }
 

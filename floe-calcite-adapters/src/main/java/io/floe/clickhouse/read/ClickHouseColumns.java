@@ -1,11 +1,14 @@
 package io.floe.clickhouse.read;
 
+import static io.floe.source.PushdownSupport.KEY;
+import static io.floe.source.PushdownSupport.NULL_TEST;
+import static io.floe.source.PushdownSupport.ORDER;
+
 import io.floe.clickhouse.client.ClickHouseDialect;
 import io.floe.clickhouse.table.ClickHouseTypes;
 import io.floe.clickhouse.table.TypeName;
 import io.floe.source.FetchFormat;
 import io.floe.source.FetchSpec;
-import io.floe.source.PushdownSupport;
 import io.floe.source.SourceColumn;
 import io.floe.type.Column;
 import io.floe.type.ColumnType;
@@ -57,7 +60,7 @@ final class ClickHouseColumns {
     return new SourceColumn(
         new Column(name, read, nullable),
         new FetchSpec(nullable ? "if(isNull(%1$s), NULL, " + text + ")" : text, FetchFormat.BINARY),
-        PushdownSupport.NULL_TEST);
+        NULL_TEST);
   }
 
   private static SourceColumn comparable(Column stored, TypeName declared) {
@@ -70,14 +73,12 @@ final class ClickHouseColumns {
               declared.name().equals("DateTime64")
                   ? new FetchSpec("reinterpretAsInt64(%s)", FetchFormat.LONG)
                   : AS_LONG,
-              PushdownSupport.KEY);
-      case BOOLEAN, INTEGER, DATE -> new SourceColumn(column, AS_LONG, PushdownSupport.KEY);
+              KEY);
+      case BOOLEAN, INTEGER, DATE -> new SourceColumn(column, AS_LONG, KEY);
       case FLOAT ->
-          new SourceColumn(
-              column, new FetchSpec("toFloat64(%s)", FetchFormat.DOUBLE), PushdownSupport.ORDER);
-      case DECIMAL -> new SourceColumn(column, AS_TEXT, PushdownSupport.KEY);
-      case TEXT, BINARY, TIME ->
-          new SourceColumn(column, FetchSpec.plain(FetchFormat.BINARY), PushdownSupport.KEY);
+          new SourceColumn(column, new FetchSpec("toFloat64(%s)", FetchFormat.DOUBLE), ORDER);
+      case DECIMAL -> new SourceColumn(column, AS_TEXT, KEY);
+      case TEXT, BINARY, TIME -> new SourceColumn(column, FetchSpec.plain(FetchFormat.BINARY), KEY);
     };
   }
 }

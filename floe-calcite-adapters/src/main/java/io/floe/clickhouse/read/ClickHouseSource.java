@@ -3,6 +3,7 @@ package io.floe.clickhouse.read;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
 import io.floe.clickhouse.client.ClickHouseConnector;
+import io.floe.clickhouse.client.ClickHouseDialect;
 import io.floe.source.CatalogQueries;
 import io.floe.source.Dialect;
 import io.floe.source.Source;
@@ -25,7 +26,7 @@ public final class ClickHouseSource implements Source {
 
   @Override
   public Dialect dialect() {
-    return connector.dialect();
+    return new ClickHouseDialect();
   }
 
   @Override
@@ -39,19 +40,21 @@ public final class ClickHouseSource implements Source {
   @Override
   public BatchStream read(SourceQuery query, Map<String, String> settings, Execution execution) {
     // Up to its first row, a query can be sent again without its reader noticing.
-    return connector.reconnecting(
-        execution.cancellation(),
-        () -> {
-          ClickHouseStream stream =
-              new ClickHouseStream(
-                  connector,
-                  idle.take().orElseGet(connector::connect),
-                  idle,
-                  query.formats(),
-                  execution);
-          stream.execute(query.sql(), settings);
-          return stream;
-        });
+    return connector
+        .retries()
+        .reconnecting(
+            execution.cancellation(),
+            () -> {
+              ClickHouseStream stream =
+                  new ClickHouseStream(
+                      connector,
+                      idle.take().orElseGet(connector::connect),
+                      idle,
+                      query.formats(),
+                      execution);
+              stream.execute(query.sql(), settings);
+              return stream;
+            });
   }
 
   @Override
@@ -71,9 +74,11 @@ public final class ClickHouseSource implements Source {
   public SourceCatalog catalog(Map<String, String> settings, Execution execution) {
     return new ClickHouseCatalog(
         query ->
-            connector.reconnecting(
-                execution.cancellation(),
-                () -> CatalogQueries.drain(read(query, settings, execution))));
+            connector
+                .retries()
+                .reconnecting(
+                    execution.cancellation(),
+                    () -> CatalogQueries.drain(read(query, settings, execution))));
   }
 
   private static void discard(Connection connection) {

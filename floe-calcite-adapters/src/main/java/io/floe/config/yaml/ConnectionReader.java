@@ -165,7 +165,7 @@ final class ConnectionReader {
   }
 
   private static Object identity(ConnectionConfig connection, YamlSection block) {
-    if (connection instanceof ConnectionConfig.DriverSource source) {
+    if (connection instanceof ConnectionConfig.ReadOnly source) {
       SourceOptions options = source.options();
       return List.of(
           source instanceof ConnectionConfig.Jdbc driven

@@ -1,7 +1,6 @@
 package io.floe.source.odbc;
 
 import com.google.common.base.Joiner;
-import com.google.common.base.Suppliers;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
@@ -9,54 +8,32 @@ import io.floe.config.ConnectionConfig;
 import io.floe.config.ConnectionString;
 import io.floe.error.FloeException;
 import io.floe.error.Redactor;
-import io.floe.source.Dialect;
-import io.floe.source.Source;
 import io.floe.source.SourceCatalog;
 import io.floe.source.SourceQuery;
-import io.floe.source.TypeHint;
-import io.floe.source.driver.ConnectionProvider;
 import io.floe.source.driver.FetchedStream;
 import io.floe.source.driver.Fetcher;
 import io.floe.source.driver.QueryCanceller;
-import io.floe.source.driver.Vendor;
 import io.floe.source.driver.VendorList;
-import io.floe.type.Column;
-import java.util.Locale;
+import io.floe.source.driver.VendorSource;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A database behind an ODBC driver. */
-public final class OdbcSource implements Source {
+public final class OdbcSource extends VendorSource<OdbcConnection, OdbcProfile> {
   private static final Logger LOG = LoggerFactory.getLogger(OdbcSource.class);
 
   private final ConnectionConfig.Odbc config;
   private final OdbcErrors errors;
   private final VendorList vendors;
-  private final Connections connections = new Connections();
-  private final ConnectionProvider<OdbcConnection> provider = new ConnectionProvider<>(connections);
-  private volatile Supplier<Identified> database = Suppliers.memoize(this::identify);
-
-  private record Identified(Vendor vendor, Dialect dialect, OdbcProfile profile) {}
 
   public OdbcSource(ConnectionConfig.Odbc config, Redactor redactor, VendorList vendors) {
     this.config = config;
     this.errors = new OdbcErrors(config, redactor, vendors);
     this.vendors = vendors;
-  }
-
-  @Override
-  public Dialect dialect() {
-    return database.get().dialect;
-  }
-
-  @Override
-  public Optional<TypeHint> hint(Column column, String declared) {
-    return database.get().vendor.hint(column, declared.toLowerCase(Locale.ROOT));
   }
 
   @Override
@@ -66,7 +43,7 @@ public final class OdbcSource implements Source {
         .formatted(
             driver.product(),
             Joiner.on('.').join(driver.version()),
-            database.get().vendor.isGeneric() ? " and the generic profile" : "");
+            vendor().isGeneric() ? " and the generic profile" : "");
   }
 
   @Override
@@ -81,17 +58,6 @@ public final class OdbcSource implements Source {
             query,
             sent -> start(sent, statement -> statement.execute(sent.sql()), execution),
             execution);
-  }
-
-  @Override
-  public void refresh() {
-    database = Suppliers.memoize(this::identify);
-    provider.closeIdle();
-  }
-
-  @Override
-  public void close() {
-    provider.close();
   }
 
   /** The call executes the statement, or a catalog function. */
@@ -123,14 +89,11 @@ public final class OdbcSource implements Source {
     }
   }
 
-  private OdbcProfile profile() {
-    return database.get().profile;
-  }
-
-  private Identified identify() {
+  @Override
+  protected Identified<OdbcProfile> identify() {
     DriverInfo driver = probe();
     OdbcVendor vendor = vendors.choose(OdbcVendor.class, driver.product(), config.options());
-    return new Identified(vendor, vendor.dialect(driver.product()), vendor.odbcProfile(driver));
+    return new Identified<>(vendor, vendor.dialect(driver.product()), vendor.odbcProfile(driver));
   }
 
   private DriverInfo probe() {
@@ -144,39 +107,37 @@ public final class OdbcSource implements Source {
   }
 
   private void interrupt(String sql) {
-    try (OdbcConnection other = connections.open()) {
+    try (OdbcConnection other = open()) {
       other.execute(sql);
     } catch (FloeException e) {
       LOG.debug("Could not interrupt a query; this is tried again: {}", e.getMessage());
     }
   }
 
-  private final class Connections implements ConnectionProvider.Lifecycle<OdbcConnection> {
-    @Override
-    public OdbcConnection open() {
-      return new OdbcConnection(
-          profile().tune(config.connectionString()), profile().isWide(), errors);
-    }
+  @Override
+  public OdbcConnection open() {
+    return new OdbcConnection(
+        profile().tune(config.connectionString()), profile().isWide(), errors);
+  }
 
-    @Override
-    public void initialize(OdbcConnection connection, Execution execution) {
-      database.get().vendor.session(config.options().schema()).forEach(connection::execute);
-      profile().initialize(connection, execution);
-    }
+  @Override
+  public void initialize(OdbcConnection connection, Execution execution) {
+    vendor().session(config.options().schema()).forEach(connection::execute);
+    profile().initialize(connection, execution);
+  }
 
-    @Override
-    public void begin(OdbcConnection connection) {
-      profile().begin(connection);
-    }
+  @Override
+  public void begin(OdbcConnection connection) {
+    profile().begin(connection);
+  }
 
-    @Override
-    public boolean end(OdbcConnection connection) {
-      return profile().end(connection);
-    }
+  @Override
+  public boolean end(OdbcConnection connection) {
+    return profile().end(connection);
+  }
 
-    @Override
-    public void close(OdbcConnection connection) {
-      connection.close();
-    }
+  @Override
+  public void close(OdbcConnection connection) {
+    connection.close();
   }
 }

@@ -71,7 +71,7 @@ public final class Database implements AutoCloseable {
   /** The schema, or ClickHouse database, whose tables need no prefix. */
   String defaultSchema(Execution execution) {
     Optional<String> configured =
-        config instanceof ConnectionConfig.DriverSource driven
+        config instanceof ConnectionConfig.ReadOnly driven
             ? driven.options().schema()
             : server().map(known -> known.config().database());
     return configured.orElseGet(() -> source().catalog(Map.of(), execution).defaultSchema());
@@ -88,14 +88,14 @@ public final class Database implements AutoCloseable {
   }
 
   private ZoneId zone() {
-    return config instanceof ConnectionConfig.DriverSource driven
+    return config instanceof ConnectionConfig.ReadOnly driven
         ? driven.options().zone()
         : ZoneOffset.UTC;
   }
 
   /** By a table's name as it is written. */
   Map<String, Partition> partitions() {
-    return config instanceof ConnectionConfig.DriverSource driven
+    return config instanceof ConnectionConfig.ReadOnly driven
         ? driven.options().partitions()
         : Map.of();
   }
