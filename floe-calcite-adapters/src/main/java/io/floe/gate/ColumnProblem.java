@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * A column that no value of the query can reach, as its types alone tell.
+ * A column that can get no value from the query, judged by types alone. A diagnosis reports it.
  *
  * @param rejects whether that keeps its rows out. Else it is loaded as NULL
  */

@@ -27,7 +27,10 @@ import java.util.Map;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
-/** Holds one load's batches to its contract, in their order. One thread uses it at a time. */
+/**
+ * Casts a load's batches to the target's types, applies the rules, and parts accepted rows from
+ * rejected ones. One thread uses it at a time.
+ */
 public final class Gate implements AutoCloseable {
   private final Contract contract;
   private final Tally tally;

@@ -19,8 +19,8 @@ import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 
 /**
- * Takes out of an incremental load, before its gate, the rows that are not new. Each method's
- * stream owns its input.
+ * Drops the rows that an incremental load has read before, ahead of the gate. Each method's stream
+ * owns its input.
  *
  * @param watermark the target's name for that column
  */

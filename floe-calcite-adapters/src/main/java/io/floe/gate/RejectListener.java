@@ -4,7 +4,7 @@ import io.floe.batch.RejectedRow;
 import io.floe.batch.Violation;
 import java.util.List;
 
-/** Is told of each row that broke a rule, in their order. */
+/** Receives each row that broke a rule, in the order of the rows. */
 public interface RejectListener {
   /** For a load whose rows are kept elsewhere already. */
   RejectListener NONE = row -> {};

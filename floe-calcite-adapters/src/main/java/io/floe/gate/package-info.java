@@ -1,4 +1,4 @@
-/** Casts and rules: a batch goes in, accepted and rejected rows come out. No I/O happens here. */
+/** A batch goes in, and accepted and rejected rows come out. No I/O happens here. */
 @NullMarked
 package io.floe.gate;
 

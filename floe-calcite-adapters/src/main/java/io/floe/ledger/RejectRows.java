@@ -11,7 +11,10 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The shape of {@code floe.rejected}, which is also that of a ClickHouse {@code sink.rejected}. */
+/**
+ * Turns stored rejects into rows of {@code floe.rejected}. A ClickHouse {@code sink.rejected} has
+ * the same columns.
+ */
 public final class RejectRows {
   public static final List<Column> COLUMNS =
       List.of(

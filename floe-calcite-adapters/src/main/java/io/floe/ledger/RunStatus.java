@@ -3,7 +3,7 @@ package io.floe.ledger;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.floe.config.option.Keywords;
 
-/** How a run stands or ended, worst first. */
+/** The status of an entity's load, worst first. */
 public enum RunStatus {
   RUNNING,
   FAILED,

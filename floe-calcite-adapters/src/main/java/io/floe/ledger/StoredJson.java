@@ -11,7 +11,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.UncheckedIOException;
 
-/** The JSON conventions of all that is stored. */
+/** The JSON mapper and the format version of everything that the ledger stores. */
 public final class StoredJson {
   public static final ObjectMapper MAPPER =
       JsonMapper.builder(

@@ -34,8 +34,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * Where one incremental load starts. That is settled when it is first asked for, which a load does
- * once it has the table's turn.
+ * Finds the watermark from which an incremental load reads, and stores what the next run needs. It
+ * looks only when first asked, which a load does once it has the table's turn.
  */
 public final class IncrementalStart {
   private final Watermark watermark;

@@ -7,7 +7,8 @@ import io.floe.config.option.Options;
 import java.util.Optional;
 
 /**
- * What a run's record says that it is about, which is known even if it cannot be planned.
+ * The entity, target, write mode and options of a load. They are known before it is bound, so that
+ * a load which cannot be bound is still recorded.
  *
  * @param label the target as SQL names it, such as {@code ch.events}
  * @param options of every level

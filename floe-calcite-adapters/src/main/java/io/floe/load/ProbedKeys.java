@@ -9,7 +9,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 
-/** The target's keys, as the gate asks for them. */
+/** Answers the gate's questions about the target's keys by asking ClickHouse. */
 record ProbedKeys(KeyProbe probe) implements TargetKeys {
   @Override
   public boolean isEmpty() {

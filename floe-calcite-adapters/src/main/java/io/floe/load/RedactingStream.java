@@ -6,7 +6,10 @@ import io.floe.error.FloeException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A source of unmasked rows. Its failures lose the database's own words, which may quote one. */
+/**
+ * Takes the database's own message out of a source's errors, since it may quote a value that is to
+ * be masked.
+ */
 record RedactingStream(BatchStream rows) implements BatchStream {
   static BatchStream open(Supplier<BatchStream> source) {
     try {

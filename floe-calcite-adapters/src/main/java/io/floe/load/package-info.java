@@ -1,4 +1,4 @@
-/** Joins a source, the gate, a publication and a run record, and owns their threads and cleanup. */
+/** Runs a load in three steps: bind, stage and publish. It owns the threads and the cleanup. */
 @NullMarked
 package io.floe.load;
 

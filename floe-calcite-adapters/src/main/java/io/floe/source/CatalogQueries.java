@@ -9,7 +9,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.VarBinaryVector;
 
-/** Runs a catalog's queries. Every value comes as text, and NULL as empty text. */
+/**
+ * Runs queries on a database's system tables. Every value comes as text, and NULL as empty text.
+ */
 @FunctionalInterface
 public interface CatalogQueries {
   List<List<String>> of(SourceQuery query);

@@ -3,7 +3,7 @@ package io.floe.source;
 import io.floe.batch.VectorEncoding;
 import java.util.List;
 
-/** How a selected value is asked for from the database's driver. */
+/** The form in which a driver is asked for a value. */
 public enum FetchFormat {
   LONG(VectorEncoding.LONG),
   DOUBLE(VectorEncoding.DOUBLE),

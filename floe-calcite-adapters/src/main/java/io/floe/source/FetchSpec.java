@@ -1,7 +1,7 @@
 package io.floe.source;
 
 /**
- * The way to fetch a value that loses nothing.
+ * How to select and fetch a column's values so that none is changed.
  *
  * @param selection what to select, with {@code %1$s} for the value
  */

@@ -5,7 +5,10 @@ import io.floe.error.FloeException;
 import java.util.List;
 import java.util.Set;
 
-/** What a database says of itself. Every call asks it anew, and takes exact names. */
+/**
+ * Lists a source's schemas, tables, columns and keys. Every call asks the database anew, and takes
+ * exact names.
+ */
 public interface SourceCatalog {
   /** The schema, or database, whose tables need no prefix. */
   String defaultSchema();

@@ -5,7 +5,7 @@ import io.floe.type.ColumnType;
 import java.time.ZoneId;
 
 /**
- * A column, with the way to read it and what its database may do with it.
+ * A source's column, with how to fetch it and how far SQL on it can be pushed down.
  *
  * @param collation the database's name for it, if two columns must agree on one to be compared
  */

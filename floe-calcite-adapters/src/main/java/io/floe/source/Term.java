@@ -4,7 +4,7 @@ import io.floe.type.Column;
 import io.floe.type.ColumnType;
 
 /**
- * A value in a source's SQL.
+ * An expression in a source's SQL, with the type of its values.
  *
  * @param sql which needs no parentheses as an operand
  */

@@ -1,4 +1,4 @@
-/** Databases to read: SQL text goes in, batches come out. */
+/** Databases to read: SQL text goes in, and batches come out. */
 @NullMarked
 package io.floe.source;
 

@@ -27,7 +27,10 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLContext;
 
-/** ClickHouse through clickhouse-jdbc. No server session is used: settings go with each request. */
+/**
+ * Opens clickhouse-jdbc's connections to one server, and runs queries on them. No server session is
+ * used: settings go with each request.
+ */
 public final class ClickHouseConnector {
   public static final String CLIENT_NAME = "floe-jdbc";
 

@@ -21,8 +21,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * ClickHouse's SQL, in whose names and literals a backslash escapes. It is made standard by
- * functions, since a setting would also change what a view gives.
+ * Writes names, literals and operators in ClickHouse's SQL, where a backslash escapes. Standard
+ * behaviour comes from functions and not from settings, which would also change what a view gives.
  */
 public final class ClickHouseDialect implements Dialect {
   private static final int DECIMAL_DIGITS = 76;

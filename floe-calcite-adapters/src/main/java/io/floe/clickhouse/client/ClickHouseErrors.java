@@ -25,7 +25,7 @@ import java.util.regex.Pattern;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import org.apache.hc.client5.http.ConnectTimeoutException;
 
-/** Puts ClickHouse's failures into the driver's terms, with the connection's name and no secret. */
+/** Turns ClickHouse's failures into coded errors that name the connection and hold no secret. */
 public record ClickHouseErrors(ConnectionConfig.ClickHouse config, Redactor redactor) {
   public static final int ACCESS_DENIED = 497;
   private static final int UNKNOWN_DATABASE = 81;

@@ -12,8 +12,8 @@ import java.time.Duration;
 import java.util.function.Supplier;
 
 /**
- * Repeats a step whose failure is passing, with backoff. What it gives up on is no longer passing,
- * so retries never multiply.
+ * Retries a step that failed with a temporary error, with backoff. An error that it gives up on is
+ * marked as permanent, so nested retries do not multiply.
  */
 public record ClickHouseRetries(TransportOptions transport) {
   /** Their pauses add up to about ten seconds, in which a server can restart. */

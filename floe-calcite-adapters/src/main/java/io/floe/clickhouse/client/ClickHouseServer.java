@@ -27,7 +27,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** One connection's requests that are not a user's reads. It connects on first use. */
+/**
+ * Sends the driver's own statements and a load's batches to one ClickHouse connection. It connects
+ * on first use. A user's SELECT goes through {@code ClickHouseSource} instead.
+ */
 public final class ClickHouseServer implements AutoCloseable {
   /** ClickHouse quotes a row's values when a constraint or a default expression fails. */
   private static final Pattern ROW_VALUES =

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Which settings and values one server takes. Its answers are kept for the session. */
+/** Asks a server which settings and values it accepts, and keeps the answers for the session. */
 public final class ServerSettings {
   private final ClickHouseServer server;
   private final Set<Map.Entry<String, String>> accepted = ConcurrentHashMap.newKeySet();

@@ -7,7 +7,7 @@ import io.floe.type.Column;
 import java.util.Collection;
 import java.util.List;
 
-/** Puts names and values into the driver's own statements. */
+/** Quotes names and values for the statements that the driver itself sends to ClickHouse. */
 public final class Sql {
   private static final Dialect DIALECT = new ClickHouseDialect();
 

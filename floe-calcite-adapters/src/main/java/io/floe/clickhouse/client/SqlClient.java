@@ -38,9 +38,9 @@ import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
 
 /**
- * Sends a statement exactly once. ClickHouse's own client cannot: under it, HttpClient repeats a
- * request that was answered with 429 or 503, and a repeated EXCHANGE swaps the tables back. Nor has
- * it a call for external data.
+ * An HTTP client that sends a statement exactly once. ClickHouse's own client repeats a request
+ * that was answered with 429 or 503, and a repeated EXCHANGE would swap the tables back. It also
+ * cannot send external data.
  */
 public final class SqlClient implements AutoCloseable {
   static final String FORMAT = "default_format";

@@ -14,7 +14,7 @@ import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
-/** The certificates by which a ClickHouse server is known. */
+/** Builds the TLS context that verifies a ClickHouse server's certificate. */
 final class TrustedCertificates {
   private TrustedCertificates() {}
 

@@ -11,8 +11,8 @@ import java.util.List;
 import org.apache.arrow.vector.FieldVector;
 
 /**
- * Counts the rows of a merge whose keys the target holds. It keeps the keys of many batches for one
- * scan of the target.
+ * Counts how many of a merge's rows have a key that the target already holds. It collects the keys
+ * of many batches for one scan of the target.
  */
 public final class MatchCount implements AutoCloseable {
   private static final long MOST_ROWS = 4 << 20;

@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Whether a table can take a merge, and how. */
+/**
+ * Decides whether a merge can be a plain append, and refuses a table that cannot take one at all.
+ */
 public final class MergeRequirements {
   private MergeRequirements() {}
 

@@ -11,7 +11,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Tells what an ATTACH did whose answer was lost, by the UUIDs of the staged parts.
+ * Finds out whether an ATTACH took effect after its answer was lost, by looking for the staged
+ * parts' UUIDs in the target.
  *
  * @param before the target just before it was sent; absent if the user may not read system.parts
  */

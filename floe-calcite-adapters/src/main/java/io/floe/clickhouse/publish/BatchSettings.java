@@ -19,7 +19,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 
-/** The settings of each batch of one load. They are resolved once, so every retry has the same. */
+/**
+ * Works out the ClickHouse settings of each batch of one load. That is done once for a batch, so
+ * every retry has the same.
+ */
 final class BatchSettings {
   /** Where a server's defaults would undercut the gate, the count or a retry. */
   private static final Map<String, String> PINNED =

@@ -14,8 +14,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One batch into the target itself. If an attempt may have stored rows, another is made only where
- * its token keeps them from being doubled.
+ * Inserts one batch into the target itself. If an attempt may have stored rows, it is repeated only
+ * where a deduplication token keeps them from being doubled.
  */
 final class DirectInsert {
   /** A block is read, and held to constraints and limits on parts, before any of it is stored. */

@@ -22,7 +22,8 @@ import org.apache.calcite.plan.Context;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spools every batch, and only then inserts them into the target itself, which so feeds its views.
+ * Publishes without a staging table: spools every batch to a local file, and then inserts them into
+ * the target itself, so that its materialized views are fed.
  */
 final class DirectPublication implements Publication {
   private final WriteRequest request;

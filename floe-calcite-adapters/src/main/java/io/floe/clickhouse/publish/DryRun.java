@@ -4,7 +4,10 @@ import io.floe.batch.Batch;
 import io.floe.clickhouse.table.WriteRequest;
 import io.floe.error.TargetState;
 
-/** Sends nothing, and still finds the settings that a real load could not resolve. */
+/**
+ * The publication of a dry run. It sends nothing, but still works out each batch's settings, so
+ * that it fails where a real load would.
+ */
 final class DryRun implements Publication {
   private final BatchSettings settings;
 

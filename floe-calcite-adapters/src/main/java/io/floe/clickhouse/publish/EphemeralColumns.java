@@ -4,7 +4,10 @@ import io.floe.clickhouse.table.TableEngine;
 import io.floe.clickhouse.table.WriteRequest;
 import io.floe.config.WriteMode;
 
-/** An EPHEMERAL column exists only while its batch is inserted, so nothing later can read it. */
+/**
+ * Refuses a load that feeds an EPHEMERAL column where the value would be lost. Such a column exists
+ * only while its batch is inserted.
+ */
 final class EphemeralColumns {
 
   private EphemeralColumns() {}

@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * One load's way into its target. Its steps come in this order, and only {@link #publish} changes
- * the target.
+ * Gets one load's batches into its target. The methods are called in this order, and only {@link
+ * #publish} changes the target.
  */
 public interface Publication {
 

@@ -13,8 +13,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * How a delivery reaches its target. Whatever could not be done faithfully is refused when it is
- * chosen, before anything is read.
+ * Chooses between staged and direct publication for a load. What cannot be done safely is refused
+ * here, before any row is read.
  *
  * @param publish never {@code AUTO}
  * @param rebuilds whether a merge builds the next table, in place of appending to a

@@ -18,8 +18,8 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 
 /**
- * Batches on local disk, as the bytes that are sent. Its file has no name where the system allows,
- * and goes with the process in any case.
+ * A temporary file of batches, as the bytes that will be sent. It is deleted when the process ends,
+ * however that happens.
  */
 final class Spool implements AutoCloseable {
   private final FileChannel file;

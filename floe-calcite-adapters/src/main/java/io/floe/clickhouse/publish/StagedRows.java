@@ -12,7 +12,10 @@ import io.floe.error.FloeException;
 import java.util.List;
 import java.util.Map;
 
-/** The table that a staged load's batches go to. It is made with the first of them. */
+/**
+ * Sends a load's batches to a staging table, and checks that all their rows arrived. The table is
+ * made with the first batch.
+ */
 final class StagedRows {
   /**
    * ClickHouse slows a partition's writers from 1,000 parts and stops a table's at 100,000; ATTACH

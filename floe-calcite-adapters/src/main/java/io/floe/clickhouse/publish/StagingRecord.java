@@ -12,7 +12,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table that a load may leave behind. It is stored, so no field is renamed or removed.
+ * What the ledger keeps of a staging table, so that a later load can drop it. It is stored, so no
+ * field is renamed or removed.
  *
  * @param name the last name that it was to have
  * @param before for a target that is swapped out, how it stood; null for a table of the load's own

@@ -15,7 +15,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A temporary copy of a target's structure. It is in the ledger before it exists. */
+/**
+ * Creates, renames and drops a temporary table with a target's structure. The table is noted in the
+ * ledger before it is created.
+ */
 final class StagingTable {
   static final String PREFIX = "_floe_staging_";
   private static final Pattern ALLOWANCE =

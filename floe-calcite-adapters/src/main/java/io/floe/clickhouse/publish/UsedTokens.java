@@ -8,7 +8,10 @@ import io.floe.error.FloeException;
 import java.util.List;
 import java.util.Map;
 
-/** The tokens that one session has lately sent, each with a digest of its rows. */
+/**
+ * Remembers the deduplication tokens that a session has lately sent, so that reusing one for other
+ * rows is refused.
+ */
 public final class UsedTokens {
   private static final int REMEMBERED = 10_000;
 

@@ -15,7 +15,9 @@ import io.floe.type.ColumnType;
 import io.floe.type.Storage;
 import java.util.Optional;
 
-/** How each of ClickHouse's types is selected. */
+/**
+ * Says how a column of each ClickHouse type is selected, and how far SQL on it can be pushed down.
+ */
 final class ClickHouseColumns {
   private static final FetchSpec AS_LONG = new FetchSpec("toInt64(%s)", FetchFormat.LONG);
   private static final FetchSpec AS_TEXT = new ClickHouseDialect().computedNumber();

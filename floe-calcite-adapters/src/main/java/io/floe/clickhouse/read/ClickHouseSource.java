@@ -15,7 +15,7 @@ import java.sql.SQLException;
 import java.util.Map;
 import org.slf4j.LoggerFactory;
 
-/** ClickHouse as a source. */
+/** Runs a user's queries on a ClickHouse connection. */
 public final class ClickHouseSource implements Source {
   private final ClickHouseConnector connector;
   private final IdleConnection<Connection> idle = new IdleConnection<>(ClickHouseSource::discard);

@@ -24,7 +24,7 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float8Vector;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of one running query. */
+/** The rows of one running ClickHouse query, as batches. */
 final class ClickHouseStream implements BatchStream {
   private final ClickHouseConnector connector;
   private final List<FetchFormat> formats;

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What ClickHouse's types can hold, as measured on 26.7. */
+/** Maps ClickHouse's type names to column types, with the ranges that 26.7 was measured to hold. */
 public final class ClickHouseTypes {
   private static final ColumnType DATE = ColumnType.date(LocalDate.EPOCH, LocalDate.of(2149, 6, 6));
   private static final ColumnType DATE32 =

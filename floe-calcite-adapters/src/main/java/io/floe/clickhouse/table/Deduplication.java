@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** How many recent parts a table remembers the tokens of. Zero is a table that ignores tokens. */
+/**
+ * Reads a table's deduplication window: the number of recent parts whose tokens it remembers. With
+ * zero it ignores tokens.
+ */
 public final class Deduplication {
   private static final int DEEPEST_CHAIN = 16;
 

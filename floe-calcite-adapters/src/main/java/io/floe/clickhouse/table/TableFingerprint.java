@@ -9,7 +9,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What tells that a table was written to or altered. Merges and TTL do not raise any of it.
+ * A summary of a table on one server that changes when the table is written to or altered, but not
+ * when its parts merge.
  *
  * @param highestBlock of any insert or mutation
  */

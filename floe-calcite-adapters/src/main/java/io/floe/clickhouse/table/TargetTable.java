@@ -13,7 +13,7 @@ import java.util.UUID;
 import java.util.function.Predicate;
 
 /**
- * A ClickHouse table as a load sees it. It is described anew for each statement.
+ * The description of a ClickHouse table that is to be loaded. It is read anew for each statement.
  *
  * @param databaseUuid tells that two URLs lead to the same database; absent if it has none
  * @param columns in order

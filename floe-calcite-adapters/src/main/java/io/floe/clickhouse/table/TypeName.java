@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * One level of a ClickHouse type, as system.columns prints it.
+ * A ClickHouse type as system.columns prints it, split into its name and its arguments.
  *
  * @param arguments the texts between its parentheses
  */

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What one load is to do to its target.
+ * What one load writes, to which table, and in which mode.
  *
  * @param columns those of its batches
  * @param key the primary key, by which a merge matches rows

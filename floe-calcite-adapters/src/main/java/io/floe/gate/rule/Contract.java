@@ -48,7 +48,7 @@ public record Contract(
     return mappings.stream().filter(ColumnMapping::isWritten).map(ColumnMapping::target).toList();
   }
 
-  /** The columns that a check reads, in the order of the feeds. */
+  /** The columns that a check reads, in the order of the mappings. */
   public List<Column> checked() {
     return mappings.stream()
         .map(mapping -> new Column(mapping.name(), mapping.checkedType(), true))
@@ -66,7 +66,7 @@ public record Contract(
     return atLeastReject(mode.isMerge() && key.equals(rules.schema().primaryKey()));
   }
 
-  /** Positions in the feeds, in the order of their errors. */
+  /** Positions in the mappings, in the order of their errors. */
   public List<Integer> required() {
     Schema schema = schema();
     return positionsOf(

@@ -8,7 +8,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 
-/** The rules that one batch broke, each with its rows, in the order of checking. */
+/** The rows of one batch that broke each rule, in the order of checking. */
 public final class Findings {
   private final List<Map.Entry<Tally.Broken, BitSet>> found = new ArrayList<>();
   private final List<Map.Entry<Tally.Broken, BitSet>> unlisted = new ArrayList<>();

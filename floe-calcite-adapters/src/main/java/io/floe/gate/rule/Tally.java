@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What a gate has seen so far. It is read on the gate's thread, or once that has ended. */
+/**
+ * Counts a load's rows and violations so far. It is read on the gate's thread, or once that has
+ * ended.
+ */
 public final class Tally {
   private final Map<Broken, Long> counts = new LinkedHashMap<>();
   private final Map<List<String>, Long> keysInTarget = new HashMap<>();

@@ -6,7 +6,7 @@ import com.google.common.io.Resources;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
-/** This build. */
+/** Reads the version of this build. */
 final class BuildVersion {
   private BuildVersion() {}
 

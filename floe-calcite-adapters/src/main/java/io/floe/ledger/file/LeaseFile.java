@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.floe.batch.Cleanup;
 import io.floe.clickhouse.publish.StagingRecord;
+import io.floe.ledger.Ledger;
 import io.floe.ledger.StoredJson;
 import java.io.IOException;
 import java.nio.channels.Channels;
@@ -16,8 +17,8 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * A file that a run keeps locked while it lives, and that lists what it would leave behind if it
- * died.
+ * A file that a run keeps locked while it lives, so that others can tell when it has died. It lists
+ * the run's staging tables.
  */
 final class LeaseFile {
   private static final String EXTENSION = ".jsonl";
@@ -43,9 +44,7 @@ final class LeaseFile {
     return FileLocks.isLocked(fileOf(root, name));
   }
 
-  /**
-   * Hands each dead run's leftovers to the sweeper, and forgets those for which it returns true.
-   */
+  /** As {@link Ledger#sweep}. */
   static void sweep(Path root, Predicate<List<StagingRecord>> sweeper) {
     for (Path file : PrivateFiles.list(folder(root))) {
       try {

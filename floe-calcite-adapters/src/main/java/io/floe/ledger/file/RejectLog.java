@@ -15,7 +15,10 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** A file of rows that broke a rule, one JSON line each. It is made with the first. */
+/**
+ * Appends rows that broke a rule to a file, one JSON line each. The file is made with the first
+ * row.
+ */
 final class RejectLog implements Closeable {
   private static final ObjectWriter LINE = StoredJson.MAPPER.writerFor(StoredReject.class);
 

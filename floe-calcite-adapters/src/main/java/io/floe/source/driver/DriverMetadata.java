@@ -4,7 +4,7 @@ import io.floe.source.CatalogQueries;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a catalog may ask of a driver. ODBC and JDBC answer in the same shapes. */
+/** The metadata calls that ODBC and JDBC have in common. */
 public interface DriverMetadata extends CatalogQueries {
   List<String> catalogs();
 

@@ -12,7 +12,7 @@ import io.floe.source.SourceQuery;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of one running query. */
+/** The rows of one running ODBC or JDBC query, as batches. */
 public final class FetchedStream implements BatchStream {
   private final Fetcher fetcher;
   private final int batchRows;

@@ -1,7 +1,7 @@
 package io.floe.source.driver;
 
 /**
- * What a driver says of its database.
+ * The name, version and naming rules of a database, as its driver reports them.
  *
  * @param quote around a name; blank if there is none
  * @param database the current catalog

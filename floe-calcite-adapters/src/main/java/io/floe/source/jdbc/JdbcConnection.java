@@ -12,7 +12,7 @@ import java.util.Properties;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One connection, whose every call fails in this driver's terms. */
+/** Wraps a JDBC connection to a source, and turns its SQLExceptions into coded errors. */
 public final class JdbcConnection implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(JdbcConnection.class);
 

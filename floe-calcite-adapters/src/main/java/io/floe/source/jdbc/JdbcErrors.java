@@ -14,9 +14,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 
-/**
- * Puts a JDBC driver's failures into this driver's terms, with the connection's name and no secret.
- */
+/** Turns a JDBC driver's failures into coded errors that name the connection and hold no secret. */
 record JdbcErrors(ConnectionConfig.Jdbc config, Redactor redactor, VendorList vendors) {
   FloeException ofConnect(Throwable failure) {
     String message = message(failure);

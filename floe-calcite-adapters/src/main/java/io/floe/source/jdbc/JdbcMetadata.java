@@ -27,7 +27,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A catalog's questions, answered by JDBC's metadata. */
+/** Lists a source's tables, keys and columns through JDBC's metadata. */
 record JdbcMetadata(Source source, ConnectionProvider<JdbcConnection> provider, Execution execution)
     implements DriverMetadata {
 

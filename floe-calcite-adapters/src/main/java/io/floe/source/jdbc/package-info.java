@@ -1,4 +1,4 @@
-/** The {@code jdbc} connections: any JDBC driver row by row, and PostgreSQL through binary COPY. */
+/** Reads any JDBC driver's results into batches. */
 @NullMarked
 package io.floe.source.jdbc;
 

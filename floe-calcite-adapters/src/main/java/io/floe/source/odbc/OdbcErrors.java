@@ -11,7 +11,7 @@ import io.floe.source.driver.VendorList;
 import java.util.List;
 import java.util.Optional;
 
-/** Puts ODBC's diagnostics into the driver's terms, with the connection's name and no secret. */
+/** Turns ODBC's diagnostics into coded errors that name the connection and hold no secret. */
 record OdbcErrors(ConnectionConfig.Odbc config, Redactor redactor, VendorList vendors) {
   FloeException ofConnect(OdbcHandle.Diagnosis diagnosis, DriverRegistry registry) {
     String problem =

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A catalog's questions, answered by ODBC's catalog functions. */
+/** Lists a source's tables, keys and columns through ODBC's catalog functions. */
 record OdbcMetadata(
     OdbcSource source, ConnectionProvider<OdbcConnection> provider, Execution execution)
     implements DriverMetadata {

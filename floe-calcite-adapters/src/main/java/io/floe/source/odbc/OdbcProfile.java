@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** All that is particular to one database's ODBC driver. */
+/** How to read one database through its ODBC driver. */
 public interface OdbcProfile {
 
   SourceCatalog catalog(DriverMetadata metadata);

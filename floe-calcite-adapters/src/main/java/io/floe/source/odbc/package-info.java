@@ -1,4 +1,4 @@
-/** ODBC through the system's driver manager: a thin handle layer, and a safe one above it. */
+/** Reads any ODBC driver's results into batches, through the system's driver manager. */
 @NullMarked
 package io.floe.source.odbc;
 

@@ -6,7 +6,10 @@ import java.time.LocalDateTime;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The one type in which values of several travel to the gate, each unchanged. */
+/**
+ * Finds one column type that can carry parameters or literals of several types to the gate, each
+ * unchanged.
+ */
 final class CommonType {
   private CommonType() {}
 

@@ -17,7 +17,7 @@ import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.SingleRel;
 import org.apache.calcite.rel.type.RelDataType;
 
-/** The gate in a plan: its input's rows, cast to the target's types, that keep the contract. */
+/** The operator that stands for the gate in a plan, and shows its casts and rules in EXPLAIN. */
 final class GateRel extends SingleRel {
   private final LoadPlan load;
 

@@ -8,7 +8,7 @@ import io.floe.type.Column;
 import java.util.List;
 
 /**
- * An entity's query, from where its load starts.
+ * An incremental entity's query, narrowed to the rows from its watermark on.
  *
  * @param column the watermark's position
  * @param pushdown whether the source is told of the start

@@ -19,7 +19,9 @@ import io.floe.sql.catalog.SourceNamespace;
 import java.util.List;
 import java.util.Optional;
 
-/** A ClickHouse table that is written to. */
+/**
+ * The ClickHouse table that an INSERT names. It finds the table's columns and its entity by name.
+ */
 record InsertTarget(SourceNamespace namespace, ClickHouseServer server, TargetTable table) {
   static InsertTarget find(List<String> name, Catalog catalog, Cancellation cancellation) {
     Catalog.Found found = catalog.find(name);

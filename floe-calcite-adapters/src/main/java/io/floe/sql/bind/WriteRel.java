@@ -14,7 +14,8 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlKind;
 
 /**
- * Publishes a gate's rows. It is the only operator that writes, and only the gate rule makes it.
+ * The operator that stands for publication in a plan, and holds the load plan. Only {@link
+ * GateRule} makes it.
  */
 final class WriteRel extends SingleRel {
   private final LoadPlan load;

@@ -19,7 +19,10 @@ import java.util.Set;
 import org.apache.calcite.schema.SchemaPlus;
 import org.apache.calcite.schema.impl.AbstractSchema;
 
-/** Every schema, for one statement. Nothing is kept longer, so a new or altered table is seen. */
+/**
+ * Resolves a statement's table names among all schemas. It lives for one statement, so a new or
+ * altered table is seen by the next.
+ */
 public final class Catalog {
   public static final String SYSTEM_SCHEMA = "floe";
 

@@ -25,7 +25,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One configured connection. Nothing is opened until it is used. */
+/**
+ * One configured connection: its source, and its server if it is ClickHouse. Nothing is opened
+ * until it is used.
+ */
 public final class Database implements AutoCloseable {
   private final ConnectionConfig config;
   private final @Nullable Source source;

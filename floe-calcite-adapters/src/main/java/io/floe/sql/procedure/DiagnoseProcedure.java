@@ -6,7 +6,7 @@ import io.floe.sql.statement.StatementContext;
 import io.floe.sql.statement.StatementResult;
 import java.util.List;
 
-/** {@code CALL floe.diagnose}. */
+/** {@code CALL floe.diagnose}: returns a {@link Diagnosis}. */
 final class DiagnoseProcedure implements Procedure {
   @Override
   public Signature signature() {

@@ -7,7 +7,7 @@ import io.floe.sql.statement.StatementResult;
 import io.floe.type.Column;
 import java.util.List;
 
-/** {@code CALL floe.draft_contract}. */
+/** {@code CALL floe.draft_contract}: returns a {@link Draft}. */
 final class DraftProcedure implements Procedure {
   @Override
   public Signature signature() {

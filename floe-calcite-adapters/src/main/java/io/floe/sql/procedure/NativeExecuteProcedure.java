@@ -8,7 +8,7 @@ import io.floe.sql.statement.StatementResult;
 import io.floe.type.Column;
 import java.util.List;
 
-/** {@code CALL floe.native_execute}. */
+/** {@code CALL floe.native_execute}: sends a statement to ClickHouse as it is. */
 final class NativeExecuteProcedure implements Procedure {
   @Override
   public Signature signature() {

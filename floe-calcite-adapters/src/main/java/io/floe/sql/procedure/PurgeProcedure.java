@@ -14,7 +14,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** {@code CALL floe.purge}. */
+/** {@code CALL floe.purge}: removes old runs from the ledger. */
 final class PurgeProcedure implements Procedure {
   @Override
   public Signature signature() {

@@ -6,7 +6,7 @@ import io.floe.sql.statement.StatementContext;
 import io.floe.sql.statement.StatementResult;
 import java.util.List;
 
-/** {@code CALL floe.refresh}. */
+/** {@code CALL floe.refresh}: forgets what the session has learnt of its databases. */
 final class RefreshProcedure implements Procedure {
   @Override
   public Signature signature() {

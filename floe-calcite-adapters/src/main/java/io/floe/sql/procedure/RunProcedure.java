@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** {@code CALL floe.run}. */
+/** {@code CALL floe.run}: loads entities from their own queries. */
 final class RunProcedure implements Procedure {
   @Override
   public Signature signature() {

@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A query's rows, read forward once. It holds the statement's memory until it ends or is closed.
+ * A query's result, read forward once. It holds the statement's memory until it ends or is closed.
  */
 public final class ResultRows implements StatementResult, AutoCloseable {
   private final List<Column> columns;

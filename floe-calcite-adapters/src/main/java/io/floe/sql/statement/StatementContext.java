@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * What one statement runs in.
+ * The session, the options and the caller's request under which one statement runs.
  *
  * @param options the session's, under the statement's own
  */

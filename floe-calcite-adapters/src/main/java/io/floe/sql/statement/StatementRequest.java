@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a caller asks of one execution.
+ * The parameters, limits and callbacks with which a caller executes a statement.
  *
  * @param sets of parameters, of the classes that a {@link io.floe.batch.RowReader} gives. Only an
  *     INSERT takes more than one

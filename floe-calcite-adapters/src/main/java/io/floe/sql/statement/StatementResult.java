@@ -2,7 +2,7 @@ package io.floe.sql.statement;
 
 import java.util.List;
 
-/** What a statement gave. */
+/** The result of a statement: rows, or update counts. */
 public sealed interface StatementResult permits StatementResult.Count, ResultRows {
   /** The accepted rows of a load, or 0, for each set of parameters. */
   record Count(List<Long> rows) implements StatementResult {

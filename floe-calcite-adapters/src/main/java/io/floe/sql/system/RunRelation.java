@@ -25,7 +25,8 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 
 /**
- * A table of run records. Its first column is {@code run_id}.
+ * A scan of one of the {@link RunTable tables of runs}. A filter on its first column, {@code
+ * run_id}, is pushed into the ledger.
  *
  * @param runIds the only runs to open
  */

@@ -18,7 +18,7 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The tables of run records. */
+/** The tables of the schema {@code floe} that show runs, with their columns and rows. */
 public enum RunTable {
   RUNS,
   LAST_RUN,

@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The schema {@code floe}.
+ * The schema {@code floe}, with the tables of runs and of settings.
  *
  * @param lastRun the session's, as it was when the statement began
  * @param ownRun the statement's, which it must not read while it writes it

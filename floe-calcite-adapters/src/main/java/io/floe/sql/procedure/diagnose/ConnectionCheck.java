@@ -7,7 +7,10 @@ import io.floe.sql.catalog.PartitionKeys;
 import io.floe.sql.catalog.SourceNamespace;
 import java.util.List;
 
-/** Logs in to one database afresh, and looks for what its block names. */
+/**
+ * Logs in to one connection afresh, and checks the schema, settings and partitions that its
+ * configuration names.
+ */
 record ConnectionCheck(Catalog catalog, String name, Execution execution) {
   Finding run() {
     SourceNamespace namespace = catalog.connection(name);

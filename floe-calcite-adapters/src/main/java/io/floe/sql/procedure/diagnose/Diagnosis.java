@@ -24,7 +24,10 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Tries every connection and entity, each whatever became of the others. */
+/**
+ * Checks every connection and entity, and gives a row for each. One that fails does not stop the
+ * others.
+ */
 public final class Diagnosis {
   public static final List<Column> COLUMNS =
       List.of(

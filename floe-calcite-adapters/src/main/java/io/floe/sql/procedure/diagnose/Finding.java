@@ -5,7 +5,7 @@ import io.floe.error.FloeException;
 import java.util.Optional;
 
 /**
- * What was learnt of one subject.
+ * The result of checking one connection or entity.
  *
  * @param remedy of a subject that is ok, advice; empty if there is nothing to do
  */

@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/** A table's name in a text. Only a part with a dot or a quote in it needs double quotes. */
+/**
+ * Splits and writes a table's name such as {@code odbc.orders}. Only a part with a dot or a quote
+ * in it needs double quotes.
+ */
 final class DottedName {
   private static final Pattern PART =
       Pattern.compile("\\G\\s*+(?:\"((?:[^\"]|\"\")++)\"\\s*+|([^.\"]++))(?:\\.(?!\\z)|\\z)");

@@ -22,7 +22,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table as it could stand in ClickHouse.
+ * A proposed ClickHouse table and entity for a source's table.
  *
  * @param source as a statement names it
  * @param query the source's own SELECT, where an entity can have one

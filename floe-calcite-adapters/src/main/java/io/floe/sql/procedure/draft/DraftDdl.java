@@ -8,7 +8,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 
-/** A draft's CREATE TABLE. */
+/** Writes a draft's CREATE TABLE. */
 record DraftDdl(Draft draft) {
   private static final Dialect SQL = new ClickHouseDialect();
 

@@ -5,7 +5,10 @@ import static java.util.stream.Collectors.joining;
 import io.floe.config.option.Keywords;
 import io.floe.config.yaml.YamlText;
 
-/** A draft's entity, as it stands in a configuration. It is written by lines, for its comments. */
+/**
+ * Writes a draft's entity as YAML. The layout is a template, since no YAML writer can add its
+ * comments.
+ */
 record DraftYaml(Draft draft) {
   String write() {
     Draft.Target target = draft.target();
