@@ -3,7 +3,7 @@ package io.floe.batch;
 import java.util.List;
 import org.apache.arrow.vector.FieldVector;
 
-/** Some rows, column by column. Whoever receives a batch closes it. */
+/** A batch of rows, as one Arrow vector for each column. Whoever receives a batch closes it. */
 public record Batch(List<FieldVector> vectors, int rows) implements AutoCloseable {
   @Override
   public void close() {

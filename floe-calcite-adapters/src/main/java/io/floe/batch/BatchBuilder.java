@@ -9,7 +9,7 @@ import org.apache.arrow.vector.FieldVector;
 public final class BatchBuilder implements AutoCloseable {
   private final List<FieldVector> vectors = new ArrayList<>();
 
-  /** Starts with an empty vector for each carrier. */
+  /** Starts with an empty vector for each encoding. */
   public static BatchBuilder of(List<VectorEncoding> encodings, BufferAllocator allocator) {
     BatchBuilder builder = new BatchBuilder();
     for (VectorEncoding encoding : encodings) {
@@ -37,7 +37,7 @@ public final class BatchBuilder implements AutoCloseable {
     }
   }
 
-  /** Adds all of them. */
+  /** Adds all the rows of a vector, sharing its memory. */
   public void addShared(FieldVector source) {
     Vectors.share(source, addLike(source));
   }

@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a stream, as {@link RowReader} gives their values. It owns the stream. */
+/**
+ * Iterates over the rows of a batch stream, as arrays of the Java objects that {@link RowReader}
+ * gives. It owns the stream.
+ */
 public final class BatchRows extends AbstractIterator<@Nullable Object[]> implements AutoCloseable {
   private final List<Column> columns;
   private final BatchStream batches;

@@ -6,9 +6,9 @@ import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.util.MemoryUtil;
 
 /**
- * A buffer's memory, for the loops that touch every value. It checks bounds, but not, as ArrowBuf
- * does at each access, that the buffer is still open: so it must not outlive it. Numbers are
- * addressed by their index, and bytes by their offset.
+ * Direct access to an Arrow buffer's memory, for the loops that touch every value. It checks
+ * bounds, but not, as ArrowBuf does at each access, that the buffer is still open: so it must not
+ * outlive it. Numbers are addressed by their index, and bytes by their offset.
  */
 public record BufferView(long address, long size) {
   public static BufferView of(ArrowBuf buffer) {
@@ -31,7 +31,7 @@ public record BufferView(long address, long size) {
     MemoryUtil.putInt(at(index, 2), value);
   }
 
-  /** Of signed integers of that many bytes. Of a wider one than 8, the lowest 8. */
+  /** Reads a signed integer of that many bytes, or the lowest 8 bytes of a wider one. */
   public long get(long index, int width) {
     return switch (width) {
       case 1 -> MemoryUtil.getByte(at(index, 0));

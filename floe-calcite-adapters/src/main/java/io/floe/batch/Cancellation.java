@@ -35,7 +35,10 @@ public final class Cancellation {
     }
   }
 
-  /** One that stops when this does, and may also stop by itself. It lives as long as this. */
+  /**
+   * A cancellation that follows this one, and can also be cancelled alone. It lives as long as
+   * this.
+   */
   public Cancellation child() {
     Cancellation child = new Cancellation();
     var unused = reason.thenAccept(child::cancel);
@@ -69,7 +72,10 @@ public final class Cancellation {
     return reason.getNow(failure);
   }
 
-  /** Has a blocked call interrupted. The listener must not block, and may run twice. */
+  /**
+   * Runs the listener on a cancel, so that it can interrupt a blocked call. The listener must not
+   * block, and may run twice.
+   */
   public Registration onCancel(Runnable listener) {
     listeners.add(listener);
     if (reason.isDone()) {

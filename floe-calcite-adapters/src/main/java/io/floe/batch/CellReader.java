@@ -76,7 +76,7 @@ public final class CellReader {
     }
   }
 
-  /** What that number stands for in the carrier of longs. */
+  /** Decodes a value of a {@link VectorEncoding#LONG} vector into the cell. */
   public void readLong(long value, Cell cell) {
     switch (type.kind()) {
       case BOOLEAN -> cell.setBoolean(value != 0);

@@ -11,7 +11,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.FieldVector;
 
-/** Builds one column of each batch of a source, in row order. */
+/** Builds the Arrow vector of one source column, a value at a time, for one batch after another. */
 public final class ColumnAppender implements AutoCloseable {
   public static final int MOST_VALUE_BYTES = 64 << 20;
 
@@ -53,7 +53,7 @@ public final class ColumnAppender implements AutoCloseable {
     }
   }
 
-  /** Also a double, as its bits. */
+  /** Adds a long, or the bits of a double. */
   public void addLong(long value) {
     values.reserve((rows + 1L) * Long.BYTES).setLong(rows++, value);
   }
@@ -67,7 +67,7 @@ public final class ColumnAppender implements AutoCloseable {
     add(bytes, 0, bytes.length);
   }
 
-  /** A piece of the value that {@link #endRow} ends. */
+  /** Adds a piece of the current value, which {@link #endRow} completes. */
   public void append(byte[] bytes, int start, int length) {
     room(length).copyFrom(end, bytes, start, length);
     end += length;
@@ -83,9 +83,7 @@ public final class ColumnAppender implements AutoCloseable {
     rowStart = end;
   }
 
-  /**
-   * Has this batch's numbers travel as their text, since a value is coming that only text can hold.
-   */
+  /** Re-encodes this batch's numbers as text, since a value is coming that only text can hold. */
   public void turnToText(LongFunction<String> spelling) {
     try (BigIntVector numbers = (BigIntVector) finish()) {
       encoding = VectorEncoding.BYTES;

@@ -10,7 +10,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.memory.RootAllocator;
 
-/** What one running statement shares among its stages: its memory budget and its cancellation. */
+/** The memory budget and the cancellation that all stages of one running statement share. */
 public final class Execution implements AutoCloseable {
   private static final long MOST_BATCH_BYTES = 16 << 20;
 
@@ -24,7 +24,7 @@ public final class Execution implements AutoCloseable {
   private final Consumer<SQLWarning> warnings;
   private final AtomicLong heapBytes = new AtomicLong();
 
-  /** For work that has nobody to warn. */
+  /** An execution that discards its warnings. */
   public Execution(Cancellation cancellation, long memoryLimit, int batchRows) {
     this(cancellation, memoryLimit, batchRows, warning -> {});
   }
@@ -47,8 +47,8 @@ public final class Execution implements AutoCloseable {
   }
 
   /**
-   * For that many readers at once, which can be stopped by themselves. It shares this one's budget,
-   * and is not closed.
+   * An execution for that many parallel readers, which can be cancelled without cancelling the
+   * statement. It shares this one's budget, and is not closed.
    */
   public Execution sharedAmong(int readers) {
     return new Execution(this, readers);
@@ -91,7 +91,7 @@ public final class Execution implements AutoCloseable {
     }
   }
 
-  /** Puts any failure of a stage into the driver's terms. */
+  /** Turns any failure of a stage into the exception to report. */
   public FloeException explain(Throwable thrown) {
     boolean outOfBudget =
         Throwables.getCausalChain(thrown).stream().anyMatch(OutOfMemoryException.class::isInstance);

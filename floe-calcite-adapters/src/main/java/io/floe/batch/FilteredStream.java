@@ -4,7 +4,10 @@ import java.util.BitSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A stream without some of its rows. It owns the resources, which include its input. */
+/**
+ * A batch stream that drops the rows which a function marks as unwanted. It owns the resources,
+ * which include its input.
+ */
 public record FilteredStream(BatchStream input, Function<Batch, BitSet> unwanted, Cleanup resources)
     implements BatchStream {
   @Override

@@ -3,7 +3,7 @@ package io.floe.batch;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 
-/** A buffer that is filled from its start and handed over, again and again. */
+/** An Arrow buffer that grows as it is filled, and starts anew each time its contents are taken. */
 final class GrowingBuffer implements AutoCloseable {
   /** One huge value must not size the buffers after it. */
   private static final long MOST_REMEMBERED = 16 << 20;
@@ -19,7 +19,7 @@ final class GrowingBuffer implements AutoCloseable {
     this.span = BufferView.of(buffer);
   }
 
-  /** Its memory, of at least that size and with all that was written. */
+  /** Grows the buffer to at least that size, keeping its contents, and returns its memory. */
   BufferView reserve(long size) {
     if (size > span.size()) {
       grow(size);

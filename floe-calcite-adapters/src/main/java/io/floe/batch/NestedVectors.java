@@ -50,7 +50,10 @@ public final class NestedVectors {
         nested.parts().stream().map(NestedVectors::field).toList());
   }
 
-  /** The vector of {@link #field}, for one that has no NULL. A new one is given to the owner. */
+  /**
+   * The vector to send for a column, unpacked if its type is nested, in which case it must have no
+   * NULL. A new one is given to the owner.
+   */
   public static FieldVector unpack(Column column, FieldVector packed, BatchBuilder owner) {
     if (!(column.type().storage() instanceof Storage.Nested)) {
       return packed;

@@ -5,10 +5,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row that the gate kept out.
+ * A row that the gate rejected, with its violations.
  *
  * @param index its place in the query's result, from 0
- * @param values the fed columns by their target names, as the query gave them
+ * @param values the columns that the query supplies, by their target names, as the query gave them
  */
 public record RejectedRow(
     long index, List<Violation> errors, Map<String, @Nullable String> values) {}

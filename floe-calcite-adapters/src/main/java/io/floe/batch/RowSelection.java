@@ -6,7 +6,10 @@ import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.FieldVector;
 
-/** Some rows of a batch. They are copied a run at a time, since most rows are usually kept. */
+/**
+ * A subset of a batch's rows, which it can copy from one vector to another. Consecutive rows are
+ * copied together, since most rows are usually kept.
+ */
 public final class RowSelection {
   private final BitSet rows;
   private final int count;
@@ -29,7 +32,7 @@ public final class RowSelection {
     return count;
   }
 
-  /** The rows that stand at those places among the selected ones. */
+  /** Maps positions within the selection to row numbers of the batch. */
   public BitSet rowsAt(BitSet places) {
     BitSet found = new BitSet();
     for (int row = rows.nextSetBit(0), place = 0;
@@ -64,7 +67,7 @@ public final class RowSelection {
     }
   }
 
-  /** The places that those of the rows have which are selected. */
+  /** Maps row numbers of the batch to positions within the selection, omitting other rows. */
   private BitSet placesOf(BitSet some) {
     BitSet places = new BitSet();
     int run = 0;
@@ -89,7 +92,7 @@ public final class RowSelection {
     }
   }
 
-  /** Returns the last. */
+  /** Returns the last offset, which is the total size of the values. */
   private int copyOffsets(BufferView source, BufferView target) {
     int to = 0;
     target.setInt(0, 0);

@@ -45,7 +45,7 @@ public final class RowStream implements BatchStream {
         .toList();
   }
 
-  /** Stores one value in the vector of its carrier, and returns its size. */
+  /** Stores one value in a vector of its {@link VectorEncoding}, and returns its size. */
   public static int store(@Nullable Object value, FieldVector vector, int row) {
     if (value == null) {
       return Long.BYTES;

@@ -15,8 +15,8 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 
 /**
- * The Arrow vectors that hold a target's exact types, so that ClickHouse has nothing to cast: it
- * would wrap, clamp or cut a misfit without an error.
+ * Creates and fills Arrow vectors of a target's exact types, so that ClickHouse has nothing to
+ * cast: it would wrap, clamp or cut a value that does not fit, without an error.
  */
 public final class TargetVectors {
   private static final int DECIMAL128_DIGITS = 38;
@@ -92,7 +92,10 @@ public final class TargetVectors {
     };
   }
 
-  /** Arrow's next finer unit. Nanoseconds end in 2262, so 7 and 8 digits go as decimal seconds. */
+  /**
+   * The digits of a second with which a timestamp is sent: those of Arrow's next finer unit.
+   * Nanoseconds end in 2262, so 7 and 8 digits go as decimal seconds.
+   */
   public static int tickDigits(ColumnType type) {
     return type.scale() > 6 ? type.scale() : (type.scale() + 2) / 3 * 3;
   }

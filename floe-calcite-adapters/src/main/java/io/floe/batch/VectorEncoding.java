@@ -7,9 +7,10 @@ import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.VarBinaryVector;
 
 /**
- * The Arrow vector in which a source hands over a column. Any type may travel as the source's own
- * text, so a value that its type cannot express, such as {@code infinity} in a date, arrives intact
- * for the gate to judge. So one column's batches may differ in it.
+ * The kind of Arrow vector in which a source delivers a column. Any type may travel as the source's
+ * own text, so a value that its type cannot express, such as {@code infinity} in a date, arrives
+ * intact for the gate to judge. The encoding of one column may therefore change from batch to
+ * batch.
  */
 public enum VectorEncoding {
   /**

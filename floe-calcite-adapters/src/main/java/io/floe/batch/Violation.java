@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A rule that a row broke, in Floe's words.
+ * A rule that a row broke, with the rule name and the message that Floe uses.
  *
  * @param column the target's name for it, {@code [a,b]} for a key of several, or null for a check
  * @param source the query's name for the column, if BY NAME took it from another

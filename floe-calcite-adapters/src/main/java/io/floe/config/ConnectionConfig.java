@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** One database, which is an SQL schema of the same name. */
+/** The configuration of one database connection, which SQL sees as a schema of the same name. */
 public sealed interface ConnectionConfig {
   String name();
 
@@ -15,7 +15,7 @@ public sealed interface ConnectionConfig {
 
   ConnectionConfig named(String other);
 
-  /** The key of a connection's block. */
+  /** The kind of connection, named as the key of its YAML block. */
   enum Kind {
     ODBC,
     JDBC,
@@ -80,7 +80,10 @@ public sealed interface ConnectionConfig {
     }
   }
 
-  /** A connection that lacks a variable. It fails only the statements that name it. */
+  /**
+   * A connection whose configuration uses a variable that is not set. It fails only the statements
+   * that name it.
+   */
   record Unresolved(String name, Kind kind, FloeException reason) implements ConnectionConfig {
     @Override
     public ConnectionConfig named(String other) {

@@ -23,7 +23,7 @@ public final class ConnectionString {
     this.attributes = attributes;
   }
 
-  /** Gives nothing unless the text is a list of {@code name=value}. */
+  /** Empty unless the text is a list of {@code name=value}. */
   public static Optional<ConnectionString> parse(String text) {
     ConnectionString parsed = new ConnectionString(new LinkedHashMap<>());
     Matcher attribute = ATTRIBUTE.matcher(text);

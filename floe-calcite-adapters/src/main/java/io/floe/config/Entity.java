@@ -8,7 +8,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * The contract of one target table.
+ * One configured entity: a target table with its data contract, and optionally the query that loads
+ * it.
  *
  * @param options its severity, its ClickHouse settings and the like
  */
@@ -20,7 +21,7 @@ public record Entity(
     Optional<Watermark> watermark,
     Options options,
     Optional<Object> metadata) {
-  /** The names of those that its load uses. */
+  /** The names of the connections that its load uses. */
   public List<String> connections() {
     return Streams.concat(
             query.map(Query::connection).stream(),

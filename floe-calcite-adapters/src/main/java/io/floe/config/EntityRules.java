@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
- * What the gate holds an entity's rows to.
+ * The rules that the gate applies to an entity's rows, and the limits on rejected rows.
  *
  * @param coerces whether a failed cast is NULL and no error
  */

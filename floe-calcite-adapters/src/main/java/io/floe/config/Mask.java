@@ -28,7 +28,7 @@ public record Mask(Strategy strategy, String text) {
     return TOKEN.matcher(pattern).find();
   }
 
-  /** What stands for a value, given as UTF-8. Null if nothing does. */
+  /** The masked form of a UTF-8 value. Null for {@code nullify} and {@code drop}. */
   public @Nullable String apply(byte[] value, int length) {
     return switch (strategy) {
       case HASH -> Hashing.sha256().hashBytes(value, 0, length).toString();

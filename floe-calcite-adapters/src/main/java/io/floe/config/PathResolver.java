@@ -3,8 +3,8 @@ package io.floe.config;
 import java.nio.file.Path;
 
 /**
- * Makes the file paths in a connection string start at a folder. Only a vendor knows where they
- * are.
+ * Resolves the relative file paths in an ODBC connection string against a folder. Which attributes
+ * hold paths depends on the driver.
  */
 @FunctionalInterface
 public interface PathResolver {

@@ -45,7 +45,7 @@ public record Schema(
   /**
    * An SQL predicate over the cast row.
    *
-   * @param severity absent for the load's
+   * @param severity absent if the load's severity applies
    */
   public record Check(String name, String expression, Optional<Severity> severity) {}
 

@@ -12,7 +12,7 @@ public record Sink(
     return rejected.filter(Table.class::isInstance).map(Table.class::cast);
   }
 
-  /** A place for rejected rows, beside the run's own record of them. */
+  /** A destination for rejected rows, in addition to the run's own record of them. */
   public sealed interface Rejected {}
 
   /** A folder of CSV files. */
@@ -32,7 +32,7 @@ public record Sink(
       Options options,
       Optional<String> path)
       implements Rejected {
-    /** As a statement would name it. */
+    /** The table's qualified name in SQL. */
     public List<String> sqlName() {
       return database
           .map(other -> List.of(connection, other, table))

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What {@code odbc} and {@code jdbc} connections have in common.
+ * The options that {@code odbc} and {@code jdbc} connections have in common.
  *
  * @param fetchSize the most rows in one batch
  * @param zone of the timestamps that carry none

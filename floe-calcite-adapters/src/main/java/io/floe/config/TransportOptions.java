@@ -5,14 +5,14 @@ import java.time.Duration;
 import java.util.Optional;
 
 /**
- * How requests reach ClickHouse.
+ * The TLS, timeout and compression options of a ClickHouse connection.
  *
  * @param caFile the certificates to trust in place of the JVM's
  * @param timeout the longest wait with no progress
  */
 public record TransportOptions(
     Optional<Path> caFile, Duration connectTimeout, Duration timeout, Compression compression) {
-  /** Of batches and results. */
+  /** The compression of inserted batches and of query results. */
   public enum Compression {
     NONE,
     LZ4,

@@ -5,9 +5,10 @@ import java.time.Duration;
 import java.time.Period;
 
 /**
- * What makes an entity's runs incremental.
+ * The watermark of an incremental entity: the column by which a run resumes, and how far it looks
+ * back.
  *
- * @param column of the target
+ * @param column the target's name for it
  * @param number the lookback on a column of numbers
  * @param period with the duration, the lookback on a column of dates or timestamps
  */

@@ -86,7 +86,7 @@ public enum ErrorCode {
     return number / 1000 == 3;
   }
 
-  /** As it stands in a message, such as {@code FLOE-2003}. */
+  /** The code as messages show it, such as {@code FLOE-2003}. */
   public String label() {
     return "FLOE-" + number;
   }

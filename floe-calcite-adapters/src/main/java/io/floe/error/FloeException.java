@@ -13,8 +13,8 @@ import java.util.Arrays;
 import java.util.Optional;
 
 /**
- * A failure with its cause and remedy in words. It is unchecked because it passes through Calcite's
- * callbacks, and becomes an {@link SQLException} at the JDBC boundary.
+ * An error with a code, a description of the problem and a remedy. It is unchecked because it
+ * passes through Calcite's callbacks, and becomes an {@link SQLException} at the JDBC boundary.
  *
  * <p>A database's own exception is never attached as the cause, since a stack trace would print it
  * unredacted.
@@ -52,7 +52,7 @@ public final class FloeException extends RuntimeException {
         .findFirst();
   }
 
-  /** As {@link #within}, taking anything else for a fault of the driver. */
+  /** As {@link #within}, but any other exception becomes an internal or out-of-memory error. */
   public static FloeException from(Throwable thrown) {
     return within(thrown).orElseGet(() -> unexpected(thrown));
   }
@@ -66,7 +66,7 @@ public final class FloeException extends RuntimeException {
     return problem;
   }
 
-  /** As a sentence. */
+  /** What the user can do about it, as a sentence. */
   public String remedy() {
     return sentence(remedy);
   }
@@ -83,7 +83,7 @@ public final class FloeException extends RuntimeException {
     return fault;
   }
 
-  /** The same failure, where trying again has been given up. */
+  /** The same failure, no longer marked as transient, for when the retries are used up. */
   public FloeException lasting() {
     return new FloeException(
         code, problem, remedy, new DatabaseFault(fault.number(), false, fault.message()));

@@ -9,7 +9,7 @@ public enum TargetState {
   PUBLISHED,
   /** The target has changed, and certainly lacks some of the rows. */
   PARTIAL,
-  /** A request that changes the target was, or was about to be, sent, and nothing settles it. */
+  /** A request that changes the target may have been sent, and its outcome is not known. */
   UNKNOWN;
 
   @JsonValue

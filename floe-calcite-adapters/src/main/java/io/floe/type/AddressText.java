@@ -14,20 +14,20 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The text forms of IP addresses. A cell holds an IPv4 address as a number, and an IPv6 one as its
+ * Parses and prints IP addresses. A cell holds an IPv4 address as a number, and an IPv6 one as its
  * bytes. No name is ever looked up.
  */
 public final class AddressText {
   static final int IPV6_BYTES = 16;
 
-  /** A shorter prefix, as in PostgreSQL's inet, or a scope would be lost. */
+  /** A single host. A network prefix, as in PostgreSQL's inet, or a scope would be lost. */
   private static final Pattern HOST =
       Pattern.compile(
           "([\\d.]{7,15}+)(?:/32)?|([\\p{XDigit}]{0,4}+:[\\p{XDigit}:.]{1,44}+)(?:/128)?");
 
   private AddressText() {}
 
-  /** Also an IPv6 address that maps one, as in {@code ::ffff:1.2.3.4}. */
+  /** Also accepts an IPv4-mapped IPv6 address, as in {@code ::ffff:1.2.3.4}. */
   public static boolean parseIpv4(Cell cell) {
     if (!(parse(cell) instanceof Inet4Address address)) {
       return false;

@@ -19,7 +19,7 @@ import java.util.stream.LongStream;
  * Readers fill it, casts change it in place, and writers store it.
  */
 public final class Cell {
-  /** As PostgreSQL writes it. */
+  /** UTC's offset, as PostgreSQL writes it. */
   public static final String UTC_OFFSET = "+00";
 
   public static final long DAY_SECONDS = 86_400;
@@ -34,7 +34,7 @@ public final class Cell {
     BOOLEAN,
     /** An integer or decimal: {@link #number} unscaled, with {@link #scale}. */
     EXACT,
-    /** One that is too long for that: {@link #decimal}. */
+    /** An integer or decimal that does not fit a long: {@link #decimal}. */
     WIDE,
     /** {@link #real} holds a float exactly. */
     FLOAT32,

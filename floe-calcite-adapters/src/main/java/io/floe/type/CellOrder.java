@@ -3,7 +3,7 @@ package io.floe.type;
 import com.google.common.math.LongMath;
 import java.util.Arrays;
 
-/** The order of two values of one kind, neither of which is NULL or a float. */
+/** Compares two cells of the same kind, neither of which is NULL or a float. */
 public final class CellOrder {
   private CellOrder() {}
 

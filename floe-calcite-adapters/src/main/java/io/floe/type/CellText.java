@@ -51,7 +51,7 @@ public final class CellText {
     return Utf8.isWellFormed(cell.bytes(), 0, cell.length());
   }
 
-  /** One of ASCII's white space. */
+  /** Whether it is ASCII white space. */
   public static boolean isBlank(byte character) {
     return character == ' ' || (character >= '\t' && character <= '\r');
   }

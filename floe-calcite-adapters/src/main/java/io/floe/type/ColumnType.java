@@ -5,14 +5,14 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * What a column's values mean, and which of them it can hold.
+ * A column's data type: its kind, its size and the range of its values.
  *
  * @param precision bits for an integer or a float; digits for a decimal, where 0 is any number;
  *     bytes for text of a fixed size
  * @param scale digits after the point, of a decimal or of a timestamp's seconds
  * @param min the least integer, epoch day or epoch second
  * @param max the greatest; for an unsigned 64-bit integer, as far as a long goes
- * @param storage what the kind leaves unsaid about a target's type
+ * @param storage the details of a ClickHouse type that SQL lacks, such as a UUID or an Array
  */
 public record ColumnType(Kind kind, int precision, int scale, long min, long max, Storage storage) {
   public static final ColumnType BOOLEAN = new ColumnType(Kind.BOOLEAN, 0, 0, 0, 1);
@@ -23,7 +23,7 @@ public record ColumnType(Kind kind, int precision, int scale, long min, long max
   public static final ColumnType BINARY = new ColumnType(Kind.BINARY, 0, 0, 0, 0);
   public static final ColumnType DATE = date(LocalDate.of(1, 1, 1), LocalDate.of(9999, 12, 31));
 
-  /** Of a column of VALUES, or of a parameter, whose values differ in type. */
+  /** The type of a VALUES column or a parameter whose values differ in type. */
   public static final ColumnType MIXED = TEXT.keptAs(Storage.Simple.MIXED);
 
   public ColumnType(Kind kind, int precision, int scale, long min, long max) {
@@ -40,7 +40,7 @@ public record ColumnType(Kind kind, int precision, int scale, long min, long max
     BINARY,
     DATE,
     TIMESTAMP,
-    /** Of a target only: a query gives a time as text. */
+    /** Only target columns have it: a query gives a time as text. */
     TIME
   }
 

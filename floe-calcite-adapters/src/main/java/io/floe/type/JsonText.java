@@ -69,7 +69,7 @@ public final class JsonText {
     return parser.getParsingContext().inArray();
   }
 
-  /** Of a key or a plain value. An escape must not leave half of a character in it. */
+  /** The text of the current key or scalar. It fails if an escape gives an unpaired surrogate. */
   public String text() {
     try {
       String text = parser.getText();

@@ -2,9 +2,7 @@ package io.floe.type;
 
 import io.floe.batch.RowReader;
 
-/**
- * Packs the values of a {@link ColumnType#MIXED} column, each as a column of its own type reads it.
- */
+/** Serializes the values of a {@link ColumnType#MIXED} column, each with its own type. */
 public final class MixedValues {
   private final Packer packer = new Packer();
   private final Cell cell = new Cell();

@@ -7,7 +7,7 @@ import java.math.BigDecimal;
 import java.util.regex.Pattern;
 
 /**
- * The text forms of numbers and booleans, read from a cell's bytes. Each parser changes the cell
+ * Parses and prints numbers and booleans. Each parser reads a cell's bytes, and changes the cell
  * only if it returns true. No locale applies, and none of Java's own spellings, such as {@code 1f}.
  */
 public final class NumberText {
@@ -22,7 +22,7 @@ public final class NumberText {
 
   private NumberText() {}
 
-  /** A sign and ASCII digits. */
+  /** Accepts only an optional sign and ASCII digits. */
   public static boolean parseInteger(Cell cell) {
     byte[] text = cell.bytes();
     for (int i = signLength(cell); i < cell.length(); i++) {
@@ -33,7 +33,7 @@ public final class NumberText {
     return parseDecimal(cell);
   }
 
-  /** Also {@code .5}, {@code 5.} and {@code 1e3}; every digit is kept. */
+  /** Also accepts {@code .5}, {@code 5.} and {@code 1e3}; every digit is kept. */
   public static boolean parseDecimal(Cell cell) {
     byte[] text = cell.bytes();
     long unscaled = 0;
@@ -68,7 +68,7 @@ public final class NumberText {
     return true;
   }
 
-  /** What a float can hold and a decimal cannot: NaN, the infinities and negative zero. */
+  /** Parses what a float can hold and a decimal cannot: NaN, the infinities and negative zero. */
   public static boolean parseSpecialFloat(Cell cell) {
     int sign = signLength(cell);
     if (cell.length() == sign || cell.length() > 32) {

@@ -4,8 +4,8 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /**
- * Writes values, and lists of them, one after the other into bytes that {@link Unpacker} reads.
- * Equal values that were cast to one type give equal bytes. The format never leaves the process.
+ * Serializes values, and lists of them, into bytes that {@link Unpacker} reads. Equal values that
+ * were cast to one type give equal bytes. The format never leaves the process.
  */
 public final class Packer {
   private ByteBuffer bytes = ByteBuffer.allocate(64);
@@ -18,7 +18,7 @@ public final class Packer {
     return bytes.position();
   }
 
-  /** Returns what {@link #endList} needs. */
+  /** Starts a list, and returns the position to pass to {@link #endList}. */
   public int beginList() {
     int start = size();
     room(Integer.BYTES).putInt(0);
@@ -29,7 +29,7 @@ public final class Packer {
     bytes.putInt(start, count);
   }
 
-  /** Of the list with which those bytes begin. */
+  /** The number of elements in the list with which those bytes begin. */
   public static int sizeOfList(byte[] packed) {
     return ByteBuffer.wrap(packed).getInt();
   }

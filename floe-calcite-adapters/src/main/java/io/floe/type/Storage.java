@@ -4,19 +4,22 @@ import io.floe.batch.NestedVectors;
 import java.util.List;
 
 /**
- * How a target keeps a type that SQL has no word for. Queries and checks see only the type's kind,
- * which is text or a decimal.
+ * Describes a ClickHouse type that SQL lacks, such as a UUID, an Enum, JSON or an Array, and how
+ * its values are held. Queries and checks see only the type's kind, which is text or a decimal.
  */
 public sealed interface Storage {
   /** The types that need no further description. */
   enum Simple implements Storage {
-    /** The kind says it all. */
+    /** An ordinary SQL type, which its kind describes fully. */
     PLAIN,
     /** Kept as its text in lower case: ClickHouse may reorder 16 plain bytes. */
     UUID,
     IPV4,
     IPV6,
-    /** Of a query only: each value is {@link Packer packed}, and so has a type of its own. */
+    /**
+     * Only a query's columns have it: each value is {@link Packer packed}, and so has a type of its
+     * own.
+     */
     MIXED
   }
 
@@ -34,7 +37,7 @@ public sealed interface Storage {
   record Json(List<Column> typedPaths) implements Storage {}
 
   /**
-   * A value that holds others. It passes the gate {@link Packer packed} into bytes, so that keys
+   * An array, a map or a tuple. It passes the gate {@link Packer packed} into bytes, so that keys
    * and row selections treat it as they treat text, and {@link NestedVectors} unpacks it to be
    * sent.
    *
@@ -56,7 +59,7 @@ public sealed interface Storage {
       return parts.get(shape == Shape.ARRAY || shape == Shape.MAP ? 0 : position);
     }
 
-    /** Of a map. */
+    /** The tuple of a map's key and value. */
     public Nested entry() {
       return (Nested) parts.get(0).type().storage();
     }

@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 
-/** Turns a value as its {@link Storage} keeps it into the one that checks and users see. */
+/**
+ * Turns a value from the internal form of its {@link Storage}, such as a packed array, into the
+ * text or number that checks and users see.
+ */
 public final class StoredText {
   /** How a nested value's JSON is spelled. */
   public enum Spelling {

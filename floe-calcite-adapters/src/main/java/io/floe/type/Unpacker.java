@@ -10,7 +10,7 @@ public final class Unpacker {
 
   private final ByteBuffer bytes;
 
-  /** Reads the cell's own array, so that cell may take only the last value. */
+  /** Reads the cell's own array, so only the last value may be read into that same cell. */
   public Unpacker(Cell packed) {
     bytes = ByteBuffer.wrap(packed.bytes(), 0, packed.length());
   }

@@ -5,7 +5,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import picocli.CommandLine.Option;
 
-/** The configuration that a command works on. */
+/** The {@code --config} option, which names the configuration file that a command works on. */
 final class ConfigOption {
   @Option(
       names = {"-c", "--config"},

@@ -13,7 +13,10 @@ import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** The entry point. The script hands {@code demo} and {@code sandbox} to the sandbox module. */
+/**
+ * The entry point. The script bin/floe hands {@code demo} and {@code sandbox} to the sandbox
+ * module.
+ */
 @Command(
     name = "floe",
     description = "Loads ODBC and JDBC sources into ClickHouse through Floe's data contracts.",

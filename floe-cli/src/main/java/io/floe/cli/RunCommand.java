@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** {@code CALL floe.run}, with a log and an exit code. */
+/** {@code floe run}: executes {@code CALL floe.run}, logs it, and sets the exit code. */
 @Command(
     name = "run",
     description = "Loads the entities that have a query, and shows the results.",
@@ -80,7 +80,7 @@ final class RunCommand implements Callable<Integer> {
   @Option(names = "--verbose", description = "Adds a failure's stack trace.")
   boolean verbose;
 
-  /** For arguments that could not be parsed. */
+  /** Whether arguments that could not be parsed ask for the JSON log. */
   static boolean asksForJson(String[] arguments) {
     return arguments[0].equals("run")
         && String.join(" ", arguments).matches("(?is).* " + LOG_FORMAT + "[ =]json( .*)?");

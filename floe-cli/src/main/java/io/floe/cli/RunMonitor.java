@@ -21,7 +21,8 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 
 /**
- * Runs the call on a thread of its own, and meanwhile reports its progress and passes on a cancel.
+ * Runs {@code CALL floe.run} on a thread of its own, and meanwhile reports its progress and passes
+ * on a cancel.
  *
  * @param tracer is told what was thrown, once the run is over
  */

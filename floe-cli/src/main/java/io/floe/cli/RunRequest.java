@@ -10,12 +10,12 @@ import java.util.Optional;
 import java.util.UUID;
 
 /**
- * What to load.
+ * The arguments of {@code floe run}, and the CALL statement that they make.
  *
  * @param entities none for all
  */
 record RunRequest(String runId, List<String> entities, Optional<String> loadKey, boolean dryRun) {
-  /** Like the driver's own, but known before the call, so that the run can be watched. */
+  /** A run id like the driver's own, but known before the call, so that the run can be watched. */
   static String newId() {
     return Instant.now().truncatedTo(ChronoUnit.SECONDS).toString().replace(':', '-')
         + "-"

@@ -8,7 +8,10 @@ import java.util.List;
 import sqlline.DispatchCallback;
 import sqlline.SqlLine;
 
-/** sqlline for one script: no terminal, no stack traces, and the text exactly as it was saved. */
+/**
+ * Runs one script through sqlline, with no terminal, no stack traces, and the text exactly as it
+ * was saved.
+ */
 final class ScriptShell extends SqlLine {
   /** Returns whether every statement succeeded. */
   boolean run(String url, Path script) throws IOException {

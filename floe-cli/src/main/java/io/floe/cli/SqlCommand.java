@@ -13,7 +13,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import sqlline.SqlLine;
 
-/** sqlline, connected to one configuration. */
+/** {@code floe sql}: opens sqlline on a configuration, or runs a script. */
 @Command(
     name = "sql",
     description = "Opens sqlline on a configuration, or runs a script up to its first error.")

@@ -7,7 +7,10 @@ import org.apache.calcite.avatica.DriverVersion;
 import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.UnregisteredDriver;
 
-/** What Avatica's classes need of a driver. It is never registered, and no part of the API. */
+/**
+ * The driver object that Avatica's base classes require. It is never registered, and no part of the
+ * API.
+ */
 final class AvaticaDriver extends UnregisteredDriver {
   static final DriverVersion VERSION =
       DriverVersion.load(

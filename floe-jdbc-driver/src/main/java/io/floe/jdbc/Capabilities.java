@@ -10,7 +10,7 @@ import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.avatica.AvaticaDatabaseMetaData;
 
 /**
- * What the driver's SQL and its JDBC objects can do, where Avatica's answer for any database is
+ * The answers of DatabaseMetaData about what the driver supports, where Avatica's defaults are
  * wrong.
  */
 abstract class Capabilities extends AvaticaDatabaseMetaData {

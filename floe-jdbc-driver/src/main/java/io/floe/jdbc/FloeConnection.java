@@ -98,7 +98,7 @@ final class FloeConnection extends AvaticaConnection implements SqlExceptionProx
   }
 
   /**
-   * No procedure has an OUT parameter, so this is a prepared statement whose guard refuses the
+   * No procedure has an OUT parameter, so this is a prepared statement whose proxy refuses the
    * rest.
    */
   @Override

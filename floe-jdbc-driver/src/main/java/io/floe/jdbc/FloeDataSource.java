@@ -18,7 +18,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Connections to one configuration, for pools and containers that set a bean's properties. Like
+ * A DataSource for one configuration, for pools and containers that set a bean's properties. Like
  * {@link FloeDriver}, it reads the file for each connection and opens no database.
  */
 public final class FloeDataSource implements DataSource {

@@ -19,8 +19,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the virtual database holds. It has no catalogs, foreign keys, indexes or user types, and
- * Avatica's empty answers stand for those.
+ * The DatabaseMetaData of a connection, which lists its schemas, tables, columns and routines.
+ * There are no catalogs, foreign keys, indexes or user types, so those listings are empty.
  */
 final class FloeMetaData extends Capabilities {
   private final FloeConnection connection;

@@ -4,7 +4,10 @@ import java.sql.ParameterMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
 
-/** A parameter has no type of its own: it takes that of the value which it is given. */
+/**
+ * The metadata of a prepared statement's parameters. A parameter has no type of its own: it takes
+ * that of the value which it is given.
+ */
 record FloeParameterMetaData(int count) implements ParameterMetaData {
   @Override
   public int getParameterCount() {

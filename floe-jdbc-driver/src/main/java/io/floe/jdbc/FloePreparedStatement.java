@@ -16,7 +16,10 @@ import java.util.List;
 import org.apache.calcite.avatica.AvaticaUtils;
 import org.jspecify.annotations.Nullable;
 
-/** A command with parameters. Avatica's own setters would cut timestamps to milliseconds. */
+/**
+ * A prepared statement, which holds a parsed command and its parameter values. Avatica's own
+ * setters would cut timestamps to milliseconds.
+ */
 final class FloePreparedStatement extends FloeStatement implements ParameterSetters {
   private final Command command;
   private final @Nullable Object[] values;

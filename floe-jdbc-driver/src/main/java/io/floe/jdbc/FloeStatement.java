@@ -24,7 +24,10 @@ import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.AvaticaUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Runs commands on the session. One thread executes, and any may cancel or close. */
+/**
+ * A JDBC statement, which runs commands on its connection's session. One thread executes, and any
+ * may cancel or close.
+ */
 class FloeStatement extends AvaticaStatement implements SqlExceptionProxy.Owner {
   private final FloeConnection owner;
   private final SqlExceptionProxy guard;

@@ -8,8 +8,8 @@ import org.apache.calcite.avatica.QueryState;
 import org.apache.calcite.avatica.remote.TypedValue;
 
 /**
- * The Meta that Avatica's classes need. Most of it serves a remote protocol, which this driver does
- * not speak.
+ * A minimal implementation of the Meta interface that Avatica's classes require. Most of it serves
+ * a remote protocol, which this driver does not speak.
  */
 final class LocalMeta extends MetaImpl {
   private final AtomicInteger statements = new AtomicInteger();

@@ -22,7 +22,7 @@ import java.sql.Timestamp;
 import java.util.Calendar;
 import org.jspecify.annotations.Nullable;
 
-/** Every setter, by way of {@link #setObject(int, Object)}. */
+/** Implements every setter of PreparedStatement through {@link #setObject(int, Object)}. */
 interface ParameterSetters extends PreparedStatement {
   /** The value keeps its own type: the gate or the comparison converts it without loss. */
   @Override

@@ -26,9 +26,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The boundary between a caller and one JDBC object. Whatever is thrown behind it, by the engine or
- * by Avatica, leaves as an SQLException with an SQLState and a FLOE code; every JDBC object that is
- * returned is guarded in turn.
+ * A dynamic proxy around one JDBC object. Whatever is thrown behind it, by the engine or by
+ * Avatica, leaves as an SQLException with an SQLState and a FLOE code; every JDBC object that is
+ * returned gets such a proxy in turn.
  */
 final class SqlExceptionProxy implements InvocationHandler {
   private static final List<Class<?>> GUARDED =
@@ -44,12 +44,15 @@ final class SqlExceptionProxy implements InvocationHandler {
   private final Object target;
   private final Object view;
 
-  /** An object that keeps its guard, so that it is always seen as the same object. */
+  /** A JDBC object that keeps its proxy, so that callers always get the same instance. */
   interface Owner {
     SqlExceptionProxy guard();
   }
 
-  /** A prepared statement may have the face of a callable one. */
+  /**
+   * The last argument is the interface that callers see, which for a prepared statement may be
+   * CallableStatement.
+   */
   SqlExceptionProxy(Object target, Class<?> face) {
     this.target = target;
     this.view =

@@ -69,7 +69,7 @@ final class StreamParameters {
     }
   }
 
-  /** Any other value stays as it is. */
+  /** Reads a stream or a large object to its end. Any other value stays as it is. */
   static Object of(Object value) throws SQLException {
     if (value instanceof Blob blob) {
       return of(blob.getBinaryStream());

@@ -7,7 +7,7 @@ import java.util.UUID;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.clickhouse.ClickHouseContainer;
 
-/** ClickHouse's official image, through Testcontainers. */
+/** A ClickHouse server that runs from the official image, through Testcontainers. */
 final class ContainerClickHouse implements RunningClickHouse {
   private final ClickHouseContainer container =
       new ClickHouseContainer("clickhouse/clickhouse-server:26.7") {

@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * A MariaDB server of its own. Its time zone and collation are not the neutral ones, so that code
- * which depends on them fails its tests.
+ * A temporary MariaDB server on loopback. Its time zone and collation are not the neutral ones, so
+ * that code which depends on them fails its tests.
  */
 public final class MariaDbServer implements Closeable {
   private static final String USER = "etl";

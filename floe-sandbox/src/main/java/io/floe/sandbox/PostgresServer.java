@@ -14,8 +14,8 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
- * A PostgreSQL cluster of its own. Its time zone and collation are not the neutral ones, so that
- * code which depends on them fails its tests.
+ * A temporary PostgreSQL server on loopback. Its time zone and collation are not the neutral ones,
+ * so that code which depends on them fails its tests.
  */
 public final class PostgresServer implements Closeable {
   private static final String USER = "etl";

@@ -4,7 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
 
-/** A running ClickHouse, and the duty to stop it if it was started here. */
+/** A running ClickHouse server. Closing it stops the server if it was started here. */
 public interface RunningClickHouse extends Closeable {
   /** A login that may do everything. */
   ClickHouseEndpoint endpoint();

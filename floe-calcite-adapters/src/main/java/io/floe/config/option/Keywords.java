@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Enum constants as users write them: in lower case, though any case is read. */
+/**
+ * Converts between enum constants or booleans and the words that users write for them: in lower
+ * case, though any case is read.
+ */
 public final class Keywords {
   private Keywords() {}
 

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  *
  * @param fallback its default; empty if it has none
  * @param valid the values that it takes, in words
- * @param parser gives nothing for a bad value
+ * @param parser returns empty for a bad value
  */
 public record Option<T>(
     String name, String fallback, String valid, Function<String, Optional<T>> parser) {
@@ -65,7 +65,7 @@ public record Option<T>(
           "floe.memory_limit", "1GiB", "a size from 8MB, such as '512MiB' or '2GiB'", Option::size);
   static final Option<Boolean> PUSHDOWN = flag("floe.pushdown", true);
 
-  /** Those that a session may hold. The others name one load. */
+  /** The options that a session may hold. The others identify a single load. */
   static final List<Option<?>> LASTING =
       List.of(SEVERITY, ENTITY, DRY_RUN, ALLOW_EMPTY, PUBLISH, BATCH_ROWS, MEMORY_LIMIT, PUSHDOWN);
 

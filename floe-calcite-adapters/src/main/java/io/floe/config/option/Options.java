@@ -10,7 +10,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** The options that were set at one level, or at several laid over each other. Immutable. */
+/**
+ * The options set at one level, such as the URL, a session or a statement, or those of several
+ * levels merged. Immutable.
+ */
 public final class Options {
   public static final Options NONE = new Options(Map.of());
   public static final String CLICKHOUSE = "clickhouse.";
@@ -102,7 +105,7 @@ public final class Options {
     return new Options(both);
   }
 
-  /** Those that the later options leave in force, by name. */
+  /** The settings that the later options do not override, sorted by name. */
   public List<Setting> except(Options later) {
     return settings.values().stream()
         .filter(setting -> !later.settings.containsKey(setting.name))
@@ -149,7 +152,7 @@ public final class Options {
     return valueOf(Option.PUSHDOWN);
   }
 
-  /** By ClickHouse's own names, in order. */
+  /** The ClickHouse settings, without their prefix and sorted by name. */
   public Map<String, String> clickHouseSettings() {
     Map<String, String> own = new TreeMap<>();
     settings.forEach(

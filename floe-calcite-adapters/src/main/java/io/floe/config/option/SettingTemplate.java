@@ -11,7 +11,10 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A ClickHouse setting's value, with any {@code ${! ... }} that each batch resolves anew. */
+/**
+ * A ClickHouse setting's value, whose {@code ${! ... }} expressions are resolved anew for each
+ * batch. }} that each batch resolves anew.
+ */
 public final class SettingTemplate {
   private static final String OPENING = "${!";
   private static final Pattern EXPRESSION =

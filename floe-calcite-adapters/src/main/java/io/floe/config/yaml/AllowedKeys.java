@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The keys that one mapping may have, and those that are refused by name.
+ * The keys that a YAML mapping may have, and those that get a specific error.
  *
  * @param foreign Floe's keys for files and storages, for which this driver has no use
  */

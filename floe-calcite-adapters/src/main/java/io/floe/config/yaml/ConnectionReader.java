@@ -30,9 +30,7 @@ final class ConnectionReader {
   private final Map<String, ConnectionConfig> connections = new LinkedHashMap<>();
   private final List<String> writtenSecrets = new ArrayList<>();
 
-  /**
-   * By the short name of their kind: what tells the databases apart, and the first inline block.
-   */
+  /** The identities of the distinct databases, by the short name of their kind. */
   private final SetMultimap<String, Object> databases = HashMultimap.create();
 
   private final Map<String, ConnectionConfig> firstInline = new LinkedHashMap<>();
@@ -59,8 +57,8 @@ final class ConnectionReader {
   }
 
   /**
-   * Every connection, with {@code odbc}, {@code jdbc} and {@code ch} for an inline one that is
-   * alone of its kind.
+   * Every connection. An inline one is also listed as {@code odbc}, {@code jdbc} or {@code ch} if
+   * its database is the only one of that kind.
    */
   Map<String, ConnectionConfig> withShortNames() {
     Map<String, ConnectionConfig> all = new LinkedHashMap<>(connections);
@@ -85,7 +83,10 @@ final class ConnectionReader {
     return connection.name();
   }
 
-  /** As {@link #of}, for a table of rejects, which has no part in the short names. */
+  /**
+   * As {@link #of}, for a table of rejects, whose connection neither gets nor prevents a short
+   * name.
+   */
   String ofRejects(YamlSection block, String entity) {
     return block.get("connection").isPresent()
         ? referred(ConnectionConfig.Kind.CLICKHOUSE, block)

@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A mapping whose keys have been checked. A key with no value counts as absent. */
+/**
+ * A YAML mapping whose keys have been checked, with typed access to its values. A key with no value
+ * counts as absent.
+ */
 record YamlSection(YamlValue self, Map<String, YamlValue> entries) {
   Optional<YamlValue> get(String key) {
     return Optional.ofNullable(entries.get(key)).filter(value -> !value.isNull());

@@ -13,7 +13,9 @@ import org.yaml.snakeyaml.nodes.NodeId;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.resolver.Resolver;
 
-/** Writes a text so that a configuration reads it back as it is. */
+/**
+ * Quotes and escapes a string as YAML, so that the configuration reader gives it back unchanged.
+ */
 public final class YamlText {
   private static final YAMLMapper YAML = mapper();
 

@@ -83,7 +83,7 @@ record YamlValue(YamlFile file, Variables variables, Node node, int line, String
     return number;
   }
 
-  /** From 0 to 1. */
+  /** A number from 0 to 1. */
   BigDecimal ratio() {
     Double number = Doubles.tryParse(text());
     if (number == null || !(number >= 0 && number <= 1)) {
@@ -149,7 +149,7 @@ record YamlValue(YamlFile file, Variables variables, Node node, int line, String
     return items;
   }
 
-  /** A list, or the one value that stands for it. */
+  /** The items of a list, or a single value as a list of one. */
   List<YamlValue> oneOrMore() {
     return node instanceof SequenceNode ? list() : List.of(this);
   }

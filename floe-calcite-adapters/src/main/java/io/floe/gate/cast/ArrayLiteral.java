@@ -3,13 +3,13 @@ package io.floe.gate.cast;
 import io.floe.type.Cell;
 import io.floe.type.CellText;
 
-/** A place in the text of a PostgreSQL array, such as <code>{"a,b",NULL}</code>. */
+/** A cursor over the text of a PostgreSQL array, such as <code>{"a,b",NULL}</code>. */
 final class ArrayLiteral {
   private final byte[] text;
   private final int end;
   private int position;
 
-  /** Takes the escapes out of the cell's own bytes as it goes. */
+  /** Reading overwrites the cell's own bytes, to remove escapes. */
   ArrayLiteral(Cell cell) {
     text = cell.bytes();
     end = cell.length();
@@ -32,7 +32,7 @@ final class ArrayLiteral {
     return found;
   }
 
-  /** Gives the next element to its type, by way of the cell. */
+  /** Passes the next element to its cast, using the cell as scratch space. */
   CastOutcome addNext(ElementCast element, Cell cell) {
     if (isAtArray()) {
       return element.addArray(this);
@@ -63,7 +63,10 @@ final class ArrayLiteral {
     return skip('"');
   }
 
-  /** It ends before any character that PostgreSQL would have quoted, but for a blank inside. */
+  /**
+   * Reads an unquoted element, up to a character that PostgreSQL would have quoted, other than an
+   * inner blank.
+   */
   private boolean readWord(Cell cell) {
     int start = position;
     int last = start;

@@ -9,7 +9,7 @@ import io.floe.type.ColumnType;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 
-/** Changes a cell that is not NULL into a value of one type, or says that it has no equal there. */
+/** Converts a cell that is not NULL to one type, in place, and tells whether the value was kept. */
 @FunctionalInterface
 public interface Cast {
   CastOutcome apply(Cell cell);

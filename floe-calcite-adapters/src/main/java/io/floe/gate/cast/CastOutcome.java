@@ -1,6 +1,6 @@
 package io.floe.gate.cast;
 
-/** How a value took a cast. */
+/** Whether a cast kept a value exactly, rounded it or failed. */
 public enum CastOutcome {
   EXACT,
   /** One of the two allowed losses: digits of a second, or Float64 into Float32. */
@@ -13,7 +13,7 @@ public enum CastOutcome {
     return fits ? EXACT : FAILED;
   }
 
-  /** Of a whole that has this part and then that one. */
+  /** The combined outcome of this cast and the next: the first failure, else any rounding. */
   CastOutcome and(CastOutcome next) {
     return failed() || next == EXACT ? this : next;
   }

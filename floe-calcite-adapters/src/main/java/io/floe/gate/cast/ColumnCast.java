@@ -85,7 +85,7 @@ public final class ColumnCast {
     return nulls;
   }
 
-  /** For any fit but the exact one. */
+  /** The rows whose cast had that outcome. Exact ones are not recorded. */
   public BitSet rowsThat(CastOutcome outcome) {
     return fits.computeIfAbsent(outcome, absent -> new BitSet());
   }

@@ -14,10 +14,10 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * One column on its way from the query to the target.
+ * Maps one column of the query to one of the target, with the entity's rules for it.
  *
  * @param target for a column that is dropped, only its name counts
- * @param input absent if the entity declares the column but the query does not feed it
+ * @param input absent if the entity declares the column but the query does not supply it
  * @param nullValues the texts that stand for NULL
  */
 public record ColumnMapping(

@@ -8,7 +8,10 @@ import io.floe.type.Storage;
 import java.time.ZoneId;
 import java.util.List;
 
-/** One place in a nested type. It casts the values that stand there, and adds them to a packer. */
+/**
+ * Casts the values at one position of a nested type, such as an array's elements or a map's keys,
+ * and adds them to a packer.
+ */
 interface ElementCast {
   static ElementCast of(Column column, ZoneId zone, Packer packer) {
     if (!(column.type().storage() instanceof Storage.Nested nested)) {

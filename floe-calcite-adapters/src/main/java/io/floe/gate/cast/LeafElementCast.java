@@ -11,7 +11,7 @@ import io.floe.type.Storage;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
-/** An element that holds no others. */
+/** Casts the elements of an array, a map or a tuple that are not nested themselves. */
 final class LeafElementCast implements ElementCast {
   private final Column column;
   private final Packer packer;

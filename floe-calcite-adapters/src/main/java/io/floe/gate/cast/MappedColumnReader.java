@@ -13,7 +13,10 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 
-/** Reads one fed column of a batch: trim, then {@code null_values}, then the cast. */
+/**
+ * Reads one mapped column of a batch: it trims each value, applies {@code null_values}, and casts
+ * it.
+ */
 public final class MappedColumnReader {
   private final ColumnMapping mapping;
   private final CellReader reader;
@@ -61,7 +64,7 @@ public final class MappedColumnReader {
         && !type.isFixedText();
   }
 
-  /** Whether the value that a long carries would be cast exactly. */
+  /** Whether that value of a vector of longs would be cast exactly. */
   boolean fits(long carried) {
     reader.readLong(carried, scratch);
     return cast.apply(scratch) == CastOutcome.EXACT;
@@ -88,7 +91,10 @@ public final class MappedColumnReader {
     return outcome;
   }
 
-  /** Reads an instant as its zone's clocks show it. Returns false if the column has none such. */
+  /**
+   * Reads an instant as its zone's clocks show it. Returns false if the column holds no instants
+   * with a zone, or the value is invalid.
+   */
   boolean readWallClock(int row, Cell cell) {
     boolean found = needsWallClock && reader.read(row, cell);
     if (found) {
@@ -118,7 +124,7 @@ public final class MappedColumnReader {
     }
   }
 
-  /** A number or a date that merely travels as text. */
+  /** Whether the value is a number or a date that is only encoded as text. */
   private boolean isTypedValue(int row) {
     return reader.read(row, scratch) && scratch.form() != Cell.Form.TEXT;
   }

@@ -13,7 +13,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** An array, a map or a tuple. None can be NULL: ClickHouse would store an empty one instead. */
+/**
+ * Casts an array, a map or a tuple, from JSON or PostgreSQL's array text. None can be NULL:
+ * ClickHouse would store an empty one instead.
+ */
 final class NestedElementCast implements ElementCast {
   private final Storage.Nested type;
   private final List<ElementCast> parts;

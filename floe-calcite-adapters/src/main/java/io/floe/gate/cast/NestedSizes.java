@@ -9,8 +9,8 @@ import java.util.stream.IntStream;
 import org.apache.arrow.vector.VarBinaryVector;
 
 /**
- * The arrays {@code n.a} and {@code n.b} of a Nested column must be equally long, or ClickHouse
- * refuses their whole batch.
+ * Checks that the arrays {@code n.a} and {@code n.b} of a Nested column are equally long in each
+ * row, since ClickHouse would otherwise refuse the whole batch.
  */
 public final class NestedSizes {
   private NestedSizes() {}

@@ -90,7 +90,7 @@ final class StorageCasts {
     };
   }
 
-  /** In either case, with all four dashes or none, and with or without braces. */
+  /** Accepts upper or lower case, with all four dashes or none, and with or without braces. */
   private static Cast toUuid() {
     byte[] canonical = new byte[UUID_LENGTH];
     return cell -> {

@@ -16,7 +16,10 @@ final class BytesKeySet implements AutoCloseable {
   private final BufferAllocator allocator;
   private final List<ArrowBuf> pages = new ArrayList<>();
 
-  /** Each holds some bits of a key's hash, above the page and offset of its length and bytes. */
+  /**
+   * A slot holds part of a key's hash in its high bits, and the key's page and offset in the low
+   * ones.
+   */
   private final LongTable slots;
 
   private final CRC32C checksum = new CRC32C();

@@ -9,14 +9,14 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds batches back while their keys need a look at the target, so that one scan of it serves
- * many. The first look is for one batch, so that a load which must abort does so at once. It owns
- * its input.
+ * A batch stream that reads ahead and buffers batches, so that one query of the target looks up the
+ * keys of many. The first lookup is for one batch, so that a load which must abort does so at once.
+ * It owns its input.
  */
 public final class KeyLookahead implements BatchStream {
   private static final int GROWTH = 16;
 
-  /** ClickHouse holds a look's keys in memory. */
+  /** ClickHouse holds a lookup's keys in memory. */
   private static final long MOST_ROWS = 4 << 20;
 
   private final BatchStream input;

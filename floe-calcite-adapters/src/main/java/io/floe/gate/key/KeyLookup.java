@@ -15,8 +15,8 @@ import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 
 /**
- * Finds the rows of each batch whose values in some columns stand in the target. It can be shown
- * batches ahead, to ask for all of them at once.
+ * Finds the rows of each batch whose values in some columns already exist in the target. It can be
+ * shown batches ahead, to ask for all of them at once.
  */
 public final class KeyLookup implements AutoCloseable {
   private final List<ColumnMapping> mappings;
@@ -57,7 +57,7 @@ public final class KeyLookup implements AutoCloseable {
     }
   }
 
-  /** For each batch once, in their order. */
+  /** The batch's rows that the target has. Call it once for each batch, in order. */
   public BitSet rowsInTarget(Batch input) {
     if (target.isEmpty()) {
       return new BitSet();

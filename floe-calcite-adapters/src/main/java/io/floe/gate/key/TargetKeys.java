@@ -25,13 +25,13 @@ public interface TargetKeys {
 
   boolean isEmpty();
 
-  /** A value that none of the column's in the target is above, if one is known without a scan. */
+  /** An upper bound of the column's values in the target, if one is known without a scan. */
   default Optional<Cell> ceiling(Column column) {
     return Optional.empty();
   }
 
   /**
-   * The rows, counted through all the batches, that stand in the target. NULL equals NULL. It may
+   * The rows, counted through all the batches, that exist in the target. NULL equals NULL. It may
    * scan the target.
    */
   BitSet findAmong(List<Column> columns, List<Batch> keys);

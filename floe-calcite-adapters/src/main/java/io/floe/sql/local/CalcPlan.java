@@ -14,8 +14,9 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 
 /**
- * A filter and expressions over one scan, a batch at a time. A column that is only passed on stays
- * in its vector, so it keeps its speed, and a bad value in it still reaches the gate.
+ * A query plan that applies a filter and expressions to one scan, a batch at a time. A column that
+ * is only passed on stays in its vector, so it keeps its speed, and a bad value in it still reaches
+ * the gate.
  */
 record CalcPlan(Scan scan, Optional<RexNode> condition, List<RexNode> outputs, RelDataType rowType)
     implements QueryPlan {

@@ -29,7 +29,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
-/** The batches of a {@link CalcPlan}. */
+/** Runs a {@link CalcPlan}, as a stream of batches. */
 final class CalcStream implements BatchStream {
   private final CalcPlan plan;
   private final Execution execution;

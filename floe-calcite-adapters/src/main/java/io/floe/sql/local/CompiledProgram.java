@@ -25,7 +25,10 @@ import org.apache.calcite.runtime.Bindable;
 import org.apache.calcite.schema.SchemaPlus;
 import org.jspecify.annotations.Nullable;
 
-/** Operators compiled to Java, with the variables that they read: always UTC and no locale. */
+/**
+ * A tree of local operators, compiled to Java by Calcite, with the variables that it reads. It
+ * always runs in UTC and the root locale.
+ */
 public final class CompiledProgram implements DataContext {
   private final Map<String, Object> variables = new HashMap<>();
   private final JavaTypeFactory types;

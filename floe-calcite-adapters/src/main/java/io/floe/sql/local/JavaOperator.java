@@ -18,8 +18,8 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An operator written in Java, between generated ones. It is public because generated code calls
- * it.
+ * A plan operator that passes its input's rows through a Java function, between operators that
+ * Calcite generates. It is public because generated code calls it.
  */
 public final class JavaOperator extends SingleRel implements EnumerableRel {
   private final UnaryOperator<Iterator<@Nullable Object[]>> work;

@@ -74,7 +74,10 @@ record Joins(ExactExpressions exact, LocalCalls calls, Execution execution) {
     return Operators.calc(joined, outputs.subList(0, join.getRowType().getFieldCount()), null);
   }
 
-  /** The left and the right input's operand, of an equality that has one of each. Else none. */
+  /**
+   * The two operands of an equality between the left and the right input, left first. Empty for any
+   * other condition.
+   */
   private static List<RexNode> sides(RexNode condition, int leftWidth) {
     if (!condition.isA(SqlKind.EQUALS)) {
       return List.of();
@@ -94,7 +97,10 @@ record Joins(ExactExpressions exact, LocalCalls calls, Execution execution) {
         .orElse(List.of());
   }
 
-  /** In a form that is equal in Java if it is in SQL to that of a value of the other type. */
+  /**
+   * Normalizes a join key, so that Java's equals agrees with SQL's = against a key of the other
+   * type.
+   */
   private RexNode key(RexNode value, RelDataType other) {
     RelDataType type = value.getType();
     RexNode local = value.accept(exact);

@@ -25,7 +25,7 @@ import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
-/** The leaf of a local plan. */
+/** The leaf of a local plan, which gives generated code the rows of an iterator. */
 public final class LocalScan extends AbstractRelNode implements EnumerableRel {
   private final RowSupplier supply;
 

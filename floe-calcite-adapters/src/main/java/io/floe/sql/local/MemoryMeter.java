@@ -24,8 +24,8 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Charges the budget, by estimate, for the rows that the operator above keeps on the heap. It is
- * public because generated code calls it.
+ * A pass-through operator that charges the memory budget, by estimate, for the rows that the
+ * operator above it keeps on the heap. It is public because generated code calls it.
  */
 public final class MemoryMeter extends SingleRel implements EnumerableRel {
   private static final int ROW_BYTES = 96;

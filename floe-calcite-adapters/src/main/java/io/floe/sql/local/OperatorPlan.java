@@ -15,7 +15,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.jspecify.annotations.Nullable;
 
-/** Runs any operators, on rows of Java objects. */
+/** A query plan that runs any tree of operators in the JVM, on rows of Java objects. */
 record OperatorPlan(RelNode root) implements QueryPlan {
   @Override
   public List<Column> columns() {

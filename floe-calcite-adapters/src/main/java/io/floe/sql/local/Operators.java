@@ -67,7 +67,10 @@ public final class Operators {
     this.scans = scans;
   }
 
-  /** A projection under an optional filter, of expressions that have been rewritten. */
+  /**
+   * A projection under an optional filter, of expressions that {@link ExactExpressions} has
+   * rewritten.
+   */
   public static RelNode calc(
       RelNode input, List<? extends RexNode> outputs, @Nullable RexNode condition) {
     return EnumerableCalc.create(

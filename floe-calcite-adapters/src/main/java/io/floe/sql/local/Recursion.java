@@ -22,7 +22,8 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * WITH RECURSIVE. Each round reads the rows that the one before it gave, and its rows are streamed.
+ * Runs a WITH RECURSIVE query. Each round reads the rows that the one before it gave, and its rows
+ * are streamed.
  */
 final class Recursion {
   private final RepeatUnion union;
@@ -38,7 +39,7 @@ final class Recursion {
     this.seed = union.getSeedRel().getRowType();
   }
 
-  /** Stands for the query's own name. */
+  /** A scan of the previous round's rows, for where the query refers to itself. */
   RelNode previousRound(RelDataType row) {
     return new LocalScan(
         union.getCluster(),
@@ -99,8 +100,8 @@ final class Recursion {
   }
 
   /**
-   * A round's rows must be those of the first SELECT in all but their length, and their digits
-   * before the point.
+   * Compiles one SELECT. Its column types must be those of the first SELECT, apart from text
+   * lengths and digits before the point.
    */
   private CompiledProgram program(RelNode rows, RelDataType written) {
     List<RexNode> columns = Operators.columnsOf(rows);

@@ -29,7 +29,10 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
-/** A projection that has window functions. All of its input's rows are held. */
+/**
+ * Converts a projection that has window functions into executable operators. All of its input's
+ * rows are held.
+ */
 record Windows(ExactExpressions exact, LocalCalls calls, Execution execution) {
   RelNode convert(Project project, RelNode input) {
     int width = input.getRowType().getFieldCount();
@@ -92,7 +95,8 @@ record Windows(ExactExpressions exact, LocalCalls calls, Execution execution) {
   }
 
   /**
-   * What is summed has the type of its sum, and a default that of the value which it stands for.
+   * The call's arguments, with that of a sum, and the default of LAG or LEAD, cast to the result's
+   * type.
    */
   private Stream<RexNode> arguments(RexOver call) {
     return IntStream.range(0, call.getOperands().size())

@@ -1,6 +1,6 @@
 package io.floe.sql.parse;
 
-/** What a planned statement does. */
+/** The kind of a statement that goes through the planner. */
 public enum Action {
   QUERY,
   INSERT,

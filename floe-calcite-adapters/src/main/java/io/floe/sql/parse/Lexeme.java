@@ -16,7 +16,10 @@ import org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants;
 import org.apache.calcite.sql.parser.babel.Token;
 import org.apache.calcite.sql.parser.babel.TokenMgrError;
 
-/** A token by Calcite's own lexer, so that strings and comments are never taken for syntax. */
+/**
+ * A token of an SQL statement, with its offset. It comes from Calcite's own lexer, so that strings
+ * and comments are never taken for syntax.
+ */
 record Lexeme(String text, int start) {
   /** Stands before the first token and after the last. */
   static final Lexeme NONE = new Lexeme("", 0);

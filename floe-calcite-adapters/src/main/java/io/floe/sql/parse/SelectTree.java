@@ -11,7 +11,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 public final class SelectTree {
   private SelectTree() {}
 
-  /** With no clause but FROM. */
+  /** A SELECT of those expressions from that table, with no other clause. */
   public static SqlSelect of(List<SqlNode> expressions, List<String> table) {
     SqlParserPos at = SqlParserPos.ZERO;
     return new SqlSelect(

@@ -4,14 +4,15 @@ import io.floe.type.Column;
 import java.util.List;
 
 /**
- * What the parser and JDBC's metadata know of a procedure of the schema {@code floe}.
+ * The signature of a procedure in the schema {@code floe}, as the parser and JDBC's metadata need
+ * it.
  *
  * @param remarks one sentence for a client's schema browser
  * @param results the columns of its rows; none if it returns an update count
  */
 public record Signature(
     String name, String remarks, List<Column> parameters, List<Column> results, Effect effect) {
-  /** The most that a call does. */
+  /** The strongest side effect that a call can have. */
   public enum Effect {
     READS,
     /** A read-only connection refuses it. */

@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** Refuses by name the syntax that the parser would only stumble over, or would read inexactly. */
+/**
+ * Refuses unsupported syntax with a clear message, where the parser would give an obscure error or
+ * read it inexactly.
+ */
 final class UnsupportedSyntax {
   private static final Pattern BEYOND_MILLISECONDS = Pattern.compile("\\.\\d{3}0*+[1-9]");
 

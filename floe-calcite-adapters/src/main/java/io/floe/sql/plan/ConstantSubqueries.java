@@ -16,8 +16,8 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /**
- * Puts its value in place of a subquery whose one answer is known without running it. So {@code
- * run_id = (SELECT run_id FROM floe.last_run)} can be pushed down like any other equality.
+ * Replaces a subquery with its value, if that is known without running it. So {@code run_id =
+ * (SELECT run_id FROM floe.last_run)} can be pushed down like any other equality.
  */
 final class ConstantSubqueries extends RelHomogeneousShuttle {
   @Override

@@ -14,7 +14,10 @@ import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.jspecify.annotations.Nullable;
 
-/** Puts a table's name in place of each {@code TABLE(floe.native_query(...))}. */
+/**
+ * Replaces each {@code TABLE(floe.native_query(...))} with the name of a table that it defines for
+ * that query.
+ */
 final class NativeQueries extends SqlShuttle {
   private final Catalog catalog;
   private final TableResolver tables;

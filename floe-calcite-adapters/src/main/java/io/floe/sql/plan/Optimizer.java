@@ -13,7 +13,10 @@ import org.apache.calcite.sql2rel.RelFieldTrimmer;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.tools.RelBuilderFactory;
 
-/** Moves work as close to the sources as gives the same answer. */
+/**
+ * Runs the rewrites and planner rules on a query, to move as much work into the sources as leaves
+ * the answer the same.
+ */
 final class Optimizer {
   /**
    * Calcite's simplifier assumes that no float is NaN, and evaluates timestamps in milliseconds.

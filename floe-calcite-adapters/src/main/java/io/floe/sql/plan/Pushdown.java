@@ -33,7 +33,10 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.util.mapping.Mappings;
 import org.jspecify.annotations.Nullable;
 
-/** Moves work into the scans, from the leaves up. Each one's relation decides what it can take. */
+/**
+ * Pushes projections, filters, sorts, limits, joins and aggregates into the scans, from the leaves
+ * up. Each scan's relation decides what it can take.
+ */
 final class Pushdown extends RelHomogeneousShuttle {
   private final boolean columnsOnly;
 

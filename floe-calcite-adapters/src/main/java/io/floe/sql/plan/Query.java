@@ -12,12 +12,12 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalSort;
 
 /**
- * A query's operators.
+ * A validated query, as a tree of relational operators.
  *
  * @param names of its columns, as the user wrote them
  */
 public record Query(RelNode root, List<String> names) {
-  /** Zero is no limit. */
+  /** The query with a limit on its rows. Zero is no limit. */
   public Query limit(long mostRows) {
     return mostRows == 0
         ? this
@@ -34,13 +34,13 @@ public record Query(RelNode root, List<String> names) {
     return LocalPlans.of(root);
   }
 
-  /** The other columns are then never read. */
+  /** The query with only those columns, so that the others are never read. */
   public Query select(List<Integer> columns) {
     return new Query(
         RelOptUtil.createProject(root, columns), columns.stream().map(names::get).toList());
   }
 
-  /** Has a source that can do so leave out the rows before an incremental load's start. */
+  /** Pushes an incremental load's start into the source, if it can filter on that column. */
   public Query since(int column, Cell start) {
     return root instanceof Scan scan
         ? scan.relation()

@@ -89,7 +89,7 @@ public final class QueryPlanner {
     this.cluster = RelOptCluster.create(planner, new RexBuilder(types));
   }
 
-  /** Runs a step that plans a statement, and puts any failure into the driver's terms. */
+  /** Runs a step that plans a statement, and turns any failure into a {@link FloeException}. */
   public static <T> T explained(Execution execution, Supplier<T> step) {
     try {
       return step.get();
@@ -137,7 +137,7 @@ public final class QueryPlanner {
     return analyse(SelectTree.of(List.of(SqlIdentifier.star(SqlParserPos.ZERO)), table));
   }
 
-  /** Expressions over rows that no schema has. */
+  /** Plans a SELECT of those expressions from a relation that is in no schema. */
   public Query select(List<SqlNode> expressions, Relation rows) {
     return analyse(SelectTree.of(expressions, tables.define("values", rows)));
   }
@@ -163,8 +163,8 @@ public final class QueryPlanner {
   }
 
   /**
-   * An INSERT of the input as it is, under a rule. Calcite's own would add casts that round, cut or
-   * fail.
+   * Builds an INSERT of the input as it is, and applies a rule to it. Calcite's own would add casts
+   * that round, cut or fail.
    */
   public RelNode insert(String target, RelNode input, RelOptRule rule) {
     return Optimizer.apply(

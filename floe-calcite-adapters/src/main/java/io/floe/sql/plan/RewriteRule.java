@@ -7,7 +7,8 @@ import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.rel.RelNode;
 
 /**
- * A planner rule that is a function from an operator, over an input of some class, to its equal.
+ * A planner rule made from a function, which takes an operator and its input and may return an
+ * equivalent operator.
  */
 @SuppressWarnings("deprecation") // RelRule's configurations need an annotation processor.
 public final class RewriteRule<P extends RelNode, C extends RelNode> extends RelOptRule {

@@ -29,7 +29,7 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql2rel.RelDecorrelator;
 import org.apache.calcite.tools.RelBuilder;
 
-/** Turns subqueries into joins, around the places where Calcite's rules for that go wrong. */
+/** Turns subqueries into joins, working around the cases that Calcite's own rules get wrong. */
 final class Subqueries extends RelHomogeneousShuttle {
   private final RelBuilder builder;
 
@@ -93,14 +93,20 @@ final class Subqueries extends RelHomogeneousShuttle {
     return rel instanceof Project project && project.containsOver() ? belowWindows(project) : rel;
   }
 
-  /** Calcite's rule for this one would take an outer column named c or d for a count of its own. */
+  /**
+   * Rewrites {@code <> SOME}, for which Calcite's rule would take an outer column named c or d for
+   * a count of its own.
+   */
   private RexNode differsFromSome(RexSubQuery subquery) {
     return builder.or(
         RexSubQuery.some(subquery.rel, subquery.operands, SqlStdOperatorTable.SOME_LT),
         RexSubQuery.some(subquery.rel, subquery.operands, SqlStdOperatorTable.SOME_GT));
   }
 
-  /** As a join, it would fail for a key with two rows even if no outer row has that key. */
+  /**
+   * Rewrites a correlated scalar subquery. As a plain join, it would fail for a key with two rows
+   * even if no outer row has that key.
+   */
   private RexNode onlyWhereUsed(RexSubQuery subquery) {
     RelNode rel = subquery.rel;
     Double mostRows = rel.getCluster().getMetadataQuery().getMaxRowCount(rel);

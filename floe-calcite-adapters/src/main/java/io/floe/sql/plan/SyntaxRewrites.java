@@ -28,7 +28,10 @@ import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
-/** Writes in other words, before it is validated, the SQL that Calcite would answer wrongly. */
+/**
+ * Rewrites, before validation, the SQL that Calcite would answer wrongly into an equivalent that it
+ * answers correctly.
+ */
 final class SyntaxRewrites extends SqlShuttle {
   private static final Pattern STATISTIC =
       Pattern.compile("(?i)(STDDEV|VAR|COVAR)_(POP|SAMP)|STDDEV|VARIANCE|REGR_S(XX|YY)");
@@ -92,8 +95,8 @@ final class SyntaxRewrites extends SqlShuttle {
   }
 
   /**
-   * Calcite subtracts sums of squares, which in floats leaves nothing of a small variance, and in
-   * integers no fraction.
+   * Computes a variance or the like in decimals. Calcite subtracts sums of squares, which in floats
+   * leaves nothing of a small variance, and in integers no fraction.
    */
   private SqlNode exactly(SqlCall whole, SqlBasicCall statistic) {
     SqlParserPos at = whole.getParserPosition();
@@ -117,7 +120,10 @@ final class SyntaxRewrites extends SqlShuttle {
         : call;
   }
 
-  /** Member by member, since within a row Calcite takes NULL for the greatest value. */
+  /**
+   * Compares two rows member by member, since within a row Calcite takes NULL for the greatest
+   * value.
+   */
   private static SqlNode compare(SqlCall comparison, List<SqlNode> left, List<SqlNode> right) {
     SqlParserPos at = comparison.getParserPosition();
     Function<SqlOperator, SqlNode> first =

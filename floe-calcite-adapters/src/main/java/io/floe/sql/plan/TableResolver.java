@@ -31,8 +31,9 @@ import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.util.SqlBasicVisitor;
 
 /**
- * Shows Calcite only the tables that one statement names. Its own look-up would list whole schemas,
- * and take the first of two names that differ in letter case.
+ * Resolves the table names of one statement, and registers only those tables with Calcite.
+ * Calcite's own look-up would list whole schemas, and take the first of two names that differ in
+ * letter case.
  */
 final class TableResolver {
   private final Catalog catalog;

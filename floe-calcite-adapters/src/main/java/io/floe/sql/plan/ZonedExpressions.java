@@ -26,8 +26,9 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
- * A timestamp in a query is an instant. This has one turn into a date, a text or a calendar field,
- * and back, in the {@code time_zone} of the column that it comes from, as it would in the gate.
+ * Applies a source's {@code time_zone} to the expressions that convert between a timestamp and a
+ * date, a text or a calendar field. A timestamp in a query is an instant, and is converted in the
+ * zone of the column that it comes from, as it would be in the gate.
  */
 final class ZonedExpressions extends RexShuttle {
   private final RexBuilder builder;

@@ -99,7 +99,7 @@ record AggregateTranslator(SourceSelect select) {
                     call));
   }
 
-  /** A text then has another collation than its column. */
+  /** The term as it is compared exactly, which gives a text another collation than its column's. */
   private Term exact(Term term) {
     return term.is(ColumnType.Kind.TEXT)
         ? new Term(select.dialect().exact(term), term.source().collated("exact"))

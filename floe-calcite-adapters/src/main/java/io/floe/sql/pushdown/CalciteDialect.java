@@ -29,12 +29,12 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.util.DateString;
 
 /**
- * The SQL of a database that has no profile: Calcite's dialect for it, and only the plainest
- * literals.
+ * The dialect of a database that has no profile: it uses Calcite's dialect for that database, and
+ * writes only the simplest literals.
  */
 public record CalciteDialect(SqlDialect calcite, Product product, boolean isKnown)
     implements Dialect {
-  /** What every database keeps exactly. */
+  /** The longest number that every database keeps exactly. */
   private static final int MOST_DIGITS = 28;
 
   /** Some databases clamp other dates. */
@@ -114,7 +114,7 @@ public record CalciteDialect(SqlDialect calcite, Product product, boolean isKnow
     return Optional.empty();
   }
 
-  /** Calcite writes a model, in which TOP, FETCH or LIMIT has its place. */
+  /** Calcite writes a sample SELECT, which shows where TOP, FETCH or LIMIT goes. */
   @Override
   public Optional<String> limited(String columns, String from, long rows) {
     if (!isKnown || rows == 0 || rows > Integer.MAX_VALUE) {

@@ -31,12 +31,12 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
  * false.
  */
 record ConditionTranslator(SourceSelect select) {
-  /** It is true where the condition is. */
+  /** SQL that is true for exactly the rows that meet the condition. */
   Optional<String> translate(RexNode condition) {
     return translate(condition, false, PushdownSupport.FILTER);
   }
 
-  /** It is true at least where the condition is. */
+  /** SQL that is true for the rows that meet the condition, and maybe for others. */
   Optional<String> candidates(RexNode condition) {
     return translate(condition, false, PushdownSupport.CANDIDATES);
   }
@@ -151,7 +151,10 @@ record ConditionTranslator(SourceSelect select) {
     return matches ? Optional.of(value) : Optional.empty();
   }
 
-  /** The source compares wall clocks, which an instant in a repeated hour has none of its own. */
+  /**
+   * An instant as the wall-clock time that the source compares. Absent in a repeated hour, where
+   * that is ambiguous.
+   */
   private static Optional<Object> asStored(Column column, Object value) {
     if (!(value instanceof LocalDateTime instant)) {
       return Optional.of(value);

@@ -15,8 +15,8 @@ import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 
 /**
- * Compares a column with a number or a wall-clock time in a source's SQL, as closely as its
- * database can.
+ * Writes the SQL that compares a column with a number or a wall-clock time, for partition ranges
+ * and watermarks, as precisely as its database allows.
  */
 record RangePredicate(Dialect dialect, Term term) {
   /** More than two zones can differ by. */
@@ -38,8 +38,8 @@ record RangePredicate(Dialect dialect, Term term) {
   }
 
   /**
-   * It holds at least where the column, cast as the gate does, is NULL or not below that number,
-   * date or instant.
+   * SQL that holds at least where the column, cast as the gate does, is NULL or not below that
+   * number, date or instant.
    */
   Optional<String> since(Cell start) {
     Object value =

@@ -91,7 +91,10 @@ record RangeSplit(RangePredicate threshold, int count) {
     return count + " by " + threshold.term().column().name();
   }
 
-  /** Whether a row that is beyond a cut is beyond all before it. To a YEAR, 68 is after 1950. */
+  /**
+   * Whether a value above one cut is above all earlier cuts. Not so in a YEAR column, where 68
+   * means 2068 and so is after 1950.
+   */
   private boolean keepsOrder() {
     return !threshold.term().is(ColumnType.Kind.INTEGER)
         || threshold.term().supports(PushdownSupport.FILTER);

@@ -21,7 +21,8 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /**
- * The way by which one statement's queries go to a source.
+ * Runs one statement's queries on a source, and makes the relations for that source's tables and
+ * queries.
  *
  * @param zone of the timestamps that carry none
  * @param settings the user's, if the source is ClickHouse

@@ -18,7 +18,7 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 
 /**
- * A SELECT that a source runs.
+ * A relation that is read by running a SELECT on a source, into which further work can be pushed.
  *
  * @param split present while it is a partitioned table's rows, in no order and with no limit
  */

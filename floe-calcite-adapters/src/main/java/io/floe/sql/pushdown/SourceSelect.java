@@ -126,9 +126,7 @@ record SourceSelect(
     return nested("t", depth, keys.isEmpty() ? "" : " GROUP BY " + String.join(", ", keys));
   }
 
-  /**
-   * Both sides' terms, to which the caller adds any condition {@link #on} which they are joined.
-   */
+  /** A join that selects both sides' terms. The caller adds any condition with {@link #on}. */
   SourceSelect join(String operator, SourceSelect right) {
     int level = Math.max(depth, right.depth);
     SourceSelect first = nested("l", level, "");
@@ -144,7 +142,7 @@ record SourceSelect(
     return over(dialect, from + " ON " + condition, depth, terms);
   }
 
-  /** With each term in the form in which it is read. */
+  /** The SQL to run, with each term in the form in which it is fetched. */
   String sql() {
     return sql(terms.stream().map(term -> term.source().fetchSpec().of(term.sql())), "");
   }

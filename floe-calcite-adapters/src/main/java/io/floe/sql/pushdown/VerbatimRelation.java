@@ -13,7 +13,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A user's query that is sent as it is. The columns that are not wanted are dropped as they come.
+ * A relation for a user's query that is sent to the source unchanged. The columns that are not
+ * wanted are dropped as they come.
  */
 record VerbatimRelation(
     SourceReader reader, String sql, List<SourceColumn> all, List<Integer> selected)

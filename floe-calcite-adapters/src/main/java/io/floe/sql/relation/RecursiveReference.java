@@ -13,8 +13,8 @@ import org.apache.calcite.rel.core.RepeatUnion;
 import org.apache.calcite.rel.core.TableScan;
 
 /**
- * Where a recursive query names itself. Its columns come from those of the first SELECT, and so
- * have their zones.
+ * The plan node at which a recursive query refers to itself. Its columns come from those of the
+ * first SELECT, and so have their zones.
  */
 public final class RecursiveReference extends AbstractRelNode {
   private final List<String> name;

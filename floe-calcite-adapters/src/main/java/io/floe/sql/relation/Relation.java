@@ -10,11 +10,13 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 
 /**
- * A table, with the work that has been pushed into it so far. Immutable. A step that it is offered
- * gives nothing unless the answer is the same as the local operator's.
+ * A table, with the work that has been pushed into it so far. Immutable. A method that pushes down
+ * a step returns empty unless the answer would be the same as the local operator's.
  */
 public interface Relation extends QueryPlan {
-  /** Those columns, in that order. With none, some cheap column stands in. */
+  /**
+   * Those columns, in that order. With none, one cheap column is read, so that rows can be counted.
+   */
   Relation select(List<Integer> columns);
 
   default Optional<Relation> project(List<RexNode> values) {

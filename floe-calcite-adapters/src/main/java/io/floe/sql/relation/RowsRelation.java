@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Rows that the driver itself has, as Java values. No plan shows them. */
+/**
+ * A relation over rows of Java values that the driver itself supplies. EXPLAIN does not show the
+ * values.
+ */
 public record RowsRelation(List<Column> columns, Opener opener) implements Relation {
   /** Gives the rows anew. What it opens goes to the owner. */
   @FunctionalInterface

@@ -14,7 +14,7 @@ import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
 
-/** Reads a relation. */
+/** The plan node that reads a {@link Relation}. */
 public final class Scan extends TableScan {
   private final Relation relation;
   private final List<List<ColumnLineage.Origin>> origins;
@@ -58,7 +58,7 @@ public final class Scan extends TableScan {
             .toList());
   }
 
-  /** Those columns. With none, some cheap column stands in. */
+  /** A scan of only those columns. With none, one cheap column is read. */
   public Scan select(List<Integer> columns) {
     Relation narrow = relation.select(columns);
     return columns.isEmpty()

@@ -19,11 +19,16 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.TimestampString;
 
-/** The exact values of literals, as the Java classes that a dialect spells. */
+/**
+ * Extracts the exact values of literals, as the Java objects that a dialect writes into SQL, and
+ * tells which casts keep a value.
+ */
 public final class Constants {
   private Constants() {}
 
-  /** Gives nothing for NULL, and for all but a literal under casts that leave it as it is. */
+  /**
+   * The value of a literal, also under casts that keep it. Empty for NULL and any other expression.
+   */
   public static Optional<Object> valueOf(RexNode node) {
     if (node instanceof RexLiteral literal) {
       return literal.isNull() ? Optional.empty() : valueOf(literal);
@@ -37,7 +42,7 @@ public final class Constants {
     return Optional.empty();
   }
 
-  /** Without the casts that leave every value as it is. */
+  /** The expression without the outer casts that leave every value as it is. */
   public static RexNode bare(RexNode node) {
     return keepsValue(node) ? bare(((RexCall) node).getOperands().get(0)) : node;
   }

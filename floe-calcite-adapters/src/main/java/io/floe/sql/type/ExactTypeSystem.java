@@ -8,7 +8,10 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
-/** Calcite's defaults cut decimals at 19 digits and timestamps at 3, and let a SUM overflow. */
+/**
+ * The precisions and result types of SQL's types, set so that no digit is lost. Calcite's defaults
+ * cut decimals at 19 digits and timestamps at 3, and let a SUM overflow.
+ */
 final class ExactTypeSystem extends RelDataTypeSystemImpl {
   private static final int DECIMAL_DIGITS = 1000;
   private static final int SUM_DIGITS = 38;

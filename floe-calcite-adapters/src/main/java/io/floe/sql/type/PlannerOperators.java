@@ -6,8 +6,8 @@ import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.sql.type.ReturnTypes;
 
 /**
- * Operators that only the planner writes. Those for a connection's {@code time_zone} take a value
- * and the zone's name.
+ * SQL operators that the planner inserts, and that users cannot write. Those for a connection's
+ * {@code time_zone} take a value and the zone's name.
  */
 public final class PlannerOperators {
   /** The instant of a text, which is read in the zone unless it has an offset. */

@@ -17,7 +17,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
-/** The type factory, and the way between its types and a column's. */
+/** Calcite's type factory, with conversions between Calcite's types and {@link ColumnType}. */
 public final class SqlTypes extends JavaTypeFactoryImpl {
   /** Calcite has no decimal without a scale, so one of at least this scale stands for it. */
   private static final int ANY_SCALE = 100;
@@ -130,7 +130,7 @@ public final class SqlTypes extends JavaTypeFactoryImpl {
     return type.getSqlTypeName() == SqlTypeName.TIMESTAMP;
   }
 
-  /** The name is for the message, if there is none. */
+  /** Throws, naming the column, if no column type corresponds. */
   public static ColumnType columnType(RelDataType type, String name) {
     return switch (type.getSqlTypeName()) {
       case BOOLEAN -> ColumnType.BOOLEAN;

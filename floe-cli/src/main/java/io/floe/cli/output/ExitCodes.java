@@ -1,6 +1,9 @@
 package io.floe.cli.output;
 
-/** Floe's. Bad usage counts as a failure, since 2 is taken. */
+/**
+ * The command's exit codes, which are the same as Floe's. Bad usage counts as a failure, since 2 is
+ * taken.
+ */
 public final class ExitCodes {
   public static final int OK = 0;
   public static final int FAILED = 1;

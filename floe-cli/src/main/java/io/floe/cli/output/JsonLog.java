@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A log for programs, an object a line. docs/command-line.md fixes its fields. */
+/** Logs a run for programs, as one JSON object a line. docs/command-line.md fixes its fields. */
 public final class JsonLog implements RunLog {
   /** Pure ASCII reads the same in every locale. */
   private static final JsonFactory JSON =

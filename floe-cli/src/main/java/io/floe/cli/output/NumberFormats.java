@@ -3,7 +3,7 @@ package io.floe.cli.output;
 import java.time.Duration;
 import java.util.Locale;
 
-/** Numbers as people read them, the same in every locale. */
+/** Formats counts and durations for people, the same in every locale. */
 public final class NumberFormats {
   private NumberFormats() {}
 

@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Optional;
 
 /**
- * How a run stands at one moment.
+ * A snapshot of a run's progress.
  *
  * @param entity the one that is running
  */

@@ -1,6 +1,6 @@
 package io.floe.cli.output;
 
-/** Tells of one run, from one thread. */
+/** Logs the events of one run. It is called from one thread. */
 public interface RunLog {
   void started();
 

@@ -33,7 +33,7 @@ public record RunResult(
         .orElse(ExitCodes.OK);
   }
 
-  /** That of the worst entity, as in {@code run.summary.json}. */
+  /** The status of the worst entity, as in {@code run.summary.json}. */
   String status() {
     if (failure.isPresent()) {
       return failure.get().isAbort() ? "aborted" : "failed";
@@ -50,7 +50,7 @@ public record RunResult(
         .reduce(EntityRun.Counts.NONE, EntityRun.Counts::plus);
   }
 
-  /** Each entity's own, and the call's unless it only repeats one of those. */
+  /** Each entity's error, and the call's unless it only repeats one of those. */
   public List<Notice> errors() {
     List<Notice> own = entities.stream().flatMap(entity -> entity.error().stream()).toList();
     return Stream.concat(

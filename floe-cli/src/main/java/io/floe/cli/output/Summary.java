@@ -7,7 +7,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A run's results as a table, its violations as a bar chart, and the way to its rejects. */
+/**
+ * Prints a run's results as a table, its violations as a bar chart, and the query that lists its
+ * rejected rows.
+ */
 record Summary(String runId, RunResult result, Terminal terminal) {
   private static final int LONGEST_BAR = 24;
   private static final int MOST_BARS = 20;

@@ -1,6 +1,6 @@
 package io.floe.cli.output;
 
-/** What standard output is. */
+/** The kind of terminal that standard output is, if any. */
 public enum Terminal {
   /** A file or a pipe, which may be read in any character set. */
   NONE("#"),

@@ -7,7 +7,7 @@ import java.io.PrintStream;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 
-/** A log for people: one live line on a terminal, and else lines with their time. */
+/** Logs a run for people: as one live line on a terminal, and else as timestamped lines. */
 public final class TextLog implements RunLog {
   private static final String ERASE_LINE = "\r\033[K";
 

@@ -8,7 +8,10 @@ import io.floe.type.ColumnType;
 import java.util.List;
 import java.util.Map;
 
-/** The results of DatabaseMetaData, with the columns that JDBC gives each. */
+/**
+ * The kinds of result set that DatabaseMetaData returns, each with the columns that JDBC
+ * prescribes.
+ */
 public enum MetaDataResult {
   CATALOGS("TABLE_CAT"),
   SCHEMAS("TABLE_SCHEM TABLE_CATALOG"),

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The names that a metadata call asks for.
+ * A filter on the names that a metadata call lists.
  *
  * @param isBroad whether the caller is browsing, and has no one name in mind
  */

@@ -17,8 +17,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Java's old date classes in a caller's calendar, or with null in the JVM's zone. Fields are
- * copied, so old dates do not drift.
+ * Converts between java.time and the date classes of java.sql, in the zone of a caller's Calendar
+ * or, for null, of the JVM. Fields are copied, so old dates do not drift.
  */
 public final class LegacyDates {
   private static final int NANOS_PER_MILLI = 1_000_000;
@@ -48,7 +48,10 @@ public final class LegacyDates {
     return equalTimestamp(wallClock, zone).orElseThrow(() -> skipped(zone));
   }
 
-  /** There may be none: the clocks skip an hour in spring, and skipped ten days in 1582. */
+  /**
+   * The Timestamp that shows that wall-clock time. There may be none: the clocks skip an hour in
+   * spring, and skipped ten days in 1582.
+   */
   static Optional<Timestamp> equalTimestamp(LocalDateTime wallClock, @Nullable Calendar zone) {
     Calendar calendar = at(wallClock, zone);
     Timestamp timestamp = new Timestamp(calendar.getTimeInMillis());

@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Rows on the heap, by column name. A caller that never closes them leaks nothing. */
+/**
+ * A cursor over a list of rows, each a map from column name to value. A caller that never closes
+ * them leaks nothing.
+ */
 public final class ListCursor extends ValueCursor {
   private final List<Column> columns;
   private final List<Map<String, Object>> rows;

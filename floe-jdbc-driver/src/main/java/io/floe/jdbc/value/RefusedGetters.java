@@ -17,7 +17,7 @@ import org.joou.UInteger;
 import org.joou.ULong;
 import org.joou.UShort;
 
-/** The getters for types that the driver has no column for. */
+/** The result set getters that always throw, since no column has their type. */
 interface RefusedGetters extends Cursor.Accessor {
   @Override
   default BigDecimal getBigDecimal(int scale) {

@@ -6,7 +6,7 @@ import io.floe.type.Column;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A query's rows, as they stream. */
+/** A cursor over a query's rows, which are read as they stream in. */
 public final class RowsCursor extends ValueCursor {
   private final ResultRows rows;
   private final Cancellation cancellation;

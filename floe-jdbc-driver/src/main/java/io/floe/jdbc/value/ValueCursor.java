@@ -9,7 +9,7 @@ import org.apache.calcite.avatica.util.ArrayImpl;
 import org.apache.calcite.avatica.util.Cursor;
 import org.jspecify.annotations.Nullable;
 
-/** Rows of Java values, as Avatica reads them. */
+/** The base of the cursors through which Avatica reads rows of Java values. */
 public abstract class ValueCursor implements Cursor {
   private boolean wasNull;
 

@@ -22,8 +22,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Runs the peers and Floe in turn on the same rows, checks what each one stored, and prints the
- * figures.
+ * Runs Floe and the loaders that it is compared with in turn on the same rows, checks what each one
+ * stored, and prints the figures.
  */
 public final class Bench {
   private static final String USAGE =

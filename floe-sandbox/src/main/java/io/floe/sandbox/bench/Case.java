@@ -1,6 +1,6 @@
 package io.floe.sandbox.bench;
 
-/** One way to load one table. */
+/** A benchmark case: one way to load one table. */
 enum Case {
   JDBC_COPY("Tuned JDBC copy", Orders.ORDERS),
   ODBC_FETCH("Bare ODBC fetch", Orders.ORDERS),

@@ -13,7 +13,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
 /**
- * What one load cost.
+ * The time, CPU and memory that one load took.
  *
  * @param serverSeconds the CPU time of all else on the machine
  * @param peakMegabytes the worker's greatest resident size so far

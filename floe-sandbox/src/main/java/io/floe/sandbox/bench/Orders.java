@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 
-/** The tables and views that are read. Each is made when it is first needed. */
+/** The source tables and views of the benchmark. Each is made when it is first needed. */
 enum Orders {
   ORDERS,
   /** With keys that are spread over all 64 bits, in no order. */

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 
-/** A ratio of two cases' measures, and the most that it should be. */
+/** A performance goal: a ratio of two cases' measures, and the most that it should be. */
 record Target(String label, Case measured, Case base, ToDoubleFunction<Measure> part, double most) {
   static final List<Target> ALL =
       List.of(

@@ -12,7 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Prints a small result in aligned columns, or one that has many a column to a line. */
+/** Prints a small result in aligned columns, or a wide one with a line for each column. */
 final class ResultText {
   private static final int MOST_COLUMNS = 10;
 

@@ -3,7 +3,7 @@ package io.floe.sql.local.check;
 import io.floe.gate.rule.CheckRule;
 import org.apache.calcite.rel.core.Filter;
 
-/** Turns a check's predicate into what the gate runs. */
+/** Compiles the SQL predicate of an entity's check into a test that the gate runs. */
 public final class CheckCompiler {
   private CheckCompiler() {}
 

@@ -28,7 +28,8 @@ import org.apache.calcite.rex.RexBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Any predicate, a row at a time, through Calcite's generated code. One thread uses it at a time.
+ * Evaluates any check predicate, a row at a time, through Calcite's generated code. One thread uses
+ * it at a time.
  */
 final class RowPredicate implements CheckRule.Test {
   private final List<RelDataTypeField> fields;

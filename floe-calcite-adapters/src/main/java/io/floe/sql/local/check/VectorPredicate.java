@@ -21,7 +21,10 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 
-/** Comparisons, IN, IS NULL, AND, OR and NOT, a column at a time and with no object for a value. */
+/**
+ * Evaluates a check that has only comparisons, IN, IS NULL, AND, OR and NOT, a column at a time and
+ * without allocating per value.
+ */
 final class VectorPredicate {
   private final List<Column> checked;
 
@@ -32,7 +35,7 @@ final class VectorPredicate {
     this.checked = checked;
   }
 
-  /** Absent if any part of it is something else. */
+  /** Absent if the predicate uses any other operator. */
   static Optional<CheckRule.Test> of(Filter predicate) {
     return new VectorPredicate(((Scan) predicate.getInput()).relation().columns())
         .rowsWhere(
@@ -162,7 +165,7 @@ final class VectorPredicate {
             });
   }
 
-  /** Of a constant. */
+  /** The family of a constant. */
   private static ColumnType.Kind familyOf(Cell cell) {
     return switch (cell.form()) {
       case BOOLEAN -> ColumnType.Kind.BOOLEAN;

@@ -13,11 +13,14 @@ import org.apache.calcite.sql.validate.SqlUserDefinedAggFunction;
 import org.apache.calcite.util.Optionality;
 import org.jspecify.annotations.Nullable;
 
-/** LISTAGG, as generated code calls it. Calcite's own copies the whole text again for each row. */
+/**
+ * The implementation of LISTAGG that generated code calls. Calcite's own copies the whole text
+ * again for each row.
+ */
 public final class ListAggregate {
   private ListAggregate() {}
 
-  /** The text so far, which an empty one must be told from. */
+  /** The text so far, and whether there was a value: no values give NULL, not an empty text. */
   public static final class Joined {
     private final StringBuilder text = new StringBuilder();
     private boolean hasValues;

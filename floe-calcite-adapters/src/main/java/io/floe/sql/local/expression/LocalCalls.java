@@ -66,7 +66,7 @@ public record LocalCalls(RexBuilder builder) {
         : type;
   }
 
-  /** The second type, as nullable as the first. */
+  /** The second type, with the nullability of the first. */
   public RelDataType like(RelDataType model, RelDataType type) {
     return builder.getTypeFactory().createTypeWithNullability(type, model.isNullable());
   }
@@ -100,7 +100,10 @@ public record LocalCalls(RexBuilder builder) {
             .toList());
   }
 
-  /** Groups are found by equals, by which 1.5 is not 1.50, and -0 not 0. */
+  /**
+   * Normalizes a grouping key, since groups are found by equals, by which 1.5 is not 1.50, and -0
+   * not 0.
+   */
   public RexNode canonical(RexNode value) {
     RelDataType type = value.getType();
     return switch (type.getSqlTypeName()) {

@@ -20,8 +20,9 @@ import org.apache.calcite.linq4j.function.Strict;
 import org.apache.calcite.runtime.JsonFunctions;
 
 /**
- * What generated code calls. Calcite holds a timestamp as milliseconds, so here one is carried as
- * decimal seconds with nine places, and becomes milliseconds only where nothing is lost.
+ * The timestamp, number and JSON functions that generated code calls. Calcite holds a timestamp as
+ * milliseconds, so here one is carried as decimal seconds with nine places, and becomes
+ * milliseconds only where nothing is lost.
  */
 public final class LocalFunctions {
   static final int NANO_DIGITS = 9;
@@ -134,7 +135,7 @@ public final class LocalFunctions {
     return new BigDecimal(value);
   }
 
-  /** At that scale, unless it has more digits. */
+  /** The number at that scale, unless it has more digits. */
   @Strict
   public static BigDecimal scaled(BigDecimal number, int scale) {
     return number.scale() == scale

@@ -31,7 +31,7 @@ public final class LocalValues {
     };
   }
 
-  /** As any kind of number. */
+  /** Converts a count to the Java class of a numeric type. */
   public static Object ofCount(long count, RelDataType type) {
     return switch (type.getSqlTypeName()) {
       case DECIMAL -> BigDecimal.valueOf(count);

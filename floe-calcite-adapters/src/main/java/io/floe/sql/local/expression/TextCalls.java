@@ -18,7 +18,10 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
  * Rewrites the calls that Calcite would answer by UTF-16 units, with padding, or with an exponent.
  */
 record TextCalls(RexBuilder builder, LocalCalls calls) {
-  /** Takes the original call, and its operands already rewritten. Absent if the call is right. */
+  /**
+   * Takes the original call, and its operands already rewritten. Absent if the call needs no
+   * rewrite.
+   */
   Optional<RexNode> rewrite(RexCall call, List<RexNode> operands) {
     RelDataType type = call.getType();
     if (call.isA(SqlKind.CAST)

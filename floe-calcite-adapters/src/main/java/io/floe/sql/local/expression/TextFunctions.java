@@ -5,7 +5,10 @@ import com.google.common.base.Preconditions;
 import com.google.common.math.LongMath;
 import org.apache.calcite.linq4j.function.Strict;
 
-/** What generated code calls to order and count text by code points. Positions start at 1. */
+/**
+ * The text functions that generated code calls, which order and count by code points. Positions
+ * start at 1.
+ */
 public final class TextFunctions {
   private static final int SURROGATES = Character.MAX_SURROGATE + 1 - Character.MIN_SURROGATE;
   private static final int UPPER_UNITS = Character.MAX_VALUE + 1 - Character.MIN_SURROGATE;

@@ -19,7 +19,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which rows of its partition a row's window has.
+ * A window frame: finds the first and the last row of its partition that a row's function reads.
  *
  * @param order the window's keys, as columns of the rows
  */
@@ -30,7 +30,7 @@ record Frame(RexWindow window, List<RelFieldCollation> order) {
     return edge(window.getLowerBound(), false, rows, row);
   }
 
-  /** Behind the last row. It is before the start if the window is empty. */
+  /** The index after the frame's last row. It is before the start if the window is empty. */
   int end(Partition rows, int row) {
     return edge(window.getUpperBound(), true, rows, row);
   }
@@ -103,7 +103,7 @@ record Frame(RexWindow window, List<RelFieldCollation> order) {
         SqlTypeName.DAY_INTERVAL_TYPES.contains(unit) ? distance.movePointLeft(3) : distance);
   }
 
-  /** An interval's is in months or milliseconds. */
+  /** The size of a bound's offset. That of an interval is in months or milliseconds. */
   private static BigDecimal amount(RexNode offset) {
     if (offset instanceof RexLiteral literal
         && literal.getValue() instanceof Number number

@@ -45,7 +45,7 @@ final class Partition {
     return starts[groups[row] + 1];
   }
 
-  /** Within the partition, or just behind it. */
+  /** Limits a row index to the range from 0 to the partition's size. */
   int clamp(long row) {
     return (int) Math.max(0, Math.min(size(), row));
   }

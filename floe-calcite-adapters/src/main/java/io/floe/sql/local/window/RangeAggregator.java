@@ -5,7 +5,7 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Combines the values of any run of rows, in time that does not grow with its length. NULLs are
+ * Aggregates the values of any range of rows, without reading each row of the range. NULLs are
  * passed over.
  */
 final class RangeAggregator {

@@ -6,7 +6,10 @@ import java.util.List;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.jspecify.annotations.Nullable;
 
-/** The order of standard SQL, in which text goes by code points and NaN is above every number. */
+/**
+ * Compares values and rows in the order of standard SQL, in which text goes by code points and NaN
+ * is above every number.
+ */
 final class ValueOrder {
   private ValueOrder() {}
 

@@ -15,8 +15,8 @@ import org.apache.calcite.rex.RexWindowExclusion;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One window function with its OVER clause. Calcite's own operator has no PERCENT_RANK, mistakes
- * NULLs and descending keys in a RANGE, and reads a sliding window anew for each row.
+ * Computes one window function with its OVER clause. Calcite's own operator has no PERCENT_RANK,
+ * mistakes NULLs and descending keys in a RANGE, and reads a sliding window anew for each row.
  */
 public final class Window {
   private final List<RelFieldCollation> partitionKeys;

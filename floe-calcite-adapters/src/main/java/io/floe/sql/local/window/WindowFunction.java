@@ -18,7 +18,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One window function's values for a partition. Counts and ranks are longs.
+ * Computes one window function's values for the rows of a partition. Counts and ranks are longs.
  *
  * @param arguments as columns of the rows; a sum's is a long, a decimal or a double
  */
