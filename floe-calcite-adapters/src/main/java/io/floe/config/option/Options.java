@@ -1,7 +1,6 @@
 package io.floe.config.option;
 
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Maps;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import java.util.List;
@@ -31,10 +30,9 @@ public final class Options {
   public static Options defaults() {
     Options defaults = NONE;
     for (Option<?> option : Option.LASTING) {
-      defaults =
-          option.fallback().isEmpty()
-              ? defaults
-              : defaults.with(option.name(), option.fallback(), "default");
+      if (!option.fallback().isEmpty()) {
+        defaults = defaults.with(option.name(), option.fallback(), "default");
+      }
     }
     return defaults;
   }
@@ -89,14 +87,11 @@ public final class Options {
    * inserts.
    */
   public Options withoutBatchValues() {
-    return new Options(
-        new TreeMap<>(
-            Maps.filterValues(
-                settings,
-                setting ->
-                    !setting.name.equals(CLICKHOUSE + "insert_deduplication_token")
-                        && !(setting.name.startsWith(CLICKHOUSE)
-                            && SettingTemplate.isIn(setting.value)))));
+    Map<String, Setting> rest = new TreeMap<>(settings);
+    rest.remove(CLICKHOUSE + "insert_deduplication_token");
+    rest.values()
+        .removeIf(one -> one.name.startsWith(CLICKHOUSE) && SettingTemplate.isIn(one.value));
+    return new Options(rest);
   }
 
   public Options overriddenBy(Options later) {

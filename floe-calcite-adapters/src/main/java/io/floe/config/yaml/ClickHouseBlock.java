@@ -53,7 +53,7 @@ record ClickHouseBlock(Credentials credentials) {
     return new ConnectionConfig.ClickHouse(
         name,
         url,
-        block.get("database").map(YamlValue::name).orElse("default"),
+        block.name("database", "default"),
         credentials.of(block).orElse(new Login("default", "")),
         settings,
         transport);

@@ -11,7 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -48,21 +47,16 @@ public final class ConfigReader {
     YamlSection top = YamlValue.root(file, variables).section(TOP);
     checkVersion(top.require("version"));
     variables.define("config_dir", file.folder().toString());
-    top.section("env", ENV).ifPresent(this::defineTemplates);
+    defineTemplates(top.section("env", ENV));
     ConnectionReader connections = new ConnectionReader(top, variables, paths);
     List<Entity> entities = entities(top, new EntityReader(connections));
-    Optional<YamlSection> report = top.section("report", REPORT);
+    YamlSection report = top.section("report", REPORT);
     warnOfSecrets(connections.writtenSecrets(), warnings);
     return new FloeConfig(
         new FloeConfig.Header(
             file.name(), top.require("version").text(), top.get("metadata").map(YamlValue::plain)),
-        report
-            .flatMap(section -> section.get("path"))
-            .map(YamlValue::asPath)
-            .orElse(file.folder().resolve("report")),
-        report
-            .map(section -> section.choice("formatter", ErrorFormat.JSON))
-            .orElse(ErrorFormat.JSON),
+        report.get("path").map(YamlValue::asPath).orElse(file.folder().resolve("report")),
+        report.choice("formatter", ErrorFormat.JSON),
         connections.withShortNames(),
         entities,
         variables.redactor());
@@ -77,14 +71,12 @@ public final class ConfigReader {
 
   private void defineTemplates(YamlSection env) {
     Map<String, YamlValue> templates = new LinkedHashMap<>();
-    env.get("file")
-        .ifPresent(
-            value -> {
-              String location = value.asPath().toString();
-              templates.putAll(
-                  YamlValue.root(value.located(() -> YamlFile.read(location)), variables)
-                      .entries());
-            });
+    if (env.get("file").isPresent()) {
+      YamlValue value = env.require("file");
+      String location = value.asPath().toString();
+      YamlFile included = value.located(() -> YamlFile.read(location));
+      templates.putAll(YamlValue.root(included, variables).entries());
+    }
     templates.putAll(env.named("vars"));
     // As in Floe, a variable's own value is taken as written.
     templates.forEach((name, value) -> variables.define(name, value.literal()));

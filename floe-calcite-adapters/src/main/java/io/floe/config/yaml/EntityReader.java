@@ -12,7 +12,6 @@ import io.floe.config.option.Severity;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -75,9 +74,9 @@ record EntityReader(ConnectionReader connections) {
   Entity read(YamlValue value) {
     YamlSection entity = value.section(ENTITY);
     String name = entity.require("name").name();
-    YamlSection source = entity.section("source", SOURCE).orElse(new YamlSection(value, Map.of()));
+    YamlSection source = entity.section("source", SOURCE);
     Optional<Entity.Query> query = query(source, name);
-    YamlSection policy = entity.section("policy", POLICY).orElse(new YamlSection(value, Map.of()));
+    YamlSection policy = entity.section("policy", POLICY);
     Schema unmasked = entity.get("schema").map(SchemaReader::read).orElse(Schema.NONE);
     Schema schema = entity.get("pii").map(pii -> PiiReader.read(pii, unmasked)).orElse(unmasked);
     Sink sink = new SinkReader(connections, name, schema).read(entity.require("sink"));
@@ -85,8 +84,7 @@ record EntityReader(ConnectionReader connections) {
         new EntityRules(
             schema,
             source.choice("cast_mode", CastMode.STRICT) == CastMode.COERCE,
-            source.section("options", SOURCE_OPTIONS).stream()
-                .flatMap(options -> options.list("null_values").stream())
+            source.section("options", SOURCE_OPTIONS).list("null_values").stream()
                 .map(YamlValue::text)
                 .toList(),
             policy.get("max_rejected_rows").map(rows -> rows.number(0, Long.MAX_VALUE)),
@@ -148,17 +146,15 @@ record EntityReader(ConnectionReader connections) {
   }
 
   private static Options options(YamlSection policy, String origin) {
-    Options severity =
-        policy
-            .get("severity")
-            .map(
-                word ->
-                    Options.NONE.with(
-                        Option.SEVERITY.name(), Keywords.of(word.choice(Severity.class)), origin))
-            .orElse(Options.NONE);
-    return policy
-        .get("allow_empty")
-        .map(flag -> severity.with(Option.ALLOW_EMPTY.name(), String.valueOf(flag.flag()), origin))
-        .orElse(severity);
+    Options options = Options.NONE;
+    if (policy.get("severity").isPresent()) {
+      Severity severity = policy.require("severity").choice(Severity.class);
+      options = options.with(Option.SEVERITY.name(), Keywords.of(severity), origin);
+    }
+    if (policy.get("allow_empty").isPresent()) {
+      boolean allowed = policy.require("allow_empty").flag();
+      options = options.with(Option.ALLOW_EMPTY.name(), String.valueOf(allowed), origin);
+    }
+    return options;
   }
 }

@@ -4,6 +4,7 @@ import io.floe.config.DeclaredType;
 import io.floe.config.Mask;
 import io.floe.config.Schema;
 import io.floe.config.option.Keywords;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Reads an entity's {@code pii} block into its schema. */
@@ -23,15 +24,12 @@ final class PiiReader {
         SchemaReader.columnList(
             entries.stream().map(entry -> entry.require("name")).toList(),
             schema.columns().stream().map(Schema.Declared::name).toList());
-    return schema.with(
-        schema.columns().stream()
-            .map(
-                column ->
-                    names.contains(column.name())
-                        ? column.masked(
-                            mask(entries.get(names.indexOf(column.name())), column, schema))
-                        : column)
-            .toList());
+    List<Schema.Declared> columns = new ArrayList<>();
+    for (Schema.Declared column : schema.columns()) {
+      int entry = names.indexOf(column.name());
+      columns.add(entry < 0 ? column : column.masked(mask(entries.get(entry), column, schema)));
+    }
+    return schema.with(List.copyOf(columns));
   }
 
   private static Mask mask(YamlSection entry, Schema.Declared column, Schema schema) {

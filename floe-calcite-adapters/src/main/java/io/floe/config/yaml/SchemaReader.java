@@ -129,24 +129,13 @@ final class SchemaReader {
   }
 
   private Schema.Matching matching() {
-    Optional<YamlSection> normalize = schema.section("normalize_columns", NORMALIZE);
-    NameStyle style =
-        normalize
-            .map(block -> block.choice("strategy", NameStyle.SNAKE_CASE))
-            .orElse(NameStyle.NONE);
-    Optional<YamlSection> mismatch = schema.section("mismatch", MISMATCH);
+    YamlSection normalize = schema.section("normalize_columns", NORMALIZE);
+    NameStyle style = normalize.choice("strategy", NameStyle.SNAKE_CASE);
+    YamlSection mismatch = schema.section("mismatch", MISMATCH);
     return new Schema.Matching(
-        normalize.filter(block -> block.flag("enabled", false)).isPresent()
-            ? style
-            : NameStyle.NONE,
-        mismatch
-            .filter(
-                block ->
-                    block.choice("missing_columns", OnMissing.FILL_NULLS) == OnMissing.REJECT_FILE)
-            .isPresent(),
-        mismatch
-            .filter(block -> block.choice("extra_columns", OnExtra.IGNORE) == OnExtra.REJECT_FILE)
-            .isPresent());
+        normalize.flag("enabled", false) ? style : NameStyle.NONE,
+        mismatch.choice("missing_columns", OnMissing.FILL_NULLS) == OnMissing.REJECT_FILE,
+        mismatch.choice("extra_columns", OnExtra.IGNORE) == OnExtra.REJECT_FILE);
   }
 
   private List<List<String>> keys(YamlValue value) {

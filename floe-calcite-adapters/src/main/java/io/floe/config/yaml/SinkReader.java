@@ -13,7 +13,6 @@ import io.floe.config.option.Options;
 import io.floe.config.option.PublishMode;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** Reads an entity's {@code sink} block. */
@@ -48,7 +47,7 @@ record SinkReader(ConnectionReader connections, String entity, Schema schema) {
         table(accepted, block, connections.of(ConnectionConfig.Kind.CLICKHOUSE, block, entity)),
         mode,
         merge(accepted, mode),
-        sink.section("rejected", REJECTED).map(this::rejected));
+        sink.get("rejected").map(written -> rejected(written.section(REJECTED))));
   }
 
   private Sink.Rejected rejected(YamlSection rejected) {
@@ -82,25 +81,18 @@ record SinkReader(ConnectionReader connections, String entity, Schema schema) {
   }
 
   private MergeOptions merge(YamlSection accepted, WriteMode mode) {
-    YamlSection merge =
-        accepted.section("merge", MERGE).orElse(new YamlSection(accepted.self(), Map.of()));
+    YamlSection merge = accepted.section("merge", MERGE);
     if (mode == WriteMode.MERGE_SCD1) {
       merge.forbid(List.of("scd2"), "scd2 needs the write_mode merge_scd2");
     }
-    YamlSection scd2 = merge.section("scd2", SCD2).orElse(new YamlSection(merge.self(), Map.of()));
+    YamlSection scd2 = merge.section("scd2", SCD2);
     MergeOptions options =
         new MergeOptions(
             nonKeyColumns(merge.list("ignore_columns")),
             nonKeyColumns(merge.list("compare_columns")),
-            scd2.get("current_flag_column")
-                .map(YamlValue::name)
-                .orElse(MergeOptions.DEFAULT.currentFlag()),
-            scd2.get("valid_from_column")
-                .map(YamlValue::name)
-                .orElse(MergeOptions.DEFAULT.validFrom()),
-            scd2.get("valid_to_column")
-                .map(YamlValue::name)
-                .orElse(MergeOptions.DEFAULT.validTo()));
+            scd2.name("current_flag_column", MergeOptions.DEFAULT.currentFlag()),
+            scd2.name("valid_from_column", MergeOptions.DEFAULT.validFrom()),
+            scd2.name("valid_to_column", MergeOptions.DEFAULT.validTo()));
     Set<String> taken =
         schema.columns().stream().map(Schema.Declared::name).collect(toCollection(HashSet::new));
     for (String name : options.history()) {

@@ -28,23 +28,19 @@ final class WatermarkReader {
   private WatermarkReader() {}
 
   static Optional<Watermark> read(YamlSection entity, Sink sink, Schema schema, boolean hasQuery) {
-    entity
-        .get("incremental_mode")
-        .filter(mode -> mode.text().matches("(?i)file|archive"))
-        .ifPresent(
-            mode -> {
-              throw mode.unsupported(
-                  "Floe's incremental_mode " + mode.text(),
-                  "This driver loads databases: use row, with a watermark");
-            });
+    Optional<YamlValue> written = entity.get("incremental_mode");
+    if (written.isPresent() && written.get().text().matches("(?i)file|archive")) {
+      YamlValue mode = written.get();
+      throw mode.unsupported(
+          "Floe's incremental_mode " + mode.text(),
+          "This driver loads databases: use row, with a watermark");
+    }
     if (entity.choice("incremental_mode", Mode.NONE) == Mode.NONE) {
-      entity
-          .get("watermark")
-          .ifPresent(
-              value -> {
-                throw value.invalid(
-                    "a watermark needs incremental_mode: row", "Add it, or remove the watermark");
-              });
+      if (entity.get("watermark").isPresent()) {
+        YamlValue watermark = entity.require("watermark");
+        throw watermark.invalid(
+            "a watermark needs incremental_mode: row", "Add it, or remove the watermark");
+      }
       return Optional.empty();
     }
     YamlValue mode = entity.require("incremental_mode");

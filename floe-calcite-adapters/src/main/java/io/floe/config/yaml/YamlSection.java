@@ -18,8 +18,13 @@ record YamlSection(YamlValue self, Map<String, YamlValue> entries) {
     return get(key).orElseThrow(() -> self.invalid(key + " is missing", "Add it"));
   }
 
-  Optional<YamlSection> section(String key, AllowedKeys keys) {
-    return get(key).map(value -> value.section(keys));
+  /** A nested mapping, which is empty if the key is absent. */
+  YamlSection section(String key, AllowedKeys keys) {
+    return get(key).map(value -> value.section(keys)).orElse(new YamlSection(self, Map.of()));
+  }
+
+  String name(String key, String otherwise) {
+    return get(key).map(YamlValue::name).orElse(otherwise);
   }
 
   List<YamlValue> list(String key) {
@@ -40,12 +45,10 @@ record YamlSection(YamlValue self, Map<String, YamlValue> entries) {
 
   /** Refuses keys that are valid in this mapping, but not beside its other ones. */
   void forbid(Collection<String> keys, String reason) {
-    keys.stream()
-        .flatMap(key -> get(key).stream())
-        .findFirst()
-        .ifPresent(
-            value -> {
-              throw value.invalid(reason, "Remove it");
-            });
+    for (String key : keys) {
+      if (get(key).isPresent()) {
+        throw require(key).invalid(reason, "Remove it");
+      }
+    }
   }
 }

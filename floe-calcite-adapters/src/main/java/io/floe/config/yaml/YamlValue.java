@@ -143,8 +143,7 @@ record YamlValue(YamlFile file, Variables variables, Node node, int line, String
     }
     List<YamlValue> items = new ArrayList<>();
     for (Node item : sequence.getValue()) {
-      items.add(
-          new YamlValue(file, variables, item, lineOf(item), path + "[" + items.size() + "]"));
+      items.add(child(item, lineOf(item), path + "[" + items.size() + "]"));
     }
     return items;
   }
@@ -163,19 +162,13 @@ record YamlValue(YamlFile file, Variables variables, Node node, int line, String
     List<YamlValue> merged = new ArrayList<>();
     for (NodeTuple tuple : mapping.getValue()) {
       int keyLine = lineOf(tuple.getKeyNode());
-      String key = new YamlValue(file, variables, tuple.getKeyNode(), keyLine, path).literal();
+      String key = child(tuple.getKeyNode(), keyLine, path).literal();
       if (tuple.getKeyNode().getTag().equals(Tag.MERGE)) {
-        YamlValue anchors = new YamlValue(file, variables, tuple.getValueNode(), keyLine, path);
-        merged.addAll(anchors.oneOrMore());
+        merged.addAll(child(tuple.getValueNode(), keyLine, path).oneOrMore());
         continue;
       }
       YamlValue value =
-          new YamlValue(
-              file,
-              variables,
-              tuple.getValueNode(),
-              keyLine,
-              path.isEmpty() ? key : path + "." + key);
+          child(tuple.getValueNode(), keyLine, path.isEmpty() ? key : path + "." + key);
       YamlValue earlier = entries.put(key, value);
       if (earlier != null) {
         throw value.invalid("duplicate key; it also stands on line " + earlier.line, "Keep one");
@@ -211,6 +204,10 @@ record YamlValue(YamlFile file, Variables variables, Node node, int line, String
 
   FloeException unsupported(String feature, String remedy) {
     return FloeException.unsupported(place() + ": " + feature, remedy);
+  }
+
+  private YamlValue child(Node child, int childLine, String childPath) {
+    return new YamlValue(file, variables, child, childLine, childPath);
   }
 
   private String place() {
