@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
@@ -33,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class CalcStream implements BatchStream {
   private final CalcPlan plan;
   private final Execution execution;
-  private final List<RexNode> computed;
+  private final List<RexNode> computed = new ArrayList<>();
   private final List<VectorEncoding> encodings = new ArrayList<>();
   private final CompiledProgram program;
   private final BatchStream input;
@@ -42,12 +41,14 @@ final class CalcStream implements BatchStream {
   CalcStream(CalcPlan plan, Execution execution) {
     this.plan = plan;
     this.execution = execution;
-    this.computed =
-        plan.outputs().stream().filter(output -> !(output instanceof RexInputRef)).toList();
+
     List<VectorEncoding> all = RowStream.encodings(plan.columns());
-    IntStream.range(0, all.size())
-        .filter(i -> !(plan.outputs().get(i) instanceof RexInputRef))
-        .forEach(i -> encodings.add(all.get(i)));
+    for (int i = 0; i < all.size(); i++) {
+      if (!(plan.outputs().get(i) instanceof RexInputRef)) {
+        computed.add(plan.outputs().get(i));
+        encodings.add(all.get(i));
+      }
+    }
     this.program = compile();
     this.input = plan.scan().relation().open(execution);
   }

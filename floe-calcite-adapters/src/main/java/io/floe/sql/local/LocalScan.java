@@ -15,6 +15,7 @@ import org.apache.calcite.adapter.enumerable.EnumerableRelImplementor;
 import org.apache.calcite.adapter.enumerable.JavaRowFormat;
 import org.apache.calcite.adapter.enumerable.PhysType;
 import org.apache.calcite.adapter.enumerable.PhysTypeImpl;
+import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.Linq4j;
 import org.apache.calcite.linq4j.tree.Blocks;
 import org.apache.calcite.linq4j.tree.Expressions;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The leaf of a local plan, which gives generated code the rows of an iterator. */
 public final class LocalScan extends AbstractRelNode implements EnumerableRel {
-  private final RowSupplier supply;
+  private final Supplier<Iterator<@Nullable Object[]>> opener;
 
   /** Each opening gives the rows anew, as arrays of local values. */
   public LocalScan(
@@ -36,10 +37,15 @@ public final class LocalScan extends AbstractRelNode implements EnumerableRel {
       Supplier<Iterator<@Nullable Object[]>> opener) {
     super(cluster, cluster.traitSetOf(EnumerableConvention.INSTANCE));
     this.rowType = carriedRow;
-    boolean scalar = carriedRow.getFieldCount() == 1;
+    this.opener = opener;
+  }
+
+  /** Generated code calls this, and takes a row of one column as the bare value. */
+  public Enumerable<@Nullable Object> rows() {
+    boolean scalar = getRowType().getFieldCount() == 1;
     Iterable<@Nullable Object> rows =
         () -> Iterators.transform(opener.get(), row -> scalar ? row[0] : row);
-    this.supply = () -> Linq4j.asEnumerable(rows);
+    return Linq4j.asEnumerable(rows);
   }
 
   /**
@@ -68,7 +74,6 @@ public final class LocalScan extends AbstractRelNode implements EnumerableRel {
     PhysType type =
         PhysTypeImpl.of(implementor.getTypeFactory(), getRowType(), JavaRowFormat.ARRAY);
     return implementor.result(
-        type,
-        Blocks.toBlock(Expressions.call(implementor.stash(supply, RowSupplier.class), "rows")));
+        type, Blocks.toBlock(Expressions.call(implementor.stash(this, LocalScan.class), "rows")));
   }
 }

@@ -149,7 +149,7 @@ public final class Operators {
 
   private RelNode setOperation(SetOp set, List<RelNode> inputs) {
     boolean streams = set.kind == SqlKind.UNION && set.all;
-    // Calcite takes every input's rows to have the first one's form, which the meter ensures.
+    // Calcite takes every input's rows to have the first one's form, which MemoryMeter ensures.
     List<RelNode> alike =
         inputs.stream()
             .map(
@@ -168,34 +168,27 @@ public final class Operators {
         set.copy(set.getTraitSet(), alike, set.all));
   }
 
-  private RelNode sort(Sort written, RelNode input) {
+  private RelNode sort(Sort sort, RelNode input) {
     // Calcite counts in an int, and clients write the largest long for no limit.
-    Sort sort =
-        written.fetch != null
-                && RexLiteral.numberValue(written.fetch).doubleValue() >= Long.MAX_VALUE
-            ? written.copy(
-                written.getTraitSet(),
-                written.getInput(),
-                written.getCollation(),
-                written.offset,
-                null)
-            : written;
+    boolean unlimited =
+        sort.fetch == null || RexLiteral.numberValue(sort.fetch).doubleValue() >= Long.MAX_VALUE;
+    RexNode fetch = unlimited ? null : sort.fetch;
     if (sort.getCollation().getFieldCollations().isEmpty()) {
-      return EnumerableLimit.create(input, sort.offset, sort.fetch);
+      return EnumerableLimit.create(input, sort.offset, fetch);
     }
     List<RexNode> columns = columnsOf(input);
     RelCollation keys = calls.sortable(sort.getCollation(), columns);
     RelNode keyed = calc(input, columns, null);
     boolean few =
-        sort.fetch != null
-            && Stream.of(sort.offset, sort.fetch)
+        fetch != null
+            && Stream.of(sort.offset, fetch)
                 .filter(Objects::nonNull)
                 .allMatch(rows -> RexLiteral.numberValue(rows).longValue() <= MOST_TOP_ROWS);
     RelNode sorted =
         few
-            ? EnumerableLimitSort.create(keyed, keys, sort.offset, sort.fetch)
+            ? EnumerableLimitSort.create(keyed, keys, sort.offset, fetch)
             : EnumerableLimit.create(
-                EnumerableSort.create(held(keyed), keys, null, null), sort.offset, sort.fetch);
+                EnumerableSort.create(held(keyed), keys, null, null), sort.offset, fetch);
     return calc(sorted, columnsOf(sorted).subList(0, input.getRowType().getFieldCount()), null);
   }
 

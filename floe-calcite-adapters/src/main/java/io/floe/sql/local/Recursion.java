@@ -44,22 +44,17 @@ final class Recursion {
     return new LocalScan(
         union.getCluster(),
         calls.carried(row),
-        () ->
-            Iterators.transform(
-                previous.iterator(),
-                values -> {
-                  // Calcite takes the types from the first SELECT alone, and would not look for
-                  // this NULL.
-                  if (row.getFieldList().stream()
-                      .anyMatch(
-                          field ->
-                              !field.getType().isNullable() && values[field.getIndex()] == null)) {
-                    throw misfit(
-                        "a NULL where its first SELECT has none",
-                        "Use COALESCE in the second SELECT");
-                  }
-                  return values;
-                }));
+        () -> Iterators.transform(previous.iterator(), values -> checkNulls(values, row)));
+  }
+
+  /** Calcite takes the types from the first SELECT alone, and would not look for such a NULL. */
+  private static @Nullable Object[] checkNulls(@Nullable Object[] values, RelDataType row) {
+    for (RelDataTypeField field : row.getFieldList()) {
+      if (!field.getType().isNullable() && values[field.getIndex()] == null) {
+        throw misfit("a NULL where its first SELECT has none", "Use COALESCE in the second SELECT");
+      }
+    }
+    return values;
   }
 
   /** Takes both SELECTs, already converted. */
@@ -121,11 +116,9 @@ final class Recursion {
                 .formatted(given, field.getIndex() + 1, wanted),
             "CAST both to one type");
       }
-      columns.set(
-          field.getIndex(),
-          union.all
-              ? columns.get(field.getIndex())
-              : calls.canonical(columns.get(field.getIndex())));
+      if (!union.all) {
+        columns.set(field.getIndex(), calls.canonical(columns.get(field.getIndex())));
+      }
     }
     return new CompiledProgram(
         MemoryMeter.ofAllRows(Operators.calc(rows, columns, null), execution));

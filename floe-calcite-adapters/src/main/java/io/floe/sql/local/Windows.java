@@ -12,6 +12,7 @@ import io.floe.sql.local.window.Window;
 import io.floe.sql.type.Constants;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
@@ -63,35 +64,29 @@ record Windows(ExactExpressions exact, LocalCalls calls, Execution execution) {
             .map(call -> new Window(call, arguments(call).map(column::applyAsInt).toList(), column))
             .toList();
     RelNode held = MemoryMeter.ofAllRows(Operators.calc(input, columns, null), execution);
-    RelDataType rowType =
-        calls
-            .builder()
-            .getTypeFactory()
-            .createStructType(
-                types, IntStream.range(0, types.size()).mapToObj(index -> "$f" + index).toList());
-    return Operators.calc(
-        new JavaOperator(
-            held,
-            rowType,
-            read -> {
-              List<@Nullable Object[]> rows = Lists.newArrayList(read);
-              for (int i = 0; i < windows.size(); i++) {
-                int place = width + i;
-                windows
-                    .get(i)
-                    .compute(
-                        rows,
-                        execution.cancellation(),
-                        (row, value) ->
-                            row[place] =
-                                value instanceof Long count
-                                    ? LocalValues.ofCount(count, types.get(place))
-                                    : value);
-              }
-              return Iterators.transform(rows.iterator(), row -> Arrays.copyOf(row, types.size()));
-            }),
-        exact.apply(outputs),
-        null);
+    List<String> names = IntStream.range(0, types.size()).mapToObj(index -> "$f" + index).toList();
+    RelDataType rowType = calls.builder().getTypeFactory().createStructType(types, names);
+    RelNode computed = new JavaOperator(held, rowType, rows -> compute(rows, windows, types));
+    return Operators.calc(computed, exact.apply(outputs), null);
+  }
+
+  /** The types are those of the result, whose last columns are the windows' values. */
+  private Iterator<@Nullable Object[]> compute(
+      Iterator<@Nullable Object[]> input, List<Window> windows, List<RelDataType> types) {
+    List<@Nullable Object[]> rows = Lists.newArrayList(input);
+    for (int i = 0; i < windows.size(); i++) {
+      int place = types.size() - windows.size() + i;
+      Window window = windows.get(i);
+      window.compute(
+          rows,
+          execution.cancellation(),
+          (row, value) ->
+              row[place] =
+                  value instanceof Long count
+                      ? LocalValues.ofCount(count, types.get(place))
+                      : value);
+    }
+    return Iterators.transform(rows.iterator(), row -> Arrays.copyOf(row, types.size()));
   }
 
   /**
@@ -99,34 +94,27 @@ record Windows(ExactExpressions exact, LocalCalls calls, Execution execution) {
    * type.
    */
   private Stream<RexNode> arguments(RexOver call) {
-    return IntStream.range(0, call.getOperands().size())
-        .mapToObj(
-            index -> {
-              RexNode argument = call.getOperands().get(index);
-              RelDataType type = call.getType();
-              if (call.isA(SqlKind.SUM) || call.isA(SqlKind.SUM0)) {
-                return SqlTypeUtil.isDecimal(type)
-                    ? calls.asDecimal(argument)
-                    : calls.cast(
-                        argument,
-                        SqlTypeUtil.isIntType(type) ? SqlTypeName.BIGINT : SqlTypeName.DOUBLE);
-              }
-              if (index < 2 || SqlTypeUtil.isCharacter(type)) {
-                return argument;
-              }
-              RexNode cast =
-                  calls
-                      .builder()
-                      .makeAbstractCast(calls.like(argument.getType(), type), argument, false);
-              if (!Constants.survives(cast)) {
-                throw new FloeException(
-                    ErrorCode.INVALID_STATEMENT,
-                    "The default of "
-                        + call.getKind()
-                        + " may not fit the type of its first argument",
-                    "CAST both to one type");
-              }
-              return cast;
-            });
+    return IntStream.range(0, call.getOperands().size()).mapToObj(index -> argument(call, index));
+  }
+
+  private RexNode argument(RexOver call, int index) {
+    RexNode argument = call.getOperands().get(index);
+    RelDataType type = call.getType();
+    if (call.isA(SqlKind.SUM) || call.isA(SqlKind.SUM0)) {
+      SqlTypeName sum = SqlTypeUtil.isIntType(type) ? SqlTypeName.BIGINT : SqlTypeName.DOUBLE;
+      return SqlTypeUtil.isDecimal(type) ? calls.asDecimal(argument) : calls.cast(argument, sum);
+    }
+    if (index < 2 || SqlTypeUtil.isCharacter(type)) {
+      return argument;
+    }
+    RexNode cast =
+        calls.builder().makeAbstractCast(calls.like(argument.getType(), type), argument, false);
+    if (!Constants.survives(cast)) {
+      throw new FloeException(
+          ErrorCode.INVALID_STATEMENT,
+          "The default of " + call.getKind() + " may not fit the type of its first argument",
+          "CAST both to one type");
+    }
+    return cast;
   }
 }

@@ -51,21 +51,9 @@ final class VectorPredicate {
       case NOT -> rowsWhere(operands.get(0), !truth);
       case AND, OR -> combine(operands, node.isA(SqlKind.AND) == truth, truth);
       case INPUT_REF ->
-          operand(node)
-              .map(
-                  flag ->
-                      select(
-                          flag,
-                          cell -> cell.form() != Cell.Form.NULL && (cell.number() != 0) == truth));
-      case IS_NULL, IS_NOT_NULL ->
-          operand(operands.get(0))
-              .map(
-                  value ->
-                      select(
-                          value,
-                          cell ->
-                              (cell.form() == Cell.Form.NULL)
-                                  == (node.isA(SqlKind.IS_NULL) == truth)));
+          where(node, cell -> cell.form() != Cell.Form.NULL && (cell.number() != 0) == truth);
+      case IS_NULL -> where(operands.get(0), cell -> (cell.form() == Cell.Form.NULL) == truth);
+      case IS_NOT_NULL -> where(operands.get(0), cell -> (cell.form() != Cell.Form.NULL) == truth);
       case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
           operand(operands.get(0))
               .flatMap(
@@ -95,6 +83,10 @@ final class VectorPredicate {
           }
           return found;
         });
+  }
+
+  private Optional<CheckRule.Test> where(RexNode node, Predicate<Cell> wanted) {
+    return operand(node).map(operand -> select(operand, wanted));
   }
 
   private static CheckRule.Test select(Operand operand, Predicate<Cell> wanted) {

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.floe.sql.type.SqlTypes;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
@@ -84,20 +86,18 @@ public record LocalCalls(RexBuilder builder) {
 
   /** Adds to the columns a key for each that Java would order otherwise than SQL. */
   public RelCollation sortable(RelCollation order, List<RexNode> columns) {
-    return RelCollations.of(
-        order.getFieldCollations().stream()
-            .map(
-                key -> {
-                  RexNode column = columns.get(key.getFieldIndex());
-                  RexNode sorted =
-                      SqlTypeUtil.isCharacter(column.getType())
-                          ? orderKey(column)
-                          : SqlTypeUtil.isApproximateNumeric(column.getType())
-                              ? comparedFloat(column)
-                              : null;
-                  return sorted == null ? key : key.withFieldIndex(append(columns, sorted));
-                })
-            .toList());
+    List<RelFieldCollation> keys = new ArrayList<>();
+    for (RelFieldCollation key : order.getFieldCollations()) {
+      RexNode column = columns.get(key.getFieldIndex());
+      if (SqlTypeUtil.isCharacter(column.getType())) {
+        keys.add(key.withFieldIndex(append(columns, orderKey(column))));
+      } else if (SqlTypeUtil.isApproximateNumeric(column.getType())) {
+        keys.add(key.withFieldIndex(append(columns, comparedFloat(column))));
+      } else {
+        keys.add(key);
+      }
+    }
+    return RelCollations.of(keys);
   }
 
   /**

@@ -52,16 +52,7 @@ record WindowFunction(RexOver call, List<Integer> arguments, Frame frame) {
       case NTILE -> row -> tile(row, rows.size(), positive(rows.value(row, arguments.get(0))));
       case LAG, LEAD -> neighbours(rows);
       case FIRST_VALUE, LAST_VALUE, NTH_VALUE -> members(rows);
-      case COUNT ->
-          orElse(
-              0L,
-              totals(
-                  rows,
-                  row ->
-                      arguments.stream().allMatch(column -> rows.value(row, column) != null)
-                          ? 1L
-                          : null,
-                  WindowFunction::add));
+      case COUNT -> orElse(0L, totals(rows, onesOf(rows), WindowFunction::add));
       case SUM -> totals(rows, valuesOf(rows), WindowFunction::add);
       case SUM0 -> orElse(0L, totals(rows, valuesOf(rows), WindowFunction::add));
       case MIN -> totals(rows, valuesOf(rows), BinaryOperator.minBy(ValueOrder::compare));
@@ -71,6 +62,12 @@ record WindowFunction(RexOver call, List<Integer> arguments, Frame frame) {
 
   private IntFunction<@Nullable Object> valuesOf(Partition rows) {
     return row -> rows.value(row, arguments.get(0));
+  }
+
+  /** 1 for each row that COUNT counts. */
+  private IntFunction<@Nullable Object> onesOf(Partition rows) {
+    return row ->
+        arguments.stream().allMatch(column -> rows.value(row, column) != null) ? 1L : null;
   }
 
   private IntFunction<@Nullable Object> totals(
