@@ -2,7 +2,6 @@ package io.floe.sql.parse;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.CharMatcher;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -68,8 +67,7 @@ record Lexeme(String text, int start) {
   }
 
   boolean isWord() {
-    return !text.isEmpty()
-        && CharMatcher.inRange('A', 'z').and(CharMatcher.noneOf("[\\]^`")).matchesAllOf(text);
+    return text.matches("[A-Za-z_]+");
   }
 
   /** Without its single or double quotes. */

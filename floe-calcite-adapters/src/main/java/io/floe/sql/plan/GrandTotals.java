@@ -1,6 +1,7 @@
 package io.floe.sql.plan;
 
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.rel.RelCollations;
@@ -11,6 +12,8 @@ import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rel.logical.LogicalUnion;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
@@ -37,17 +40,15 @@ final class GrandTotals extends RelHomogeneousShuttle {
       return rel;
     }
     RexBuilder values = builder.getRexBuilder();
-    List<RexNode> total =
-        aggregate.getRowType().getFieldList().stream()
-            .map(
-                field -> {
-                  int call = field.getIndex() - aggregate.getGroupCount();
-                  return call < 0 || field.getType().isNullable()
-                      ? values.makeNullLiteral(field.getType())
-                      : values.makeLiteral(
-                          overNoRows(aggregate.getAggCallList().get(call)), field.getType(), true);
-                })
-            .toList();
+    List<RexNode> total = new ArrayList<>();
+    for (RelDataTypeField field : aggregate.getRowType().getFieldList()) {
+      int call = field.getIndex() - aggregate.getGroupCount();
+      RelDataType type = field.getType();
+      total.add(
+          call < 0 || type.isNullable()
+              ? values.makeNullLiteral(type)
+              : values.makeLiteral(overNoRows(aggregate.getAggCallList().get(call)), type, true));
+    }
     // One row of the input tells whether there is any.
     RelNode ifEmpty =
         builder

@@ -151,15 +151,12 @@ final class Pushdown extends RelHomogeneousShuttle {
             .allMatch(
                 key -> project.getProjects().get(key.getFieldIndex()) instanceof RexInputRef)) {
       // Below the expressions, which are then computed for fewer rows.
-      RelCollation below =
-          RelCollations.of(
-              keys.stream()
-                  .map(
-                      key ->
-                          key.withFieldIndex(
-                              ((RexInputRef) project.getProjects().get(key.getFieldIndex()))
-                                  .getIndex()))
-                  .toList());
+      List<RelFieldCollation> moved = new ArrayList<>();
+      for (RelFieldCollation key : keys) {
+        RexInputRef column = (RexInputRef) project.getProjects().get(key.getFieldIndex());
+        moved.add(key.withFieldIndex(column.getIndex()));
+      }
+      RelCollation below = RelCollations.of(moved);
       return project.copy(
           project.getTraitSet(),
           List.of(sort(LogicalSort.create(project.getInput(), below, sort.offset, sort.fetch))));

@@ -20,6 +20,7 @@ import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.plan.ConventionTraitDef;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.plan.volcano.VolcanoPlanner;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.RelNode;
@@ -167,21 +168,11 @@ public final class QueryPlanner {
    * that round, cut or fail.
    */
   public RelNode insert(String target, RelNode input, RelOptRule rule) {
+    Relation empty = RowsRelation.of(SqlTypes.columnsOf(input.getRowType()), List.of());
+    RelOptTable table = requireNonNull(tables.reader().getTable(tables.define(target, empty)));
     return Optimizer.apply(
         LogicalTableModify.create(
-            requireNonNull(
-                tables
-                    .reader()
-                    .getTable(
-                        tables.define(
-                            target,
-                            RowsRelation.of(SqlTypes.columnsOf(input.getRowType()), List.of())))),
-            tables.reader(),
-            input,
-            TableModify.Operation.INSERT,
-            null,
-            null,
-            false),
+            table, tables.reader(), input, TableModify.Operation.INSERT, null, null, false),
         rule);
   }
 

@@ -10,8 +10,9 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.mapping.Mappings;
 
 /** Writes a join of two SELECTs of one source in its dialect. */
 record JoinTranslator(SourceSelect left, SourceSelect right) {
@@ -26,14 +27,7 @@ record JoinTranslator(SourceSelect left, SourceSelect right) {
       // SQLite has no RIGHT JOIN before 3.39.
       List<Integer> swapped =
           IntStream.range(0, total).map(index -> (index + total - width) % total).boxed().toList();
-      RexNode turned =
-          condition.accept(
-              new RexShuttle() {
-                @Override
-                public RexNode visitInputRef(RexInputRef column) {
-                  return new RexInputRef(swapped.get(column.getIndex()), column.getType());
-                }
-              });
+      RexNode turned = RexUtil.apply(Mappings.source(swapped, total), condition);
       return new JoinTranslator(/* left= */ right, /* right= */ left)
           .translate(JoinRelType.LEFT, turned)
           .map(joined -> joined.selecting(swapped.stream().map(joined.terms()::get).toList()));

@@ -13,7 +13,6 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.Year;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,47 +21,35 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Cuts a SELECT into ranges of one column. The first and the last are open, so that every row is in
  * exactly one, whatever its bounds were.
  */
-record RangeSplit(RangePredicate threshold, int count) {
+record RangeSplit(RangePredicate predicate, int count) {
 
   /** The last argument names the table or the query, for an error. */
   static RangeSplit of(SourceSelect whole, Partition partition, String subject) {
     List<String> names = whole.terms().stream().map(term -> term.column().name()).toList();
-    Term term =
-        whole
-            .terms()
-            .get(
-                names.indexOf(
-                    Spelling.resolve(partition.column(), names)
-                        .orElseThrow(
-                            () ->
-                                new FloeException(
-                                    ErrorCode.CONFIG_INVALID,
-                                    "The partition column "
-                                        + partition.column()
-                                        + " is not in "
-                                        + subject,
-                                    Spelling.suggest(partition.column(), names)))));
-    RangePredicate threshold = new RangePredicate(whole.dialect(), term);
-    if (term.type().isBytes()
-        || threshold
-            .test(
-                Comparison.LESS_THAN,
-                TermTranslator.isExact(term) ? BigDecimal.ONE : LocalDateTime.of(2000, 1, 1, 0, 0))
-            .isEmpty()) {
+    Optional<String> name = Spelling.resolve(partition.column(), names);
+    if (name.isEmpty()) {
+      throw new FloeException(
+          ErrorCode.CONFIG_INVALID,
+          "The partition column " + partition.column() + " is not in " + subject,
+          Spelling.suggest(partition.column(), names));
+    }
+    Term term = whole.terms().get(names.indexOf(name.get()));
+    RangePredicate predicate = new RangePredicate(whole.dialect(), term);
+    Object sample =
+        TermTranslator.isExact(term) ? BigDecimal.ONE : LocalDateTime.of(2000, 1, 1, 0, 0);
+    if (term.type().isBytes() || predicate.test(Comparison.LESS_THAN, sample).isEmpty()) {
       throw new FloeException(
           ErrorCode.CONFIG_INVALID,
           "The partition column %s of %s is a %s, which its database cannot be asked to split"
               .formatted(term.column().name(), subject, term.type()),
           "Choose an integer column or, in a database whose dates the driver can spell, a date or a timestamp");
     }
-    return new RangeSplit(threshold, partition.count());
+    return new RangeSplit(predicate, partition.count());
   }
 
   /**
@@ -74,12 +61,12 @@ record RangeSplit(RangePredicate threshold, int count) {
     SourceSelect rest = query;
     Set<String> seen = new HashSet<>();
     for (Object cut : cuts) {
-      Optional<String> below = threshold.test(Comparison.LESS_THAN, cut).filter(seen::add);
+      Optional<String> below = predicate.test(Comparison.LESS_THAN, cut).filter(seen::add);
       if (below.isPresent()) {
-        ranges.add(rest.where(ranges.isEmpty() ? threshold.orNull(below.get()) : below.get()));
+        ranges.add(rest.where(ranges.isEmpty() ? predicate.orNull(below.get()) : below.get()));
         rest =
             (keepsOrder() ? query : rest)
-                .where(threshold.test(Comparison.GREATER_THAN_OR_EQUAL, cut).orElseThrow());
+                .where(predicate.test(Comparison.GREATER_THAN_OR_EQUAL, cut).orElseThrow());
       }
     }
     ranges.add(rest);
@@ -88,7 +75,7 @@ record RangeSplit(RangePredicate threshold, int count) {
 
   @Override
   public String toString() {
-    return count + " by " + threshold.term().column().name();
+    return count + " by " + predicate.term().column().name();
   }
 
   /**
@@ -96,14 +83,14 @@ record RangeSplit(RangePredicate threshold, int count) {
    * means 2068 and so is after 1950.
    */
   private boolean keepsOrder() {
-    return !threshold.term().is(ColumnType.Kind.INTEGER)
-        || threshold.term().supports(PushdownSupport.FILTER);
+    return !predicate.term().is(ColumnType.Kind.INTEGER)
+        || predicate.term().supports(PushdownSupport.FILTER);
   }
 
   /** Absent if there are no rows, or a bound is not a value of its type. */
   private Optional<List<Object>> bounds(
       SourceSelect query, SourceReader reader, Execution execution) {
-    Term term = threshold.term();
+    Term term = predicate.term();
     Term stored = new Term(term.sql(), term.source().as(term.column().in(ZoneOffset.UTC)));
     SourceSelect sample =
         query.selecting(
@@ -112,18 +99,10 @@ record RangeSplit(RangePredicate threshold, int count) {
     // range.
     for (Optional<String> usual :
         TermTranslator.isExact(term)
-            ? List.of(threshold.test(Comparison.LESS_THAN, BigDecimal.valueOf(Long.MAX_VALUE)))
+            ? List.of(predicate.test(Comparison.LESS_THAN, BigDecimal.valueOf(Long.MAX_VALUE)))
             : List.of(
-                Stream.of(1900, 1971)
-                    .flatMap(
-                        year ->
-                            threshold
-                                .test(
-                                    Comparison.GREATER_THAN_OR_EQUAL,
-                                    Year.of(year).atDay(3).atStartOfDay())
-                                .stream())
-                    .findFirst(),
-                threshold.test(
+                sinceYear(1900).or(() -> sinceYear(1971)),
+                predicate.test(
                     Comparison.LESS_THAN, LocalDateTime.now(ZoneOffset.UTC).plusYears(1)))) {
       sample = usual.map(sample::where).orElse(sample);
     }
@@ -141,23 +120,24 @@ record RangeSplit(RangePredicate threshold, int count) {
     }
   }
 
+  private Optional<String> sinceYear(int year) {
+    return predicate.test(Comparison.GREATER_THAN_OR_EQUAL, LocalDateTime.of(year, 1, 3, 0, 0));
+  }
+
   /** In ascending order. */
   private List<Object> cuts(List<Object> bounds) {
     BigDecimal least = position(bounds.get(0));
     BigDecimal width = position(bounds.get(1)).subtract(least).max(BigDecimal.ZERO);
-    return IntStream.range(1, count)
-        .mapToObj(
-            index ->
-                least.add(
-                    width
-                        .multiply(BigDecimal.valueOf(index))
-                        .divide(BigDecimal.valueOf(count), 0, RoundingMode.CEILING)))
-        .<Object>map(
-            cut ->
-                TermTranslator.isExact(threshold.term())
-                    ? cut
-                    : LocalDateTime.ofEpochSecond(cut.longValue(), 0, ZoneOffset.UTC))
-        .toList();
+    List<Object> cuts = new ArrayList<>();
+    for (int index = 1; index < count; index++) {
+      BigDecimal share = width.multiply(BigDecimal.valueOf(index));
+      BigDecimal cut = least.add(share.divide(BigDecimal.valueOf(count), 0, RoundingMode.CEILING));
+      cuts.add(
+          TermTranslator.isExact(predicate.term())
+              ? cut
+              : LocalDateTime.ofEpochSecond(cut.longValue(), 0, ZoneOffset.UTC));
+    }
+    return cuts;
   }
 
   /** A number, or a time's epoch second. */

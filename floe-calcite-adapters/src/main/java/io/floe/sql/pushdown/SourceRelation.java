@@ -8,6 +8,7 @@ import io.floe.source.Term;
 import io.floe.sql.relation.Relation;
 import io.floe.type.Cell;
 import io.floe.type.Column;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -73,18 +74,13 @@ record SourceRelation(SourceReader reader, SourceSelect query, Optional<RangeSpl
       return Optional.empty();
     }
     SourceSelect rows = query.unlimited();
-    return Optional.of(
-        asAWhole(
-            rows.orderedBy(
-                keys.stream()
-                    .map(
-                        key ->
-                            rows.dialect()
-                                .order(
-                                    rows.terms().get(key.getFieldIndex()),
-                                    key.getDirection().isDescending(),
-                                    key.nullDirection == RelFieldCollation.NullDirection.FIRST))
-                    .toList())));
+    List<String> order = new ArrayList<>();
+    for (RelFieldCollation key : keys) {
+      Term term = rows.terms().get(key.getFieldIndex());
+      boolean nullsFirst = key.nullDirection == RelFieldCollation.NullDirection.FIRST;
+      order.add(rows.dialect().order(term, key.getDirection().isDescending(), nullsFirst));
+    }
+    return Optional.of(asAWhole(rows.orderedBy(order)));
   }
 
   @Override
