@@ -10,28 +10,28 @@ final class GrowingBuffer implements AutoCloseable {
 
   private final BufferAllocator allocator;
   private ArrowBuf buffer;
-  private BufferView span;
+  private BufferView view;
   private long lastSize = 64;
 
   GrowingBuffer(BufferAllocator allocator) {
     this.allocator = allocator;
     this.buffer = allocator.getEmpty();
-    this.span = BufferView.of(buffer);
+    this.view = BufferView.of(buffer);
   }
 
   /** Grows the buffer to at least that size, keeping its contents, and returns its memory. */
   BufferView reserve(long size) {
-    if (size > span.size()) {
+    if (size > view.size()) {
       grow(size);
     }
-    return span;
+    return view;
   }
 
   /** Gives the buffer, of which that much is used, to the caller. The next starts at that size. */
   ArrowBuf take(long used) {
     ArrowBuf taken = buffer;
     buffer = allocator.getEmpty();
-    span = BufferView.of(buffer);
+    view = BufferView.of(buffer);
     lastSize = Math.min(used, MOST_REMEMBERED);
     return taken;
   }
@@ -43,10 +43,10 @@ final class GrowingBuffer implements AutoCloseable {
 
   private void grow(long size) {
     ArrowBuf larger =
-        allocator.buffer(Math.max(size, Math.max(lastSize, span.size() + span.size() / 2)));
-    BufferView.of(larger).copyFrom(0, span, 0, span.size());
+        allocator.buffer(Math.max(size, Math.max(lastSize, view.size() + view.size() / 2)));
+    BufferView.of(larger).copyFrom(0, view, 0, view.size());
     buffer.close();
     buffer = larger;
-    span = BufferView.of(larger);
+    view = BufferView.of(larger);
   }
 }

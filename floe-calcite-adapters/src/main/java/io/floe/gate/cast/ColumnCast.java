@@ -25,7 +25,7 @@ public final class ColumnCast {
   private final FieldVector vector;
   private final BitSet nulls = new BitSet();
   private final int rows;
-  private final Map<CastOutcome, BitSet> fits = new EnumMap<>(CastOutcome.class);
+  private final Map<CastOutcome, BitSet> outcomes = new EnumMap<>(CastOutcome.class);
 
   /** The vector is borrowed from the batch, or is given to the builder. */
   ColumnCast(ColumnMapping mapping, Batch batch, BatchBuilder owner, BufferAllocator allocator) {
@@ -87,7 +87,7 @@ public final class ColumnCast {
 
   /** The rows whose cast had that outcome. Exact ones are not recorded. */
   public BitSet rowsThat(CastOutcome outcome) {
-    return fits.computeIfAbsent(outcome, absent -> new BitSet());
+    return outcomes.computeIfAbsent(outcome, absent -> new BitSet());
   }
 
   void fail(int row) {

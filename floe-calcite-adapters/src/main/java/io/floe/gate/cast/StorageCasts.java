@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Strings;
 import io.floe.type.AddressText;
 import io.floe.type.Cell;
+import io.floe.type.Column;
 import io.floe.type.ColumnType;
+import io.floe.type.Packer;
 import io.floe.type.Storage;
 import java.math.BigInteger;
 import java.time.ZoneId;
@@ -41,13 +43,29 @@ final class StorageCasts {
       return new JsonCast(json, zone);
     }
     if (storage instanceof Storage.Nested) {
-      return new NestedCast(type, zone);
+      return toNested(type, zone);
     }
     return switch ((Storage.Simple) storage) {
       case UUID -> toUuid();
       case IPV4 -> cell -> CastOutcome.exactIf(AddressText.parseIpv4(cell));
       case IPV6 -> cell -> CastOutcome.exactIf(AddressText.parseIpv6(cell));
       case PLAIN, MIXED -> throw new IllegalArgumentException("no target is kept as " + storage);
+    };
+  }
+
+  /**
+   * Casts JSON text, or the text of a PostgreSQL array, to a packed array, map or tuple. Each
+   * element takes the cast that a column of its type would. The type bounds the depth, whatever the
+   * text.
+   */
+  private static Cast toNested(ColumnType type, ZoneId zone) {
+    Packer packer = new Packer();
+    ElementCast root = ElementCast.of(new Column("", type, false), zone, packer);
+    return cell -> {
+      packer.clear();
+      CastOutcome outcome = root.addText(cell);
+      packer.copyTo(cell);
+      return outcome;
     };
   }
 
