@@ -47,6 +47,8 @@ public final class QueryCanceller {
     while (!Uninterruptibles.awaitUninterruptibly(returned, wait)) {
       cancel.run();
       if (!Uninterruptibles.awaitUninterruptibly(returned, PATIENCE)) {
+        // The first may have come between two of the call's queries, and force leaves one running.
+        cancel.run();
         force.run();
       }
       wait = wait.multipliedBy(2);

@@ -1,0 +1,39 @@
+package io.floe.source.driver;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.floe.batch.Cancellation;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** A server ignores a cancel that finds no query running, so one is not enough. */
+class QueryCancellerTest {
+  @Test
+  @Timeout(30)
+  void cancelsAgainBeforeItBreaksTheConnection() {
+    Cancellation cancellation = new Cancellation();
+    List<String> calls = new CopyOnWriteArrayList<>();
+    CountDownLatch broken = new CountDownLatch(1);
+    QueryCanceller canceller =
+        new QueryCanceller(
+            cancellation,
+            () -> calls.add("cancel"),
+            () -> {
+              calls.add("force");
+              broken.countDown();
+            });
+
+    canceller.during(
+        () -> {
+          cancellation.cancel();
+          Uninterruptibles.awaitUninterruptibly(broken);
+          return true;
+        });
+
+    assertThat(calls).startsWith("cancel", "cancel", "force");
+  }
+}
