@@ -1,8 +1,8 @@
 package io.floe.batch;
 
 import io.floe.type.Cell;
-import io.floe.type.Cells;
 import io.floe.type.ColumnType;
+import io.floe.type.ColumnValues;
 import io.floe.type.StoredText;
 import java.math.BigDecimal;
 import java.util.BitSet;
@@ -10,7 +10,7 @@ import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.FieldVector;
 
 /** Reads back what {@link TargetVectors} stored. It must not outlive the vector. */
-public final class TargetCells implements Cells {
+public final class TargetCells implements ColumnValues {
   private final ColumnType target;
   private final ColumnType type;
   private final FieldVector vector;

@@ -41,6 +41,6 @@ public record Entity(
       String connection,
       Supplier<String> sql,
       Optional<Integer> fetchSize,
-      Optional<Partition> partition,
+      Optional<PartitionSpec> partition,
       Optional<String> path) {}
 }

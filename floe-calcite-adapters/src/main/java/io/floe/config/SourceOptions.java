@@ -17,4 +17,4 @@ public record SourceOptions(
     int fetchSize,
     ZoneId zone,
     boolean generic,
-    Map<String, Partition> partitions) {}
+    Map<String, PartitionSpec> partitions) {}

@@ -2,7 +2,7 @@ package io.floe.load;
 
 import io.floe.batch.Execution;
 import io.floe.batch.RejectedRow;
-import io.floe.batch.RowStream;
+import io.floe.batch.RowBatcher;
 import io.floe.batch.Violation;
 import io.floe.clickhouse.publish.Publication;
 import io.floe.config.WriteMode;
@@ -116,7 +116,7 @@ final class Quarantine implements RejectListener {
       publication.begin();
       new StageTask(
               () ->
-                  new RowStream(
+                  new RowBatcher(
                       RejectRows.COLUMNS,
                       RejectRows.of(recorder.record(), rows),
                       () -> {},

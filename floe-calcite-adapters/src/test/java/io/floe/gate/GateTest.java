@@ -9,7 +9,7 @@ import io.floe.batch.Batch;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Cancellation;
 import io.floe.batch.Execution;
-import io.floe.batch.RowStream;
+import io.floe.batch.RowBatcher;
 import io.floe.config.DeclaredType;
 import io.floe.config.EntityRules;
 import io.floe.config.Schema;
@@ -23,9 +23,9 @@ import io.floe.gate.rule.CheckRule;
 import io.floe.gate.rule.Contract;
 import io.floe.gate.rule.Tally;
 import io.floe.type.Cell;
-import io.floe.type.Cells;
 import io.floe.type.Column;
 import io.floe.type.ColumnType;
+import io.floe.type.ColumnValues;
 import io.floe.type.NumberText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -185,7 +185,7 @@ class GateTest {
                         GateTest::negativeAmounts)));
     List<String> outcomes = new ArrayList<>();
     try (Execution execution = new Execution(new Cancellation(), 1 << 26, batchRows);
-        BatchStream source = new RowStream(SOURCE, rows.iterator(), () -> {}, execution);
+        BatchStream source = new RowBatcher(SOURCE, rows.iterator(), () -> {}, execution);
         Gate gate =
             new Gate(
                 contract,
@@ -214,7 +214,7 @@ class GateTest {
     return outcomes;
   }
 
-  private static BitSet negativeAmounts(List<Cells> columns, int rows) {
+  private static BitSet negativeAmounts(List<ColumnValues> columns, int rows) {
     BitSet negative = new BitSet();
     Cell cell = new Cell();
     for (int row = 0; row < rows; row++) {

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** A session, as a JDBC connection. Every statement commits by itself. */
 final class FloeConnection extends AvaticaConnection implements SqlExceptionProxy.Owner {
   private final Warnings warnings = new Warnings();
-  private final SqlExceptionProxy guard = new SqlExceptionProxy(this, Connection.class);
+  private final SqlExceptionProxy proxy = new SqlExceptionProxy(this, Connection.class);
   private final Session session;
   private volatile long committedPublications;
   private volatile boolean autoCommit = true;
@@ -63,8 +63,8 @@ final class FloeConnection extends AvaticaConnection implements SqlExceptionProx
   }
 
   @Override
-  public SqlExceptionProxy guard() {
-    return guard;
+  public SqlExceptionProxy proxy() {
+    return proxy;
   }
 
   @Override
@@ -105,7 +105,7 @@ final class FloeConnection extends AvaticaConnection implements SqlExceptionProx
   public CallableStatement prepareCall(String sql, int type, int concurrency, int holdability) {
     checkCursor(type, concurrency, holdability);
     return new FloePreparedStatement(this, ArgumentChecks.parse(sql), CallableStatement.class)
-        .guard()
+        .proxy()
         .view(CallableStatement.class);
   }
 

@@ -43,7 +43,7 @@ public final class FloeDriver implements Driver {
     }
     try {
       FloeUrl parsed = FloeUrl.parse(url, requireNonNullElse(properties, new Properties()));
-      return new FloeConnection(new AvaticaDriver(), parsed).guard().view(Connection.class);
+      return new FloeConnection(new AvaticaDriver(), parsed).proxy().view(Connection.class);
     } catch (RuntimeException e) {
       throw FloeException.from(e).toSqlException();
     }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A query's rows or a metadata call's, as a JDBC result set. */
 final class FloeResultSet extends AvaticaResultSet implements SqlExceptionProxy.Owner {
-  private final SqlExceptionProxy guard = new SqlExceptionProxy(this, ResultSet.class);
+  private final SqlExceptionProxy proxy = new SqlExceptionProxy(this, ResultSet.class);
   private final ValueCursor rows;
   private boolean hasRows;
 
@@ -42,8 +42,8 @@ final class FloeResultSet extends AvaticaResultSet implements SqlExceptionProxy.
   }
 
   @Override
-  public SqlExceptionProxy guard() {
-    return guard;
+  public SqlExceptionProxy proxy() {
+    return proxy;
   }
 
   @Override

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 class FloeStatement extends AvaticaStatement implements SqlExceptionProxy.Owner {
   private final FloeConnection owner;
-  private final SqlExceptionProxy guard;
+  private final SqlExceptionProxy proxy;
   private final Warnings warnings = new Warnings();
   private final List<Command> commands = new ArrayList<>();
   private volatile Cancellation running = new Cancellation();
@@ -49,13 +49,13 @@ class FloeStatement extends AvaticaStatement implements SqlExceptionProxy.Owner 
         ResultSet.CONCUR_READ_ONLY,
         ResultSet.HOLD_CURSORS_OVER_COMMIT);
     this.owner = connection;
-    this.guard = new SqlExceptionProxy(this, face);
+    this.proxy = new SqlExceptionProxy(this, face);
     this.updateCount = -1;
   }
 
   @Override
-  public SqlExceptionProxy guard() {
-    return guard;
+  public SqlExceptionProxy proxy() {
+    return proxy;
   }
 
   @Override

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * returned gets such a proxy in turn.
  */
 final class SqlExceptionProxy implements InvocationHandler {
-  private static final List<Class<?>> GUARDED =
+  private static final List<Class<?>> WRAPPED =
       List.of(
           Connection.class,
           PreparedStatement.class,
@@ -46,7 +46,7 @@ final class SqlExceptionProxy implements InvocationHandler {
 
   /** A JDBC object that keeps its proxy, so that callers always get the same instance. */
   interface Owner {
-    SqlExceptionProxy guard();
+    SqlExceptionProxy proxy();
   }
 
   /**
@@ -89,11 +89,11 @@ final class SqlExceptionProxy implements InvocationHandler {
       Object result = method.invoke(target, arguments);
       if (result == null
           || !method.getReturnType().isInterface()
-          || !GUARDED.contains(method.getReturnType())) {
+          || !WRAPPED.contains(method.getReturnType())) {
         return result;
       }
       return (result instanceof Owner owner
-              ? owner.guard()
+              ? owner.proxy()
               : new SqlExceptionProxy(result, method.getReturnType()))
           .view;
     } catch (InvocationTargetException e) {

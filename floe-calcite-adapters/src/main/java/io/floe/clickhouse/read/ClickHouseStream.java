@@ -7,7 +7,7 @@ import io.floe.batch.BatchBuilder;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Cancellation;
 import io.floe.batch.Execution;
-import io.floe.batch.RowStream;
+import io.floe.batch.RowBatcher;
 import io.floe.clickhouse.client.ClickHouseConnector;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
@@ -139,7 +139,7 @@ final class ClickHouseStream implements BatchStream {
       double value = rows.getDouble(column);
       doubles.setSafe(row, rows.wasNull() ? 0 : 1, value);
     } else {
-      return RowStream.store(rows.getBytes(column), vector, row);
+      return RowBatcher.store(rows.getBytes(column), vector, row);
     }
     return Long.BYTES;
   }

@@ -2,7 +2,7 @@ package io.floe.config.yaml;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
-import io.floe.config.Partition;
+import io.floe.config.PartitionSpec;
 import io.floe.config.SourceOptions;
 import java.time.ZoneOffset;
 import java.util.Optional;
@@ -36,9 +36,9 @@ final class SourceBlock {
     return block.get("fetch_size").map(size -> (int) size.number(1, 10_000_000));
   }
 
-  static Partition partition(YamlValue value) {
+  static PartitionSpec partition(YamlValue value) {
     YamlSection block = value.section(PARTITION);
-    return new Partition(
+    return new PartitionSpec(
         block.require("column").name(), (int) block.require("count").number(1, MOST_RANGES));
   }
 }

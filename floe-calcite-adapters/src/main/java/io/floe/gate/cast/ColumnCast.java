@@ -8,7 +8,7 @@ import io.floe.batch.Vectors;
 import io.floe.config.Mask;
 import io.floe.type.Cell;
 import io.floe.type.CellOrder;
-import io.floe.type.Cells;
+import io.floe.type.ColumnValues;
 import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.List;
@@ -96,7 +96,7 @@ public final class ColumnCast {
   }
 
   /** The values before any mask. */
-  public Cells cells() {
+  public ColumnValues cells() {
     return mapping.mask().isPresent() && reader.isPresent()
         ? reader.get()::read
         : new TargetCells(mapping.target().type(), vector);
@@ -104,7 +104,7 @@ public final class ColumnCast {
 
   /** The rows whose value is above the bound, for a side of 1, or below it, for -1. */
   public BitSet rowsBeyond(Cell bound, int side) {
-    Cells values = cells();
+    ColumnValues values = cells();
     Cell cell = new Cell();
     BitSet found = new BitSet(rows);
     for (int row = nulls.nextClearBit(0); row < rows; row = nulls.nextClearBit(row + 1)) {

@@ -4,7 +4,7 @@ import com.google.common.collect.Lists;
 import io.floe.batch.Violation;
 import io.floe.config.option.Severity;
 import io.floe.gate.cast.ColumnCast;
-import io.floe.type.Cells;
+import io.floe.type.ColumnValues;
 import java.util.BitSet;
 import java.util.List;
 
@@ -22,7 +22,7 @@ public record CheckRule(String name, Severity severity, Test test) implements Ru
     /**
      * The rows for which it is FALSE or throws. The columns are those of {@link Contract#checked}.
      */
-    BitSet failing(List<Cells> columns, int rows);
+    BitSet failing(List<ColumnValues> columns, int rows);
   }
 
   @Override

@@ -6,7 +6,7 @@ import io.floe.batch.BatchRows;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
-import io.floe.batch.RowStream;
+import io.floe.batch.RowBatcher;
 import io.floe.sql.relation.QueryPlan;
 import io.floe.type.Column;
 import java.time.ZoneOffset;
@@ -76,6 +76,6 @@ record Concatenation(List<QueryPlan> parts, ParameterSetCounts counts) implement
         new BatchRows(
             part.columns().stream().map(column -> column.in(ZoneOffset.UTC)).toList(),
             part.open(execution));
-    return new RowStream(columns, rows, rows::close, execution);
+    return new RowBatcher(columns, rows, rows::close, execution);
   }
 }

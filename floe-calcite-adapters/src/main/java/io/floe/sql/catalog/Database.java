@@ -9,7 +9,7 @@ import io.floe.clickhouse.client.ClickHouseConnector;
 import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.read.ClickHouseSource;
 import io.floe.config.ConnectionConfig;
-import io.floe.config.Partition;
+import io.floe.config.PartitionSpec;
 import io.floe.config.option.Options;
 import io.floe.error.Redactor;
 import io.floe.source.Source;
@@ -97,7 +97,7 @@ public final class Database implements AutoCloseable {
   }
 
   /** By a table's name as it is written. */
-  Map<String, Partition> partitions() {
+  Map<String, PartitionSpec> partitions() {
     return config instanceof ConnectionConfig.ReadOnly driven
         ? driven.options().partitions()
         : Map.of();

@@ -2,7 +2,7 @@ package io.floe.sql.catalog;
 
 import com.google.common.collect.Iterables;
 import io.floe.batch.Execution;
-import io.floe.config.Partition;
+import io.floe.config.PartitionSpec;
 import io.floe.error.ErrorCode;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -43,8 +43,8 @@ public record PartitionKeys(SourceNamespace schema) {
   }
 
   /** It warns of the keys that name no table of this schema. */
-  Optional<Partition> of(String table, Execution execution) {
-    Optional<Partition> found = Optional.empty();
+  Optional<PartitionSpec> of(String table, Execution execution) {
+    Optional<PartitionSpec> found = Optional.empty();
     for (Map.Entry<String, Optional<String>> key : tables().entrySet()) {
       if (key.getValue().isEmpty()) {
         execution.warn(
@@ -72,7 +72,7 @@ public record PartitionKeys(SourceNamespace schema) {
     return tables;
   }
 
-  private Map<String, Partition> all() {
+  private Map<String, PartitionSpec> all() {
     return schema.database().partitions();
   }
 }

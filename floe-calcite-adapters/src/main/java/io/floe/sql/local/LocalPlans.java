@@ -31,7 +31,7 @@ public final class LocalPlans {
       return scan.relation()
           .select(outputs.stream().map(output -> ((RexInputRef) output).getIndex()).toList());
     }
-    return new CalcPlan(
+    return new FilterProjectPlan(
         scan,
         Optional.ofNullable(filter).map(Filter::getCondition),
         List.copyOf(outputs),

@@ -4,7 +4,7 @@ import com.google.common.collect.Iterators;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
-import io.floe.batch.RowStream;
+import io.floe.batch.RowBatcher;
 import io.floe.sql.local.expression.LocalValues;
 import io.floe.sql.relation.QueryPlan;
 import io.floe.sql.type.SqlTypes;
@@ -36,6 +36,6 @@ record OperatorPlan(RelNode root) implements QueryPlan {
                 fields.stream()
                     .map(field -> LocalValues.fromLocal(row[field.getIndex()], field.getType()))
                     .toArray());
-    return new RowStream(columns(), rows, scans::close, execution);
+    return new RowBatcher(columns(), rows, scans::close, execution);
   }
 }

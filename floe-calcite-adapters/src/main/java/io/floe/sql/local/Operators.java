@@ -102,7 +102,7 @@ public final class Operators {
     }
     if (rel instanceof Project project) {
       return project.containsOver()
-          ? new Windows(exact, calls, execution).convert(project, inputs.get(0))
+          ? new WindowProjection(exact, calls, execution).convert(project, inputs.get(0))
           : calc(inputs.get(0), exact.apply(project.getProjects()), null);
     }
     if (rel instanceof Filter filter) {

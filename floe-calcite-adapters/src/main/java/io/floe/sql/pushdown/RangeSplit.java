@@ -1,7 +1,7 @@
 package io.floe.sql.pushdown;
 
 import io.floe.batch.Execution;
-import io.floe.config.Partition;
+import io.floe.config.PartitionSpec;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
@@ -29,7 +29,7 @@ import java.util.Set;
 record RangeSplit(RangePredicate predicate, int count) {
 
   /** The last argument names the table or the query, for an error. */
-  static RangeSplit of(SourceSelect whole, Partition partition, String subject) {
+  static RangeSplit of(SourceSelect whole, PartitionSpec partition, String subject) {
     List<String> names = whole.terms().stream().map(term -> term.column().name()).toList();
     Optional<String> name = Spelling.resolve(partition.column(), names);
     if (name.isEmpty()) {

@@ -4,7 +4,7 @@ import com.google.common.collect.ImmutableMap;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
 import io.floe.config.Entity;
-import io.floe.config.Partition;
+import io.floe.config.PartitionSpec;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.source.ParallelRead;
@@ -39,7 +39,7 @@ public record SourceReader(
       Pattern.compile("(?s)--[^\\n]*+|/\\*.*?\\*/|;|('[^']*+'|\"[^\"]*+\"|\\S)");
 
   public Relation table(
-      String schema, String table, List<SourceColumn> columns, Optional<Partition> partition) {
+      String schema, String table, List<SourceColumn> columns, Optional<PartitionSpec> partition) {
     return over(
         source.dialect().table(schema, table),
         columns,
@@ -76,7 +76,8 @@ public record SourceReader(
           "The query for the connection " + connection + " has no columns",
           "Give it a SELECT");
     }
-    Optional<Partition> partition = entity.flatMap(Entity::query).flatMap(Entity.Query::partition);
+    Optional<PartitionSpec> partition =
+        entity.flatMap(Entity::query).flatMap(Entity.Query::partition);
     return source.dialect().nestsQueries()
             || partition.isPresent()
             || entity.flatMap(Entity::watermark).isPresent()
@@ -106,7 +107,7 @@ public record SourceReader(
   }
 
   private Relation over(
-      String from, List<SourceColumn> columns, Optional<Partition> partition, String subject) {
+      String from, List<SourceColumn> columns, Optional<PartitionSpec> partition, String subject) {
     SourceSelect whole = SourceSelect.of(source.dialect(), from, inZone(columns));
     return new SourceRelation(
         this,

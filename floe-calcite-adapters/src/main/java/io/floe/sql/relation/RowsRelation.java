@@ -6,7 +6,7 @@ import com.google.common.collect.Iterators;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
-import io.floe.batch.RowStream;
+import io.floe.batch.RowBatcher;
 import io.floe.type.Column;
 import java.util.Iterator;
 import java.util.List;
@@ -47,6 +47,6 @@ public record RowsRelation(List<Column> columns, Opener opener) implements Relat
   @Override
   public BatchStream open(Execution execution) {
     Cleanup owner = new Cleanup();
-    return new RowStream(columns, opener.open(execution, owner), owner::close, execution);
+    return new RowBatcher(columns, opener.open(execution, owner), owner::close, execution);
   }
 }

@@ -12,8 +12,8 @@ import io.floe.sql.local.expression.LocalCalls;
 import io.floe.sql.local.expression.LocalValues;
 import io.floe.sql.type.SqlTypes;
 import io.floe.type.Cell;
-import io.floe.type.Cells;
 import io.floe.type.Column;
+import io.floe.type.ColumnValues;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Iterator;
@@ -58,7 +58,7 @@ final class RowPredicate implements CheckRule.Test {
   }
 
   @Override
-  public BitSet failing(List<Cells> values, int rows) {
+  public BitSet failing(List<ColumnValues> values, int rows) {
     BitSet failing = new BitSet();
     int row = 0;
     while (row < rows) {
@@ -76,7 +76,7 @@ final class RowPredicate implements CheckRule.Test {
     return failing;
   }
 
-  private @Nullable Object[] rowOf(List<Cells> values, int row) {
+  private @Nullable Object[] rowOf(List<ColumnValues> values, int row) {
     @Nullable Object[] local = new Object[fields.size()];
     for (int column : read) {
       values.get(column).read(row, cell);

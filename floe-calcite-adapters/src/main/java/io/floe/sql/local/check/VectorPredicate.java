@@ -6,9 +6,9 @@ import io.floe.sql.relation.Scan;
 import io.floe.sql.type.Constants;
 import io.floe.type.Cell;
 import io.floe.type.CellOrder;
-import io.floe.type.Cells;
 import io.floe.type.Column;
 import io.floe.type.ColumnType;
+import io.floe.type.ColumnValues;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +29,8 @@ final class VectorPredicate {
   private final List<Column> checked;
 
   /** A column or a constant. Two can be compared if their families are equal. */
-  private record Operand(ColumnType.Kind family, Function<List<Cells>, Cells> cells, Cell holder) {}
+  private record Operand(
+      ColumnType.Kind family, Function<List<ColumnValues>, ColumnValues> cells, Cell holder) {}
 
   private VectorPredicate(List<Column> checked) {
     this.checked = checked;
@@ -91,7 +92,7 @@ final class VectorPredicate {
 
   private static CheckRule.Test select(Operand operand, Predicate<Cell> wanted) {
     return (columns, rows) -> {
-      Cells cells = operand.cells.apply(columns);
+      ColumnValues cells = operand.cells.apply(columns);
       BitSet found = new BitSet();
       for (int row = 0; row < rows; row++) {
         cells.read(row, operand.holder);
@@ -105,8 +106,8 @@ final class VectorPredicate {
 
   private static CheckRule.Test compare(Operand left, SqlKind kind, Operand right, boolean truth) {
     return (columns, rows) -> {
-      Cells lefts = left.cells.apply(columns);
-      Cells rights = right.cells.apply(columns);
+      ColumnValues lefts = left.cells.apply(columns);
+      ColumnValues rights = right.cells.apply(columns);
       BitSet found = new BitSet();
       for (int row = 0; row < rows; row++) {
         lefts.read(row, left.holder);

@@ -17,9 +17,9 @@ import io.floe.sql.catalog.SessionState;
 import io.floe.sql.parse.CommandParser;
 import io.floe.sql.plan.QueryPlanner;
 import io.floe.sql.system.SystemNamespace;
-import io.floe.type.Cells;
 import io.floe.type.Column;
 import io.floe.type.ColumnType;
+import io.floe.type.ColumnValues;
 import io.floe.type.NumberText;
 import io.floe.type.TemporalText;
 import java.util.Collections;
@@ -79,7 +79,8 @@ class CheckCompilerTest {
     Random random = new Random(seed);
     String sql = condition(random, 2);
     Filter predicate = plan(sql);
-    List<Cells> columns = VALUES.keySet().stream().map(column -> cells(column, random)).toList();
+    List<ColumnValues> columns =
+        VALUES.keySet().stream().map(column -> cells(column, random)).toList();
     Optional<CheckRule.Test> byColumn = VectorPredicate.of(predicate);
 
     assertThat(byColumn).as("%s as %s", sql, predicate.getCondition()).isPresent();
@@ -90,7 +91,7 @@ class CheckCompilerTest {
 
   @Example
   void aRowOnWhichACheckThrowsFailsAlone() {
-    List<Cells> columns =
+    List<ColumnValues> columns =
         Collections.nCopies(VALUES.size(), (row, cell) -> cell.setExact(row % 3, 0));
 
     assertThat(CheckCompiler.compile(plan("2 / i < 2")).failing(columns, 7).stream())
@@ -145,7 +146,7 @@ class CheckCompilerTest {
     };
   }
 
-  private static Cells cells(Column column, Random random) {
+  private static ColumnValues cells(Column column, Random random) {
     List<Object> values =
         Stream.generate(() -> random.nextInt(6) == 0 ? null : pick(random, VALUES.get(column)))
             .limit(ROWS)

@@ -2,6 +2,6 @@ package io.floe.type;
 
 /** One column of a batch, read a value at a time. */
 @FunctionalInterface
-public interface Cells {
+public interface ColumnValues {
   void read(int row, Cell cell);
 }

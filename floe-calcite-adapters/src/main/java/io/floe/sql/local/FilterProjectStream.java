@@ -6,8 +6,8 @@ import io.floe.batch.Batch;
 import io.floe.batch.BatchBuilder;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
+import io.floe.batch.RowBatcher;
 import io.floe.batch.RowSelection;
-import io.floe.batch.RowStream;
 import io.floe.batch.VectorEncoding;
 import io.floe.sql.local.expression.ExactExpressions;
 import io.floe.sql.local.expression.LocalCalls;
@@ -28,9 +28,9 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a {@link CalcPlan}, as a stream of batches. */
-final class CalcStream implements BatchStream {
-  private final CalcPlan plan;
+/** Runs a {@link FilterProjectPlan}, as a stream of batches. */
+final class FilterProjectStream implements BatchStream {
+  private final FilterProjectPlan plan;
   private final Execution execution;
   private final List<RexNode> computed = new ArrayList<>();
   private final List<VectorEncoding> encodings = new ArrayList<>();
@@ -38,11 +38,11 @@ final class CalcStream implements BatchStream {
   private final BatchStream input;
   private @Nullable Batch current;
 
-  CalcStream(CalcPlan plan, Execution execution) {
+  FilterProjectStream(FilterProjectPlan plan, Execution execution) {
     this.plan = plan;
     this.execution = execution;
 
-    List<VectorEncoding> all = RowStream.encodings(plan.columns());
+    List<VectorEncoding> all = RowBatcher.encodings(plan.columns());
     for (int i = 0; i < all.size(); i++) {
       if (!(plan.outputs().get(i) instanceof RexInputRef)) {
         computed.add(plan.outputs().get(i));
@@ -111,7 +111,7 @@ final class CalcStream implements BatchStream {
         execution.cancellation().check();
         @Nullable Object[] row = rows.next();
         for (int i = 0; i < computed.size(); i++) {
-          RowStream.store(
+          RowBatcher.store(
               LocalValues.fromLocal(row[i], computed.get(i).getType()), values.vector(i), count);
         }
         kept.set((Integer) requireNonNull(row[computed.size()]));

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * Converts a projection that has window functions into executable operators. All of its input's
  * rows are held.
  */
-record Windows(ExactExpressions exact, LocalCalls calls, Execution execution) {
+record WindowProjection(ExactExpressions exact, LocalCalls calls, Execution execution) {
   RelNode convert(Project project, RelNode input) {
     int width = input.getRowType().getFieldCount();
     List<RexOver> functions = new ArrayList<>();

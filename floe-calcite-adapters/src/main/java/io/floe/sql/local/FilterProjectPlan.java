@@ -18,7 +18,8 @@ import org.apache.calcite.rex.RexNode;
  * is only passed on stays in its vector, so it keeps its speed, and a bad value in it still reaches
  * the gate.
  */
-record CalcPlan(Scan scan, Optional<RexNode> condition, List<RexNode> outputs, RelDataType rowType)
+record FilterProjectPlan(
+    Scan scan, Optional<RexNode> condition, List<RexNode> outputs, RelDataType rowType)
     implements QueryPlan {
   @Override
   public List<Column> columns() {
@@ -33,6 +34,6 @@ record CalcPlan(Scan scan, Optional<RexNode> condition, List<RexNode> outputs, R
 
   @Override
   public BatchStream open(Execution execution) {
-    return new CalcStream(this, execution);
+    return new FilterProjectStream(this, execution);
   }
 }

@@ -13,7 +13,7 @@ import org.apache.arrow.vector.VarBinaryVector;
 import org.jspecify.annotations.Nullable;
 
 /** Packs rows of Java objects, as {@link RowReader} gives them, into batches. */
-public final class RowStream implements BatchStream {
+public final class RowBatcher implements BatchStream {
   private final List<Column> columns;
   private final List<VectorEncoding> encodings;
   private final MixedValues mixed = new MixedValues();
@@ -21,7 +21,7 @@ public final class RowStream implements BatchStream {
   private final Runnable closer;
   private final Execution execution;
 
-  public RowStream(
+  public RowBatcher(
       List<Column> columns,
       Iterator<@Nullable Object[]> rows,
       Runnable closer,
