@@ -67,6 +67,9 @@ class RunIT {
   private final Map<String, String> environment = new HashMap<>();
   private final Closer resources = Closer.create();
 
+  /** The log says "publishing" a moment before the request, and a cancel still wins until then. */
+  private final CountDownLatch attaching = new CountDownLatch(1);
+
   @BeforeAll
   static void startServer() throws IOException {
     server = RunningClickHouse.forTests();
@@ -155,6 +158,7 @@ class RunIT {
     proxy.follow(
         (index, request) -> {
           if (request.contains("ATTACH PARTITION")) {
+            attaching.countDown();
             release.await();
           }
           return Fault.NONE;
@@ -334,6 +338,7 @@ class RunIT {
     CountDownLatch release = holdPublication();
     Launch run = floe("run");
     run.awaitOutput("Z events: publishing, 2 rows");
+    attaching.await();
 
     run.process().destroy();
     assertThat(run.process().waitFor(300, TimeUnit.MILLISECONDS)).isFalse();
@@ -349,6 +354,7 @@ class RunIT {
     holdPublication();
     Launch run = runOnATerminal();
     run.awaitOutput("events: publishing");
+    attaching.await();
 
     do {
       run.type(CTRL_C);
