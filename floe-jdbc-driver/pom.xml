@@ -362,7 +362,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- No answer may depend on the JVM's zone or locale, or need a large heap. -->
-          <argLine>-Xmx256m -XX:TieredStopAtLevel=1 -Duser.timezone=Asia/Kolkata -Duser.language=tr -Duser.country=TR</argLine>
+          <argLine>-Xmx256m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Duser.timezone=Asia/Kolkata -Duser.language=tr -Duser.country=TR</argLine>
           <!-- Each has servers of its own. -->
           <forkCount>2</forkCount>
           <excludedGroups>${floe.excludedTags}</excludedGroups>
@@ -376,6 +376,8 @@
             <maven.home>${maven.home}</maven.home>
             <floe.repository>${settings.localRepository}</floe.repository>
             <floe.version>${project.version}</floe.version>
+            <!-- Only for the classes that ask for it, whose time goes into starting JVMs. -->
+            <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
           </systemPropertyVariables>
         </configuration>
         <executions>

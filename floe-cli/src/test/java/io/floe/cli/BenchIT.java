@@ -23,9 +23,12 @@ class BenchIT {
     return output;
   }
 
+  /** Each case starts a JVM, so all of them run only under {@code bin/check --full}. */
   @Test
-  void everyCaseStoresTheRightRows() throws Exception {
-    String output = bench(0, "--rows=2000", "--warm-ups=0", "--rounds=1");
+  void itsCasesStoreTheRightRows() throws Exception {
+    boolean full = Boolean.getBoolean("floe.full");
+    String cases = full ? "" : " jdbc_copy odbc_halves jdbc many_to_full";
+    String output = bench(0, ("--rows=2000 --warm-ups=0 --rounds=1" + cases).split(" ", -1));
 
     assertThat(output)
         .containsSubsequence(
@@ -33,7 +36,8 @@ class BenchIT {
             "ODBC, two partitions",
             "Shuffled append to a large table",
             "| Ratio");
-    assertThat(output.lines().filter(line -> line.matches(".*\\| (met|missed) +\\|"))).hasSize(14);
+    assertThat(output.lines().filter(line -> line.matches(".*\\| (met|missed) +\\|")))
+        .hasSize(full ? 14 : 2);
   }
 
   @Test

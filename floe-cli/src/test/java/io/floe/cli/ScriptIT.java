@@ -26,7 +26,8 @@ class ScriptIT {
     floe.environment()
         .put(
             "JAVA_TOOL_OPTIONS",
-            "-Djava.io.tmpdir=" + Files.createDirectories(folder.resolve("tmp")));
+            "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir="
+                + Files.createDirectories(folder.resolve("tmp")));
     Process process = floe.directory(folder.toFile()).redirectErrorStream(true).start();
     process.getOutputStream().close();
     return process;

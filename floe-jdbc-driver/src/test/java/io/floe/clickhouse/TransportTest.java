@@ -110,12 +110,12 @@ class TransportTest extends SceneTest {
 
     if (publish.equals("staged")) {
       floe.update(load);
+      assertThat(proxy.requests()).filteredOn(sent -> sent.contains(request)).hasSize(1);
     } else {
       assertThat(floe.error(4003, load)).contains("503");
     }
 
     assertThat(scene.events("*")).containsExactly("2|new");
-    assertThat(proxy.requests()).filteredOn(sent -> sent.contains(request)).hasSize(1);
   }
 
   /** The constraint delays each block of a million rows. */

@@ -19,10 +19,13 @@ import java.util.function.UnaryOperator;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The all-in-one jar, in the hosts that users give it to. */
+@Execution(ExecutionMode.CONCURRENT)
 class JarIT extends SceneTest {
   static final Path JAR = Path.of("target/floe-jdbc-all.jar").toAbsolutePath();
 

@@ -21,7 +21,6 @@ import javax.management.ObjectName;
  * after.
  */
 final class LeakProgram {
-  private static final int CYCLES = 1000;
 
   /** A cycle takes the next of these. SQLite's are the cheapest by far, so it has the most. */
   private static final List<String> QUERIES =
@@ -42,7 +41,7 @@ final class LeakProgram {
     cycle(url, QUERIES.size());
     System.out.println(held());
     System.out.println(heldWithAResultOpen(url));
-    cycle(url, CYCLES);
+    cycle(url, Integer.parseInt(arguments[1]));
     System.out.println(held());
     // Its end would also end the sessions that it leaked.
     System.in.readAllBytes();

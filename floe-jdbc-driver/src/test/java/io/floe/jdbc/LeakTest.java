@@ -7,6 +7,7 @@ import com.google.common.base.Splitter;
 import io.floe.testing.Jvm;
 import io.floe.testing.Scene;
 import io.floe.testing.SceneTest;
+import io.floe.testing.TestSize;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.function.UnaryOperator;
@@ -28,7 +29,7 @@ class LeakTest extends SceneTest {
    * threads.
    */
   @Test
-  void aThousandAbandonedResultsLeaveNothingBehind() throws Exception {
+  void manyAbandonedResultsLeaveNothingBehind() throws Exception {
     scene.source(
         "jdbc_pg",
         "CREATE TABLE t AS SELECT generate_series(1, 5000) AS id; CREATE TABLE zero AS SELECT 0 AS id");
@@ -47,7 +48,8 @@ class LeakTest extends SceneTest {
                 "-cp",
                 System.getProperty("java.class.path"),
                 LeakProgram.class.getName(),
-                url)
+                url,
+                TestSize.of("200", "1000"))
             .redirectErrorStream(true)
             .start();
     try (BufferedReader figures = program.inputReader(UTF_8)) {
@@ -58,7 +60,8 @@ class LeakTest extends SceneTest {
       assertThat(whileOpen.files).isGreaterThan(before.files);
       assertThat(whileOpen.arrowBytes).isGreaterThan(before.arrowBytes);
       assertThat(whileOpen.sessions).isOne();
-      // The JVM may open a jar or start a thread late. The rarest kind of cycle runs 50 times.
+      // The JVM may open a jar or start a thread late. The rarest kind of cycle runs 10 times or
+      // more.
       assertThat(after.files).isLessThan(before.files + 5);
       assertThat(after.threads).isLessThan(before.threads + 5);
       assertThat(after.arrowBytes).isEqualTo(before.arrowBytes);

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.floe.testing.Client;
 import io.floe.testing.Scene;
 import io.floe.testing.SceneTest;
+import io.floe.testing.TestSize;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -14,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Where rejected rows are kept, and what the reports say of them. */
 class QuarantineTest extends SceneTest {
@@ -192,10 +194,10 @@ class QuarantineTest extends SceneTest {
   }
 
   @Test
-  void aQueryForOneRunOpensNoOtherOfTenThousand() throws Exception {
+  void aQueryForOneRunOpensNoOther() throws Exception {
     scene.createEvents("id Int64");
     Client floe = scene.connect(Scene.entity("", KEYED));
-    for (int run = 0; run < 10_000; run++) {
+    for (int run = 0; run < TestSize.of(100, 10_000); run++) {
       Files.writeString(
           Files.createDirectories(scene.folder().resolve("report/run_" + run + "/events"))
               .resolve("record.json"),
@@ -218,20 +220,22 @@ class QuarantineTest extends SceneTest {
     assertThat(floe.error(4004, "SELECT * FROM floe.runs")).contains("damaged");
   }
 
-  /** The tests' heap is 256 MB. */
+  /** At full size they would not fit the tests' heap of 256 MB. */
   @Test
-  void twoMillionRejectsStreamToDisk() throws Exception {
-    scene.postgres("CREATE VIEW orders AS SELECT 'bad ' || generate_series(1, 2000000) AS id");
+  @Timeout(value = 900, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void manyRejectsStreamToDisk() throws Exception {
+    int rows = TestSize.of(70_000, 2_000_000);
+    scene.postgres("CREATE VIEW orders AS SELECT 'bad ' || generate_series(1, " + rows + ") AS id");
     scene.createEvents("id Int64");
     Client floe = scene.connect(Scene.entity(CSV, KEYED));
 
     assertThat(floe.update("INSERT INTO ch.events SELECT * FROM pg.orders").count()).isZero();
 
     assertThat(floe.row("SELECT count(*), max(row_index) FROM floe.rejected"))
-        .isEqualTo("2000000|1999999");
+        .isEqualTo(rows + "|" + (rows - 1));
     try (Stream<String> lines =
         Files.lines(scene.folder().resolve("rejected").toFile().listFiles()[0].toPath())) {
-      assertThat(lines.count()).isEqualTo(2_000_001);
+      assertThat(lines.count()).isEqualTo(rows + 1);
     }
   }
 }

@@ -10,6 +10,7 @@ import io.floe.testing.ClientProcess;
 import io.floe.testing.ResultColumns;
 import io.floe.testing.SceneTest;
 import io.floe.testing.Servers;
+import io.floe.testing.TestSize;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,14 +76,15 @@ class SourceTest extends SceneTest {
   @ParameterizedTest
   @MethodSource(SOURCES)
   void valuesOfEveryLengthArriveWhole(String source) throws Exception {
+    int rows = TestSize.of(1000, 2000);
     // Nine bytes, or five UTF-16 units, so that every buffer ends inside a character at some
     // length.
-    createRepeats(source, "é😀xyz", "g", 2000);
+    createRepeats(source, "é😀xyz", "g", rows);
 
     scene.connect().update("INSERT INTO ch.events SELECT * FROM " + source + ".orders");
 
     assertThat(scene.events("count(), countIf(v = repeat('é😀xyz', toUInt32(id) + 1) AND b = v)"))
-        .containsExactly("2000|2000");
+        .containsExactly(rows + "|" + rows);
   }
 
   @ParameterizedTest
@@ -122,7 +124,9 @@ class SourceTest extends SceneTest {
   @ValueSource(
       strings = {"pg", "maria", "lite", "generic_pg", "jdbc_pg", "jdbc_maria", "jdbc_generic_pg"})
   void oneHugeValueAmongManyShortOnesFitsASmallBudget(String source) throws Exception {
-    createRepeats(source, "x", "CASE g WHEN 150000 THEN 10000000 ELSE 2 END", 200_000);
+    int rows = TestSize.of(20_000, 200_000);
+    createRepeats(source, "x", "CASE g WHEN " + rows * 3 / 4 + " THEN 10000000 ELSE 2 END", rows);
+    int length = 3 * rows + 9_999_998;
 
     scene
         .connect()
@@ -132,11 +136,15 @@ class SourceTest extends SceneTest {
                 + ".orders SETTINGS floe.memory_limit = '256MiB'");
 
     assertThat(scene.events("count(), sum(length(v)), sum(length(b))"))
-        .containsExactly("200000|10599998|10599998");
+        .containsExactly(rows + "|" + length + "|" + length);
+  }
+
+  static List<String> sourcesOfTheLongestValue() {
+    return TestSize.of(List.of("pg"), List.of("pg", "maria", "lite"));
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"pg", "maria", "lite"})
+  @MethodSource("sourcesOfTheLongestValue")
   void aValueMayHave64Megabytes(String source) throws Exception {
     createRepeats(source, "x", "(67108862 + g)", 2);
     Client floe = scene.connect();

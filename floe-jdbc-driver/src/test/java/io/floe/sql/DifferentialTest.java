@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.floe.testing.AwkwardTables;
 import io.floe.testing.Client;
 import io.floe.testing.SceneTest;
+import io.floe.testing.TestSize;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -34,7 +35,7 @@ class DifferentialTest extends SceneTest {
   /** For a longer search: {@code -Dfloe.seed=2 -Dfloe.queries=500}. */
   private static final long SEED = Long.getLong("floe.seed", 1);
 
-  private static final int QUERIES = Integer.getInteger("floe.queries", 72);
+  private static final int QUERIES = Integer.getInteger("floe.queries", TestSize.of(36, 72));
 
   @Test
   @Timeout(value = 1, unit = TimeUnit.HOURS)

@@ -10,6 +10,7 @@ import com.google.common.collect.Lists;
 import com.google.common.io.Resources;
 import io.floe.testing.Client;
 import io.floe.testing.SceneTest;
+import io.floe.testing.TestSize;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Random;
@@ -55,9 +56,14 @@ class QueryTest extends SceneTest {
         Resources.readLines(Resources.getResource("answers.txt"), UTF_8).stream()
             .filter(line -> line.matches("[^#].*"))
             .toList();
+    int queries = 0;
     for (List<String> pair : Lists.partition(lines, 2)) {
+      // With pushdown off the sources differ only in how they are read, so in a sample they take
+      // turns.
+      String turn = SOURCES.get(queries++ % SOURCES.size());
       for (String source : SOURCES) {
-        for (boolean pushdown : List.of(true, false)) {
+        for (boolean pushdown :
+            TestSize.of(source.equals(turn), true) ? List.of(true, false) : List.of(true)) {
           floe.update("SET floe.pushdown = " + pushdown);
           String sql = pair.get(0).replace("$t", source + ".t");
           softly

@@ -3,10 +3,12 @@ package io.floe.type;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import io.floe.sandbox.PostgresServer;
 import io.floe.testing.Client;
 import io.floe.testing.Jvm;
 import io.floe.testing.SceneTest;
+import io.floe.testing.TestSize;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -41,7 +43,8 @@ class LocaleTest extends SceneTest {
   @ParameterizedTest
   @CsvSource({"de_DE.UTF-8, de_DE UTF-8", "C, en(_US)? (ANSI_X3.4-1968|US-ASCII)"})
   void everyValueArrivesTheSame(String locale, String adopted) throws Exception {
-    List<ValueCase> cases = ValueCase.all();
+    List<ValueCase> cases =
+        Lists.transform(Lists.partition(ValueCase.all(), TestSize.of(3, 1)), some -> some.get(0));
     List<String> loads =
         new ArrayList<>(List.of("SET floe.severity = 'reject'", "SET floe.publish = 'direct'"));
     Map<String, String> scripts = new HashMap<>();
