@@ -18,7 +18,6 @@ import io.floe.error.TargetState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.apache.calcite.plan.Context;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -8,7 +8,7 @@ import org.apache.arrow.memory.BufferAllocator;
 
 /** One of the rules that a load's rows are held to. {@link Rules} lists them. */
 public interface Rule {
-  /** As reports give it, such as {@code not_null}. */
+  /** As its violations and the reports give it, such as {@code not_null}. */
   String name();
 
   /** What a row's errors may list for it, which EXPLAIN shows. */

@@ -13,6 +13,9 @@ import java.util.function.Supplier;
 public final class QueryCanceller {
   private static final Duration PATIENCE = Duration.ofMillis(200);
 
+  /** A cancel that takes this long has waited for a server that does not answer. */
+  private static final Duration SILENCE = Duration.ofSeconds(2);
+
   private final Runnable cancel;
   private final Cancellation cancellation;
   private final Runnable force;
@@ -45,10 +48,14 @@ public final class QueryCanceller {
     // A call that is making progress sees the cancel by itself, between two blocks.
     Duration wait = PATIENCE;
     while (!Uninterruptibles.awaitUninterruptibly(returned, wait)) {
+      Stopwatch cancelling = Stopwatch.createStarted();
       cancel.run();
+      boolean serverAnswers = cancelling.elapsed().compareTo(SILENCE) < 0;
       if (!Uninterruptibles.awaitUninterruptibly(returned, PATIENCE)) {
         // The first may have come between two of the call's queries, and force leaves one running.
-        cancel.run();
+        if (serverAnswers) {
+          cancel.run();
+        }
         force.run();
       }
       wait = wait.multipliedBy(2);

@@ -5,7 +5,7 @@ import io.floe.config.SourceOptions;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The vendors that a source chooses from. The generic one is the last. */
+/** The vendors that a source chooses from. One of them is the generic one. */
 public record VendorList(List<Vendor> all) {
   /** Those that can use one kind of driver. */
   public <V extends Vendor> List<V> of(Class<V> kind) {
@@ -14,8 +14,8 @@ public record VendorList(List<Vendor> all) {
 
   public <V extends Vendor> V choose(Class<V> kind, Product product, SourceOptions options) {
     return of(kind).stream()
-        .filter(vendor -> options.generic() ? vendor.isGeneric() : vendor.recognizes(product))
-        .findFirst()
+        .filter(vendor -> vendor.isGeneric() || (!options.generic() && vendor.recognizes(product)))
+        .min(Comparator.comparing(Vendor::isGeneric))
         .orElseThrow();
   }
 

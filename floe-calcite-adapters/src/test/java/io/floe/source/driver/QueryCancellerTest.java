@@ -7,21 +7,25 @@ import io.floe.batch.Cancellation;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** A server ignores a cancel that finds no query running, so one is not enough. */
 class QueryCancellerTest {
-  @Test
+  @ParameterizedTest
+  @CsvSource({"0, cancel cancel force", "2100, cancel force"})
   @Timeout(30)
-  void cancelsAgainBeforeItBreaksTheConnection() {
+  void cancelsAgainBeforeItBreaksTheConnectionUnlessTheServerIsSilent(
+      long millis, String expected) {
     Cancellation cancellation = new Cancellation();
     List<String> calls = new CopyOnWriteArrayList<>();
     CountDownLatch broken = new CountDownLatch(1);
     QueryCanceller canceller =
         new QueryCanceller(
             cancellation,
-            () -> calls.add("cancel"),
+            () -> {
+              calls.add("cancel");
+              Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(millis));
+            },
             () -> {
               calls.add("force");
               broken.countDown();
@@ -34,6 +38,6 @@ class QueryCancellerTest {
           return true;
         });
 
-    assertThat(calls).startsWith("cancel", "cancel", "force");
+    assertThat(String.join(" ", calls)).startsWith(expected);
   }
 }
