@@ -304,7 +304,10 @@ class RunIT {
     configure(entity("events", ENDLESS.replace("t0.email", "t19.email"), "reject"));
     Launch run = runOnATerminal();
     run.awaitOutput("events: loading");
-    assertThat(clickHouse("SHOW TABLES FROM $db")).hasLineCount(2);
+    // The first batch is counted a moment before its staging table is made.
+    while (clickHouse("SHOW TABLES FROM $db").lines().count() < 2) {
+      Thread.sleep(20);
+    }
 
     run.type(CTRL_C);
 
