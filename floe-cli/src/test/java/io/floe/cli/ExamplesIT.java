@@ -45,7 +45,8 @@ class ExamplesIT {
     ProcessBuilder floe =
         new ProcessBuilder(
             new ArrayList<>(Lists.asList(PROJECT.resolve("bin/floe").toString(), arguments)));
-    floe.environment().put("FLOE_JAVA_OPTIONS", "-Xshare:off -XX:TieredStopAtLevel=1");
+    floe.environment()
+        .put("FLOE_JAVA_OPTIONS", "-Xshare:off -XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
     return floe;
   }
 

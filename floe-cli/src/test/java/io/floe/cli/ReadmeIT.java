@@ -136,7 +136,9 @@ class ReadmeIT {
     ProcessBuilder shell = new ProcessBuilder("sh", "-ec", commands);
     shell.environment().keySet().retainAll(Set.of("PATH", "HOME", "JAVA_HOME", "XDG_CACHE_HOME"));
     shell.environment().put("ODBCINI", folder.resolve("odbc.ini").toString());
-    shell.environment().put("FLOE_JAVA_OPTIONS", "-Xshare:off -XX:TieredStopAtLevel=1");
+    shell
+        .environment()
+        .put("FLOE_JAVA_OPTIONS", "-Xshare:off -XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
     try (Launch launch = Launch.start(shell, folder)) {
       return launch.finish().exits(0);
     }

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
@@ -48,7 +49,7 @@ class JarIT extends SceneTest {
   @ParameterizedTest
   @MethodSource("io.floe.testing.Jvm#installed")
   void worksInAnIsolatedClassLoaderOnEachJdkWithNoFlags(Jvm jvm) throws Exception {
-    ProcessResult host = host(jvm, "", HostProgram.class, JAR.toString());
+    ProcessResult host = host(jvm::java, "", HostProgram.class, JAR.toString());
 
     assertThat(host.lines()).isEqualTo(LOADED);
     System.out.printf("Java %d wrote to standard error:%n%s%n", jvm.version(), host.errors());
@@ -63,7 +64,7 @@ class JarIT extends SceneTest {
     String classPath = Application.classPath("crowded", scene.folder());
 
     assertThat(classPath).endsWith("-all.jar");
-    assertThat(host(Jvm.RUNNING, classPath, NeighbourProgram.class).lines())
+    assertThat(host(Jvm.RUNNING::quickJava, classPath, NeighbourProgram.class).lines())
         .containsExactlyElementsOf(
             Iterables.concat(
                 LOADED,
@@ -78,7 +79,8 @@ class JarIT extends SceneTest {
   void theDriverWorksAsAPlainMavenDependency() throws Exception {
     String classPath = Application.classPath("plain", scene.folder());
 
-    assertThat(host(Jvm.RUNNING, classPath, HostProgram.class).lines()).isEqualTo(LOADED);
+    assertThat(host(Jvm.RUNNING::quickJava, classPath, HostProgram.class).lines())
+        .isEqualTo(LOADED);
     assertThat(classPath).doesNotContain("slf4j-nop", "floe-sandbox");
     // The versions that the other tests have run with.
     assertThat(libraries(classPath)).isSubsetOf(libraries(System.getProperty("java.class.path")));
@@ -91,7 +93,7 @@ class JarIT extends SceneTest {
 
     ProcessResult host =
         ProcessResult.run(
-            Jvm.RUNNING.java(
+            Jvm.RUNNING.quickJava(
                 scene,
                 "-cp",
                 "target/test-classes" + File.pathSeparator + JAR,
@@ -123,7 +125,7 @@ SELECT pg_reload_conf();
 
       ProcessResult host =
           ProcessResult.run(
-              Jvm.RUNNING.java(
+              Jvm.RUNNING.quickJava(
                   scene,
                   "-cp",
                   "target/test-classes" + File.pathSeparator + JAR,
@@ -136,16 +138,22 @@ SELECT pg_reload_conf();
     }
   }
 
-  private ProcessResult host(Jvm jvm, String classPath, Class<?> program, String... jar)
+  private ProcessResult host(
+      BiFunction<Scene, String[], ProcessBuilder> jvm,
+      String classPath,
+      Class<?> program,
+      String... jar)
       throws Exception {
     ProcessBuilder java =
-        jvm.java(
+        jvm.apply(
             scene,
-            "-cp",
-            "target/test-classes" + (classPath.isEmpty() ? "" : File.pathSeparator + classPath),
-            program.getName(),
-            "jdbc:floe:" + orders(),
-            LoadTest.load("lite"));
+            new String[] {
+              "-cp",
+              "target/test-classes" + (classPath.isEmpty() ? "" : File.pathSeparator + classPath),
+              program.getName(),
+              "jdbc:floe:" + orders(),
+              LoadTest.load("lite")
+            });
     java.command().addAll(List.of(jar));
     java.environment().put("CH_DATABASE", scene.name);
     ProcessResult ended = ProcessResult.run(java, scene.folder());
@@ -193,7 +201,7 @@ SELECT pg_reload_conf();
 
   private ProcessResult sqlline(Path config, String script) throws Exception {
     return ProcessResult.run(
-        Jvm.RUNNING.java(
+        Jvm.RUNNING.quickJava(
             scene,
             "-cp",
             "target/stock-sqlline.jar" + File.pathSeparator + JAR,

@@ -39,11 +39,9 @@ class LeakTest extends SceneTest {
     String url = "jdbc:floe:" + scene.config("", UnaryOperator.identity()) + "?floe.batch_rows=100";
     Process program =
         Jvm.RUNNING
-            .java(
+            .quickJava(
                 scene,
                 "-Xmx128m",
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
                 "-XX:NativeMemoryTracking=summary",
                 "-cp",
                 System.getProperty("java.class.path"),

@@ -19,6 +19,7 @@ public final class ClientProcess {
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-Xmx256m",
             "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
             "-XX:-UsePerfData",
             "-Djava.io.tmpdir=" + Files.createDirectories(scene.folder().resolve("tmp")),
             "-cp",

@@ -53,6 +53,13 @@ public record Jvm(Path home) {
         .orElse(0);
   }
 
+  /** As {@link #java}, without the optimising compiler, which a short program only pays for. */
+  public ProcessBuilder quickJava(Scene scene, String... arguments) {
+    ProcessBuilder java = java(scene, arguments);
+    java.command().addAll(1, List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+    return java;
+  }
+
   public ProcessBuilder java(Scene scene, String... arguments) {
     ProcessBuilder java = new ProcessBuilder(home.resolve("bin/java").toString());
     java.command().addAll(List.of(arguments));

@@ -94,10 +94,9 @@ class LocaleTest extends SceneTest {
                 .waitFor())
         .isZero();
     ProcessBuilder java =
-        Jvm.RUNNING.java(
+        Jvm.RUNNING.quickJava(
             scene,
             "-Xmx256m",
-            "-XX:TieredStopAtLevel=1",
             "-Duser.timezone=Asia/Kolkata",
             "-cp",
             System.getProperty("java.class.path"),

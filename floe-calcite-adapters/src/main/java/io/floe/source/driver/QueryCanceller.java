@@ -1,5 +1,6 @@
 package io.floe.source.driver;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.floe.batch.Cancellation;
 import java.time.Duration;

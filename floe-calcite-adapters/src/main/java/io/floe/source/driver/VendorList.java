@@ -3,6 +3,7 @@ package io.floe.source.driver;
 import io.floe.config.ConnectionString;
 import io.floe.config.SourceOptions;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 
 /** The vendors that a source chooses from. One of them is the generic one. */
