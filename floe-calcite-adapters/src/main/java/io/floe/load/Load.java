@@ -17,6 +17,7 @@ import io.floe.ledger.Report;
 import io.floe.ledger.RunRecord;
 import io.floe.ledger.SchemaMismatch;
 import io.floe.type.Column;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -127,16 +128,11 @@ final class Load {
   private Report.Details details() {
     Contract contract = plan.contract();
     Tally tally = recorder.tally();
-    List<Report.Key> keys =
-        contract.schema().keys().stream()
-            .map(
-                key ->
-                    new Report.Key(
-                        key,
-                        contract.severityOf(key),
-                        tally.duplicates(key),
-                        tally.foundInTarget(key)))
-            .toList();
+    List<Report.Key> keys = new ArrayList<>();
+    for (List<String> key : contract.schema().keys()) {
+      Severity severity = contract.severityOf(key);
+      keys.add(new Report.Key(key, severity, tally.duplicates(key), tally.foundInTarget(key)));
+    }
     Map<String, Long> counts =
         new LinkedHashMap<>(
             publication.state() == TargetState.PUBLISHED ? publication.mergeCounts() : Map.of());

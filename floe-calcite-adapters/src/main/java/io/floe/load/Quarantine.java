@@ -1,5 +1,6 @@
 package io.floe.load;
 
+import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
 import io.floe.batch.RejectedRow;
 import io.floe.batch.RowBatcher;
@@ -16,10 +17,14 @@ import io.floe.ledger.RejectRows;
 import io.floe.ledger.file.CsvRejectSink;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.apache.arrow.memory.BufferAllocator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a load's rejected rows: with its run as they come, and then in the entity's {@code
@@ -114,23 +119,14 @@ final class Quarantine implements RejectListener {
     try (RejectReader rows = recorder.writer().rejectedRows()) {
       Publication publication = publications.open(table.strategy(), execution);
       publication.begin();
-      new StageTask(
-              () ->
-                  new RowBatcher(
-                      RejectRows.COLUMNS,
-                      RejectRows.of(recorder.record(), rows),
-                      () -> {},
-                      execution),
-              UnaryOperator.identity(),
-              () ->
-                  new Gate(
-                      table.contract(),
-                      TargetKeys.NONE,
-                      new Tally(),
-                      RejectListener.NONE,
-                      execution.allocator()),
-              () -> {},
-              execution)
+      Iterator<@Nullable Object[]> values = RejectRows.of(recorder.record(), rows);
+      BufferAllocator memory = execution.allocator();
+      Supplier<BatchStream> source =
+          () -> new RowBatcher(RejectRows.COLUMNS, values, () -> {}, execution);
+      Supplier<Gate> gate =
+          () ->
+              new Gate(table.contract(), TargetKeys.NONE, new Tally(), RejectListener.NONE, memory);
+      new StageTask(source, UnaryOperator.identity(), gate, () -> {}, execution)
           .runInto(publication);
       publication.prepare();
       publication.publish();

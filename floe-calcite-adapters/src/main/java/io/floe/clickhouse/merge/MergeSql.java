@@ -147,23 +147,12 @@ public final class MergeSql {
             .formatted(
                 Sql.text(
                     CellText.of(LocalDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MICROS))));
+    String flag = options.currentFlag();
+    String end = options.validTo();
+    Map<String, String> closing = Map.of(flag, ifClosed("false", flag), end, ifClosed(now, end));
+    Map<String, String> opening = Map.of(flag, "true", options.validFrom(), now, end, "NULL");
     // One read of the target, so that a merge in the background cannot come between two halves.
-    return List.of(
-        copy(
-            next,
-            stored,
-            Map.of(
-                options.currentFlag(),
-                ifClosed("false", options.currentFlag()),
-                options.validTo(),
-                ifClosed(now, options.validTo())),
-            old),
-        copy(
-            next,
-            writable,
-            Map.of(
-                options.currentFlag(), "true", options.validFrom(), now, options.validTo(), "NULL"),
-            newVersions()));
+    return List.of(copy(next, stored, closing, old), copy(next, writable, opening, newVersions()));
   }
 
   private String keepingIgnored(TableName next, List<String> columns) {

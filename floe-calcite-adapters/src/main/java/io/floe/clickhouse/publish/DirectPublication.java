@@ -107,16 +107,12 @@ final class DirectPublication implements Publication {
         // Whether or not this batch arrived, one after it did not.
         boolean certainlyPartial = state == TargetState.PARTIAL && confirmed + batch.rows < rows;
         state = insert.isInDoubt() && !certainlyPartial ? TargetState.UNKNOWN : state;
+        String progress =
+            "Of the %s accepted rows, the first %s are confirmed".formatted(rows, confirmed);
+        String doubt = ", and the next " + batch.rows + " may be there too";
         throw state == TargetState.UNTOUCHED
             ? e
-            : e.after(
-                "Of the %s accepted rows, the first %s are confirmed%s"
-                    .formatted(
-                        rows,
-                        confirmed,
-                        insert.isInDoubt()
-                            ? ", and the next " + batch.rows + " may be there too"
-                            : ""));
+            : e.after(progress + (insert.isInDoubt() ? doubt : ""));
       } finally {
         if (request.hasUserToken() && insert.mayHaveArrived()) {
           context.tokens().add(target, batch.token(), batch.bytes.digest());

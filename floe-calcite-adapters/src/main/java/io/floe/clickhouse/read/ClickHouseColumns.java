@@ -28,23 +28,16 @@ final class ClickHouseColumns {
   static SourceColumn of(String name, String type) {
     TypeName declared = TypeName.parse(type);
     Optional<Column> known = ClickHouseTypes.column(name, type);
-    return known
-        .filter(
-            column ->
-                column.type().isPlain()
-                    && column.type().kind() != ColumnType.Kind.TIME
-                    && !column.type().isFixedText())
-        .map(column -> comparable(column, declared.unwrapped()))
-        .orElseGet(
-            () ->
-                asText(
-                    name,
-                    declared,
-                    known
-                        .map(Column::type)
-                        .filter(exact -> exact.kind() == ColumnType.Kind.DECIMAL)
-                        .map(wide -> wide.keptAs(Storage.Simple.PLAIN))
-                        .orElse(ColumnType.TEXT)));
+    if (known.isEmpty()) {
+      return asText(name, declared, ColumnType.TEXT);
+    }
+    ColumnType stored = known.get().type();
+    if (stored.isPlain() && stored.kind() != ColumnType.Kind.TIME && !stored.isFixedText()) {
+      return comparable(known.get(), declared.unwrapped());
+    }
+    boolean isWideNumber = stored.kind() == ColumnType.Kind.DECIMAL;
+    return asText(
+        name, declared, isWideNumber ? stored.keptAs(Storage.Simple.PLAIN) : ColumnType.TEXT);
   }
 
   /** ClickHouse compares these by their codes or bytes, and not as the text that is read. */

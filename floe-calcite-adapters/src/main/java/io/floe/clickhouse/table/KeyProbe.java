@@ -105,17 +105,13 @@ public final class KeyProbe {
 
   private List<List<String>> askForLast() {
     String table = target.name().sql();
-    return server.query(
-        leading
-            .map(
-                column ->
-                    "SELECT %s FROM %s ORDER BY %s DESC LIMIT 1"
-                        .formatted(
-                            MaxValueQuery.text(column.type(), Sql.name(column.name())),
-                            table,
-                            Sql.name(column.name())))
-            .orElse("SELECT 1 FROM " + table + " LIMIT 1"),
-        execution.cancellation());
+    if (leading.isEmpty()) {
+      return server.query("SELECT 1 FROM " + table + " LIMIT 1", execution.cancellation());
+    }
+    String name = Sql.name(leading.get().name());
+    String text = MaxValueQuery.text(leading.get().type(), name);
+    String sql = "SELECT %s FROM %s ORDER BY %s DESC LIMIT 1".formatted(text, table, name);
+    return server.query(sql, execution.cancellation());
   }
 
   /** The same batches, each row with its number. */

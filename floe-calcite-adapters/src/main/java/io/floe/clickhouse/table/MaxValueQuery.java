@@ -35,17 +35,11 @@ public final class MaxValueQuery {
                         ? " <= toDateTime64(%s, 6, 'UTC')".formatted(Sql.text(CellText.of(time)))
                         : " <= toDate32(%s)".formatted(Sql.text(value)))
             .orElse(" IS NOT NULL");
-    return parse(
-        column.type(),
-        request
-            .server()
-            .query(
-                "SELECT %s FROM %s WHERE %s HAVING count() > 0"
-                    .formatted(
-                        text(column.type(), "max(" + name + ")"),
-                        request.target().name().sql(),
-                        name + bound),
-                cancellation));
+    String highest = text(column.type(), "max(" + name + ")");
+    String table = request.target().name().sql();
+    String sql =
+        "SELECT %s FROM %s WHERE %s HAVING count() > 0".formatted(highest, table, name + bound);
+    return parse(column.type(), request.server().query(sql, cancellation));
   }
 
   static String text(ColumnType type, String value) {

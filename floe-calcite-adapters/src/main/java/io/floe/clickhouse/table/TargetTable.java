@@ -35,6 +35,11 @@ public record TargetTable(
    */
   public record Field(
       String name, String type, String kind, boolean inSortingKey, boolean inPartitionKey) {
+    private static Field of(List<String> row) {
+      return new Field(
+          row.get(0), row.get(1), row.get(2), row.get(3).equals("1"), row.get(4).equals("1"));
+    }
+
     boolean isWritable() {
       return kind.isEmpty() || kind.equals("DEFAULT");
     }
@@ -67,24 +72,11 @@ public record TargetTable(
           "Create it in ClickHouse first");
     }
     List<String> table = rows.get(0);
-    List<Field> columns =
-        server
-            .query(
-                "SELECT name, type, default_kind, is_in_sorting_key, is_in_partition_key FROM"
-                    + " system.columns WHERE "
-                    + name.filter()
-                    + " ORDER BY position",
-                cancellation)
-            .stream()
-            .map(
-                row ->
-                    new Field(
-                        row.get(0),
-                        row.get(1),
-                        row.get(2),
-                        row.get(3).equals("1"),
-                        row.get(4).equals("1")))
-            .toList();
+    String sql =
+        "SELECT name, type, default_kind, is_in_sorting_key, is_in_partition_key FROM system.columns WHERE "
+            + name.filter()
+            + " ORDER BY position";
+    List<Field> columns = server.query(sql, cancellation).stream().map(Field::of).toList();
     TableEngine engine = new TableEngine(table.get(1), table.get(2), table.get(3));
     List<String> views =
         rows.stream().map(row -> row.get(6)).filter(view -> !view.isEmpty()).toList();

@@ -9,6 +9,7 @@ import io.floe.gate.cast.ColumnMapping;
 import io.floe.type.Column;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.ToIntFunction;
 
 /**
  * All that one load's rows must satisfy: an entity's rules, bound to the target's own types.
@@ -25,16 +26,10 @@ public record Contract(
   /** Puts the declared columns first, which is the order of their errors. */
   public static Contract bind(
       Severity severity, EntityRules rules, WriteMode mode, List<ColumnMapping> mappings) {
-    List<ColumnMapping> ordered =
-        mappings.stream()
-            .sorted(
-                Comparator.comparingInt(
-                    mapping ->
-                        mapping
-                            .declared()
-                            .map(rules.schema().columns()::indexOf)
-                            .orElse(Integer.MAX_VALUE)))
-            .toList();
+    List<Schema.Declared> declared = rules.schema().columns();
+    ToIntFunction<ColumnMapping> place =
+        mapping -> mapping.declared().map(declared::indexOf).orElse(Integer.MAX_VALUE);
+    List<ColumnMapping> ordered = mappings.stream().sorted(Comparator.comparingInt(place)).toList();
     ordered.forEach(ColumnMapping::checkMaskFits);
     return new Contract(severity, rules, mode, ordered, List.of());
   }

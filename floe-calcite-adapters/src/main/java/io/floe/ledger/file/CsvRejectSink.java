@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
 import com.google.common.collect.ImmutableMap;
+import io.floe.batch.Violation;
 import io.floe.config.Entity;
 import io.floe.config.ErrorFormat;
 import io.floe.config.FloeConfig;
@@ -132,31 +133,21 @@ public final class CsvRejectSink {
   private Object errors(StoredReject row) {
     return switch (format) {
       case JSON -> row.errors();
-      case CSV ->
-          row.errors().stream()
-              .map(
-                  error ->
-                      Stream.of(
-                              error.rule(),
-                              nullToEmpty(error.column()),
-                              error.source(),
-                              error.message())
-                          .filter(Objects::nonNull)
-                          .map(StringEscapeUtils::escapeCsv)
-                          .collect(joining(",")))
-              .collect(joining("\n"));
-      case TEXT ->
-          row.errors().stream()
-              .map(
-                  error ->
-                      error.rule()
-                          + ":"
-                          + nullToEmpty(error.column())
-                          + (error.source() == null ? "" : " source=" + error.source())
-                          + " "
-                          + error.message())
-              .collect(joining("; "));
+      case CSV -> row.errors().stream().map(CsvRejectSink::asCsv).collect(joining("\n"));
+      case TEXT -> row.errors().stream().map(CsvRejectSink::asText).collect(joining("; "));
     };
+  }
+
+  private static String asCsv(Violation error) {
+    return Stream.of(error.rule(), nullToEmpty(error.column()), error.source(), error.message())
+        .filter(Objects::nonNull)
+        .map(StringEscapeUtils::escapeCsv)
+        .collect(joining(","));
+  }
+
+  private static String asText(Violation error) {
+    String source = error.source() == null ? "" : " source=" + error.source();
+    return error.rule() + ":" + nullToEmpty(error.column()) + source + " " + error.message();
   }
 
   private static void writeRow(

@@ -67,21 +67,18 @@ record InsertTarget(SourceNamespace namespace, ClickHouseServer server, TargetTa
   private FloeException cannotFeed(String who, String name) {
     String named = who + " names the column " + name;
     List<String> all = Lists.transform(table.columns(), TargetTable.Field::name);
-    return Spelling.resolve(name, all)
-        .map(exact -> table.columns().get(all.indexOf(exact)))
-        .map(
-            computed ->
-                new FloeException(
-                    ErrorCode.COLUMN_MISMATCH,
-                    "%s, which is %s in %s, so ClickHouse computes it"
-                        .formatted(named, computed.kind(), label()),
-                    "Leave it out, or make it a DEFAULT column"))
-        .orElseGet(
-            () ->
-                new FloeException(
-                    ErrorCode.COLUMN_MISMATCH,
-                    "%s, but %s has no such column that can be written".formatted(named, label()),
-                    Spelling.suggest(name, table.feedable())));
+    Optional<String> computed = Spelling.resolve(name, all);
+    if (computed.isPresent()) {
+      String kind = table.columns().get(all.indexOf(computed.get())).kind();
+      return new FloeException(
+          ErrorCode.COLUMN_MISMATCH,
+          "%s, which is %s in %s, so ClickHouse computes it".formatted(named, kind, label()),
+          "Leave it out, or make it a DEFAULT column");
+    }
+    return new FloeException(
+        ErrorCode.COLUMN_MISMATCH,
+        "%s, but %s has no such column that can be written".formatted(named, label()),
+        Spelling.suggest(name, table.feedable()));
   }
 
   /**

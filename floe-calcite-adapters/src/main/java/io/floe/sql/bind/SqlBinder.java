@@ -5,6 +5,7 @@ import io.floe.config.Entity;
 import io.floe.config.option.Options;
 import io.floe.load.Binder;
 import io.floe.load.LoadPlan;
+import io.floe.sql.catalog.Catalog;
 import io.floe.sql.catalog.SessionState;
 import io.floe.sql.plan.QueryPlanner;
 import io.floe.sql.system.SystemNamespace;
@@ -25,14 +26,8 @@ public record SqlBinder(SessionState session, Options options, Optional<String> 
   }
 
   public Insert plan(Function<InsertPlanner, Insert> planning, Execution execution) {
-    return QueryPlanner.explained(
-        execution,
-        () ->
-            planning.apply(
-                new InsertPlanner(
-                    session,
-                    SystemNamespace.catalog(session, options, runId, execution),
-                    options,
-                    execution.cancellation())));
+    Catalog catalog = SystemNamespace.catalog(session, options, runId, execution);
+    InsertPlanner planner = new InsertPlanner(session, catalog, options, execution.cancellation());
+    return QueryPlanner.explained(execution, () -> planning.apply(planner));
   }
 }

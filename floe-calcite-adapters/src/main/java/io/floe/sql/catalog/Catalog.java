@@ -55,54 +55,42 @@ public final class Catalog {
   /** A configured database, by its name. */
   public SourceNamespace connection(String name) {
     Set<String> names = Maps.filterValues(namespaces, SourceNamespace.class::isInstance).keySet();
-    return (SourceNamespace)
-        requireNonNull(
-            namespaces.get(
-                Spelling.resolve(name, names)
-                    .orElseThrow(
-                        () ->
-                            new FloeException(
-                                ErrorCode.TABLE_NOT_FOUND,
-                                "There is no connection of the name that was given",
-                                Spelling.suggest(name, names)))));
+    Optional<String> exact = Spelling.resolve(name, names);
+    if (exact.isEmpty()) {
+      throw notFound(
+          "There is no connection of the name that was given", Spelling.suggest(name, names));
+    }
+    return (SourceNamespace) requireNonNull(namespaces.get(exact.get()));
   }
 
   /** Takes {@code connection.table} or {@code connection.schema.table}. */
   public Found find(List<String> name) {
     String written = String.join(".", name);
     if (name.size() < 2 || name.size() > 3) {
-      throw new FloeException(
-          ErrorCode.TABLE_NOT_FOUND,
+      throw notFound(
           "There is no table " + written,
           "Write <schema>.<table>, where the schema is one of "
               + String.join(", ", namespaces.keySet()));
     }
 
-    String connection =
-        Spelling.resolve(name.get(0), namespaces.keySet())
-            .orElseThrow(
-                () ->
-                    new FloeException(
-                        ErrorCode.TABLE_NOT_FOUND,
-                        "There is no connection " + name.get(0) + " for the table " + written,
-                        Spelling.suggest(name.get(0), namespaces.keySet())));
+    Optional<String> known = Spelling.resolve(name.get(0), namespaces.keySet());
+    if (known.isEmpty()) {
+      throw notFound(
+          "There is no connection " + name.get(0) + " for the table " + written,
+          Spelling.suggest(name.get(0), namespaces.keySet()));
+    }
+    String connection = known.get();
     Namespace namespace = requireNonNull(namespaces.get(connection));
     List<String> exact = new ArrayList<>(List.of(connection));
     if (name.size() == 3) {
-      SourceNamespace other =
-          namespace
-              .sibling(name.get(1))
-              .orElseThrow(
-                  () ->
-                      new FloeException(
-                          ErrorCode.TABLE_NOT_FOUND,
-                          "There is no schema or database "
-                              + name.get(1)
-                              + " for the table "
-                              + written,
-                          "Check its name, and the user's grants"));
-      exact.add(other.schema());
-      namespace = other;
+      Optional<SourceNamespace> other = namespace.sibling(name.get(1));
+      if (other.isEmpty()) {
+        throw notFound(
+            "There is no schema or database " + name.get(1) + " for the table " + written,
+            "Check its name, and the user's grants");
+      }
+      exact.add(other.get().schema());
+      namespace = other.get();
     }
     exact.add(namespace.require(name.get(name.size() - 1)));
     return new Found(namespace, List.copyOf(exact));
@@ -119,5 +107,9 @@ public final class Catalog {
     schema.add(
         name.get(name.size() - 1),
         new RelationTable(() -> found.namespace.relation(found.table())));
+  }
+
+  private static FloeException notFound(String problem, String remedy) {
+    return new FloeException(ErrorCode.TABLE_NOT_FOUND, problem, remedy);
   }
 }

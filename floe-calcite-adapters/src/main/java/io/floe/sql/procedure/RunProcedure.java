@@ -1,5 +1,7 @@
 package io.floe.sql.procedure;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Maps;
 import io.floe.config.Entity;
 import io.floe.error.ErrorCode;
@@ -11,8 +13,11 @@ import io.floe.sql.statement.StatementContext;
 import io.floe.sql.statement.StatementResult;
 import io.floe.sql.system.RunTable;
 import io.floe.type.Column;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** {@code CALL floe.run}: loads entities from their own queries. */
@@ -50,21 +55,17 @@ final class RunProcedure implements Procedure {
           "No entity has a query for floe.run to load",
           "Give one a source with a query, or load with INSERT");
     }
-    return names.isEmpty()
-        ? List.copyOf(loadable.values())
-        : names.stream()
-            .map(String::valueOf)
-            .map(
-                name ->
-                    Spelling.resolve(name, loadable.keySet())
-                        .map(loadable::get)
-                        .orElseThrow(
-                            () ->
-                                new FloeException(
-                                    ErrorCode.INVALID_STATEMENT,
-                                    "There is no entity " + name + " that has a query",
-                                    Spelling.suggest(name, loadable.keySet()))))
-            .distinct()
-            .toList();
+    Set<Entity> chosen = new LinkedHashSet<>();
+    for (Object name : names) {
+      Optional<String> exact = Spelling.resolve(String.valueOf(name), loadable.keySet());
+      if (exact.isEmpty()) {
+        throw new FloeException(
+            ErrorCode.INVALID_STATEMENT,
+            "There is no entity " + name + " that has a query",
+            Spelling.suggest(String.valueOf(name), loadable.keySet()));
+      }
+      chosen.add(requireNonNull(loadable.get(exact.get())));
+    }
+    return List.copyOf(names.isEmpty() ? loadable.values() : chosen);
   }
 }
