@@ -25,6 +25,7 @@ import javax.net.ssl.SSLServerSocket;
 
 /** An HTTP proxy on loopback, in front of one server, that breaks the requests it is told to. */
 public final class FaultProxy implements Closeable {
+  private static final int IDLE_MILLIS = 15_000;
   private static final byte[] UNAVAILABLE =
       "HTTP/1.1 503 Service Unavailable\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
           .getBytes(US_ASCII);
@@ -150,7 +151,11 @@ public final class FaultProxy implements Closeable {
   }
 
   private void serve(Socket client) throws Exception {
+    // A request that is cancelled early leaves a connection in the client's pool that sends
+    // nothing.
+    client.setSoTimeout(IDLE_MILLIS);
     ProxiedRequest request = ProxiedRequest.read(new BufferedInputStream(client.getInputStream()));
+    client.setSoTimeout(0);
     Fault fault = script.on(note(request), request);
     if (fault == Fault.STALL) {
       awaitHangUp(client);
