@@ -30,7 +30,7 @@ public record PublishStrategy(WriteRequest request, PublishMode publish, boolean
     BatchSettings.checkColumns(request);
     EphemeralColumns.check(request);
     boolean rebuilds = request.mode().isMerge() && !MergeRequirements.appendsAsMerge(request);
-    boolean replaces = rebuilds || request.mode() == WriteMode.OVERWRITE;
+    boolean replaces = replacesRows(request, rebuilds);
     if (rebuilds) {
       MergeRequirements.checkRebuild(request);
     }
@@ -79,9 +79,11 @@ public record PublishStrategy(WriteRequest request, PublishMode publish, boolean
     }
     return publish == PublishMode.DIRECT
         ? new DirectPublication(request, context)
-        : stager(request)
-            .orElseThrow()
-            .open(request, rebuilds || request.mode() == WriteMode.OVERWRITE, context);
+        : stager(request).orElseThrow().open(request, replacesRows(request, rebuilds), context);
+  }
+
+  private static boolean replacesRows(WriteRequest request, boolean rebuilds) {
+    return rebuilds || request.mode() == WriteMode.OVERWRITE;
   }
 
   private static PublishStrategy direct(WriteRequest request, boolean rebuilds) {
