@@ -4,6 +4,7 @@ import com.google.common.base.Throwables;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import java.sql.SQLWarning;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
@@ -23,6 +24,7 @@ public final class Execution implements AutoCloseable {
   private final long batchBytes;
   private final Consumer<SQLWarning> warnings;
   private final AtomicLong heapBytes = new AtomicLong();
+  private final AtomicInteger holders;
 
   /** An execution that discards its warnings. */
   public Execution(Cancellation cancellation, long memoryLimit, int batchRows) {
@@ -34,6 +36,7 @@ public final class Execution implements AutoCloseable {
     this.warnings = warnings;
     this.cancellation = cancellation;
     this.allocator = new RootAllocator(memoryLimit);
+    this.holders = new AtomicInteger(1);
     this.batchRows = batchRows;
     this.batchBytes = Math.min(MOST_BATCH_BYTES, memoryLimit / BATCHES_PER_BUDGET);
   }
@@ -42,6 +45,7 @@ public final class Execution implements AutoCloseable {
     this.warnings = whole.warnings;
     this.cancellation = whole.cancellation.child();
     this.allocator = whole.allocator;
+    this.holders = whole.holders;
     this.batchRows = whole.batchRows;
     this.batchBytes = whole.batchBytes / Math.max(1, readers / 2);
   }
@@ -98,10 +102,18 @@ public final class Execution implements AutoCloseable {
     return cancellation.explain(outOfBudget ? overLimit() : FloeException.from(thrown));
   }
 
+  /** Keeps the memory for a call that may outlive the statement, until one more {@link #close}. */
+  public Execution retain() {
+    holders.incrementAndGet();
+    return this;
+  }
+
   /** Throws if a buffer was leaked. */
   @Override
   public void close() {
-    allocator.close();
+    if (holders.decrementAndGet() == 0) {
+      allocator.close();
+    }
   }
 
   private FloeException overLimit() {

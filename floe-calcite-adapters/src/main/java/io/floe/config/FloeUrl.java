@@ -7,10 +7,12 @@ import com.google.common.collect.Maps;
 import io.floe.config.option.Options;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
+import java.io.File;
 import java.net.URLDecoder;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Properties;
+import java.util.regex.Pattern;
 
 /**
  * A JDBC URL together with its connection properties.
@@ -19,6 +21,8 @@ import java.util.Properties;
  */
 public record FloeUrl(String location, Map<String, String> properties) {
   public static final String PREFIX = "jdbc:floe:";
+  private static final Pattern MISPLACED_PARAMETER =
+      Pattern.compile("[;&:,\\s]\\s*+[\\w.]++\\s*+=|://[^/]*@");
 
   /** A parameter of the URL wins over a property of the same name. */
   public static FloeUrl parse(String url, Properties given) {
@@ -26,6 +30,10 @@ public record FloeUrl(String location, Map<String, String> properties) {
     if (parts[0].isBlank()) {
       throw new FloeException(
           ErrorCode.BAD_URL, "The URL names no file", "Write jdbc:floe:<path of the YAML file>");
+    }
+    // Such a path would be quoted, with its password, in the error that it does not exist.
+    if (MISPLACED_PARAMETER.matcher(parts[0]).find() && !new File(parts[0].strip()).isFile()) {
+      throw malformed();
     }
     Map<String, String> properties = new LinkedHashMap<>();
     given.stringPropertyNames().forEach(name -> properties.put(name, given.getProperty(name)));
@@ -66,6 +74,6 @@ public record FloeUrl(String location, Map<String, String> properties) {
     return new FloeException(
         ErrorCode.BAD_URL,
         "The URL's parameters are malformed",
-        "Write ?name=value&name=value, with %25 for a % and %26 for an & inside a value");
+        "Write jdbc:floe:<path>?name=value&name=value, with %25 for a % and %26 for an & inside a value");
   }
 }

@@ -87,11 +87,11 @@ public record RunRecord(
         next);
   }
 
-  /** As it reads once its process is gone. */
+  /** As it reads once its lease has ended with no outcome stored. */
   public RunRecord died(Instant lastSeen) {
     String error =
         ErrorCode.RUN_DIED.label()
-            + ": The process of run %s ended before the run did; the target's state is %s. %s"
+            + ": Run %s has no outcome on record: its process was stopped, or could not write the report folder; the target's state is %s. %s"
                 .formatted(
                     runId,
                     progress.targetState,

@@ -46,7 +46,7 @@ final class Load {
   }
 
   RunRecord run() {
-    boolean interrupted = false;
+
     try (Cleanup turn = new Cleanup()) {
       try {
         recorder.start();
@@ -60,21 +60,13 @@ final class Load {
             .runThatPublishedTheKey()
             .ifPresentOrElse(recorder::skipped, this::stageAndPublish);
       } catch (RuntimeException | Error e) {
-        // An interrupt would close every file that the outcome is written to.
-        interrupted = Thread.interrupted();
-        if (interrupted) {
-          context.cancellation().cancel();
-        }
+
         throw fail(e);
       } finally {
         publishing.storeOutcome();
         recorder.store();
         publications.discard();
         recorder.close(details());
-      }
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
       }
     }
     return recorder.record();

@@ -7,6 +7,7 @@ import io.floe.error.FloeException;
 import io.floe.error.TargetState;
 import io.floe.gate.rule.Tally;
 import io.floe.ledger.LoadKeyUse;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -50,7 +51,8 @@ final class PublishStep {
     Tally tally = recorder.tally();
     if (plan.identity().mode() == WriteMode.OVERWRITE
         && tally.rows() == tally.rejected()
-        && !plan.identity().options().allowEmpty()) {
+        && !plan.identity().options().allowEmpty()
+        && !(tally.rows() == 0 && isEmptyAlready())) {
       throw new FloeException(
           ErrorCode.LOAD_ABORTED,
           "The overwrite would leave the table empty: "
@@ -82,6 +84,16 @@ final class PublishStep {
           .warnIfFails(
               () -> storeWatermark(publication.state()), "The next run starts where this one did.");
     }
+  }
+
+  /** By the server's own count of the table, from which no row policy hides a row. */
+  private boolean isEmptyAlready() {
+    return plan.request()
+        .server()
+        .query(
+            "SELECT total_rows FROM system.tables WHERE " + plan.request().target().name().filter(),
+            run.context().cancellation())
+        .equals(List.of(List.of("0")));
   }
 
   private void storeLoadKey(TargetState state) {

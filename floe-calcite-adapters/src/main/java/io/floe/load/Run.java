@@ -74,12 +74,8 @@ public final class Run implements AutoCloseable {
 
   @Override
   public void close() {
-    // An interrupt would close the files that the summary is written to.
-    boolean interrupted = Thread.interrupted();
+
     context.warnIfFails(() -> log.end(records()), "The run's summary was not written.");
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
   }
 
   RunContext context() {

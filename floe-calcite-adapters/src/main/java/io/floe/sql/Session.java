@@ -35,6 +35,7 @@ public final class Session implements AutoCloseable {
 
   private final SessionOptions options;
   private final SessionState session;
+  private final Cancellation browsing = new Cancellation();
 
   /** Reads the configuration, and opens no database. */
   public Session(FloeUrl url, Consumer<SQLWarning> warnings) {
@@ -88,13 +89,14 @@ public final class Session implements AutoCloseable {
   public <T> T browse(Function<Catalog, T> look) {
     Options current = options.current();
     try (Execution execution =
-        new Execution(new Cancellation(), current.memoryLimit(), current.batchRows())) {
+        new Execution(browsing, current.memoryLimit(), current.batchRows())) {
       return look.apply(SystemNamespace.catalog(session, current, Optional.empty(), execution));
     }
   }
 
   @Override
   public void close() {
+    browsing.cancel();
     try (Cleanup cleanup = new Cleanup()) {
       session.databases().forEach(cleanup::own);
     }

@@ -34,6 +34,7 @@ class FloeStatement extends AvaticaStatement implements SqlExceptionProxy.Owner 
   private final Warnings warnings = new Warnings();
   private final List<Command> commands = new ArrayList<>();
   private volatile Cancellation running = new Cancellation();
+  private volatile Cancellation describing = new Cancellation();
   private volatile int timeoutSeconds;
   private boolean poolable = this instanceof PreparedStatement;
 
@@ -113,14 +114,14 @@ class FloeStatement extends AvaticaStatement implements SqlExceptionProxy.Owner 
       "UnsynchronizedOverridesSynchronized") // The running statement holds the monitor.
   public void cancel() throws SQLException {
     checkOpen();
-    running.cancel();
+    interrupt();
   }
 
   @Override
   @SuppressWarnings(
       "UnsynchronizedOverridesSynchronized") // Likewise; the inherited close waits for it.
   public void close() throws SQLException {
-    running.cancel();
+    interrupt();
     super.close();
   }
 
@@ -210,6 +211,7 @@ class FloeStatement extends AvaticaStatement implements SqlExceptionProxy.Owner 
   /** Stops what is running, without waiting for it. */
   final void interrupt() {
     running.cancel();
+    describing.cancel();
   }
 
   /** Stops at the first step that fails, and tells the counts of those before it. */
@@ -259,6 +261,8 @@ class FloeStatement extends AvaticaStatement implements SqlExceptionProxy.Owner 
    * count.
    */
   final Optional<List<Column>> describe(Command command, List<@Nullable Object> parameters) {
+    Cancellation cancellation = new Cancellation();
+    describing = cancellation;
     return owner
         .session()
         .describe(
@@ -267,7 +271,7 @@ class FloeStatement extends AvaticaStatement implements SqlExceptionProxy.Owner 
                 List.of(parameters),
                 0,
                 Duration.ofSeconds(timeoutSeconds),
-                new Cancellation(),
+                cancellation,
                 warnings));
   }
 

@@ -6,9 +6,13 @@ import com.clickhouse.client.api.query.QuerySettings;
 import com.clickhouse.jdbc.ConnectionImpl;
 import com.clickhouse.jdbc.StatementImpl;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableMap;
+import io.floe.batch.Cancellation;
 import io.floe.batch.Cleanup;
+import io.floe.batch.Worker;
 import io.floe.config.ConnectionConfig;
 import io.floe.config.TransportOptions;
+import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Redactor;
 import java.io.IOException;
@@ -26,12 +30,13 @@ import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLContext;
+import org.slf4j.LoggerFactory;
 
 /**
  * Opens clickhouse-jdbc's connections to one server, and runs queries on them. No server session is
  * used: settings go with each request.
  */
-public final class ClickHouseConnector {
+public final class ClickHouseConnector implements AutoCloseable {
   public static final String CLIENT_NAME = "floe-jdbc";
 
   /** Below the server's own, so that no request goes into a socket which it is closing. */
@@ -45,6 +50,7 @@ public final class ClickHouseConnector {
   private final ClickHouseRetries retries;
   private final Supplier<SSLContext> trust;
   private volatile boolean hasAnswered;
+  private volatile boolean closed;
 
   public ClickHouseConnector(ConnectionConfig.ClickHouse config, Redactor redactor) {
     this.config = config;
@@ -56,18 +62,35 @@ public final class ClickHouseConnector {
   /**
    * The first one returns once the server has answered, so that a wrong address fails in seconds.
    */
-  public ConnectionImpl connect() {
+  public ConnectionImpl connect(Cancellation cancellation) {
+    checkOpen();
     try (Cleanup opening = new Cleanup()) {
       ConnectionImpl connection =
           opening.own(new ConnectionImpl("jdbc:clickhouse:" + config.url() + "/", properties()));
       if (!hasAnswered) {
-        retries.connecting(() -> ping(connection));
+        Worker.run(
+            cancellation,
+            Duration.ZERO,
+            () -> retries.connecting(cancellation, () -> ping(connection)));
       }
       hasAnswered = true;
       opening.handOver();
       return connection;
     } catch (SQLException | RuntimeException e) {
       throw errors.ofConnect(e);
+    }
+  }
+
+  /** No connection is opened from now on, not even for a statement that is still running. */
+  @Override
+  public void close() {
+    closed = true;
+  }
+
+  void checkOpen() {
+    if (closed) {
+      throw new FloeException(
+          ErrorCode.CONNECTION_CLOSED, "The connection is closed", "Open a new one");
     }
   }
 
@@ -93,8 +116,24 @@ public final class ClickHouseConnector {
     StatementImpl statement = connection.createStatement().unwrap(StatementImpl.class);
     statement.setEscapeProcessing(false);
     statement.getLocalSettings().setQueryId("floe-" + UUID.randomUUID());
-    settings.forEach(statement.getLocalSettings()::serverSetting);
+    unlogged(settings).forEach(statement.getLocalSettings()::serverSetting);
     return statement;
+  }
+
+  /**
+   * If one of the settings holds a secret, adds the one that keeps them all out of the query log.
+   */
+  Map<String, String> unlogged(Map<String, String> settings) {
+    return settings.values().stream().anyMatch(this::holdsASecret)
+        ? ImmutableMap.<String, String>builder()
+            .putAll(settings)
+            .put("log_query_settings", "0")
+            .buildKeepingLast()
+        : settings;
+  }
+
+  boolean holdsASecret(String value) {
+    return !errors.redactor().redact(value).equals(value);
   }
 
   /**
@@ -120,15 +159,25 @@ public final class ClickHouseConnector {
   }
 
   /** Tries to have the server stop the query of a statement whose connection has been closed. */
-  public void kill(Statement statement) {
-    askAbout(statement, "KILL QUERY WHERE query_id = %s ASYNC");
+  public void kill(Statement statement, Cancellation cancellation) {
+    tryToKill(cancellation, () -> askAbout(statement, "KILL QUERY WHERE query_id = %s ASYNC"));
+  }
+
+  /** A server that has stopped answering would not answer this either. */
+  static void tryToKill(Cancellation cancellation, Runnable request) {
+    try {
+      Worker.run(cancellation, Worker.GRACE, request);
+    } catch (FloeException e) {
+      LoggerFactory.getLogger(ClickHouseConnector.class)
+          .debug("An abandoned statement runs to its end: {}", e.getMessage());
+    }
   }
 
   /**
    * Gives no rows if the server is gone, or the user lacks the grant: neither call is essential.
    */
   private List<GenericRecord> askAbout(Statement statement, String sql) {
-    try (ConnectionImpl other = connect()) {
+    try (ConnectionImpl other = connect(new Cancellation())) {
       return other
           .getClient()
           .queryAll(

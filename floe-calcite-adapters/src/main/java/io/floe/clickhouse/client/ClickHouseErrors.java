@@ -39,6 +39,25 @@ public record ClickHouseErrors(ConnectionConfig.ClickHouse config, Redactor reda
   private static final Set<Integer> PASSING_CODES =
       Set.of(3, 32, 33, 159, 202, 209, 210, 216, 241, 242, 252, 271, 285, 319, 373, 999);
 
+  /** The codes with which a constraint or a function refuses a value. */
+  private static final Set<Integer> VALUE_CODES =
+      Set.of(
+          6, 25, 26, 27, 32, 36, 38, 41, 53, 69, 70, 72, 117, 128, 130, 131, 153, 190, 321, 349,
+          376, 395, 407, 427, 441, 467, 469, 675, 676, 691);
+
+  /** ClickHouse quotes a row's values when a constraint or an expression fails. */
+  private static final Pattern ROW_VALUES =
+      Pattern.compile("(?s)Column values: .*|'(?:[^'\\\\]++|\\\\.)*+'");
+
+  /** Whether the server failed on a value of some row, and would take other rows. */
+  public static boolean isOfAValue(FloeException failure) {
+    return VALUE_CODES.contains(failure.fault().number()) && !failure.fault().passing();
+  }
+
+  static String withoutValues(String message) {
+    return ROW_VALUES.matcher(message).replaceAll("...");
+  }
+
   /** The last argument may take more out of the server's message. */
   public FloeException of(Throwable failure, UnaryOperator<String> censor) {
     return FloeException.within(failure)
@@ -112,15 +131,17 @@ public record ClickHouseErrors(ConnectionConfig.ClickHouse config, Redactor reda
           "Check the user and the password",
           new DatabaseFault(code, false, ""));
     }
-    String message =
-        censor.apply(
-            CharMatcher.whitespace()
-                .trimAndCollapseFrom(
-                    redactor
-                        .redact(String.valueOf(server.getMessage()))
-                        .replaceFirst("(?s) *\\(version \\d.*", "")
-                        .replaceFirst("^Code: \\d+\\. DB::Exception: ", ""),
-                    ' '));
+    String words =
+        CharMatcher.whitespace()
+            .trimAndCollapseFrom(
+                redactor
+                    .redact(String.valueOf(server.getMessage()))
+                    .replaceFirst("(?s) *\\(version \\d.*", "")
+                    .replaceFirst("^Code: \\d+\\. DB::Exception: ", ""),
+                ' ');
+    // An empty text that is cast to a number has the code of a cut body.
+    boolean inAFunction = VALUE_CODES.contains(code) && words.contains("while executing");
+    String message = inAFunction ? withoutValues(words) : censor.apply(words);
     return new FloeException(
         ErrorCode.CLICKHOUSE_FAILED,
         problem + message,
@@ -131,7 +152,9 @@ public record ClickHouseErrors(ConnectionConfig.ClickHouse config, Redactor reda
         },
         new DatabaseFault(
             code,
-            PASSING_CODES.contains(code) && !message.contains("Too many partitions"),
+            PASSING_CODES.contains(code)
+                && !inAFunction
+                && !message.contains("Too many partitions"),
             message));
   }
 

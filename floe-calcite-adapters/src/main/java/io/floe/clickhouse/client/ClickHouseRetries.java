@@ -40,10 +40,10 @@ public record ClickHouseRetries(TransportOptions transport) {
         step);
   }
 
-  void connecting(Runnable ping) {
+  void connecting(Cancellation cancellation, Runnable ping) {
     run(
         policy(BRIEF_ATTEMPTS, transport.connectTimeout()),
-        new Cancellation(),
+        cancellation,
         () -> {
           ping.run();
           return true;

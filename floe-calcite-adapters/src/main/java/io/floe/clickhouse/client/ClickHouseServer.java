@@ -8,6 +8,7 @@ import com.clickhouse.jdbc.ConnectionImpl;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
 import io.floe.batch.Cancellation;
+import io.floe.batch.Cleanup;
 import io.floe.config.ConnectionConfig;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
@@ -23,18 +24,13 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
  * Sends the driver's own statements and a load's batches to one ClickHouse connection. It connects
  * on first use. A user's SELECT goes through {@code ClickHouseSource} instead.
  */
 public final class ClickHouseServer implements AutoCloseable {
-  /** ClickHouse quotes a row's values when a constraint or a default expression fails. */
-  private static final Pattern ROW_VALUES =
-      Pattern.compile("(?s)Column values: .*|'(?:[^'\\\\]++|\\\\.)*+'");
 
   /** With these it refuses a request before acting on it: names, structure, grants and quotas. */
   private static final Set<Integer> REFUSED_AT_THE_START =
@@ -43,7 +39,7 @@ public final class ClickHouseServer implements AutoCloseable {
   private final ConnectionConfig.ClickHouse config;
   private final ClickHouseConnector connector;
   private final ServerSettings settings = new ServerSettings(this);
-  private @Nullable Clients clients;
+  private volatile @Nullable Clients clients;
 
   /** The first sends batches, and the second statements. */
   private record Clients(ConnectionImpl batches, SqlClient statements) {}
@@ -68,7 +64,7 @@ public final class ClickHouseServer implements AutoCloseable {
     Map<String, String> parameters = new HashMap<>(given);
     parameters.put(SqlClient.FORMAT, "Null");
     try {
-      attended(sql, parameters, cancellation);
+      attended(sql, connector.unlogged(parameters), cancellation);
     } catch (FloeException e) {
       throw e.code() == ErrorCode.CONNECTION_LOST
           ? new FloeException(
@@ -81,6 +77,7 @@ public final class ClickHouseServer implements AutoCloseable {
 
   @Override
   public synchronized void close() {
+    connector.close();
     Clients open = clients;
     clients = null;
     if (open != null) {
@@ -127,7 +124,7 @@ public final class ClickHouseServer implements AutoCloseable {
                 Map.of("query_id", newQueryId()),
                 Optional.of(table),
                 cancellation,
-                ClickHouseServer::withoutValues));
+                ClickHouseErrors::withoutValues));
   }
 
   /** The one row of a query. */
@@ -168,6 +165,35 @@ public final class ClickHouseServer implements AutoCloseable {
   }
 
   /**
+   * Has the server take a setting, and throws if it does not. A secret stays out of the statement,
+   * which is logged.
+   */
+  void trySetting(String name, boolean isKnown, String value, Cancellation cancellation) {
+    boolean isSecret = connector.holdsASecret(value);
+    if (isSecret && name.equals("log_comment")) {
+      throw new FloeException(
+          ErrorCode.BAD_OPTION,
+          "The setting clickhouse.log_comment holds a secret, which ClickHouse would write to its query log",
+          "Take the secret out of it");
+    }
+    if (isSecret && isKnown) {
+      retrying(
+          cancellation,
+          () ->
+              request(
+                  "SELECT 1",
+                  connector.unlogged(Map.of(name, value)),
+                  Optional.empty(),
+                  cancellation,
+                  UnaryOperator.identity()));
+    } else {
+      query(
+          "SELECT 1 SETTINGS %s = %s".formatted(Sql.name(name), isSecret ? "''" : Sql.text(value)),
+          cancellation);
+    }
+  }
+
+  /**
    * Runs a statement over many rows, once. Its progress keeps the timeout away, and it is stopped
    * if its answer is given up.
    */
@@ -187,10 +213,12 @@ public final class ClickHouseServer implements AutoCloseable {
         String.valueOf(config.transport().timeout().toMillis() / 3));
     try {
       return request(
-          sql, parameters, Optional.empty(), cancellation, ClickHouseServer::withoutValues);
+          sql, parameters, Optional.empty(), cancellation, ClickHouseErrors::withoutValues);
     } catch (FloeException e) {
       if (e.fault().number() == 0) {
-        kill(queryId);
+        ClickHouseConnector.tryToKill(
+            cancellation,
+            () -> once("KILL QUERY WHERE query_id = " + Sql.text(queryId) + " ASYNC"));
       }
       throw e;
     }
@@ -206,16 +234,16 @@ public final class ClickHouseServer implements AutoCloseable {
     cancellation.check();
     String id = newQueryId();
     InsertSettings request = new InsertSettings().setQueryId(id);
-    batchSettings.forEach(request::serverSetting);
+    connector.unlogged(batchSettings).forEach(request::serverSetting);
     String target = table.sql() + " (" + Sql.names(Lists.transform(columns, Column::name)) + ")";
     try {
-      Client client = clients().batches.getClient();
+      Client client = clients(cancellation).batches.getClient();
       try (Cancellation.Registration unused =
           cancellation.onCancel(() -> client.cancelTransportRequest(id))) {
         client.insert(target, onlyOnce(batch), ClickHouseFormat.ArrowStream, request).get().close();
       }
     } catch (Exception e) {
-      throw connector.errors().of(e, ClickHouseServer::withoutValues);
+      throw connector.errors().of(e, ClickHouseErrors::withoutValues);
     }
   }
 
@@ -233,7 +261,7 @@ public final class ClickHouseServer implements AutoCloseable {
       UnaryOperator<String> censor) {
     cancellation.check();
     try {
-      return clients().statements.send(sql, parameters, table, cancellation);
+      return clients(cancellation).statements.send(sql, parameters, table, cancellation);
     } catch (IOException | RuntimeException e) {
       throw connector.errors().of(e, censor);
     }
@@ -253,23 +281,28 @@ public final class ClickHouseServer implements AutoCloseable {
     };
   }
 
-  private void kill(String queryId) {
-    try {
-      once("KILL QUERY WHERE query_id = " + Sql.text(queryId) + " ASYNC");
-    } catch (FloeException e) {
-      LoggerFactory.getLogger(ClickHouseServer.class)
-          .debug("An abandoned statement runs to its end: {}", e.getMessage());
+  /**
+   * It holds no lock while it waits for the server, so that a close or a cancel never waits with
+   * it.
+   */
+  private Clients clients(Cancellation cancellation) {
+    Clients open = clients;
+    if (open != null) {
+      return open;
     }
-  }
-
-  private static String withoutValues(String message) {
-    return ROW_VALUES.matcher(message).replaceAll("...");
-  }
-
-  private synchronized Clients clients() {
-    if (clients == null) {
-      clients = new Clients(connector.connect(), new SqlClient(config, connector::trust));
+    try (Cleanup opening = new Cleanup()) {
+      Clients fresh =
+          new Clients(
+              opening.own(connector.connect(cancellation)),
+              opening.own(new SqlClient(config, connector::trust)));
+      synchronized (this) {
+        connector.checkOpen();
+        if (clients == null) {
+          clients = fresh;
+          opening.handOver();
+        }
+        return clients;
+      }
     }
-    return clients;
   }
 }

@@ -51,8 +51,7 @@ public final class ServerSettings {
       return;
     }
     try {
-      server.query(
-          "SELECT 1 SETTINGS %s = %s".formatted(Sql.name(name), Sql.text(value)), cancellation);
+      server.trySetting(name, isKnown, value, cancellation);
     } catch (FloeException e) {
       if (e.code() != ErrorCode.CLICKHOUSE_FAILED) {
         throw e;

@@ -100,7 +100,7 @@ public final class SqlClient implements AutoCloseable {
       Cancellation cancellation)
       throws IOException {
     ClassicRequestBuilder request =
-        ClassicRequestBuilder.get(config.url().resolve("/"))
+        ClassicRequestBuilder.get(config.url() + "/")
             .addParameter("database", config.database())
             .addParameter("wait_end_of_query", "1");
     boolean wantsRows = !parameters.containsKey(FORMAT);

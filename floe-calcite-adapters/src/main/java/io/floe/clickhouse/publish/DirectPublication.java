@@ -64,6 +64,14 @@ final class DirectPublication implements Publication {
                   "The table of a view of %s has no deduplication window that this user can see, so a repeated load would double its rows. Give it a non_replicated_deduplication_window, or use floe.load_key."
                       .formatted(target.name())));
     }
+    if (request.mode() == WriteMode.OVERWRITE && target.topology().feedsViews()) {
+      context
+          .warnings()
+          .accept(
+              ErrorCode.VIEWS_NOT_EMPTIED.warning(
+                  "This overwrite empties %s, but not the tables of its materialized views %s, which get the new rows on top of their old ones. Empty those tables before each overwrite."
+                      .formatted(target.name(), String.join(", ", target.topology().views()))));
+    }
     spool = new Spool();
   }
 

@@ -2,6 +2,7 @@ package io.floe.clickhouse.publish;
 
 import com.google.common.collect.ImmutableMap;
 import io.floe.batch.Cancellation;
+import io.floe.batch.Worker;
 import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.client.Sql;
 import io.floe.clickhouse.client.TableName;
@@ -83,11 +84,12 @@ final class StagingTable {
         context.cancellation(),
         () -> {
           try {
-            // Never cancelled, since the DROP could overtake it.
-            return server.once(sql, settings);
+            // Not broken off by a cancel, since the DROP could overtake it.
+            Worker.run(context.cancellation(), Worker.GRACE, () -> server.once(sql, settings));
+            return true;
           } catch (FloeException e) {
             // One that went unanswered may yet arrive after the DROP.
-            if (e.code() == ErrorCode.CONNECTION_LOST) {
+            if (e.code() == ErrorCode.CONNECTION_LOST || context.cancellation().isCancelled()) {
               context.stagingLog().keep();
             }
             throw e;

@@ -48,7 +48,7 @@ public final class ClickHouseSource implements Source {
               ClickHouseStream stream =
                   new ClickHouseStream(
                       connector,
-                      idle.take().orElseGet(connector::connect),
+                      idle.take().orElseGet(() -> connector.connect(execution.cancellation())),
                       idle,
                       query.formats(),
                       execution);

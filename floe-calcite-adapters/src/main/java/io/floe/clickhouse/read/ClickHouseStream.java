@@ -97,7 +97,7 @@ final class ClickHouseStream implements BatchStream {
     idle.give(connection, ended && !cancelled && closeStatement());
     // A query that is sending nothing would not notice its closed socket.
     if (!ended && statement != null && (results != null || cancelled)) {
-      connector.kill(statement);
+      connector.kill(statement, execution.cancellation());
     }
   }
 

@@ -12,6 +12,9 @@ import java.util.regex.Pattern;
  * @param clause with its arguments, keys and settings
  */
 public record TableEngine(String name, String clause, String sortingKey) {
+  /** Matches the names of the engines whose merges can leave no row of a key. */
+  static final String CANCELS_ROWS = "Collapsing|Summing";
+
   private static final Pattern ON_ONE_SERVER =
       Pattern.compile(
           "(Replacing|Summing|Aggregating|Collapsing|VersionedCollapsing|Coalescing|Graphite)?MergeTree");

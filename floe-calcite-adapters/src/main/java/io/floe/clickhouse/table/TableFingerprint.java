@@ -1,22 +1,42 @@
 package io.floe.clickhouse.table;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import io.floe.batch.Cancellation;
 import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.client.TableName;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A summary of a table on one server that changes when the table is written to or altered, but not
- * when its parts merge.
+ * when its parts merge or its rows expire. It is stored, so no field is renamed or removed.
  *
  * @param highestBlock of any insert or mutation
+ * @param expiries by partition id, the epoch second from which ClickHouse may empty it by itself
+ * @param takenAt the server's epoch second
  */
-public record TableFingerprint(String uuid, String definition, long highestBlock, long partitions) {
+public record TableFingerprint(
+    String uuid,
+    String definition,
+    long highestBlock,
+    long partitions,
+    Map<String, Long> expiries,
+    long takenAt) {
   private static final String HIGHEST_BLOCK =
       "max(greatest(max_block_number, toInt64(data_version)))";
+
+  /** A stored one may lack its expiries. */
+  public TableFingerprint {
+    expiries = requireNonNullElse(expiries, Map.of());
+  }
 
   public static TableFingerprint of(
       ClickHouseServer server, TableName table, Cancellation cancellation) {
@@ -32,31 +52,42 @@ public record TableFingerprint(String uuid, String definition, long highestBlock
     return server
         .queryIfAllowed(
             """
-        WITH (SELECT any(toString(uuid)) FROM system.tables WHERE %1$s) AS id
-        SELECT id, '', %2$s, 0 FROM system.parts WHERE %1$s AND active HAVING id != ''
-        """
+            WITH (SELECT any(toString(uuid)) FROM system.tables WHERE %1$s) AS id
+            SELECT id, '', %2$s, 0, '', 0 FROM system.parts WHERE %1$s AND active HAVING id != ''
+            """
                 .formatted(table.filter(), HIGHEST_BLOCK),
             cancellation)
         .map(rows -> of(table, rows));
   }
 
   public boolean differsFrom(TableFingerprint earlier) {
+    Set<String> due = Maps.filterValues(earlier.expiries, expiry -> expiry <= takenAt).keySet();
+    long expired = Sets.difference(due, expiries.keySet()).size();
     return !uuid.equals(earlier.uuid)
         || !definition.equals(earlier.definition)
         || highestBlock > earlier.highestBlock
-        || partitions < earlier.partitions;
+        || partitions + expired < earlier.partitions;
   }
 
+  /**
+   * A partition can go once each of its parts can: by a TTL, or at any time if rows cancel out or
+   * have been deleted.
+   */
   private static String query(TableName table) {
     return """
-    SELECT uuid, hex(sipHash128(engine_full, shape)), block, partitions
-    FROM (SELECT uuid, engine_full FROM system.tables WHERE %1$s) t,
-         (SELECT toString(arraySort(groupArray((position, name, type, default_expression)))) AS shape
-          FROM system.columns WHERE %1$s) c,
-         (SELECT %2$s AS block, uniqExactIf(partition_id, rows > 0) AS partitions
-          FROM system.parts WHERE %1$s AND active) p
-    """
-        .formatted(table.filter(), HIGHEST_BLOCK);
+        WITH (SELECT any(match(engine, '%3$s')) FROM system.tables WHERE %1$s) AS cancels,
+          arrayMin(arrayFilter(t -> t > 0, arrayMap(t -> toUInt32(t), [delete_ttl_info_max] || rows_where_ttl_info.max))) AS ttl
+        SELECT uuid, hex(sipHash128(engine_full, shape)), block, partitions, expiries, toUInt32(now())
+        FROM (SELECT uuid, engine_full FROM system.tables WHERE %1$s) t,
+          (SELECT toString(arraySort(groupArray((position, name, type, default_expression)))) AS shape
+           FROM system.columns WHERE %1$s) c,
+          (SELECT max(highest) AS block, countIf(filled) AS partitions,
+             arrayStringConcat(groupArrayIf(partition_id || '=' || toString(expiry), filled AND expiry < 0xFFFFFFFF), ',') AS expiries
+           FROM (SELECT partition_id, %2$s AS highest, sum(rows) > 0 AS filled,
+                   maxIf(multiIf(cancels OR has_lightweight_delete, 0, ttl > 0, ttl, 0xFFFFFFFF), rows > 0) AS expiry
+                 FROM system.parts WHERE %1$s AND active GROUP BY partition_id)) p
+        """
+        .formatted(table.filter(), HIGHEST_BLOCK, TableEngine.CANCELS_ROWS);
   }
 
   private static TableFingerprint of(TableName table, List<List<String>> rows) {
@@ -67,7 +98,14 @@ public record TableFingerprint(String uuid, String definition, long highestBlock
           "Create it, and run the statement again");
     }
     List<String> row = rows.get(0);
+    Map<String, String> expiries =
+        Splitter.on(',').omitEmptyStrings().withKeyValueSeparator('=').split(row.get(4));
     return new TableFingerprint(
-        row.get(0), row.get(1), Long.parseLong(row.get(2)), Long.parseLong(row.get(3)));
+        row.get(0),
+        row.get(1),
+        Long.parseLong(row.get(2)),
+        Long.parseLong(row.get(3)),
+        Map.copyOf(Maps.transformValues(expiries, Long::valueOf)),
+        Long.parseLong(row.get(5)));
   }
 }

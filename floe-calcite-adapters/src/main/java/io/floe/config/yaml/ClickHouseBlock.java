@@ -1,5 +1,6 @@
 package io.floe.config.yaml;
 
+import com.google.common.base.CharMatcher;
 import io.floe.config.ConnectionConfig;
 import io.floe.config.Login;
 import io.floe.config.TransportOptions;
@@ -87,12 +88,17 @@ record ClickHouseBlock(Credentials credentials) {
     if (!scheme.matches("https?") || authority == null) {
       throw value.invalid("not an HTTP URL", remedy);
     }
-    if (authority.contains("@") || url.getRawQuery() != null || url.getRawPath().length() > 1) {
+    if (authority.contains("@") || url.getRawQuery() != null || url.getRawFragment() != null) {
       throw value.invalid(
-          "the URL holds more than a host and a port",
+          "the URL holds more than a host, a port and a path",
           "Use the keys credentials, database and settings for the rest");
     }
     String port = authority.matches(".*:\\d+") ? "" : scheme.equals("http") ? ":8123" : ":8443";
-    return URI.create(scheme + "://" + authority.toLowerCase(Locale.ROOT) + port);
+    return URI.create(
+        scheme
+            + "://"
+            + authority.toLowerCase(Locale.ROOT)
+            + port
+            + CharMatcher.is('/').trimTrailingFrom(url.getRawPath()));
   }
 }

@@ -61,6 +61,16 @@ record YamlValue(YamlFile file, Variables variables, Node node, int line, String
   }
 
   Path asPath() {
+    if (name().strip().matches("(?s)[A-Za-z][A-Za-z0-9+.-]+://.*")) {
+      throw unsupported(
+          "a URL in place of a local path",
+          "Give the path of a file or folder on this machine, such as a mounted volume");
+    }
+    if (name().matches("(?s)~([/\\\\].*)?")) {
+      throw invalid(
+          "a ~ stands for the home folder only in a shell",
+          "Write ${HOME} in its place, or ./~ for a folder of that name");
+    }
     try {
       return file.folder().resolve(name()).normalize();
     } catch (InvalidPathException e) {

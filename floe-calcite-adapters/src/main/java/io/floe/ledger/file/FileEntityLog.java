@@ -1,18 +1,26 @@
 package io.floe.ledger.file;
 
+import io.floe.batch.Cleanup;
 import io.floe.batch.RejectedRow;
 import io.floe.batch.Violation;
 import io.floe.ledger.EntityLog;
 import io.floe.ledger.RejectReader;
 import io.floe.ledger.Report;
 import io.floe.ledger.RunRecord;
+import io.floe.ledger.RunStatus;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
 /** One entity's folder in a run's folder. */
 final class FileEntityLog implements EntityLog {
+  /** Room for the last record, which is given back just before that is written to a full disk. */
+  private static final String RESERVE = ".reserve";
+
+  private static final int RESERVE_BYTES = 32 << 10;
+
   private final Path folder;
   private final RejectLog rejected;
   private final RejectLog warned;
@@ -20,6 +28,7 @@ final class FileEntityLog implements EntityLog {
   FileEntityLog(Path folder) throws IOException {
     this.folder = folder;
     PrivateFiles.createFolders(folder);
+    PrivateFiles.replace(folder.resolve(RESERVE), false, out -> out.write(new byte[RESERVE_BYTES]));
     this.rejected = new RejectLog(folder.resolve(FileLedger.REJECTS));
     this.warned = new RejectLog(folder.resolve("warned.jsonl"));
   }
@@ -46,8 +55,16 @@ final class FileEntityLog implements EntityLog {
 
   @Override
   public void write(RunRecord record, boolean durable) {
-    rejected.flush(durable);
-    store(FileLedger.RECORD, durable, record);
+    if (record.progress().status() == RunStatus.RUNNING) {
+      rejected.flush(durable);
+      store(FileLedger.RECORD, durable, record);
+      return;
+    }
+    try (Cleanup outcome = new Cleanup()) {
+      // Stored even if the last rejects cannot be.
+      outcome.own(() -> storeOutcome(record, durable));
+      outcome.own(() -> rejected.flush(durable));
+    }
   }
 
   @Override
@@ -62,6 +79,15 @@ final class FileEntityLog implements EntityLog {
     } catch (IOException e) {
       throw FileLedger.failure("write", folder, e);
     }
+  }
+
+  private void storeOutcome(RunRecord record, boolean durable) {
+    try {
+      Files.deleteIfExists(folder.resolve(RESERVE));
+    } catch (IOException e) {
+      throw FileLedger.failure("write", folder, e);
+    }
+    store(FileLedger.RECORD, durable, record);
   }
 
   private void store(String name, boolean durable, Object value) {

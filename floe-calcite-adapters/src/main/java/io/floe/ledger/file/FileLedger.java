@@ -181,6 +181,9 @@ public record FileLedger(Path root) implements Ledger {
   /** An entity may be named after any table, so its name is escaped down to plain ASCII. */
   static String fileName(String entity) {
     String name = new PercentEscaper("-_.", false).escape(entity).replaceFirst("^\\.", "%2E");
+    if (name.equalsIgnoreCase(RunSummary.FILE)) { // That file stands beside the entities' folders.
+      return name.replace(".", "%2E");
+    }
     return name.length() > LONGEST_NAME
         ? name.substring(0, LONGEST_NAME) + "-" + JsonFiles.digest(name)
         : name;
@@ -191,7 +194,12 @@ public record FileLedger(Path root) implements Ledger {
   }
 
   Path folderOf(RunRecord record) {
-    return folderOf(record.runId()).resolve(fileName(record.entity()));
+    Path run = folderOf(record.runId());
+    // Format 1 also allows an entity's folder in the summary's place.
+    return record.entity().equalsIgnoreCase(RunSummary.FILE)
+            && Files.isDirectory(run.resolve(record.entity()))
+        ? run.resolve(record.entity())
+        : run.resolve(fileName(record.entity()));
   }
 
   private Path watermarkFile(TargetId target, String entity) {

@@ -24,17 +24,26 @@ public final class IdleConnection<C> implements AutoCloseable {
   }
 
   /** Keeps or closes a connection that its user is done with. */
-  public synchronized void give(C connection, boolean reusable) {
-    if (reusable && idle == null && !closed) {
-      idle = connection;
-    } else {
+  public void give(C connection, boolean reusable) {
+    // A close may block, and so holds no lock.
+    if (!reusable || !keeps(connection)) {
       closer.accept(connection);
     }
   }
 
   @Override
-  public synchronized void close() {
-    closed = true;
+  public void close() {
+    synchronized (this) {
+      closed = true;
+    }
     take().ifPresent(closer);
+  }
+
+  private synchronized boolean keeps(C connection) {
+    boolean free = idle == null && !closed;
+    if (free) {
+      idle = connection;
+    }
+    return free;
   }
 }

@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 
 /**
  * Breaks off a driver's blocked call when its statement is cancelled. One cancel is not enough: it
- * may come just before the call starts, and psqlODBC ignores it during a fetch.
+ * may come just before the call starts, or between two of its queries.
  */
 public final class QueryCanceller {
   private static final Duration PATIENCE = Duration.ofMillis(200);

@@ -10,10 +10,20 @@ public final class SourceErrors {
   private static final Pattern DENIED =
       Pattern.compile("(?i)permission (was )?denied|command denied|insufficient privileges");
 
+  /** The states of errors about names, grants, connections and resources, which quote no row. */
+  private static final Pattern OF_NO_ROW =
+      Pattern.compile("(0[78A]|2[58]|3.|4[02]|5.|IM)...|HYT0.");
+
+  /** What drivers put before the database's own words. */
+  private static final Pattern PREFIX =
+      Pattern.compile("(\\[[^\\]]*+]|\\(conn=\\d++\\)|ERROR:|[A-Z]{3}-\\d++:| )*+");
+
   private SourceErrors() {}
 
-  /** Takes the driver's SQLState, and its words as they stand in the problem. */
-  public static FloeException ofCall(String problem, String state, String words) {
+  /** Takes what failed, and the driver's SQLState and message. */
+  public static FloeException ofCall(String failure, String state, String message) {
+    String words = withoutValues(state, message);
+    String problem = "%s with SQLState %s: %s".formatted(failure, state, words);
     DatabaseFault fault = new DatabaseFault(0, false, words);
     if (state.matches("08...|57P0.")) {
       return new FloeException(
@@ -29,5 +39,25 @@ public final class SourceErrors {
                 ? "Grant the connection's user SELECT on what the query reads"
                 : "Correct the cause in the source or in its query, then run the statement again";
     return new FloeException(ErrorCode.SOURCE_FAILED, problem, remedy, fault);
+  }
+
+  /** A database quotes the value that it failed on, or puts it after a colon. */
+  private static String withoutValues(String state, String message) {
+    if (OF_NO_ROW.matcher(state).matches() || message.contains(": syntax error")) {
+      return message;
+    }
+    if (state.matches("P0...|45...")) {
+      return "a function raised an error. Its message may quote a row, and is in the database's log";
+    }
+    String words = PREFIX.matcher(message).replaceFirst("");
+    String unquoted =
+        words
+            .replaceFirst("(?s)(?<![A-Za-z])([\"'])(.*\\1|.*)", "...")
+            .replaceFirst("(?s)\\b(DETAIL|Detail|CONTEXT|Where):.*", "");
+    return message.substring(0, message.length() - words.length())
+        + (state.startsWith("2")
+                ? unquoted.replaceFirst("(?s):.*", "").replaceAll("\\b\\d[\\d.:-]*", "...")
+                : unquoted)
+            .strip();
   }
 }

@@ -1,13 +1,13 @@
 package io.floe.source.driver;
 
-import com.google.common.base.Suppliers;
+import io.floe.batch.Execution;
 import io.floe.source.Dialect;
 import io.floe.source.Source;
 import io.floe.source.TypeHint;
 import io.floe.type.Column;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a source behind an ODBC or a JDBC driver does alike: it identifies its vendor on first use,
@@ -18,7 +18,7 @@ import java.util.function.Supplier;
  */
 public abstract class VendorSource<C, P> implements Source, ConnectionProvider.Lifecycle<C> {
   protected final ConnectionProvider<C> provider = new ConnectionProvider<>(this);
-  private volatile Supplier<Identified<P>> database = Suppliers.memoize(this::identify);
+  private volatile @Nullable Identified<P> identified;
 
   /** The database that has answered. */
   public record Identified<P>(Vendor vendor, Dialect dialect, P profile) {}
@@ -27,16 +27,23 @@ public abstract class VendorSource<C, P> implements Source, ConnectionProvider.L
   protected abstract Identified<P> identify();
 
   protected final Vendor vendor() {
-    return database.get().vendor;
+    return database().vendor;
   }
 
   protected final P profile() {
-    return database.get().profile;
+    return database().profile;
+  }
+
+  /**
+   * A statement's first use of the source comes here, so that a cancel ends its wait for the login.
+   */
+  protected final P profile(Execution execution) {
+    return identified == null ? DriverThread.ask(execution, this::profile) : profile();
   }
 
   @Override
   public final Dialect dialect() {
-    return database.get().dialect;
+    return database().dialect;
   }
 
   @Override
@@ -46,12 +53,21 @@ public abstract class VendorSource<C, P> implements Source, ConnectionProvider.L
 
   @Override
   public final void refresh() {
-    database = Suppliers.memoize(this::identify);
+    identified = null;
     provider.closeIdle();
   }
 
   @Override
   public final void close() {
     provider.close();
+  }
+
+  private Identified<P> database() {
+    Identified<P> known = identified;
+    if (known == null) {
+      known = identify();
+      identified = known;
+    }
+    return known;
   }
 }

@@ -30,12 +30,8 @@ record JdbcErrors(ConnectionConfig.Jdbc config, Redactor redactor, VendorList ve
   }
 
   FloeException ofCall(SQLException failure) {
-    String message = message(failure);
     return SourceErrors.ofCall(
-        "The connection %s failed with SQLState %s: %s"
-            .formatted(config.name(), state(failure), message),
-        state(failure),
-        message);
+        "The connection %s failed".formatted(config.name()), state(failure), message(failure));
   }
 
   /** Some drivers repeat the whole URL. */

@@ -12,6 +12,7 @@ import io.floe.source.SourceQuery;
 import io.floe.source.driver.ConnectionProvider;
 import io.floe.source.driver.DescribedColumn;
 import io.floe.source.driver.DriverMetadata;
+import io.floe.source.driver.DriverThread;
 import io.floe.source.driver.Product;
 import io.floe.source.driver.QueryCanceller;
 import java.sql.Connection;
@@ -152,10 +153,14 @@ record JdbcMetadata(Source source, ConnectionProvider<JdbcConnection> provider, 
   }
 
   private <T> T ask(JdbcConnection.Call<T> question) {
-    try (Cleanup owner = new Cleanup()) {
-      JdbcConnection connection = provider.lend(owner, true, execution);
-      return new QueryCanceller(execution.cancellation(), connection::abort, () -> {})
-          .during(() -> connection.call(question));
-    }
+    return DriverThread.ask(
+        execution,
+        () -> {
+          try (Cleanup owner = new Cleanup()) {
+            JdbcConnection connection = provider.lend(owner, true, execution);
+            return new QueryCanceller(execution.cancellation(), connection::abort, () -> {})
+                .during(() -> connection.call(question));
+          }
+        });
   }
 }

@@ -7,6 +7,7 @@ import io.floe.config.ConnectionConfig;
 import io.floe.error.Redactor;
 import io.floe.source.SourceCatalog;
 import io.floe.source.SourceQuery;
+import io.floe.source.driver.DriverThread;
 import io.floe.source.driver.FetchedStream;
 import io.floe.source.driver.Product;
 import io.floe.source.driver.QueryCanceller;
@@ -29,16 +30,20 @@ public final class JdbcSource extends VendorSource<JdbcConnection, JdbcProfile> 
 
   @Override
   public String product(Execution execution) {
-    return probe() + " through JDBC";
+    return DriverThread.ask(execution, this::probe) + " through JDBC";
   }
 
   @Override
   public SourceCatalog catalog(Map<String, String> settings, Execution execution) {
-    return profile().catalog(new JdbcMetadata(this, provider, execution));
+    return profile(execution).catalog(new JdbcMetadata(this, provider, execution));
   }
 
   @Override
   public BatchStream read(SourceQuery query, Map<String, String> settings, Execution execution) {
+    return DriverThread.read(execution, () -> execute(query, execution));
+  }
+
+  private BatchStream execute(SourceQuery query, Execution execution) {
     try (Cleanup opening = new Cleanup()) {
       JdbcConnection connection = provider.lend(opening, query.preparation().isEmpty(), execution);
       query.preparation().ifPresent(connection::execute);

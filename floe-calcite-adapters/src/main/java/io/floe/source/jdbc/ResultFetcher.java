@@ -104,12 +104,12 @@ public final class ResultFetcher implements JdbcFetcher {
 
   @Override
   public void close() {
-    if (ended) {
-      connection.attempt(open -> statement.close());
-    } else {
+    if (!ended) {
       cancel();
       connection.abort();
     }
+    // Some drivers' abort does nothing, and their connection then serves the next query.
+    connection.attempt(open -> statement.close());
   }
 
   private boolean advance() throws SQLException {

@@ -7,24 +7,26 @@ import io.floe.source.FetchFormat;
 import io.floe.source.driver.Fetcher;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 
 /**
- * A column-wise block cursor, for drivers whose SQLSetPos and SQLGetData are right inside a block.
+ * Reads a cursor of the server in column-wise blocks, each the result of a statement of its own. It
+ * needs a driver whose SQLSetPos and SQLGetData are right inside a block.
  *
  * <p>Blocks start small and grow while rows prove short, since the driver holds a whole block in
  * memory that no budget sees.
  */
 public final class BlockFetcher implements Fetcher {
-  /** The driver's own cache, of which every block is a multiple. */
-  public static final int LEAST_ROWS = 16;
+  public static final int FIRST_ROWS = 16;
 
   private static final int MOST_ROWS = 8192;
   private static final short ROW_SUCCESS = 0;
   private static final short ROW_SUCCESS_WITH_INFO = 6;
 
   private final OdbcStatement statement;
+  private final IntFunction<String> nextBlock;
   private final Execution execution;
   private final Cleanup buffers;
   private final List<BoundColumn> columns = new ArrayList<>();
@@ -37,7 +39,17 @@ public final class BlockFetcher implements Fetcher {
   private long blockBytes;
   private boolean ended;
 
-  public BlockFetcher(OdbcStatement statement, List<FetchFormat> formats, Execution execution) {
+  /**
+   * The statement's result is the first block, of {@link #FIRST_ROWS}.
+   *
+   * @param nextBlock gives the statement for that many more rows
+   */
+  public BlockFetcher(
+      OdbcStatement statement,
+      IntFunction<String> nextBlock,
+      List<FetchFormat> formats,
+      Execution execution) {
+    this.nextBlock = nextBlock;
     this.statement = statement;
     this.execution = execution;
     try (Cleanup opening = new Cleanup()) {
@@ -86,11 +98,15 @@ public final class BlockFetcher implements Fetcher {
       return false;
     }
     execution.cancellation().check();
-    int size = nextBlockRows();
+    int size = rows == 0 ? FIRST_ROWS : nextBlockRows();
+    if (rows > 0) {
+      statement.closeResult();
+      statement.execute(nextBlock.apply(size));
+    }
     columns.forEach(column -> column.bind(statement, size));
     statement.setBlock(size, fetched, statuses);
-    ended = !statement.fetch();
-    rows = ended ? 0 : (int) fetched.getLong(0);
+    rows = statement.fetch() ? (int) fetched.getLong(0) : 0;
+    ended = rows < size;
     position = 0;
     blockBytes = 0;
     for (int row = 0; row < rows; row++) {
@@ -99,15 +115,15 @@ public final class BlockFetcher implements Fetcher {
         throw statement.failure("SQLFetch");
       }
     }
-    return !ended;
+    return rows > 0;
   }
 
   private int nextBlockRows() {
     long bound = columns.stream().mapToLong(BoundColumn::nextRowBytes).sum();
-    long rowBytes = Math.max(bound, rows == 0 ? 0 : blockBytes / rows);
+    long rowBytes = Math.max(bound, blockBytes / rows);
     long affordable =
         Math.min(execution.batchBytes() / 2 / rowBytes, Math.min(8L * rows, MOST_ROWS));
-    return (int) Math.max(1, affordable / LEAST_ROWS) * LEAST_ROWS;
+    return (int) Math.max(1, affordable);
   }
 
   /** Of that many rows from the position on. */

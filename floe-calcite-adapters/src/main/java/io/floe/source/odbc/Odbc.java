@@ -168,7 +168,9 @@ public final class Odbc {
 
   static native short SQLSetStmtAttr(long statement, int attribute, long value, int length);
 
-  static native short SQLSetCursorName(long statement, byte[] name, short length);
+  static native short SQLMoreResults(long statement);
+
+  static native short SQLCloseCursor(long statement);
 
   static native short SQLExecDirect(long statement, byte[] sql, int length);
 

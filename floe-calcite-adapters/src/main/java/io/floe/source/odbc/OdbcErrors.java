@@ -24,12 +24,10 @@ record OdbcErrors(ConnectionConfig.Odbc config, Redactor redactor, VendorList ve
   }
 
   FloeException ofCall(String call, OdbcHandle.Diagnosis diagnosis) {
-    String message = redactor.redact(diagnosis.text());
     return SourceErrors.ofCall(
-        "The connection %s failed in %s with SQLState %s: %s"
-            .formatted(config.name(), call, diagnosis.state(), message),
+        "The connection %s failed in %s".formatted(config.name(), call),
         diagnosis.state(),
-        message);
+        redactor.redact(diagnosis.text()));
   }
 
   private String toFindTheDriver(DriverRegistry registry) {

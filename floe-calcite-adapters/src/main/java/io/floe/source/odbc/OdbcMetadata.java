@@ -8,6 +8,7 @@ import io.floe.source.SourceQuery;
 import io.floe.source.driver.ConnectionProvider;
 import io.floe.source.driver.DescribedColumn;
 import io.floe.source.driver.DriverMetadata;
+import io.floe.source.driver.DriverThread;
 import io.floe.source.driver.QueryCanceller;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,10 @@ record OdbcMetadata(
 
   @Override
   public List<DescribedColumn> describe(String query) {
+    return DriverThread.ask(execution, () -> columnsOf(query));
+  }
+
+  private List<DescribedColumn> columnsOf(String query) {
     try (Cleanup owner = new Cleanup();
         OdbcStatement statement = provider.lend(owner, true, execution).newStatement()) {
       return new QueryCanceller(execution.cancellation(), statement::cancel, () -> {})

@@ -9,7 +9,6 @@ import io.floe.source.SourceQuery;
 import io.floe.source.driver.DriverMetadata;
 import io.floe.source.driver.Fetcher;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 
 /** How to read one database through its ODBC driver. */
@@ -45,9 +44,4 @@ public interface OdbcProfile {
   }
 
   Fetcher fetcher(OdbcStatement statement, List<FetchFormat> formats, Execution execution);
-
-  /** A statement that, from another connection, stops a fetch which SQLCancel cannot reach. */
-  default Optional<String> interruption(String cursorName) {
-    return Optional.empty();
-  }
 }

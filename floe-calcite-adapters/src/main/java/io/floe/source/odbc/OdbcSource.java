@@ -6,25 +6,20 @@ import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
 import io.floe.config.ConnectionConfig;
 import io.floe.config.ConnectionString;
-import io.floe.error.FloeException;
 import io.floe.error.Redactor;
 import io.floe.source.SourceCatalog;
 import io.floe.source.SourceQuery;
+import io.floe.source.driver.DriverThread;
 import io.floe.source.driver.FetchedStream;
 import io.floe.source.driver.Fetcher;
 import io.floe.source.driver.QueryCanceller;
 import io.floe.source.driver.VendorList;
 import io.floe.source.driver.VendorSource;
 import java.util.Map;
-import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Consumer;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A database behind an ODBC driver. */
 public final class OdbcSource extends VendorSource<OdbcConnection, OdbcProfile> {
-  private static final Logger LOG = LoggerFactory.getLogger(OdbcSource.class);
 
   private final ConnectionConfig.Odbc config;
   private final OdbcErrors errors;
@@ -38,22 +33,24 @@ public final class OdbcSource extends VendorSource<OdbcConnection, OdbcProfile> 
 
   @Override
   public String product(Execution execution) {
-    DriverInfo driver = probe();
+    DriverInfo driver = DriverThread.ask(execution, this::probe);
     return "%s through ODBC driver %s%s"
         .formatted(
             driver.product(),
             Joiner.on('.').join(driver.version()),
-            vendor().isGeneric() ? " and the generic profile" : "");
+            vendors.choose(OdbcVendor.class, driver.product(), config.options()).isGeneric()
+                ? " and the generic profile"
+                : "");
   }
 
   @Override
   public SourceCatalog catalog(Map<String, String> settings, Execution execution) {
-    return profile().catalog(new OdbcMetadata(this, provider, execution));
+    return profile(execution).catalog(new OdbcMetadata(this, provider, execution));
   }
 
   @Override
   public BatchStream read(SourceQuery query, Map<String, String> settings, Execution execution) {
-    return profile()
+    return profile(execution)
         .read(
             query,
             sent -> start(sent, statement -> statement.execute(sent.sql()), execution),
@@ -62,22 +59,19 @@ public final class OdbcSource extends VendorSource<OdbcConnection, OdbcProfile> 
 
   /** The call executes the statement, or a catalog function. */
   BatchStream start(SourceQuery query, Consumer<OdbcStatement> call, Execution execution) {
+    return DriverThread.read(execution, () -> execute(query, call, execution));
+  }
+
+  private BatchStream execute(
+      SourceQuery query, Consumer<OdbcStatement> call, Execution execution) {
     try (Cleanup opening = new Cleanup()) {
       OdbcConnection connection = provider.lend(opening, query.preparation().isEmpty(), execution);
       query.preparation().ifPresent(connection::execute);
       // The statement is freed before the buffers that are bound to it.
       Cleanup buffers = opening.own(new Cleanup());
       OdbcStatement statement = opening.own(connection.newStatement());
-      String cursor = "floe" + UUID.randomUUID().toString().replace("-", "").substring(0, 24);
-      Optional<String> interruption = profile().interruption(cursor);
-      if (interruption.isPresent()) {
-        statement.nameCursor(cursor);
-      }
       QueryCanceller canceller =
-          new QueryCanceller(
-              execution.cancellation(),
-              statement::cancel,
-              () -> interruption.ifPresent(this::interrupt));
+          new QueryCanceller(execution.cancellation(), statement::cancel, () -> {});
       Fetcher fetcher =
           canceller.during(
               () -> {
@@ -103,14 +97,6 @@ public final class OdbcSource extends VendorSource<OdbcConnection, OdbcProfile> 
     }
     try (OdbcConnection probe = new OdbcConnection(string, false, errors)) {
       return DriverInfo.of(probe);
-    }
-  }
-
-  private void interrupt(String sql) {
-    try (OdbcConnection other = open()) {
-      other.execute(sql);
-    } catch (FloeException e) {
-      LOG.debug("Could not interrupt a query; this is tried again: {}", e.getMessage());
     }
   }
 

@@ -23,10 +23,14 @@ public final class OdbcStatement implements AutoCloseable {
     this.errors = errors;
   }
 
-  void nameCursor(String name) {
-    check(
-        "SQLSetCursorName",
-        Odbc.SQLSetCursorName(handle.value(), Odbc.narrow(name), NULL_TERMINATED));
+  /** Moves on to the result of the next of several statements. */
+  public void nextResult() {
+    check("SQLMoreResults", Odbc.SQLMoreResults(handle.value()));
+  }
+
+  /** Drops the current result, so that another statement can be executed. */
+  void closeResult() {
+    check("SQLCloseCursor", Odbc.SQLCloseCursor(handle.value()));
   }
 
   void execute(String sql) {

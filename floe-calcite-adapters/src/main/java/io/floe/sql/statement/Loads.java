@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import io.floe.batch.Execution;
+import io.floe.batch.Worker;
 import io.floe.config.Entity;
 import io.floe.config.Sink;
 import io.floe.error.ErrorCode;
@@ -102,7 +103,14 @@ public record Loads(StatementContext context) {
     }
   }
 
+  /** On a thread of its own, since an interrupt of the caller's would close the run's files. */
   private <T> T inARun(BiFunction<Run, SqlBinder, T> loading) {
+    try (Worker worker = new Worker("run", context.request().cancellation(), Optional.empty())) {
+      return worker.call(() -> recorded(loading), unclaimed -> {});
+    }
+  }
+
+  private <T> T recorded(BiFunction<Run, SqlBinder, T> loading) {
     try (Run run = new Run(context.forRun())) {
       try {
         return loading.apply(run, binder(Optional.of(run.id())));

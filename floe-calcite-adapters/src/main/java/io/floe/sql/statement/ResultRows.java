@@ -119,6 +119,8 @@ public final class ResultRows implements StatementResult, AutoCloseable {
 
   private void release() {
     reader = null;
-    resources.close();
+    try (Cancellation.Registration unused = execution.cancellation().timeLimit(timeout)) {
+      resources.close();
+    }
   }
 }
