@@ -17,10 +17,17 @@ import org.jspecify.annotations.Nullable;
 public final class BatchRows extends AbstractIterator<@Nullable Object[]> implements AutoCloseable {
   private final List<Column> columns;
   private final BatchStream batches;
+  private final boolean givesSpecials;
   private final Cleanup current = new Cleanup();
   private Iterator<@Nullable Object[]> rows = Collections.emptyIterator();
 
   public BatchRows(List<Column> columns, BatchStream batches) {
+    this(columns, batches, false);
+  }
+
+  /** With the flag, a row may hold a {@link io.floe.type.SpecialValue}. */
+  public BatchRows(List<Column> columns, BatchStream batches, boolean givesSpecials) {
+    this.givesSpecials = givesSpecials;
     this.columns = columns;
     this.batches = batches;
   }
@@ -39,7 +46,10 @@ public final class BatchRows extends AbstractIterator<@Nullable Object[]> implem
               IntStream.range(0, batch.rows()).iterator(),
               row -> {
                 @Nullable Object[] values = new Object[columns.size()];
-                Arrays.setAll(values, column -> reader.get(row, column));
+                Arrays.setAll(
+                    values,
+                    column ->
+                        givesSpecials ? reader.getOrSpecial(row, column) : reader.get(row, column));
                 return values;
               });
     }

@@ -1,11 +1,14 @@
 package io.floe.batch;
 
+import static java.util.Objects.requireNonNull;
+
 import io.floe.type.Cell;
 import io.floe.type.ColumnType;
 import io.floe.type.NumberText;
 import io.floe.type.TemporalText;
 import io.floe.type.Unpacker;
 import java.util.BitSet;
+import java.util.List;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.VarBinaryVector;
@@ -16,7 +19,10 @@ import org.jspecify.annotations.Nullable;
  * not outlive the batch.
  */
 public final class CellReader {
+  private static final List<VectorEncoding.Mark> MARKS = List.of(VectorEncoding.Mark.values());
+
   private final ColumnType type;
+  private final boolean isMarked;
   private final boolean isReal;
   private final BitSet nulls;
   private final BufferView values;
@@ -25,6 +31,7 @@ public final class CellReader {
   public CellReader(ColumnType type, FieldVector vector) {
     this.type = type;
     this.isReal = vector instanceof Float8Vector;
+    this.isMarked = VectorEncoding.isMarked(vector);
     this.nulls = Vectors.nulls(vector);
     this.values = BufferView.of(vector.getDataBuffer());
     this.offsets =
@@ -36,7 +43,18 @@ public final class CellReader {
    */
   public boolean read(int row, Cell cell) {
     readRaw(row, cell);
-    return cell.form() != Cell.Form.TEXT || parse(type, cell);
+    return markOf(row) == VectorEncoding.Mark.USABLE
+        && (cell.form() != Cell.Form.TEXT || parse(type, cell));
+  }
+
+  public boolean hasMarks() {
+    return isMarked;
+  }
+
+  public VectorEncoding.Mark markOf(int row) {
+    return isMarked && !nulls.get(row)
+        ? MARKS.get((int) values.get(requireNonNull(offsets).getInt(row), 1))
+        : VectorEncoding.Mark.USABLE;
   }
 
   /** Turns a source's text into a value of the type. Returns false if it is none. */
@@ -58,7 +76,7 @@ public final class CellReader {
     if (nulls.get(row)) {
       cell.setNull();
     } else if (offsets != null) {
-      int start = offsets.getInt(row);
+      int start = offsets.getInt(row) + (isMarked ? 1 : 0);
       values.copyTo(
           start,
           offsets.getInt(row + 1L) - start,

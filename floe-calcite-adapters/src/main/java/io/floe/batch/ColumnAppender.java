@@ -41,7 +41,7 @@ public final class ColumnAppender implements AutoCloseable {
   }
 
   public boolean takesBytes() {
-    return encoding == VectorEncoding.BYTES;
+    return encoding.isBytes();
   }
 
   public void addNull() {

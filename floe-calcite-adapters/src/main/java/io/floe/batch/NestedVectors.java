@@ -3,6 +3,7 @@ package io.floe.batch;
 import io.floe.type.Cell;
 import io.floe.type.Column;
 import io.floe.type.ColumnType;
+import io.floe.type.Packer;
 import io.floe.type.Storage;
 import io.floe.type.Unpacker;
 import java.util.ArrayList;
@@ -42,7 +43,7 @@ public final class NestedVectors {
         switch (nested.shape()) {
           case ARRAY -> new ArrowType.List();
           case MAP -> new ArrowType.Map(false);
-          case TUPLE, NAMED_TUPLE -> new ArrowType.Struct();
+          case TUPLE, NAMED_TUPLE, VARIANT -> new ArrowType.Struct();
         };
     return new Field(
         column.name(),
@@ -51,8 +52,8 @@ public final class NestedVectors {
   }
 
   /**
-   * The vector to send for a column, unpacked if its type is nested, in which case it must have no
-   * NULL. A new one is given to the owner.
+   * The vector to send for a column, unpacked if its type is nested, in which case only a variant
+   * may be NULL. A new one is given to the owner.
    */
   public static FieldVector unpack(Column column, FieldVector packed, BatchBuilder owner) {
     if (!(column.type().storage() instanceof Storage.Nested)) {
@@ -76,6 +77,12 @@ public final class NestedVectors {
     CellReader rows = new CellReader(ColumnType.BINARY, packed);
     for (int row = 0; row < packed.getValueCount(); row++) {
       rows.readRaw(row, cell);
+      if (cell.form() == Cell.Form.NULL) {
+        Packer none = new Packer();
+        none.endList(none.beginList(), parts.size());
+        parts.forEach(part -> none.beginList());
+        none.copyTo(cell);
+      }
       add(new Unpacker(cell));
     }
   }

@@ -3,7 +3,6 @@ package io.floe.batch;
 import io.floe.type.CellText;
 import io.floe.type.Column;
 import io.floe.type.MixedValues;
-import java.time.LocalDate;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.arrow.vector.BigIntVector;
@@ -38,9 +37,9 @@ public final class RowBatcher implements BatchStream {
         .map(
             column ->
                 switch (column.type().kind()) {
-                  case BOOLEAN, INTEGER, DATE -> VectorEncoding.LONG;
+                  case BOOLEAN, INTEGER -> VectorEncoding.LONG;
                   case FLOAT -> VectorEncoding.DOUBLE;
-                  case DECIMAL, TEXT, BINARY, TIMESTAMP, TIME -> VectorEncoding.BYTES;
+                  case DECIMAL, TEXT, BINARY, DATE, TIMESTAMP, TIME -> VectorEncoding.BYTES;
                 })
         .toList();
   }
@@ -94,6 +93,6 @@ public final class RowBatcher implements BatchStream {
     if (value instanceof Boolean flag) {
       return flag ? 1 : 0;
     }
-    return value instanceof LocalDate date ? date.toEpochDay() : ((Number) value).longValue();
+    return ((Number) value).longValue();
   }
 }

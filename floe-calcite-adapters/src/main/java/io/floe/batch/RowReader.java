@@ -8,11 +8,13 @@ import io.floe.type.Cell;
 import io.floe.type.CellText;
 import io.floe.type.Column;
 import io.floe.type.ColumnType;
+import io.floe.type.SpecialValue;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,9 +39,7 @@ public final class RowReader {
    */
   public @Nullable Object get(int row, int index) {
     Column column = columns.get(index);
-    if (!readers.get(index).read(row, cell)
-        || (cell.form() == Cell.Form.TEXT && !CellText.isUtf8(cell))
-        || !cell.placeIn(column.zone())) {
+    if (!read(row, index)) {
       throw new FloeException(
           ErrorCode.INEXPRESSIBLE_VALUE,
           "The column %s holds a value that is not a valid %s%s"
@@ -50,9 +50,34 @@ public final class RowReader {
           (column.type().isBytes()
                   ? "Bytes that are not UTF-8 are read with getBytes, or with hex() in floe.native_query. "
                   : "")
-              + "Correct it in the source, or leave the column out. An INSERT treats such a value as a cast_error if nothing in the driver sorts, joins, groups, filters or computes with it");
+              + "Correct it in the source, leave the column out, or mend its CAST to VARCHAR. An INSERT treats such a value as a cast_error, unless it passes a sort, join or grouping in the driver");
     }
     return valueOf(cell, column.type());
+  }
+
+  /** As {@link #get}, but gives a {@link SpecialValue} for one. */
+  public @Nullable Object getOrSpecial(int row, int index) {
+    ColumnType type = columns.get(index).type();
+    return read(row, index)
+        ? valueOf(cell, type)
+        : invalidText(row, index)
+            .<Object>flatMap(text -> SpecialValue.parse(text, type.kind()))
+            .orElseGet(() -> get(row, index));
+  }
+
+  /** The source's own text of a value that {@link #get} throws for. Absent for any other. */
+  public Optional<String> invalidText(int row, int index) {
+    if (read(row, index)) {
+      return Optional.empty();
+    }
+    readers.get(index).readRaw(row, cell);
+    return Optional.ofNullable(CellText.of(cell));
+  }
+
+  private boolean read(int row, int index) {
+    return readers.get(index).read(row, cell)
+        && (cell.form() != Cell.Form.TEXT || CellText.isUtf8(cell))
+        && cell.placeIn(columns.get(index).zone());
   }
 
   /** As {@link #get}, but a text comes as its bytes, which need not be UTF-8. */

@@ -20,13 +20,38 @@ public enum VectorEncoding {
   LONG,
   DOUBLE,
   /** Text as UTF-8, binary values, and the text of any other type. */
-  BYTES;
+  BYTES,
+  /** As BYTES, behind one byte that is the value's {@link Mark}. */
+  MARKED;
+
+  /** Whether a value can be used, in the order of its byte from 0. */
+  public enum Mark {
+    USABLE,
+    /** A text that has no UTF-8, in the bytes of its own encoding. */
+    UNCONVERTIBLE,
+    /**
+     * The result of an expression that a bad value made fail. Its text is that of the bad value.
+     */
+    UNCOMPUTABLE,
+    /** A filter could not be computed for the row, so it is not known whether the row is wanted. */
+    UNDECIDED
+  }
+
+  public boolean isBytes() {
+    return this == BYTES || this == MARKED;
+  }
+
+  static boolean isMarked(FieldVector vector) {
+    return vector.getName().equals(MARKED.name());
+  }
 
   public FieldVector newVector(BufferAllocator allocator) {
     return switch (this) {
       case LONG -> new BigIntVector("", allocator);
       case DOUBLE -> new Float8Vector("", allocator);
       case BYTES -> new VarBinaryVector("", allocator);
+      // A vector keeps its name when its rows are copied or shared.
+      case MARKED -> new VarBinaryVector(name(), allocator);
     };
   }
 }

@@ -11,12 +11,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param column the target's name for it, {@code [a,b]} for a key of several, or null for a check
  * @param source the query's name for the column, if BY NAME took it from another
+ * @param reason what did not fit, with no value
  */
 public record Violation(
     String rule,
     @Nullable String column,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String source,
-    String message) {
+    String message,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String reason) {
+  public static final String TARGET_CONSTRAINT = "target_constraint";
+
+  public Violation(String rule, @Nullable String column, @Nullable String source, String message) {
+    this(rule, column, source, message, null);
+  }
+
   public static Violation notNull(String column) {
     return new Violation("not_null", column, null, "required value missing");
   }
@@ -40,12 +48,20 @@ public record Violation(
         : new Violation("unique", "[" + String.join(",", key) + "]", null, "duplicate key");
   }
 
+  public static Violation targetConstraint(@Nullable String column) {
+    return new Violation(TARGET_CONSTRAINT, column, null, "refused by the target table");
+  }
+
   public static Violation check(String name) {
     return new Violation(name, null, null, "check failed");
   }
 
   public Violation from(Optional<String> sourceName) {
-    return new Violation(rule, column, sourceName.orElse(null), message);
+    return new Violation(rule, column, sourceName.orElse(null), message, reason);
+  }
+
+  public Violation because(@Nullable String why) {
+    return new Violation(rule, column, source, message, why);
   }
 
   @Override

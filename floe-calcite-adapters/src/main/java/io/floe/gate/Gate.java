@@ -19,11 +19,13 @@ import io.floe.gate.rule.Findings;
 import io.floe.gate.rule.Rule;
 import io.floe.gate.rule.Rules;
 import io.floe.gate.rule.Tally;
+import io.floe.gate.rule.TargetConstraints;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +43,7 @@ public final class Gate implements AutoCloseable {
   public Gate(
       Contract contract,
       TargetKeys targetKeys,
+      Optional<TargetConstraints> constraints,
       Tally tally,
       RejectListener listener,
       BufferAllocator allocator) {
@@ -48,7 +51,7 @@ public final class Gate implements AutoCloseable {
     this.tally = tally;
     this.listener = listener;
     this.allocator = allocator;
-    Rule.Context context = new Rule.Context(targetKeys, tally, allocator);
+    Rule.Context context = new Rule.Context(targetKeys, constraints, tally, allocator);
     this.judges = Rules.of(contract).stream().map(rule -> rule.start(context)).toList();
   }
 
@@ -87,8 +90,7 @@ public final class Gate implements AutoCloseable {
    * if the load must be aborted. The input stays the caller's to close.
    */
   Batch pass(Batch input) {
-    try (BatchBuilder scratch = new BatchBuilder();
-        BatchBuilder accepted = new BatchBuilder()) {
+    try (BatchBuilder scratch = new BatchBuilder()) {
       List<ColumnCast> casts = ColumnCast.of(contract.mappings(), input, scratch, allocator);
       NestedSizes.check(casts, input.rows());
       CastBatch batch = new CastBatch(input, casts);
@@ -101,11 +103,7 @@ public final class Gate implements AutoCloseable {
       abortIfDue(findings);
       judges.forEach(Rule.Judge::afterBatch);
       rejected.flip(0, input.rows());
-      RowSelection kept = new RowSelection(rejected);
-      casts.stream()
-          .filter(cast -> cast.mapping().isWritten())
-          .forEach(cast -> accepted.addRows(cast.vector(), kept));
-      return accepted.finish(kept.count());
+      return batch.written(new RowSelection(rejected));
     }
   }
 

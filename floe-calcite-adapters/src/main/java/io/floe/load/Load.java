@@ -75,8 +75,10 @@ final class Load {
   private void stageAndPublish() {
     judge(plan.mismatch());
     publication.begin();
-    StageTask.of(plan, recorder.tally(), quarantine, recorder::progress, execution)
-        .runInto(publication);
+    ProbedConstraints constraints = new ProbedConstraints(plan, publication, execution);
+    StageTask.of(
+            plan, constraints.ifAny(), recorder.tally(), quarantine, recorder::progress, execution)
+        .runInto(constraints::send);
     publishing.prepare();
     quarantine.export();
     execution.cancellation().check();

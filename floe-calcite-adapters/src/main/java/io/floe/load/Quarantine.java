@@ -125,9 +125,15 @@ final class Quarantine implements RejectListener {
           () -> new RowBatcher(RejectRows.COLUMNS, values, () -> {}, execution);
       Supplier<Gate> gate =
           () ->
-              new Gate(table.contract(), TargetKeys.NONE, new Tally(), RejectListener.NONE, memory);
+              new Gate(
+                  table.contract(),
+                  TargetKeys.NONE,
+                  Optional.empty(),
+                  new Tally(),
+                  RejectListener.NONE,
+                  memory);
       new StageTask(source, UnaryOperator.identity(), gate, () -> {}, execution)
-          .runInto(publication);
+          .runInto(publication::send);
       publication.prepare();
       publication.publish();
     } catch (RuntimeException e) {

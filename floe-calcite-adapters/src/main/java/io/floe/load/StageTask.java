@@ -4,7 +4,6 @@ import io.floe.batch.Batch;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
 import io.floe.batch.ReadAhead;
-import io.floe.clickhouse.publish.Publication;
 import io.floe.clickhouse.table.KeyProbe;
 import io.floe.config.WriteMode;
 import io.floe.gate.Gate;
@@ -12,8 +11,10 @@ import io.floe.gate.IncrementalFilter;
 import io.floe.gate.RejectListener;
 import io.floe.gate.key.TargetKeys;
 import io.floe.gate.rule.Tally;
+import io.floe.gate.rule.TargetConstraints;
 import io.floe.type.Cell;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -32,6 +33,7 @@ record StageTask(
     Execution execution) {
   static StageTask of(
       LoadPlan plan,
+      Optional<TargetConstraints> constraints,
       Tally tally,
       RejectListener rejects,
       Runnable betweenBatches,
@@ -45,14 +47,14 @@ record StageTask(
         plan.increment()
             .map(increment -> newRows(plan, increment, inTarget, tally, execution))
             .orElse(UnaryOperator.identity()),
-        () -> new Gate(plan.contract(), keys, tally, rejects, execution.allocator()),
+        () -> new Gate(plan.contract(), keys, constraints, tally, rejects, execution.allocator()),
         betweenBatches,
         execution);
   }
 
-  void runInto(Publication publication) {
+  void runInto(Consumer<Batch> sender) {
     try (BatchStream accepted = new ReadAhead("gate", this::open, execution)) {
-      sendAll(accepted, publication);
+      sendAll(accepted, sender);
     }
   }
 
@@ -77,7 +79,7 @@ record StageTask(
     return gate.get().over(filter.apply(new ReadAhead("fetch", source, execution)), betweenBatches);
   }
 
-  private void sendAll(BatchStream accepted, Publication publication) {
+  private void sendAll(BatchStream accepted, Consumer<Batch> sender) {
     try {
       while (true) {
         try (Batch batch = accepted.next()) {
@@ -85,7 +87,7 @@ record StageTask(
             return;
           }
           if (batch.rows() > 0) {
-            publication.send(batch);
+            sender.accept(batch);
           }
         }
       }

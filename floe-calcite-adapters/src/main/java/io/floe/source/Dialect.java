@@ -46,6 +46,24 @@ public interface Dialect {
     return literal(term.column(), value).map(literal -> operator.of(exact(term), literal));
   }
 
+  /** Whether the term equals one of the values. */
+  default Optional<String> in(Term term, List<Object> values) {
+    return list(term.column(), values).map(list -> exact(term) + " IN " + list);
+  }
+
+  /** The values' literals in parentheses, if each has one. */
+  default Optional<String> list(Column column, List<Object> values) {
+    List<String> literals =
+        values.stream().flatMap(value -> literal(column, value).stream()).toList();
+    return Optional.of("(" + String.join(",", literals) + ")")
+        .filter(list -> literals.size() == values.size());
+  }
+
+  /** The characters of all conditions of one SELECT, beyond which the driver filters by itself. */
+  default int longestWhere() {
+    return 900_000;
+  }
+
   /** Both are exact numbers, or of one kind. */
   default Optional<String> compare(Term left, Comparison operator, Term right) {
     return Optional.of(operator.of(exact(left), exact(right)));

@@ -16,12 +16,18 @@ public enum FetchFormat {
   /** Text from a driver that is known to give UTF-8. */
   UTF8(VectorEncoding.BYTES),
   TEXT(VectorEncoding.BYTES),
-  BINARY(VectorEncoding.BYTES);
+  BINARY(VectorEncoding.BYTES),
+  /** Bytes whose first says whether the database could convert the text in the others to UTF-8. */
+  MARKED(VectorEncoding.MARKED);
 
   private final VectorEncoding encoding;
 
   FetchFormat(VectorEncoding encoding) {
     this.encoding = encoding;
+  }
+
+  public boolean isBinary() {
+    return this == BINARY || this == MARKED;
   }
 
   public static List<VectorEncoding> encodings(List<FetchFormat> formats) {

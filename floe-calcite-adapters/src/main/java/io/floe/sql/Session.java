@@ -14,6 +14,7 @@ import io.floe.sql.catalog.Catalog;
 import io.floe.sql.catalog.Database;
 import io.floe.sql.catalog.SessionState;
 import io.floe.sql.parse.Command;
+import io.floe.sql.plan.RowConditions;
 import io.floe.sql.procedure.Procedures;
 import io.floe.sql.pushdown.CalciteDialect;
 import io.floe.sql.statement.Loads;
@@ -40,6 +41,7 @@ public final class Session implements AutoCloseable {
   /** Reads the configuration, and opens no database. */
   public Session(FloeUrl url, Consumer<SQLWarning> warnings) {
     FloeConfig config = ConfigReader.read(url, System.getenv(), VENDORS::resolvePaths, warnings);
+    RowConditions.warnOfChecks(config.entities(), warnings);
     List<Database> databases =
         config.connections().values().stream()
             .map(connection -> new Database(connection, config.redactor(), VENDORS))

@@ -104,6 +104,21 @@ public final class Cell {
     return LocalDateTime.ofEpochSecond(number, nanos, ZoneOffset.UTC);
   }
 
+  /** Takes the value of another cell. */
+  public void copyFrom(Cell other) {
+    if (other.form == Form.TEXT || other.form == Form.BINARY) {
+      setBytes(other.form, other.bytes, 0, other.length);
+    }
+    form = other.form;
+    number = other.number;
+    scale = other.scale;
+    nanos = other.nanos;
+    wallClock = other.wallClock;
+    offset = other.offset;
+    real = other.real;
+    wide = other.wide;
+  }
+
   public void setNull() {
     form = Form.NULL;
   }

@@ -97,6 +97,10 @@ public record ColumnType(Kind kind, int precision, int scale, long min, long max
     return storage == Storage.Simple.MIXED;
   }
 
+  public boolean isVariant() {
+    return storage instanceof Storage.Nested nested && nested.shape() == Storage.Shape.VARIANT;
+  }
+
   /** The plain type of the vector that holds a target's values. */
   public ColumnType stored() {
     if (storage == Storage.Simple.IPV4) {

@@ -1,5 +1,6 @@
 package io.floe.type;
 
+import com.google.common.collect.Streams;
 import io.floe.batch.NestedVectors;
 import java.util.List;
 
@@ -23,6 +24,23 @@ public sealed interface Storage {
     MIXED
   }
 
+  /**
+   * What a source's text stands for, where its characters alone would mislead. Only a query's
+   * columns have one.
+   */
+  enum Notation implements Storage {
+    /** A CHAR(n), whose trailing blanks do not count where it is compared. */
+    PADDED,
+    /** Zeros and ones, which as a number are binary. */
+    BITS,
+    /** A PostgreSQL array of such texts. */
+    BITS_ARRAY,
+    /** A PostgreSQL array of binary values, each in hex. */
+    BYTES_ARRAY,
+    /** The text of a Variant or Dynamic value, which does not tell its type. */
+    VARIANT
+  }
+
   /** An integer of 128 or 256 bits, kept as its digits, since LowCardinality takes no bytes. */
   record WideInteger(int bits, boolean signed) implements Storage {}
 
@@ -42,8 +60,30 @@ public sealed interface Storage {
    * sent.
    *
    * @param parts an array's element, a map's entry, which is a tuple of two, or a tuple's members
+   * @param geometry ClickHouse's name for it if it is a geo type, and else empty
    */
-  record Nested(Shape shape, List<Column> parts) implements Storage {
+  record Nested(Shape shape, List<Column> parts, String geometry) implements Storage {
+    public Nested(Shape shape, List<Column> parts) {
+      this(shape, parts, "");
+    }
+
+    /** Each member is named by its ClickHouse type. */
+    public static Nested variant(List<Column> members) {
+      return new Nested(
+          Shape.VARIANT,
+          Streams.mapWithIndex(
+                  members.stream(),
+                  (member, index) ->
+                      new Column(
+                          String.valueOf(index + 1), ColumnType.TEXT.keptAs(array(member)), false))
+              .toList());
+    }
+
+    /** The members of a variant. */
+    public List<Column> members() {
+      return parts.stream().map(part -> ((Nested) part.type().storage()).part(0)).toList();
+    }
+
     public static Nested array(Column element) {
       return new Nested(Shape.ARRAY, List.of(element));
     }
@@ -71,6 +111,8 @@ public sealed interface Storage {
     MAP,
     /** Its members are named by their positions, from 1. */
     TUPLE,
-    NAMED_TUPLE
+    NAMED_TUPLE,
+    /** A tuple with an array for each type that a value may have. One of them holds the value. */
+    VARIANT
   }
 }

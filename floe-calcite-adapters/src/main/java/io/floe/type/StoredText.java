@@ -3,6 +3,7 @@ package io.floe.type;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import java.util.List;
 
 /**
  * Turns a value from the internal form of its {@link Storage}, such as a packed array, into the
@@ -28,12 +29,30 @@ public final class StoredText {
   /** For a cell that was cast to the type, and is not NULL. */
   public static void show(ColumnType type, Cell cell) {
     Storage storage = type.storage();
-    if (storage instanceof Storage.Nested) {
+    if (storage instanceof Storage.Nested variant && type.isVariant()) {
+      showMember(variant.members(), cell);
+    } else if (storage instanceof Storage.Nested) {
       cell.setText(json(type, cell, Spelling.PLAIN));
     } else if (storage instanceof Storage.WideInteger) {
       NumberText.parseDecimal(cell);
     } else if (storage == Storage.Simple.IPV4 || storage == Storage.Simple.IPV6) {
       cell.setText(AddressText.of(cell));
+    }
+  }
+
+  private static void showMember(List<Column> members, Cell cell) {
+    Unpacker values = new Unpacker(cell);
+    int unusedCount = values.listSize();
+    ColumnType type =
+        members.stream().filter(member -> values.listSize() > 0).findFirst().orElseThrow().type();
+    StoredText text = new StoredText(Spelling.PLAIN);
+    if (type.storage() instanceof Storage.Nested) {
+      text.add(type, values);
+      cell.setText(text.json.toString());
+    } else {
+      values.next(text.leaf);
+      show(type, text.leaf);
+      cell.setText(requireNonNull(CellText.of(text.leaf)));
     }
   }
 

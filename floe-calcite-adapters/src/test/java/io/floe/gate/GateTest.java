@@ -166,6 +166,7 @@ class GateTest {
                 i ->
                     new ColumnMapping(
                         TARGET.get(i),
+                        TARGET.get(i).type().toString(),
                         Optional.of(new ColumnMapping.Input(i, SOURCE.get(i), Optional.empty())),
                         Optional.of(SCHEMA.columns().get(i)),
                         List.of("-")))
@@ -190,6 +191,7 @@ class GateTest {
             new Gate(
                 contract,
                 TargetKeys.NONE,
+                Optional.empty(),
                 new Tally(),
                 row -> outcomes.add(row.index() + " " + row.errors()),
                 execution.allocator())) {

@@ -211,7 +211,8 @@ public abstract class LedgerSuite {
             "http://a:8123",
             new TableName("analytics", "_floe_staging_1"),
             "t1",
-            new TableFingerprint("t1", "AB", 7, 2));
+            new TableFingerprint(
+                "t1", "AB", 7, 2, Map.of("202401", 1_800_000_000L), 1_700_000_000));
     finishedRun("tidy", NOON, log -> log.note(table));
     assertThat(swept(true)).isEmpty();
 

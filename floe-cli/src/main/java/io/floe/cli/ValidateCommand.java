@@ -11,7 +11,9 @@ import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,6 +22,9 @@ import picocli.CommandLine.Option;
 /** Checks a configuration, and on request the databases that it names. */
 @Command(name = "validate", description = "Checks a configuration, and loads nothing.")
 final class ValidateCommand implements Callable<Integer> {
+  /** Only a warning to the driver, which can still load the other entities. */
+  private static final int CHECK_CANNOT_RUN = 9016;
+
   @Mixin ConfigOption config = new ConfigOption();
 
   @Option(
@@ -32,6 +37,11 @@ final class ValidateCommand implements Callable<Integer> {
   public Integer call() throws SQLException {
     try (Connection connection = config.connect()) {
       warn(connection.getWarnings());
+      if (Stream.iterate(connection.getWarnings(), Objects::nonNull, SQLWarning::getNextWarning)
+          .anyMatch(warning -> warning.getErrorCode() == CHECK_CANNOT_RUN)) {
+        System.err.println(config.file() + " is not valid.");
+        return ExitCodes.FAILED;
+      }
       describe(connection.getMetaData());
       if (!connect) {
         System.out.println(

@@ -6,6 +6,7 @@ import io.floe.batch.Cleanup;
 import io.floe.config.FloeUrl;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
+import io.floe.jdbc.value.ParameterArray;
 import io.floe.sql.Session;
 import java.sql.Array;
 import java.sql.CallableStatement;
@@ -225,10 +226,15 @@ final class FloeConnection extends AvaticaConnection implements SqlExceptionProx
   }
 
   @Override
-  public Array createArrayOf(String type, Object[] elements) {
-    throw FloeException.unsupported(
-        "An array as a parameter",
-        "Pass JSON text to an Array column, and a parameter for each element to IN");
+  public Array createArrayOf(@Nullable String type, Object @Nullable [] elements) {
+    checkOpen();
+    if (type == null || elements == null) {
+      throw new FloeException(
+          ErrorCode.JDBC_MISUSE,
+          "createArrayOf was given null",
+          "Pass a type's name and the elements, or use setNull");
+    }
+    return new ParameterArray(type, elements);
   }
 
   /** JDBC asks for a warning about a name that the driver does not know, and it knows none. */

@@ -1,11 +1,14 @@
 package io.floe.clickhouse;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Maps;
 import com.sun.net.httpserver.HttpServer;
 import io.floe.sandbox.Loopback;
 import io.floe.testing.Client;
+import io.floe.testing.ClientProcess;
+import io.floe.testing.Jvm;
 import io.floe.testing.SceneTest;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -13,11 +16,41 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** ClickHouse is reached under the addresses that containers and reverse proxies give it. */
 class AddressTest extends SceneTest {
+  /** The name stands for the tests' server, in a hosts file that only that JVM reads. */
+  @Test
+  void aHostNameMayHoldAnUnderscore() throws Exception {
+    scene.createEvents("id Int32");
+    scene.properties.put(
+        "CH_URL",
+        "http://shop_warehouse_1:" + URI.create(scene.properties.getProperty("CH_URL")).getPort());
+    Path hosts =
+        Files.writeString(
+            scene.folder().resolve("hosts"), Loopback.HOST + " localhost shop_warehouse_1");
+    Process client =
+        Jvm.RUNNING
+            .quickJava(
+                scene,
+                "-Djdk.net.hosts.file=" + hosts,
+                "-cp",
+                System.getProperty("java.class.path"),
+                ClientProcess.class.getName(),
+                "jdbc:floe:" + scene.config("", UnaryOperator.identity()),
+                "INSERT INTO ch.events VALUES (1)")
+            .redirectErrorStream(true)
+            .start();
+    assertThat(new String(client.getInputStream().readAllBytes(), UTF_8)).doesNotContain("FLOE-");
+    assertThat(scene.events("id")).containsExactly("1");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"/warehouse", "/eu/click%20house/"})
   void everyRequestGoesToTheProxysPath(String path) throws Exception {

@@ -16,6 +16,7 @@ import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Redactor;
 import java.io.IOException;
+import java.net.UnknownHostException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -65,8 +66,7 @@ public final class ClickHouseConnector implements AutoCloseable {
   public ConnectionImpl connect(Cancellation cancellation) {
     checkOpen();
     try (Cleanup opening = new Cleanup()) {
-      ConnectionImpl connection =
-          opening.own(new ConnectionImpl("jdbc:clickhouse:" + config.url() + "/", properties()));
+      ConnectionImpl connection = opening.own(new ConnectionImpl(url(), properties()));
       if (!hasAnswered) {
         Worker.run(
             cancellation,
@@ -85,6 +85,14 @@ public final class ClickHouseConnector implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
+  }
+
+  String url() {
+    try {
+      return ClientUrl.of(config.url());
+    } catch (UnknownHostException e) {
+      throw errors.ofConnect(e);
+    }
   }
 
   void checkOpen() {
@@ -225,6 +233,9 @@ public final class ClickHouseConnector implements AutoCloseable {
     if (config.url().getScheme().equals("https")) {
       properties.put("ssl", "true");
       properties.put("ssl_context", trust());
+    }
+    if (config.url().getHost() == null) {
+      properties.put("http_header_HOST", config.url().getAuthority());
     }
     properties.put("binary_string_support", "true");
     properties.put("connection_timeout", String.valueOf(transport.connectTimeout().toMillis()));

@@ -17,6 +17,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -71,6 +72,24 @@ public final class ClickHouseDialect implements Dialect {
   @Override
   public FetchSpec computedNumber() {
     return new FetchSpec("toString(%s)", FetchFormat.ASCII);
+  }
+
+  /** Under transform_null_in, a NULL would be found to be in no list. */
+  @Override
+  public Optional<String> in(Term term, List<Object> values) {
+    return Dialect.super
+        .in(term, values)
+        .map(
+            test ->
+                term.column().nullable()
+                    ? "if(isNull(%s), NULL, %s)".formatted(term.sql(), test)
+                    : test);
+  }
+
+  /** Within the server's usual max_query_size and max_ast_elements. */
+  @Override
+  public int longestWhere() {
+    return 100_000;
   }
 
   /** Here NaN fails every comparison but <>. */

@@ -6,13 +6,11 @@ import com.clickhouse.client.api.insert.InsertSettings;
 import com.clickhouse.data.ClickHouseFormat;
 import com.clickhouse.jdbc.ConnectionImpl;
 import com.google.common.base.Stopwatch;
-import com.google.common.collect.Lists;
 import io.floe.batch.Cancellation;
 import io.floe.batch.Cleanup;
 import io.floe.config.ConnectionConfig;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
-import io.floe.type.Column;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -42,7 +40,15 @@ public final class ClickHouseServer implements AutoCloseable {
   private volatile @Nullable Clients clients;
 
   /** The first sends batches, and the second statements. */
-  private record Clients(ConnectionImpl batches, SqlClient statements) {}
+  private record Clients(String url, ConnectionImpl batches, SqlClient statements)
+      implements AutoCloseable {
+    @Override
+    public void close() throws SQLException {
+      try (batches) {
+        statements.close();
+      }
+    }
+  }
 
   public ClickHouseServer(ConnectionConfig.ClickHouse config, ClickHouseConnector connector) {
     this.config = config;
@@ -81,9 +87,8 @@ public final class ClickHouseServer implements AutoCloseable {
     Clients open = clients;
     clients = null;
     if (open != null) {
-      open.statements.close();
       try {
-        open.batches.close();
+        open.close();
       } catch (SQLException e) {
         throw connector.explain(e);
       }
@@ -224,10 +229,13 @@ public final class ClickHouseServer implements AutoCloseable {
     }
   }
 
-  /** Sends one batch, once, as an Arrow stream. */
+  /**
+   * Sends one batch, once, as an Arrow stream. Its columns are as {@link SentColumns#insert} gives
+   * them.
+   */
   public void insert(
       TableName table,
-      List<Column> columns,
+      String columns,
       DataStreamWriter batch,
       Map<String, String> batchSettings,
       Cancellation cancellation) {
@@ -235,7 +243,7 @@ public final class ClickHouseServer implements AutoCloseable {
     String id = newQueryId();
     InsertSettings request = new InsertSettings().setQueryId(id);
     connector.unlogged(batchSettings).forEach(request::serverSetting);
-    String target = table.sql() + " (" + Sql.names(Lists.transform(columns, Column::name)) + ")";
+    String target = table.sql() + " " + columns;
     try {
       Client client = clients(cancellation).batches.getClient();
       try (Cancellation.Registration unused =
@@ -287,21 +295,28 @@ public final class ClickHouseServer implements AutoCloseable {
    */
   private Clients clients(Cancellation cancellation) {
     Clients open = clients;
-    if (open != null) {
+    if (open != null && open.url.equals(connector.url())) {
       return open;
     }
     try (Cleanup opening = new Cleanup()) {
       Clients fresh =
           new Clients(
+              connector.url(),
               opening.own(connector.connect(cancellation)),
               opening.own(new SqlClient(config, connector::trust)));
       synchronized (this) {
         connector.checkOpen();
-        if (clients == null) {
-          clients = fresh;
-          opening.handOver();
+        Clients known = clients;
+        if (known != null && known.url.equals(fresh.url)) {
+          return known;
         }
-        return clients;
+        clients = fresh;
+        opening.handOver();
+        // The host has a new address.
+        if (known != null) {
+          opening.own(known);
+        }
+        return fresh;
       }
     }
   }

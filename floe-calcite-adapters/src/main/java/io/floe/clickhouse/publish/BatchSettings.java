@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.floe.batch.Batch;
 import io.floe.batch.TargetCells;
-import io.floe.clickhouse.client.JsonSettings;
+import io.floe.clickhouse.client.SentColumns;
 import io.floe.clickhouse.table.WriteRequest;
 import io.floe.config.option.SettingTemplate;
 import io.floe.error.ErrorCode;
@@ -82,7 +82,8 @@ final class BatchSettings {
                         .resolve(
                             context.runId(), index, column -> firstValue(batch, name, column))));
     settings.putAll(request.server().settings().thoseKnown(PINNED, context.cancellation()));
-    settings.putAll(JsonSettings.of(request.columns(), request.server(), context.cancellation()));
+    settings.putAll(
+        SentColumns.settings(request.columns(), request.server(), context.cancellation()));
     // With no token, a table that has a window would take equal batches for one.
     if (settings.getOrDefault(WriteRequest.TOKEN, "").isEmpty()) {
       settings.put(WriteRequest.TOKEN, ownToken + ":" + index);

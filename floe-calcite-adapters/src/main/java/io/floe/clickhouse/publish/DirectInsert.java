@@ -66,7 +66,7 @@ final class DirectInsert {
   private void attempt() {
     try {
       server.insert(
-          request.target().name(), request.columns(), bytes, settings, new Cancellation());
+          request.target().name(), request.columnsSql(), bytes, settings, new Cancellation());
     } catch (FloeException e) {
       TargetTable target = request.target();
       boolean refusedWhole =

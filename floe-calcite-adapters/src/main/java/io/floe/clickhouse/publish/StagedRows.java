@@ -68,7 +68,8 @@ final class StagedRows {
       server.retrying(
           cancellation,
           () -> {
-            server.insert(table.name(), request.columns(), stream::writeTo, resolved, cancellation);
+            server.insert(
+                table.name(), request.columnsSql(), stream::writeTo, resolved, cancellation);
             return true;
           });
     }

@@ -27,6 +27,9 @@ final class ClickHouseColumns {
   /** Takes a type as system.columns prints it. */
   static SourceColumn of(String name, String type) {
     TypeName declared = TypeName.parse(type);
+    if (declared.isVariant()) {
+      return asText(name, declared, ColumnType.TEXT.keptAs(Storage.Notation.VARIANT));
+    }
     Optional<Column> known = ClickHouseTypes.column(name, type);
     if (known.isEmpty()) {
       return asText(name, declared, ColumnType.TEXT);

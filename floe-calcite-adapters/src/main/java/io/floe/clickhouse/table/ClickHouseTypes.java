@@ -1,14 +1,17 @@
 package io.floe.clickhouse.table;
 
+import com.google.common.collect.ImmutableMap;
 import io.floe.type.Cell;
 import io.floe.type.Column;
 import io.floe.type.ColumnType;
 import io.floe.type.Storage;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Maps ClickHouse's type names to column types, with the ranges that 26.7 was measured to hold. */
 public final class ClickHouseTypes {
@@ -23,11 +26,79 @@ public final class ClickHouseTypes {
   private static final Pattern ZONED_PATH =
       Pattern.compile("\\bDateTime(64)?+\\b(?!\\((\\d, )?'UTC'\\))");
 
+  /** What each geo type is made of. */
+  private static final Map<String, String> GEOMETRIES =
+      ImmutableMap.of(
+          "Point",
+          "Tuple(Float64, Float64)",
+          "LineString",
+          "Array(Point)",
+          "Polygon",
+          "Array(Ring)",
+          "MultiLineString",
+          "Array(LineString)",
+          "MultiPolygon",
+          "Array(Polygon)",
+          "Ring",
+          "Array(Point)");
+
+  /**
+   * The types that a Dynamic gets, in the order in which they are tried for a value that none is
+   * made for.
+   */
+  private static final List<String> DYNAMIC_TYPES =
+      List.of(
+          "Int64",
+          "Decimal(76, 30)",
+          "Float64",
+          "Float32",
+          "Date32",
+          "DateTime64(9, 'UTC')",
+          "DateTime64(6, 'UTC')",
+          "String",
+          "Bool");
+
   private ClickHouseTypes() {}
 
   /** The column for a type as system.columns prints it, if the driver knows its values exactly. */
   public static Optional<Column> column(String name, String type) {
-    return column(name, TypeName.parse(type));
+    return column(name, type, Optional.empty());
+  }
+
+  /** The same for the values of a query's column, whose type a Dynamic takes on. */
+  static Optional<Column> column(String name, String type, Optional<Column> fed) {
+    TypeName parsed = TypeName.parse(type);
+    if (!parsed.isVariant()) {
+      return column(name, parsed);
+    }
+    List<String> types =
+        switch (parsed.name()) {
+          case "Variant" -> parsed.arguments();
+          case "Geometry" -> List.copyOf(GEOMETRIES.keySet());
+          default ->
+              Stream.concat(fed.flatMap(ClickHouseTypes::ownType).stream(), DYNAMIC_TYPES.stream())
+                  .distinct()
+                  .toList();
+        };
+    List<Column> members =
+        types.stream().flatMap(member -> column(member, TypeName.parse(member)).stream()).toList();
+    return Optional.of(
+            new Column(name, ColumnType.TEXT.keptAs(Storage.Nested.variant(members)), true))
+        .filter(variant -> !members.isEmpty());
+  }
+
+  private static Optional<String> ownType(Column fed) {
+    ColumnType type = fed.type();
+    return Optional.ofNullable(
+        switch (type.kind()) {
+          case INTEGER -> "Int" + type.asSigned().precision();
+          case DECIMAL ->
+              type.precision() == 0 || type.precision() > 76
+                  ? null
+                  : "Decimal(%s, %s)".formatted(type.precision(), type.scale());
+          case TIMESTAMP -> "DateTime64(%s, 'UTC')".formatted(type.scale());
+          default -> null;
+        });
   }
 
   /** A type with the same values, and no way of storing them that a query would have to allow. */
@@ -83,6 +154,11 @@ public final class ClickHouseTypes {
   }
 
   private static Optional<Storage> storage(TypeName type) {
+    if (GEOMETRIES.containsKey(type.name())) {
+      return storage(TypeName.parse(GEOMETRIES.get(type.name())))
+          .map(Storage.Nested.class::cast)
+          .map(parts -> new Storage.Nested(parts.shape(), parts.parts(), type.name()));
+    }
     return switch (type.name()) {
       case "UUID" -> Optional.of(Storage.Simple.UUID);
       case "IPv4" -> Optional.of(Storage.Simple.IPV4);

@@ -2,7 +2,10 @@ package io.floe.clickhouse.table;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ImmutableSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -19,10 +22,12 @@ public record TableEngine(String name, String clause, String sortingKey) {
       Pattern.compile(
           "(Replacing|Summing|Aggregating|Collapsing|VersionedCollapsing|Coalescing|Graphite)?MergeTree");
 
-  /** A Replicated engine's first arguments are texts; the version is the first that is a name. */
-  private static final Pattern VERSION =
+  /** A Replicated engine's first arguments are texts, and those after them name columns. */
+  private static final Pattern NAMED_ARGUMENTS =
       Pattern.compile(
-          "^\\w+\\((?:'(?:[^'\\\\]|\\\\.)*+',? ?)*+(?:`((?:[^`\\\\]|\\\\.)++)`|(\\w+))");
+          "^\\w+\\((?:'(?:[^'\\\\]|\\\\.)*+',? ?)*+((?:`(?:[^`\\\\]|\\\\.)++`|[^`)])*+)");
+
+  private static final Pattern NAME = Pattern.compile("`((?:[^`\\\\]|\\\\.)++)`|(\\w+)");
 
   public boolean isMergeTree() {
     return name.endsWith("MergeTree");
@@ -54,9 +59,20 @@ public record TableEngine(String name, String clause, String sortingKey) {
 
   /** The column that decides which row a ReplacingMergeTree keeps. */
   public Optional<String> versionColumn() {
-    Matcher version = VERSION.matcher(clause);
-    return version.find()
-        ? Optional.of(requireNonNullElse(version.group(1), version.group(2)))
+    return namedColumns().stream().findFirst();
+  }
+
+  /** A column whose other values would make a merge of the table fail. */
+  public record Flag(String column, Set<Long> allowed) {}
+
+  /** The deleted flag of a ReplacingMergeTree, or the sign of a collapsing one. */
+  Optional<Flag> flag() {
+    List<String> names = namedColumns();
+    if (name.endsWith("CollapsingMergeTree") && !names.isEmpty()) {
+      return Optional.of(new Flag(names.get(0), ImmutableSet.of(-1L, 1L)));
+    }
+    return isReplacing() && names.size() > 1
+        ? Optional.of(new Flag(names.get(1), ImmutableSet.of(0L, 1L)))
         : Optional.empty();
   }
 
@@ -71,5 +87,15 @@ public record TableEngine(String name, String clause, String sortingKey) {
       return Topology.Kind.DISTRIBUTED;
     }
     return ON_ONE_SERVER.matcher(name).matches() ? Topology.Kind.SINGLE : Topology.Kind.OTHER;
+  }
+
+  private List<String> namedColumns() {
+    Matcher arguments = NAMED_ARGUMENTS.matcher(clause);
+    return arguments.find()
+        ? NAME.matcher(arguments.group(1))
+            .results()
+            .map(found -> requireNonNullElse(found.group(1), found.group(2)))
+            .toList()
+        : List.of();
   }
 }

@@ -17,6 +17,7 @@ import java.util.function.Predicate;
  *
  * @param databaseUuid tells that two URLs lead to the same database; absent if it has none
  * @param columns in order
+ * @param definition its CREATE statement
  */
 public record TargetTable(
     TableName name,
@@ -24,7 +25,9 @@ public record TargetTable(
     Optional<String> databaseUuid,
     TableEngine engine,
     Topology topology,
-    List<Field> columns) {
+    List<Field> columns,
+    String partitionKey,
+    String definition) {
   private static final String NO_UUID = new UUID(0, 0).toString();
 
   /**
@@ -34,10 +37,20 @@ public record TargetTable(
    * @param kind empty, DEFAULT, MATERIALIZED, ALIAS or EPHEMERAL
    */
   public record Field(
-      String name, String type, String kind, boolean inSortingKey, boolean inPartitionKey) {
+      String name,
+      String type,
+      String kind,
+      boolean inSortingKey,
+      boolean inPartitionKey,
+      String expression) {
     private static Field of(List<String> row) {
       return new Field(
-          row.get(0), row.get(1), row.get(2), row.get(3).equals("1"), row.get(4).equals("1"));
+          row.get(0),
+          row.get(1),
+          row.get(2),
+          row.get(3).equals("1"),
+          row.get(4).equals("1"),
+          row.get(5));
     }
 
     boolean isWritable() {
@@ -58,8 +71,8 @@ public record TargetTable(
     List<List<String>> rows =
         server.query(
             """
-            SELECT t.uuid, t.engine, engine_full, sorting_key, d.engine, d.uuid, view
-            FROM (SELECT uuid, engine, engine_full, sorting_key, view FROM system.tables
+            SELECT t.uuid, t.engine, engine_full, sorting_key, d.engine, d.uuid, view, partition_key, create_table_query
+            FROM (SELECT uuid, engine, engine_full, sorting_key, view, partition_key, create_table_query FROM system.tables
                   LEFT ARRAY JOIN dependencies_table AS view WHERE %s) t,
                  (SELECT engine, uuid FROM system.databases WHERE name = %s) d
             """
@@ -73,7 +86,7 @@ public record TargetTable(
     }
     List<String> table = rows.get(0);
     String sql =
-        "SELECT name, type, default_kind, is_in_sorting_key, is_in_partition_key FROM system.columns WHERE "
+        "SELECT name, type, default_kind, is_in_sorting_key, is_in_partition_key, default_expression FROM system.columns WHERE "
             + name.filter()
             + " ORDER BY position";
     List<Field> columns = server.query(sql, cancellation).stream().map(Field::of).toList();
@@ -86,7 +99,22 @@ public record TargetTable(
         Optional.of(table.get(5)).filter(known -> !known.equals(NO_UUID)),
         engine,
         new Topology(engine.topology(), table.get(4), views),
-        columns);
+        columns,
+        table.get(7),
+        table.get(8));
+  }
+
+  /**
+   * Whether another connection leads to this very table. Outside an Atomic database it has no UUID,
+   * so the server's is compared.
+   */
+  public boolean isAlsoOn(ClickHouseServer own, ClickHouseServer other, Cancellation cancellation) {
+    String sql =
+        "SELECT %s FROM system.tables WHERE %s"
+            .formatted(uuid.equals(NO_UUID) ? "serverUUID()" : "uuid", name.filter());
+    return other
+        .query(sql, cancellation)
+        .equals(uuid.equals(NO_UUID) ? own.query(sql, cancellation) : List.of(List.of(uuid)));
   }
 
   /** The columns that an INSERT feeds if it lists none. */
@@ -111,9 +139,12 @@ public record TargetTable(
         .type;
   }
 
-  /** The column of that exact name. Its type is refused only now that a statement writes it. */
-  public Column column(String column) {
-    return known(column)
+  /**
+   * The column of that exact name, as it takes the values of that one. Its type is refused only now
+   * that a statement writes it.
+   */
+  public Column column(String column, Optional<Column> fed) {
+    return ClickHouseTypes.column(column, typeOf(column), fed)
         .orElseThrow(
             () ->
                 FloeException.unsupported(

@@ -86,8 +86,12 @@ public record TypeName(String name, List<String> arguments) {
   }
 
   public boolean isNullable() {
-    return name.matches("Nullable|Variant|Dynamic|Geometry")
-        || (isWrapper() && wrapped().isNullable());
+    return name.equals("Nullable") || isVariant() || (isWrapper() && wrapped().isNullable());
+  }
+
+  /** Whether each of its values has a type of its own. */
+  public boolean isVariant() {
+    return name.matches("Variant|Dynamic|Geometry");
   }
 
   private boolean isWrapper() {

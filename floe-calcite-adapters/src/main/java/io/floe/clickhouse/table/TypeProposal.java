@@ -26,6 +26,7 @@ public record TypeProposal(String type, String caveat) {
   /** For a column of another ClickHouse table, which keeps its type if the driver can write it. */
   public static TypeProposal keeping(Column column, String declared) {
     return ClickHouseTypes.column(column.name(), declared).isPresent()
+            && !TypeName.parse(declared).isVariant()
         ? exact(declared)
         : asText(column.nullable() ? "Nullable(String)" : "String");
   }

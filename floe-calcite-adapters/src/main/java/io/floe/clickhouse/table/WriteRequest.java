@@ -2,6 +2,7 @@ package io.floe.clickhouse.table;
 
 import com.google.common.collect.Lists;
 import io.floe.clickhouse.client.ClickHouseServer;
+import io.floe.clickhouse.client.SentColumns;
 import io.floe.config.MergeOptions;
 import io.floe.config.WriteMode;
 import io.floe.error.ErrorCode;
@@ -34,6 +35,10 @@ public record WriteRequest(
 
   public List<String> columnNames() {
     return Lists.transform(columns, Column::name);
+  }
+
+  public String columnsSql() {
+    return SentColumns.insert(columns, target::typeOf);
   }
 
   public FloeException unfit(String problem, String remedy) {

@@ -20,8 +20,16 @@ public interface Cast {
 
   /** The zone is that of a timestamp which carries none. */
   static Cast to(ColumnType type, ZoneId zone) {
+    return to(type, ColumnType.TEXT, zone);
+  }
+
+  /**
+   * For the values of a source's type, which decides how an array's elements are read, and which
+   * member of a variant is theirs.
+   */
+  static Cast to(ColumnType type, ColumnType source, ZoneId zone) {
     if (!type.isPlain()) {
-      return StorageCasts.to(type, zone);
+      return StorageCasts.to(type, source, zone);
     }
     return switch (type.kind()) {
       case BOOLEAN -> cell -> CastOutcome.exactIf(NumberCasts.toBoolean(cell));

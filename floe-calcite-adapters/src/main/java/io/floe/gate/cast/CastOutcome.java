@@ -7,7 +7,9 @@ public enum CastOutcome {
   ROUNDED,
   FAILED,
   /** Failed, as a wall-clock time that its zone skips or repeats. */
-  AMBIGUOUS;
+  AMBIGUOUS,
+  /** Failed, in a row for which a filter could not be computed. */
+  UNDECIDED;
 
   static CastOutcome exactIf(boolean fits) {
     return fits ? EXACT : FAILED;
@@ -19,6 +21,6 @@ public enum CastOutcome {
   }
 
   boolean failed() {
-    return this == FAILED || this == AMBIGUOUS;
+    return this != EXACT && this != ROUNDED;
   }
 }

@@ -17,11 +17,13 @@ import java.util.function.Function;
  * Maps one column of the query to one of the target, with the entity's rules for it.
  *
  * @param target for a column that is dropped, only its name counts
+ * @param targetType as ClickHouse writes it
  * @param input absent if the entity declares the column but the query does not supply it
  * @param nullValues the texts that stand for NULL
  */
 public record ColumnMapping(
     Column target,
+    String targetType,
     Optional<Input> input,
     Optional<Schema.Declared> declared,
     List<String> nullValues) {
@@ -29,8 +31,21 @@ public record ColumnMapping(
    * A column of the query.
    *
    * @param source its name, if BY NAME took it for a column of another name
+   * @param withheld when its value is kept out of the rejects, since it may be one that the entity
+   *     masks
    */
-  public record Input(int index, Column column, Optional<String> source) {}
+  public record Input(int index, Column column, Optional<String> source, Withheld withheld) {
+    public Input(int index, Column column, Optional<String> source) {
+      this(index, column, source, Withheld.NEVER);
+    }
+  }
+
+  /** When a rejected row does not show a value. */
+  public enum Withheld {
+    NEVER,
+    IF_INVALID,
+    ALWAYS
+  }
 
   public String name() {
     return target.name();

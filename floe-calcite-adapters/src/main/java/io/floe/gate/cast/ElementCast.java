@@ -2,11 +2,14 @@ package io.floe.gate.cast;
 
 import io.floe.type.Cell;
 import io.floe.type.Column;
+import io.floe.type.ColumnType;
 import io.floe.type.JsonText;
 import io.floe.type.Packer;
 import io.floe.type.Storage;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Casts the values at one position of a nested type, such as an array's elements or a map's keys,
@@ -14,13 +17,19 @@ import java.util.List;
  */
 interface ElementCast {
   static ElementCast of(Column column, ZoneId zone, Packer packer) {
+    return of(column, zone, packer, type -> Optional.empty());
+  }
+
+  /** The last argument is as {@link NotationCasts#elementsOf} gives it. */
+  static ElementCast of(
+      Column column, ZoneId zone, Packer packer, Function<ColumnType, Optional<Cast>> notation) {
     if (!(column.type().storage() instanceof Storage.Nested nested)) {
-      return new LeafElementCast(column, zone, packer);
+      return new LeafElementCast(column, zone, packer, notation.apply(column.type()));
     }
     List<Column> parts =
         nested.shape() == Storage.Shape.MAP ? nested.entry().parts() : nested.parts();
     return new NestedElementCast(
-        nested, parts.stream().map(part -> of(part, zone, packer)).toList(), packer);
+        nested, parts.stream().map(part -> of(part, zone, packer, notation)).toList(), packer);
   }
 
   /** Adds the value at which the parser stands. */

@@ -9,6 +9,7 @@ import io.floe.type.NumberText;
 import io.floe.type.Packer;
 import io.floe.type.Storage;
 import java.time.ZoneId;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Casts the elements of an array, a map or a tuple that are not nested themselves. */
@@ -17,14 +18,17 @@ final class LeafElementCast implements ElementCast {
   private final Packer packer;
   private final Cast cast;
   private final boolean isWhole;
+  private final boolean hasNotation;
   private final @Nullable JsonCast document;
   private final Cell value = new Cell();
 
-  LeafElementCast(Column column, ZoneId zone, Packer packer) {
+  LeafElementCast(Column column, ZoneId zone, Packer packer, Optional<Cast> notation) {
+    this.hasNotation = notation.isPresent();
     ColumnType type = column.type();
     this.column = column;
     this.packer = packer;
-    this.cast = Cast.to(type, zone);
+    Cast plain = Cast.to(type, zone);
+    this.cast = notation.map(first -> first.andThen(plain)).orElse(plain);
     this.isWhole =
         type.kind() == ColumnType.Kind.BOOLEAN
             || type.kind() == ColumnType.Kind.INTEGER
@@ -51,6 +55,9 @@ final class LeafElementCast implements ElementCast {
   /** As a number, 7.00 is whole; as text it would not be. PostgreSQL's booleans are t and f. */
   @Override
   public CastOutcome addWord(Cell cell) {
+    if (hasNotation) {
+      return addText(cell);
+    }
     // As text it would count as a Float64, which may be rounded. The float -0 is no integer.
 
     if (column.type().equals(ColumnType.FLOAT32) && !NumberText.parseSpecialFloat(cell)) {

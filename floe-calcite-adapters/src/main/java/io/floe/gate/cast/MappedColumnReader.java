@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.floe.batch.Batch;
 import io.floe.batch.CellReader;
+import io.floe.batch.VectorEncoding;
 import io.floe.config.DeclaredType;
 import io.floe.config.Schema;
 import io.floe.type.Cell;
@@ -12,6 +13,7 @@ import io.floe.type.ColumnType;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
+import java.util.Optional;
 
 /**
  * Reads one mapped column of a batch: it trims each value, applies {@code null_values}, and casts
@@ -26,13 +28,14 @@ public final class MappedColumnReader {
   private final boolean needsWallClock;
   private final boolean isInstant;
   private final byte[][] nullValues;
+  private final Optional<Cast> notation;
   private final Cast cast;
   private final Cell scratch = new Cell();
 
   MappedColumnReader(ColumnMapping mapping, Batch batch) {
     ColumnMapping.Input input = mapping.input().orElseThrow();
     ColumnType type = mapping.checkedType();
-    Cast last = Cast.to(type, input.column().zone());
+    Cast last = Cast.to(type, input.column().type(), input.column().zone());
     this.mapping = mapping;
     this.reader = new CellReader(input.column().type(), batch.vectors().get(input.index()));
     this.zone = input.column().zone();
@@ -43,18 +46,26 @@ public final class MappedColumnReader {
             && mapping
                 .declared()
                 .map(column -> column.type() == DeclaredType.STRING)
-                .orElse(type.isBytes());
+                .orElse(type.isBytes() && !type.isVariant());
     this.trims = mapping.declared().filter(Schema.Declared::trim).isPresent();
     this.nullValues =
         mapping.nullValues().stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
-    this.cast =
+    Cast declared =
         mapping.declared().map(column -> Cast.to(column.type(), type).andThen(last)).orElse(last);
+    this.notation =
+        NotationCasts.before(
+            input.column().type(),
+            NotationCasts.isNumber(type)
+                ? type
+                : mapping.declared().map(column -> Cast.typeOf(column.type())).orElse(type));
+    this.cast = notation.map(first -> first.andThen(declared)).orElse(declared);
   }
 
   /** Whether every value would come out as the bytes that it came as. */
   boolean changesNothing() {
     ColumnType type = mapping.target().type();
     return keepsSpelling
+        && !reader.hasMarks()
         && !trims
         && nullValues.length == 0
         && mapping.mask().isEmpty()
@@ -72,6 +83,39 @@ public final class MappedColumnReader {
 
   /** Leaves NULL in the cell if the cast fails. */
   CastOutcome read(int row, Cell cell) {
+    VectorEncoding.Mark mark = reader.markOf(row);
+    if (mark != VectorEncoding.Mark.USABLE) {
+      cell.setNull();
+      return mark == VectorEncoding.Mark.UNDECIDED ? CastOutcome.UNDECIDED : CastOutcome.FAILED;
+    }
+    readUncast(row, cell);
+    CastOutcome outcome = cell.form() == Cell.Form.NULL ? CastOutcome.EXACT : cast.apply(cell);
+    if (outcome.failed()) {
+      cell.setNull();
+    }
+    return outcome;
+  }
+
+  /** Why the value failed its cast, in words that hold none of it. */
+  public String reason(int row) {
+    if (reader.markOf(row) != VectorEncoding.Mark.USABLE) {
+      return CastReasons.ofMark(reader.markOf(row), mapping);
+    }
+    Cell cell = new Cell();
+    readUncast(row, cell);
+    notation.ifPresent(first -> first.apply(cell));
+    return CastReasons.of(cell, mapping, zone);
+  }
+
+  /** Bits that go into a number are shown as that number, which loads as the same again. */
+  void readAsShown(int row, Cell cell) {
+    readAsWritten(row, cell);
+    if (cell.form() == Cell.Form.TEXT) {
+      notation.ifPresent(first -> first.apply(cell));
+    }
+  }
+
+  private void readUncast(int row, Cell cell) {
     // A value that its own type cannot express is cast as it stands, and mostly fails.
     if (keepsSpelling) {
       readAsWritten(row, cell);
@@ -84,11 +128,6 @@ public final class MappedColumnReader {
     if (cell.form() == Cell.Form.TEXT) {
       clean(row, cell);
     }
-    CastOutcome outcome = cell.form() == Cell.Form.NULL ? CastOutcome.EXACT : cast.apply(cell);
-    if (outcome.failed()) {
-      cell.setNull();
-    }
-    return outcome;
   }
 
   /**

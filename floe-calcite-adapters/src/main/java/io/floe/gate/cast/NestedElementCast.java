@@ -35,7 +35,9 @@ final class NestedElementCast implements ElementCast {
     if (cell.form() == Cell.Form.NULL) {
       return CastOutcome.FAILED;
     }
-    if (type.shape() == Storage.Shape.ARRAY) {
+    if (!type.geometry().isEmpty()) {
+      GeoText.toJson(cell, type.geometry());
+    } else if (type.shape() == Storage.Shape.ARRAY) {
       ArrayLiteral array = new ArrayLiteral(cell);
       if (array.isAtArray()) {
         CastOutcome outcome = addArray(array);
@@ -55,8 +57,12 @@ final class NestedElementCast implements ElementCast {
           switch (type.shape()) {
             case MAP -> addEntries(json);
             case NAMED_TUPLE -> addByName(json);
-            case ARRAY, TUPLE -> CastOutcome.FAILED;
+            case ARRAY, TUPLE, VARIANT -> CastOutcome.FAILED;
           };
+      case VALUE_STRING -> {
+        text.setText(json.text());
+        yield type.geometry().isEmpty() ? CastOutcome.FAILED : addText(text);
+      }
       default -> CastOutcome.FAILED;
     };
   }

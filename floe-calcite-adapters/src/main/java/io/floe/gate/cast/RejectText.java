@@ -17,7 +17,14 @@ public record RejectText(ColumnMapping mapping, MappedColumnReader reader) {
   public @Nullable String of(int row) {
     Cell cell = new Cell();
     if (mapping.mask().isEmpty()) {
-      return asRead(row, cell);
+      String text = asRead(row, cell);
+      boolean withheld =
+          switch (mapping.input().orElseThrow().withheld()) {
+            case NEVER -> false;
+            case IF_INVALID -> reader.read(row, cell).failed();
+            case ALWAYS -> true;
+          };
+      return withheld && text != null ? "[REDACTED]" : text;
     }
     reader.read(row, cell);
     return cell.form() == Cell.Form.NULL
@@ -43,7 +50,7 @@ public record RejectText(ColumnMapping mapping, MappedColumnReader reader) {
       StoredText.show(target, cell);
       return CellText.of(cell);
     }
-    reader.readAsWritten(row, cell);
+    reader.readAsShown(row, cell);
     String text = CellText.of(cell);
     return text != null && isZoned && target.kind() == ColumnType.Kind.TIMESTAMP
         ? withOffset(text, zone, cell)

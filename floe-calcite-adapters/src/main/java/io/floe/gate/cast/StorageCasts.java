@@ -26,15 +26,17 @@ final class StorageCasts {
   private StorageCasts() {}
 
   /** The cast holds buffers, so it serves one thread. */
-  static Cast to(ColumnType type, ZoneId zone) {
+  static Cast to(ColumnType type, ColumnType source, ZoneId zone) {
     Storage storage = type.storage();
     if (storage instanceof Storage.WideInteger wide) {
       return cell -> CastOutcome.exactIf(toWideInteger(cell, type, wide));
     }
-    return Cast.to(ColumnType.TEXT).andThen(ofText(type, zone));
+    return storage instanceof Storage.Nested variant && type.isVariant()
+        ? new VariantCast(variant, source, zone)
+        : Cast.to(ColumnType.TEXT).andThen(ofText(type, source, zone));
   }
 
-  private static Cast ofText(ColumnType type, ZoneId zone) {
+  private static Cast ofText(ColumnType type, ColumnType source, ZoneId zone) {
     Storage storage = type.storage();
     if (storage instanceof Storage.Labels labels) {
       return toLabel(labels);
@@ -43,7 +45,7 @@ final class StorageCasts {
       return new JsonCast(json, zone);
     }
     if (storage instanceof Storage.Nested) {
-      return toNested(type, zone);
+      return toNested(type, source, zone);
     }
     return switch ((Storage.Simple) storage) {
       case UUID -> toUuid();
@@ -58,9 +60,10 @@ final class StorageCasts {
    * element takes the cast that a column of its type would. The type bounds the depth, whatever the
    * text.
    */
-  private static Cast toNested(ColumnType type, ZoneId zone) {
+  private static Cast toNested(ColumnType type, ColumnType source, ZoneId zone) {
     Packer packer = new Packer();
-    ElementCast root = ElementCast.of(new Column("", type, false), zone, packer);
+    ElementCast root =
+        ElementCast.of(new Column("", type, false), zone, packer, NotationCasts.elementsOf(source));
     return cell -> {
       packer.clear();
       CastOutcome outcome = root.addText(cell);

@@ -61,6 +61,11 @@ public record Contract(
     return atLeastReject(mode.isMerge() && key.equals(rules.schema().primaryKey()));
   }
 
+  /** For a row that cannot be loaded even under warn. */
+  Severity severityOfUnloadable() {
+    return atLeastReject(true);
+  }
+
   /** Positions in the mappings, in the order of their errors. */
   public List<Integer> required() {
     Schema schema = schema();

@@ -44,6 +44,11 @@ public final class Findings {
 
   public void countInto(Tally tally) {
     Iterables.concat(found, unlisted)
-        .forEach(finding -> tally.add(finding.getKey(), finding.getValue().cardinality()));
+        .forEach(
+            finding ->
+                tally.add(
+                    new Tally.Broken(
+                        finding.getKey().violation().because(null), finding.getKey().severity()),
+                    finding.getValue().cardinality()));
   }
 }

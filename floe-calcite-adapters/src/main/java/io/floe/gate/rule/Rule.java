@@ -4,6 +4,7 @@ import io.floe.batch.Violation;
 import io.floe.gate.key.KeyLookup;
 import io.floe.gate.key.TargetKeys;
 import java.util.List;
+import java.util.Optional;
 import org.apache.arrow.memory.BufferAllocator;
 
 /** One of the rules that a load's rows are held to. {@link Rules} lists them. */
@@ -20,9 +21,14 @@ public interface Rule {
    * What a rule may use during a load.
    *
    * @param targetKeys asks ClickHouse, since the gate does no I/O of its own
+   * @param constraints likewise; absent if the target has no rule of its own
    * @param tally of the batches before the one that is being judged
    */
-  record Context(TargetKeys targetKeys, Tally tally, BufferAllocator allocator) {}
+  record Context(
+      TargetKeys targetKeys,
+      Optional<TargetConstraints> constraints,
+      Tally tally,
+      BufferAllocator allocator) {}
 
   /** Applies a rule to one load's batches, in their order. */
   @FunctionalInterface

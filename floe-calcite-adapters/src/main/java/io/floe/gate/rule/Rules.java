@@ -14,6 +14,7 @@ public final class Rules {
     rules.add(new CastRule(contract));
     contract.schema().keys().forEach(key -> rules.add(new UniqueRule(contract, key)));
     rules.addAll(contract.checks());
+    rules.add(new TargetConstraintRule(contract));
     // It leaves out the rejected rows, so every rule that rejects comes before it.
     rules.add(new PrecisionLossRule());
     rules.add(new RejectLimitRule(contract.rules()));

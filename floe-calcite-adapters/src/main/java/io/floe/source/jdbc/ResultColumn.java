@@ -56,7 +56,7 @@ final class ResultColumn {
   /** Returns the size of the current row's value. */
   int copyTo(ColumnAppender target) throws SQLException {
     if (target.takesBytes()) {
-      Object value = format == FetchFormat.BINARY ? rows.getBytes(index) : value();
+      Object value = format.isBinary() ? rows.getBytes(index) : value();
       byte[] bytes = value == null ? new byte[0] : CellText.toBytes(value);
       if (value == null) {
         target.addNull();

@@ -82,7 +82,7 @@ public final class Odbc {
       case DOUBLE -> C_DOUBLE;
       case ASCII, UTF8 -> C_CHAR;
       case TEXT, LOCAL_NUMBER -> C_WCHAR;
-      case BINARY, NATIVE -> C_BINARY;
+      case BINARY, MARKED, NATIVE -> C_BINARY;
     };
   }
 

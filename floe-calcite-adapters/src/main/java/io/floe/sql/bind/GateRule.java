@@ -30,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.TableModify;
@@ -90,10 +91,31 @@ record GateRule(
             new ColumnMapping.Input(
                 input.index(),
                 source.inItsZone(input.column(), input.index(), columns.takesTimestamps(name)),
-                input.source()));
+                input.source(),
+                withheld(name, input.index())));
     Contract unchecked = columns.contract(columns.identity().options().severity(), inputs);
     return unchecked.with(
         unchecked.schema().checks().stream().map(check -> compile(check, unchecked)).toList());
+  }
+
+  /**
+   * A value that the entity masks may reach another column by a mistake in the order of the
+   * columns.
+   */
+  private ColumnMapping.Withheld withheld(String column, int index) {
+    List<String> masked = columns.maskedSources();
+    if (masked.isEmpty()) {
+      return ColumnMapping.Withheld.NEVER;
+    }
+    List<String> origins =
+        Stream.concat(Stream.of(source.names().get(index)), source.originsOf(index)).toList();
+    if (origins.stream().anyMatch(name -> masked.stream().anyMatch(name::equalsIgnoreCase))) {
+      return ColumnMapping.Withheld.ALWAYS;
+    }
+    return match.sources().containsKey(column)
+            || origins.stream().anyMatch(column::equalsIgnoreCase)
+        ? ColumnMapping.Withheld.NEVER
+        : ColumnMapping.Withheld.IF_INVALID;
   }
 
   private IncrementalRows recent(

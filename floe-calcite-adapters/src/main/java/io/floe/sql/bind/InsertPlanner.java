@@ -76,7 +76,10 @@ public record InsertPlanner(
     InsertTarget target = InsertTarget.find(name.names, catalog, cancellation);
     LoadIdentity identity =
         identityOf(
-            command.action(), target.entity(session, options.entity()), target.label(), options);
+            command.action(),
+            target.entity(session, options.entity(), catalog.execution()),
+            target.label(),
+            options);
     TargetColumns columns = new TargetColumns(target, identity);
     Optional<List<String>> listed =
         Optional.ofNullable(insert.getTargetColumnList())
@@ -141,6 +144,17 @@ public record InsertPlanner(
           "The entity %s has pii, so its rejected rows are masked already, and loading them would mask them twice"
               .formatted(identity.name()),
           "Correct the rows in the source, and load them from there");
+    }
+    List<String> extra = match.mismatch().extra();
+    List<String> lacking = columns.unfed(match.positions().keySet());
+    if (!extra.isEmpty() && !lacking.isEmpty()) {
+      catalog
+          .execution()
+          .warn(
+              ErrorCode.COLUMN_UNMATCHED.warning(
+                  "The query has %s, which goes nowhere, while %s of %s gets no value. If a column was renamed, give it its target's name with AS, or a source in the entity."
+                      .formatted(
+                          String.join(", ", extra), String.join(", ", lacking), columns.label())));
     }
     return new GateRule(this, columns, source, match, watermark).apply();
   }

@@ -7,6 +7,7 @@ import io.floe.error.FloeException;
 import io.floe.sql.parse.Command;
 import io.floe.sql.plan.Query;
 import io.floe.sql.plan.QueryPlanner;
+import io.floe.sql.plan.RowConditions;
 import io.floe.sql.relation.ColumnLineage;
 import io.floe.sql.relation.QueryPlan;
 import io.floe.sql.relation.Relation;
@@ -16,15 +17,23 @@ import io.floe.type.Column;
 import io.floe.type.ColumnType;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlInsert;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +48,13 @@ record InsertSource(QueryPlanner planner, List<Query> queries, int sets, Optiona
       SqlInsert insert,
       List<List<@Nullable Object>> sets,
       QueryPlanner planner) {
+    Optional<InsertSource> oneRow =
+        sets.size() > 1 && insert.getSource() instanceof SqlSelect select
+            ? asValues(select, sets, planner)
+            : Optional.empty();
+    if (oneRow.isPresent()) {
+      return oneRow.get();
+    }
     if (insert.getSource().getKind() != SqlKind.VALUES) {
       return new InsertSource(
           planner,
@@ -54,7 +70,41 @@ record InsertSource(QueryPlanner planner, List<Query> queries, int sets, Optiona
           "VALUES has no names for BY NAME to match",
           "List the columns after the table's name");
     }
-    ValuesRows values = new ValuesRows((SqlCall) insert.getSource(), sets, planner);
+    return of((SqlCall) insert.getSource(), sets, planner);
+  }
+
+  /** A SELECT of one row with no FROM is planned once for all sets of parameters, as VALUES is. */
+  private static Optional<InsertSource> asValues(
+      SqlSelect select, List<List<@Nullable Object>> sets, QueryPlanner planner) {
+    List<SqlNode> items = select.getSelectList();
+    boolean isBare =
+        select.getOperandList().stream()
+            .allMatch(
+                clause ->
+                    clause == null || clause.equals(items) || SqlNodeList.isEmptyList(clause));
+    if (!isBare || !items.stream().allMatch(RowConditions::isOfOneRow)) {
+      return Optional.empty();
+    }
+    SqlParserPos at = select.getParserPosition();
+    InsertSource rows =
+        of(
+            SqlStdOperatorTable.VALUES.createCall(
+                at,
+                SqlStdOperatorTable.ROW.createCall(at, Lists.transform(items, SqlUtil::stripAs))),
+            sets,
+            planner);
+    List<String> names =
+        IntStream.range(0, items.size())
+            .mapToObj(index -> SqlValidatorUtil.alias(items.get(index), index))
+            .toList();
+    return Optional.of(
+        new InsertSource(
+            planner, List.of(new Query(rows.root(), names)), rows.sets, rows.rowsPerSet));
+  }
+
+  private static InsertSource of(
+      SqlCall rows, List<List<@Nullable Object>> sets, QueryPlanner planner) {
+    ValuesRows values = new ValuesRows(rows, sets, planner);
     return new InsertSource(
         planner,
         List.of(planner.select(List.of(SqlIdentifier.star(SqlParserPos.ZERO)), values.relation())),
@@ -104,7 +154,7 @@ record InsertSource(QueryPlanner planner, List<Query> queries, int sets, Optiona
 
   QueryPlan plan(ParameterSetCounts counts) {
     if (rowsPerSet.isEmpty()) {
-      return new Concatenation(queries.stream().map(Query::plan).toList(), counts);
+      return new Concatenation(queries.stream().map(Query::planForGate).toList(), counts);
     }
     IntStream.range(0, sets).forEach(set -> counts.add(set, rowsPerSet.getAsInt()));
     return queries.get(0).plan();
@@ -125,6 +175,11 @@ record InsertSource(QueryPlanner planner, List<Query> queries, int sets, Optiona
     }
     Column zoned = column.in(ColumnLineage.oneZone(ColumnLineage.of(root(), index)));
     return isTimestamp && !zoned.zone().equals(ZoneOffset.UTC) ? zoned.ofInstants() : zoned;
+  }
+
+  /** The names of the tables' columns that a column is computed from. */
+  Stream<String> originsOf(int index) {
+    return ColumnLineage.of(root(), index).map(origin -> origin.column().name());
   }
 
   /** Whether a column is computed from the {@code row_data} of one of those tables. */

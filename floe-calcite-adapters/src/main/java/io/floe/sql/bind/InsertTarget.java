@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
 import io.floe.batch.Cancellation;
+import io.floe.batch.Execution;
 import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.client.TableName;
 import io.floe.clickhouse.table.TargetTable;
@@ -85,10 +86,10 @@ record InsertTarget(SourceNamespace namespace, ClickHouseServer server, TargetTa
    * The table's contract. It holds through any connection to the same server, though one of this
    * connection comes first.
    */
-  Optional<Entity> entity(SessionState session, Optional<String> wanted) {
+  Optional<Entity> entity(SessionState session, Optional<String> wanted, Execution execution) {
     List<Entity> all =
         session.config().entities().stream()
-            .filter(entity -> is(entity.sink().accepted(), session))
+            .filter(entity -> isTargetOf(entity, session, execution))
             .toList();
     List<Entity> near =
         all.stream()
@@ -111,11 +112,34 @@ record InsertTarget(SourceNamespace namespace, ClickHouseServer server, TargetTa
     return chosen.stream().findFirst();
   }
 
-  private boolean is(Sink.Table sink, SessionState session) {
-    return session
-            .placeOf(sink)
-            .filter(SessionState.Place.of(server.config().url(), table.name().database())::equals)
-            .isPresent()
-        && namespace.find(sink.table()).filter(table.name().table()::equals).isPresent();
+  private boolean isTargetOf(Entity entity, SessionState session, Execution execution) {
+    Sink.Table sink = entity.sink().accepted();
+    SessionState.Place here = SessionState.Place.of(server.config().url(), table.name().database());
+    Optional<SessionState.Place> there =
+        session.placeOf(sink).filter(place -> place.database().equals(here.database()));
+    if (there.isEmpty()
+        || namespace.find(sink.table()).filter(table.name().table()::equals).isEmpty()) {
+      return false;
+    }
+    try {
+      return there.get().equals(here)
+          || table.isAlsoOn(
+              server,
+              session.database(sink.connection()).server().orElseThrow(),
+              execution.cancellation());
+    } catch (FloeException e) {
+      execution.cancellation().check();
+      String doubt =
+          "The entity %s names a table of this name on the connection %s, which cannot be asked whether it is %s."
+              .formatted(entity.name(), sink.connection(), label());
+      // Its masks would be passed by, if it is.
+      if (entity.rules().schema().hasMasks()) {
+        throw e.after(doubt);
+      }
+      execution.warn(
+          ErrorCode.ENTITY_UNVERIFIED.warning(
+              doubt + " Its rules are not applied. " + e.problem()));
+      return false;
+    }
   }
 }

@@ -1,6 +1,7 @@
 package io.floe.sql.bind;
 
 import com.google.common.collect.Lists;
+import io.floe.clickhouse.table.ClickHouseTypes;
 import io.floe.config.Entity;
 import io.floe.config.EntityRules;
 import io.floe.config.MergeOptions;
@@ -16,6 +17,7 @@ import io.floe.gate.rule.Contract;
 import io.floe.load.LoadIdentity;
 import io.floe.type.Column;
 import io.floe.type.ColumnType;
+import io.floe.type.Storage;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -145,14 +147,53 @@ final class TargetColumns {
         .map(
             name -> {
               Optional<Schema.Declared> entry = rules.schema().column(name);
+              boolean isDropped = entry.filter(Schema.Declared::isDropped).isPresent();
+              Optional<ColumnMapping.Input> input = Optional.ofNullable(inputs.get(name));
               return new ColumnMapping(
-                  entry.filter(Schema.Declared::isDropped).isPresent()
+                  isDropped
                       ? new Column(name, ColumnType.TEXT, true)
-                      : target.table().column(name),
-                  Optional.ofNullable(inputs.get(name)),
+                      : column(name, input.map(ColumnMapping.Input::column)),
+                  isDropped
+                      ? "String"
+                      : ClickHouseTypes.ofValues(target.table().typeOf(name))
+                          .replaceFirst("^Nullable\\((.*)\\)$", "$1"),
+                  input,
                   entry,
                   rules.nullValues());
             })
+        .toList();
+  }
+
+  private Column column(String name, Optional<Column> fed) {
+    Column column = target.table().column(name, fed);
+    if (column.type().isVariant()
+        && rules.schema().keys().stream().anyMatch(key -> key.contains(name))) {
+      throw FloeException.unsupported(
+          "The Variant or Dynamic column " + name + " in a key", "Make the key of other columns");
+    }
+    if (column.type().isVariant()
+        && fed.filter(given -> given.type().storage() == Storage.Notation.VARIANT).isPresent()) {
+      throw FloeException.unsupported(
+          "Copying a Variant or Dynamic column into "
+              + name
+              + ", which would lose the types of its values,",
+          "CAST it to the type that is wanted, or copy it with floe.native_execute");
+    }
+    return column;
+  }
+
+  /** The names under which a query has the values that the entity masks. */
+  List<String> maskedSources() {
+    return rules.schema().columns().stream()
+        .filter(column -> column.mask().isPresent())
+        .flatMap(column -> Stream.of(column.name(), sourceOf(column.name())))
+        .toList();
+  }
+
+  /** Those that would be filled with NULL or zero. */
+  List<String> unfed(Set<String> fed) {
+    return target.table().namesOf(field -> field.kind().isEmpty()).stream()
+        .filter(name -> !fed.contains(name) && !history.contains(name))
         .toList();
   }
 

@@ -27,6 +27,7 @@ public final class Catalog {
   public static final String SYSTEM_SCHEMA = "floe";
 
   private final Map<String, Namespace> namespaces = new LinkedHashMap<>();
+  private final Execution execution;
 
   /** A table that a name led to, with that name in its exact letter case. */
   public record Found(Namespace namespace, List<String> name) {
@@ -37,6 +38,7 @@ public final class Catalog {
 
   /** The last argument is the schema {@code floe}. */
   public Catalog(SessionState session, Options options, Execution execution, Namespace system) {
+    this.execution = execution;
     for (Database database : session.databases()) {
       namespaces.put(
           database.name(), new SourceNamespace(database, Optional.empty(), options, execution));
@@ -46,6 +48,11 @@ public final class Catalog {
     if (!queries.tables().isEmpty()) {
       namespaces.put(EntityNamespace.NAME, queries);
     }
+  }
+
+  /** Of the statement that it lives for. */
+  public Execution execution() {
+    return execution;
   }
 
   public Map<String, Namespace> namespaces() {
@@ -94,6 +101,22 @@ public final class Catalog {
     }
     exact.add(namespace.require(name.get(name.size() - 1)));
     return new Found(namespace, List.copyOf(exact));
+  }
+
+  /** Takes {@code connection} or {@code connection.schema}. */
+  public Namespace schema(List<String> name) {
+    Optional<Namespace> first =
+        Spelling.resolve(name.get(0), namespaces.keySet()).map(namespaces::get);
+    return (name.size() == 1
+            ? first
+            : first
+                .filter(known -> name.size() == 2)
+                .<Namespace>flatMap(known -> known.sibling(name.get(1))))
+        .orElseThrow(
+            () ->
+                notFound(
+                    "There is no schema " + String.join(".", name),
+                    Spelling.suggest(name.get(0), namespaces.keySet())));
   }
 
   /** Makes a table known to Calcite under the name that the statement uses for it. */

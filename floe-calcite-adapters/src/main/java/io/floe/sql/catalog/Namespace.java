@@ -20,6 +20,11 @@ public interface Namespace {
   /** Takes a table's exact name. */
   Relation relation(String table);
 
+  /** The table as ClickHouse's FINAL shows it. Absent in any other database. */
+  default Optional<Relation> merged(String table) {
+    return Optional.empty();
+  }
+
   /** In the key's order, and empty if there is none. */
   default List<String> primaryKey(String table) {
     return List.of();

@@ -69,6 +69,11 @@ public final class SourceNamespace implements Namespace {
         .table(schema(), table, columns(table), new PartitionKeys(this).of(table, execution));
   }
 
+  @Override
+  public Optional<Relation> merged(String table) {
+    return database.server().map(server -> reader().merged(schema(), table, columns(table)));
+  }
+
   /** Takes SQL in the connection's own dialect. */
   public Relation query(String sql) {
     return reader().query(sql, execution);

@@ -50,7 +50,7 @@ record Aggregates(LocalCalls calls) {
       argument = calls.call("floatKey", calls.typed(number.getType(), SqlTypeName.BIGINT), number);
       type = calls.typed(type, SqlTypeName.BIGINT);
     } else if ((kind == SqlKind.SUM || kind == SqlKind.SUM0) && SqlTypeUtil.isDecimal(type)) {
-      argument = calls.asDecimal(argumentOf(call, columns));
+      argument = calls.ordinary(calls.asDecimal(argumentOf(call, columns)));
     }
     return copy(
         call,

@@ -4,6 +4,7 @@ import com.google.common.base.Throwables;
 import com.google.common.collect.AbstractIterator;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
+import io.floe.sql.local.expression.Embedded;
 import io.floe.sql.local.expression.LocalValues;
 import java.time.ZoneOffset;
 import java.util.HashMap;
@@ -21,6 +22,7 @@ import org.apache.calcite.linq4j.Enumerator;
 import org.apache.calcite.linq4j.Linq4j;
 import org.apache.calcite.linq4j.QueryProvider;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.TimeFrames;
 import org.apache.calcite.runtime.Bindable;
 import org.apache.calcite.schema.SchemaPlus;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +61,8 @@ public final class CompiledProgram implements DataContext {
         .forEach(clock -> variables.put(clock.camelName, now));
     variables.put(Variable.TIME_ZONE.camelName, TimeZone.getTimeZone(ZoneOffset.UTC));
     variables.put(Variable.LOCALE.camelName, Locale.ROOT);
+    variables.put(Variable.TIME_FRAME_SET.camelName, TimeFrames.CORE);
+    variables.putAll(Embedded.in(operators));
   }
 
   /** Runs the operators from their start, as the rows are asked for. */

@@ -1,5 +1,7 @@
 package io.floe.sql.local;
 
+import com.google.common.collect.Iterators;
+import io.floe.sql.local.expression.LocalValues;
 import java.util.Iterator;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
@@ -24,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 public final class JavaOperator extends SingleRel implements EnumerableRel {
   private final UnaryOperator<Iterator<@Nullable Object[]>> work;
 
-  /** Both its input's rows and its own have several columns. */
   JavaOperator(
       RelNode input, RelDataType rowType, UnaryOperator<Iterator<@Nullable Object[]>> work) {
     super(input.getCluster(), input.getTraitSet(), input);
@@ -36,8 +37,11 @@ public final class JavaOperator extends SingleRel implements EnumerableRel {
   public Result implement(EnumerableRelImplementor implementor, Prefer preference) {
     Result input = implementor.visitChild(this, 0, (EnumerableRel) getInput(), Prefer.ARRAY);
     BlockBuilder block = new BlockBuilder();
+    Expression given = block.append("rows", input.block);
     Expression rows =
-        input.physType.convertTo(block.append("rows", input.block), JavaRowFormat.ARRAY);
+        getInput().getRowType().getFieldCount() == 1
+            ? given
+            : input.physType.convertTo(given, JavaRowFormat.ARRAY);
     block.add(
         Expressions.call(
             implementor.stash(this, JavaOperator.class),
@@ -48,8 +52,16 @@ public final class JavaOperator extends SingleRel implements EnumerableRel {
         block.toBlock());
   }
 
-  public Enumerable<@Nullable Object[]> over(Enumerable<@Nullable Object[]> input) {
-    Iterable<@Nullable Object[]> rows = () -> work.apply(input.iterator());
+  /** Generated code has a row of one column as the bare value. */
+  public Enumerable<@Nullable Object> over(Enumerable<@Nullable Object> input) {
+    int width = getInput().getRowType().getFieldCount();
+    boolean scalar = getRowType().getFieldCount() == 1;
+    Iterable<@Nullable Object> rows =
+        () ->
+            Iterators.transform(
+                work.apply(
+                    Iterators.transform(input.iterator(), row -> LocalValues.asArray(row, width))),
+                row -> scalar ? row[0] : row);
     return Linq4j.asEnumerable(rows);
   }
 }

@@ -5,10 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterators;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
-import io.floe.sql.relation.Scan;
+import io.floe.sql.relation.QueryPlan;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,13 +17,15 @@ import org.jspecify.annotations.Nullable;
  * If its rows are few, it then keeps them.
  */
 final class RepeatableScan implements AutoCloseable {
-  private final Scan scan;
+  private final QueryPlan scan;
+  private final RelDataType rowType;
   private final Execution execution;
   private final Cleanup open = new Cleanup();
   private int openings;
   private @Nullable List<@Nullable Object[]> kept;
 
-  RepeatableScan(Scan scan, Execution execution) {
+  RepeatableScan(QueryPlan scan, RelDataType rowType, Execution execution) {
+    this.rowType = rowType;
     this.scan = scan;
     this.execution = execution;
   }
@@ -33,7 +36,7 @@ final class RepeatableScan implements AutoCloseable {
       return kept.iterator();
     }
     open.close();
-    ScanRows rows = open.own(new ScanRows(scan, execution));
+    ScanRows rows = open.own(new ScanRows(scan, rowType, execution));
     if (++openings != 2) {
       return rows;
     }

@@ -8,9 +8,10 @@ import io.floe.batch.Cancellation;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
 import io.floe.sql.local.expression.LocalValues;
-import io.floe.sql.relation.Scan;
+import io.floe.sql.relation.QueryPlan;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.jspecify.annotations.Nullable;
 
@@ -21,11 +22,10 @@ final class ScanRows extends AbstractIterator<@Nullable Object[]> implements Aut
   private final Cleanup stream = new Cleanup();
   private final BatchRows rows;
 
-  ScanRows(Scan scan, Execution execution) {
-    this.fields = scan.getRowType().getFieldList();
+  ScanRows(QueryPlan scan, RelDataType rowType, Execution execution) {
+    this.fields = rowType.getFieldList();
     this.cancellation = execution.cancellation();
-    this.rows =
-        stream.own(new BatchRows(scan.relation().columns(), scan.relation().open(execution)));
+    this.rows = stream.own(new BatchRows(scan.columns(), scan.open(execution), true));
   }
 
   @Override

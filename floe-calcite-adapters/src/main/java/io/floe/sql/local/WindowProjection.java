@@ -102,7 +102,9 @@ record WindowProjection(ExactExpressions exact, LocalCalls calls, Execution exec
     RelDataType type = call.getType();
     if (call.isA(SqlKind.SUM) || call.isA(SqlKind.SUM0)) {
       SqlTypeName sum = SqlTypeUtil.isIntType(type) ? SqlTypeName.BIGINT : SqlTypeName.DOUBLE;
-      return SqlTypeUtil.isDecimal(type) ? calls.asDecimal(argument) : calls.cast(argument, sum);
+      return SqlTypeUtil.isDecimal(type)
+          ? calls.ordinary(calls.asDecimal(argument))
+          : calls.cast(argument, sum);
     }
     if (index < 2 || SqlTypeUtil.isCharacter(type)) {
       return argument;

@@ -7,8 +7,11 @@ import io.floe.error.FloeException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.avatica.util.Quoting;
+import org.apache.calcite.sql.SqlDescribeSchema;
+import org.apache.calcite.sql.SqlDescribeTable;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
@@ -20,7 +23,16 @@ import org.apache.calcite.sql.validate.SqlConformanceEnum;
 /** Turns one statement's text into a command. */
 public final class CommandParser {
   public static final int MOST_CHARACTERS = 16 << 20;
+
+  /** The hint that stands for the word FINAL after a table. */
+  public static final String FINAL_HINT = "FINAL";
+
+  /** The schema that {@code DESCRIBE SCHEMA} gets from a SHOW TABLES that names none. */
+  public static final String ALL_SCHEMAS = "*";
+
   private static final int MOST_DEPTH = 200;
+
+  private static final Pattern PLACE = Pattern.compile("at line \\d+, column \\d+");
   private static final SqlParser.Config BABEL =
       SqlParser.config()
           .withParserFactory(SqlBabelParserImpl.FACTORY)
@@ -39,8 +51,10 @@ public final class CommandParser {
           ErrorCode.TOO_LARGE, "The statement is longer than 16 million characters", "Split it");
     }
     // Editors put a byte order mark before a script, and web pages no-break spaces around it.
-    String sql = CharMatcher.whitespace().or(CharMatcher.is('\uFEFF')).trimLeadingFrom(text) + "\n";
-    List<Lexeme> lexemes = Lexeme.of(sql);
+    Statement statement =
+        Statement.of(CharMatcher.whitespace().or(CharMatcher.is('\uFEFF')).trimLeadingFrom(text));
+    String sql = statement.sql;
+    List<Lexeme> lexemes = statement.lexemes;
     int end = sql.length();
     while (Lexeme.at(lexemes, lexemes.size() - 1).is(";")) {
       end = lexemes.remove(lexemes.size() - 1).start();
@@ -61,17 +75,28 @@ public final class CommandParser {
 
   /** One expression with no parameters, such as a check's. */
   public static SqlNode expression(String text) {
-    List<Lexeme> lexemes = Lexeme.of(text + "\n");
+    Statement statement = Statement.of(text);
+    List<Lexeme> lexemes = statement.lexemes;
     checkDepth(lexemes);
     if (lexemes.isEmpty() || lexemes.stream().anyMatch(lexeme -> lexeme.is("?", ";"))) {
       throw syntaxError("This is not one expression without parameters");
     }
     UnsupportedSyntax.check(lexemes);
-    return read(NameQuoter.quoteNames(text + "\n", lexemes), SqlParser::parseExpression);
+    return read(NameQuoter.quoteNames(statement.sql, lexemes), SqlParser::parseExpression);
   }
 
   static SqlNode tree(String sql) {
     return read(sql, SqlParser::parseStmt);
+  }
+
+  /** A text in the spellings that Calcite parses. */
+  private record Statement(String sql, List<Lexeme> lexemes) {
+    static Statement of(String text) {
+      String written = QuotedNames.standardize(text + "\n");
+      List<Lexeme> lexemes = Lexeme.of(written);
+      String sql = DialectSpellings.rewrite(written, lexemes);
+      return new Statement(sql, sql.equals(written) ? lexemes : Lexeme.of(sql));
+    }
   }
 
   private interface Grammar {
@@ -85,11 +110,26 @@ public final class CommandParser {
       if (Throwables.getRootCause(e) instanceof StackOverflowError) {
         throw tooDeep();
       }
-      // The rest of the message lists hundreds of tokens that could have come.
-      throw syntaxError(String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
+      throw syntaxError(e);
     } catch (StackOverflowError e) {
       throw tooDeep();
     }
+  }
+
+  /** Calcite quotes what it found, which may be a value that is to be masked, or a part of one. */
+  static FloeException syntaxError(Throwable failure) {
+    // The rest of the message lists hundreds of tokens that could have come.
+    String message = String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
+    String place =
+        PLACE
+            .matcher(message)
+            .results()
+            .map(found -> " " + found.group())
+            .reduce("", (earlier, last) -> last);
+    boolean quotesNoValue =
+        message.matches(
+            "Incorrect syntax near the keyword.*|Encountered \"(<EOF>|[-+*/<>=(),.|: ]+)\" at.*|[^'\"]*");
+    return syntaxError(quotesNoValue ? message : "There is an unexpected word or value" + place);
   }
 
   static FloeException syntaxError(String problem) {
@@ -104,9 +144,7 @@ public final class CommandParser {
     return new FloeException(
         ErrorCode.TOO_LARGE,
         "The statement is nested too deeply",
-        "Use at most "
-            + MOST_DEPTH
-            + " levels of parentheses, and IN in place of a long chain of OR");
+        "Use at most 200 levels of parentheses, 200 operators such as + or || in a row, 200 SELECTs in a UNION, and 500 aggregates in a SELECT");
   }
 
   private static Command planned(
@@ -114,9 +152,13 @@ public final class CommandParser {
     checkDepth(lexemes);
     Command.Planned command = new ExtensionClauses(sql, lexemes).read(procedures);
     SqlNode tree = command.tree();
-    if (!tree.isA(SqlKind.QUERY) && tree.getKind() != SqlKind.INSERT) {
+    if (!tree.isA(SqlKind.QUERY)
+        && tree.getKind() != SqlKind.INSERT
+        && !(tree instanceof SqlDescribeSchema)
+        && !(tree instanceof SqlDescribeTable table && table.getColumn() == null)) {
       throw FloeException.unsupported(
-          "The statement " + tree.getKind(), "Use SELECT, INSERT, CALL, EXPLAIN, SET or RESET");
+          "The statement " + tree.getKind(),
+          "Use SELECT, INSERT, CALL, EXPLAIN, SHOW TABLES, DESCRIBE, SET or RESET");
     }
     if (command.action() == Action.CALL
         && !(tree instanceof SqlSelect call && call.getFrom() == null && call.getWhere() == null)) {

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import java.io.StringReader;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -41,7 +40,7 @@ record Lexeme(String text, int start) {
             new Lexeme(token.image, lineStarts[token.beginLine - 1] + token.beginColumn - 1));
       }
     } catch (TokenMgrError e) {
-      throw CommandParser.syntaxError(String.valueOf(e.getMessage()));
+      throw CommandParser.syntaxError(e);
     }
     return lexemes;
   }
@@ -59,7 +58,12 @@ record Lexeme(String text, int start) {
   }
 
   boolean is(String... words) {
-    return Arrays.stream(words).anyMatch(text::equalsIgnoreCase);
+    for (String word : words) {
+      if (text.equalsIgnoreCase(word)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   boolean isString() {
@@ -68,6 +72,17 @@ record Lexeme(String text, int start) {
 
   boolean isWord() {
     return text.matches("[A-Za-z_]+");
+  }
+
+  boolean isNumber() {
+    return text.matches("\\.?\\d[\\d.]*+([eE][-+]?\\d++)?");
+  }
+
+  /** A name or a keyword. */
+  boolean isName() {
+    return !text.isEmpty()
+        && !text.endsWith("'")
+        && (Character.isJavaIdentifierStart(text.charAt(0)) || text.startsWith("\""));
   }
 
   /** Without its single or double quotes. */

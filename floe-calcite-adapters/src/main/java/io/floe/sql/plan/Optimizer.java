@@ -28,7 +28,9 @@ final class Optimizer {
 
   static RelNode optimize(RelNode query, boolean pushdown) {
     RelBuilder builder = BUILDERS.create(query.getCluster(), null);
-    RelNode rel = Subqueries.toJoins(query.accept(new ConstantSubqueries()), builder);
+    RelNode rel =
+        Subqueries.toJoins(
+            InLists.gather(NotatedTexts.applyTo(query.accept(new ConstantSubqueries()))), builder);
     rel =
         ZonedExpressions.applyTo(RecursiveReference.placeIn(rel).accept(new GrandTotals(builder)));
     rel = apply(rel, CoreRules.AGGREGATE_REDUCE_FUNCTIONS);

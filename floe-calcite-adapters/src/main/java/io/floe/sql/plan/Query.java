@@ -31,7 +31,14 @@ public record Query(RelNode root, List<String> names) {
   }
 
   public QueryPlan plan() {
-    return LocalPlans.of(root);
+    return LocalPlans.of(root, false);
+  }
+
+  /**
+   * A plan that leaves it to the gate to reject a row whose bad value an expression cannot take.
+   */
+  public QueryPlan planForGate() {
+    return LocalPlans.of(root, true);
   }
 
   /** The query with only those columns, so that the others are never read. */

@@ -2,6 +2,8 @@ package io.floe.sql.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Throwables;
+import io.floe.batch.Cancellation;
 import io.floe.batch.Execution;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
@@ -11,12 +13,13 @@ import io.floe.sql.parse.SelectTree;
 import io.floe.sql.relation.Relation;
 import io.floe.sql.relation.RowsRelation;
 import io.floe.sql.relation.Scan;
-import io.floe.sql.type.ExactCoercion;
+import io.floe.sql.type.Binding;
 import io.floe.sql.type.SqlTypes;
 import io.floe.type.Column;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
-import org.apache.calcite.config.NullCollation;
+import org.apache.calcite.plan.Contexts;
 import org.apache.calcite.plan.ConventionTraitDef;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptRule;
@@ -38,41 +41,15 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlOperatorTable;
-import org.apache.calcite.sql.fun.SqlLibrary;
-import org.apache.calcite.sql.fun.SqlLibraryOperatorTableFactory;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.apache.calcite.sql.validate.SqlConformance;
-import org.apache.calcite.sql.validate.SqlConformanceEnum;
-import org.apache.calcite.sql.validate.SqlDelegatingConformance;
+import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.sql.validate.SqlValidator;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.sql2rel.SqlRexConvertletTable;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
 
 /** Validates one statement's query, and turns it into relational operators. */
 public final class QueryPlanner {
-  /** A longer IN list becomes a join, since generated code for it would pass the JVM's limit. */
-  private static final int LONGEST_IN_LIST = 200;
-
-  private static final SqlOperatorTable OPERATORS =
-      SqlLibraryOperatorTableFactory.INSTANCE.getOperatorTable(
-          SqlLibrary.STANDARD, SqlLibrary.POSTGRESQL);
-
-  private static final SqlConformance CONFORMANCE =
-      new SqlDelegatingConformance(SqlConformanceEnum.LENIENT) {
-        // An alias would win over a column of the same name.
-        @Override
-        public boolean isGroupByAlias() {
-          return false;
-        }
-
-        @Override
-        public boolean isHavingAlias() {
-          return false;
-        }
-      };
-
   private final SqlTypes types = new SqlTypes();
   private final Catalog catalog;
   private final TableResolver tables;
@@ -83,7 +60,7 @@ public final class QueryPlanner {
     this.tables = new TableResolver(catalog, types);
     this.catalog = catalog;
     this.pushdown = pushdown;
-    VolcanoPlanner planner = new VolcanoPlanner();
+    VolcanoPlanner planner = new VolcanoPlanner(Contexts.of(catalog.execution().cancellation()));
     planner.addRelTraitDef(ConventionTraitDef.INSTANCE);
     // Folding constants would cut timestamps to milliseconds.
     planner.setExecutor((builder, constants, reduced) -> reduced.addAll(constants));
@@ -94,32 +71,36 @@ public final class QueryPlanner {
   public static <T> T explained(Execution execution, Supplier<T> step) {
     try {
       return step.get();
-    } catch (StackOverflowError e) {
-      throw CommandParser.tooDeep();
     } catch (RuntimeException | Error e) {
-      throw execution.explain(e);
+      throw Throwables.getRootCause(e) instanceof StackOverflowError
+          ? CommandParser.tooDeep()
+          : execution.explain(e);
     }
   }
 
   /** Validates a query, and gives its operators as they were written. */
   public Query analyse(SqlNode written) {
-    SqlNode query =
-        TableAliases.tellApart(
-            requireNonNull(
-                requireNonNull(written.accept(new SyntaxRewrites()))
-                    .accept(new NativeQueries(catalog, tables))));
+    Optional<Relation> listing = new Listings(catalog, types).of(written);
+    if (listing.isPresent()) {
+      return selectAll(tables.define("listing", listing.get()));
+    }
+    SqlNode query = written;
+    for (SqlShuttle rewrite :
+        List.of(
+            new ExpressionSizes(),
+            new FunctionSpellings(),
+            new SyntaxRewrites(),
+            new NativeQueries(catalog, tables),
+            new FinalTables(catalog, tables))) {
+      query = requireNonNull(query.accept(rewrite));
+    }
+    query = TableAliases.tellApart(query);
     tables.registerTablesOf(query);
     try {
       RelRoot root = convert(query);
       return new Query(root.project(), root.validatedRowType.getFieldNames());
     } catch (CalciteException e) {
-      throw FloeException.within(e)
-          .orElseGet(
-              () ->
-                  new FloeException(
-                      ErrorCode.INVALID_STATEMENT,
-                      String.valueOf(e.getMessage()),
-                      "Correct the statement there"));
+      throw FloeException.within(e).orElseGet(() -> invalid(String.valueOf(e.getMessage())));
     } catch (AssertionError | UnsupportedOperationException e) {
       FloeException refusal =
           FloeException.unsupported(
@@ -155,10 +136,7 @@ public final class QueryPlanner {
         || RexUtil.SubQueryFinder.find(test) != null
         || RexOver.containsOver(test)
         || !SqlTypeUtil.isBoolean(test.getType())) {
-      throw new FloeException(
-          ErrorCode.INVALID_STATEMENT,
-          "It is not a condition on one row",
-          "Write one such as amount > 0, with no aggregate, window or subquery");
+      throw RowConditions.refusal();
     }
     return LogicalFilter.create(rows, RexUtil.removeNullabilityCast(types, test));
   }
@@ -176,26 +154,34 @@ public final class QueryPlanner {
         rule);
   }
 
+  /** Calcite quotes a literal that it cannot read, which may be a value that is to be masked. */
+  private static FloeException invalid(String message) {
+    return new FloeException(
+        ErrorCode.INVALID_STATEMENT,
+        message.replaceFirst("(?s)([Ll]iteral) .*", "$1"),
+        FunctionSpellings.substituteFor(message)
+            .orElse(
+                message.contains("iteral ")
+                    ? "Write it as DATE '2024-01-31', TIMESTAMP '2024-01-31 10:00:00' or INTERVAL '1' DAY, or as a number in range"
+                    : "Correct the statement there"));
+  }
+
   private RelRoot convert(SqlNode query) {
     CalciteCatalogReader reader = tables.reader();
-    SqlValidator validator =
-        SqlValidatorUtil.newValidator(
-            OPERATORS,
-            reader,
-            types,
-            SqlValidator.Config.DEFAULT
-                .withConformance(CONFORMANCE)
-                .withIdentifierExpansion(true)
-                .withDefaultNullCollation(NullCollation.LAST)
-                .withTypeCoercionFactory((factory, owner) -> new ExactCoercion(types, owner)));
+    Cancellation cancellation = catalog.execution().cancellation();
+    SqlValidator validator = new QueryValidator(reader, types, cancellation);
+    SqlRexConvertletTable convertlets =
+        call -> {
+          cancellation.check();
+          return Binding.convertlet(call).orElseGet(() -> RecursiveTypes.CONVERTLETS.get(call));
+        };
     SqlToRelConverter.Config config =
         SqlToRelConverter.config()
             .withExpand(false)
-            .withInSubQueryThreshold(LONGEST_IN_LIST)
+            .withInSubQueryThreshold(Integer.MAX_VALUE)
             .withRelBuilderFactory(Optimizer.BUILDERS)
             .withRelBuilderConfigTransform(builder -> builder.withSimplify(false));
-    return new SqlToRelConverter(
-            null, validator, reader, cluster, RecursiveTypes.CONVERTLETS, config)
+    return new SqlToRelConverter(null, validator, reader, cluster, convertlets, config)
         .convertQuery(validator.validate(query), false, true);
   }
 }

@@ -89,9 +89,7 @@ final class SyntaxRewrites extends SqlShuttle {
         && names(((SqlCall) item.query).operand(1), item.name)) {
       RecursiveTypes.applyTo(((SqlCall) item.query).operand(0));
     }
-    return call.operandCount() == 0 && call.getOperator().getName().equalsIgnoreCase("NOW")
-        ? new SqlIdentifier("CURRENT_TIMESTAMP", call.getParserPosition())
-        : call;
+    return call;
   }
 
   /**

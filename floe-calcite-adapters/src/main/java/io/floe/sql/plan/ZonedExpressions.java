@@ -1,14 +1,18 @@
 package io.floe.sql.plan;
 
 import io.floe.sql.relation.ColumnLineage;
+import io.floe.sql.type.Binding;
 import io.floe.sql.type.PlannerOperators;
 import io.floe.sql.type.SqlTypes;
 import io.floe.type.ColumnType;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.calcite.avatica.util.TimeUnitRange;
 import org.apache.calcite.rel.RelHomogeneousShuttle;
 import org.apache.calcite.rel.RelNode;
@@ -34,6 +38,9 @@ final class ZonedExpressions extends RexShuttle {
   private final RexBuilder builder;
   private final RelNode operator;
 
+  /** The values of the {@link Binding bindings} whose bodies are being visited. */
+  private final Deque<RexNode> bound = new ArrayDeque<>();
+
   private ZonedExpressions(RelNode operator) {
     this.builder = operator.getCluster().getRexBuilder();
     this.operator = operator;
@@ -54,6 +61,13 @@ final class ZonedExpressions extends RexShuttle {
 
   @Override
   public RexNode visitCall(RexCall original) {
+    if (original.getOperator() instanceof Binding) {
+      RexNode value = original.getOperands().get(0);
+      bound.push(value);
+      RexNode body = original.getOperands().get(1).accept(this);
+      bound.pop();
+      return original.clone(original.getType(), List.of(value.accept(this), body));
+    }
     RexCall call = (RexCall) super.visitCall(original);
     List<RexNode> timestamps =
         call.getOperands().stream()
@@ -130,7 +144,10 @@ final class ZonedExpressions extends RexShuttle {
 
   /** Absent for UTC. */
   private Optional<RexNode> zoneOf(RexNode value) {
-    ZoneId zone = ColumnLineage.oneZone(ColumnLineage.of(operator.getInputs(), value));
+    ZoneId zone =
+        ColumnLineage.oneZone(
+            Stream.concat(Stream.of(value), bound.stream().limit(1))
+                .flatMap(part -> ColumnLineage.of(operator.getInputs(), part)));
     return zone.equals(ZoneOffset.UTC)
         ? Optional.empty()
         : Optional.of(builder.makeLiteral(zone.getId()));

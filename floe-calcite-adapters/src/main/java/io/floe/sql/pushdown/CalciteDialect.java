@@ -100,6 +100,11 @@ public record CalciteDialect(SqlDialect calcite, Product product, boolean isKnow
   }
 
   @Override
+  public int longestWhere() {
+    return 30_000;
+  }
+
+  @Override
   public FetchSpec computedNumber() {
     return FetchSpec.plain(FetchFormat.TEXT);
   }

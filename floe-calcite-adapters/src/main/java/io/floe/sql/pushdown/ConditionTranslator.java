@@ -2,10 +2,12 @@ package io.floe.sql.pushdown;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Lists;
 import io.floe.source.Comparison;
 import io.floe.source.PushdownSupport;
 import io.floe.source.Term;
 import io.floe.sql.type.Constants;
+import io.floe.sql.type.PlannerOperators;
 import io.floe.sql.type.SqlTypes;
 import io.floe.type.Column;
 import io.floe.type.ColumnType;
@@ -22,15 +24,19 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.util.Util;
 
 /**
- * Writes a condition in a source's dialect, if it is on the allow-list: comparisons, LIKE, IS NULL,
- * and AND, OR and NOT over those.
+ * Writes a condition in a source's dialect, if it is on the allow-list: comparisons, IN, LIKE, IS
+ * NULL, and AND, OR and NOT over those.
  *
  * <p>NOT is moved down to the comparisons, so nothing depends on how a source tells NULL from
  * false.
  */
 record ConditionTranslator(SourceSelect select) {
+  /** Oracle takes no longer one, and MariaDB makes a subquery of one of 1,000. */
+  private static final int LONGEST_LIST = 999;
+
   /** SQL that is true for exactly the rows that meet the condition. */
   Optional<String> translate(RexNode condition) {
     return translate(condition, false, PushdownSupport.FILTER);
@@ -49,6 +55,10 @@ record ConditionTranslator(SourceSelect select) {
       return Optional.empty();
     }
     List<RexNode> operands = call.getOperands();
+    if (call.getOperator().equals(PlannerOperators.IN_LIST)) {
+      return in(operands, negated ? PushdownSupport.FILTER : needed)
+          .map(test -> negated ? "NOT " + test : test);
+    }
     return switch (call.getKind()) {
       case NOT -> translate(operands.get(0), !negated, needed);
       case SEARCH ->
@@ -78,8 +88,32 @@ record ConditionTranslator(SourceSelect select) {
     List<String> parts =
         operands.stream().flatMap(operand -> translate(operand, negated, needed).stream()).toList();
     return parts.size() == operands.size()
-        ? Optional.of("(" + String.join(all ? " AND " : " OR ", parts) + ")")
+        ? Optional.of("(" + SourceSelect.chain(all ? " AND " : " OR ", parts) + ")")
         : Optional.empty();
+  }
+
+  private Optional<String> in(List<RexNode> operands, PushdownSupport needed) {
+    List<RexNode> constants = Util.skip(operands);
+    // SQLite and ClickHouse find floats in a list by other rules than those of an equality.
+    return term(operands.get(0), needed)
+        .filter(term -> !term.is(ColumnType.Kind.FLOAT))
+        .flatMap(
+            term -> {
+              List<Object> values =
+                  constants.stream()
+                      .flatMap(
+                          constant ->
+                              Constants.valueOf(constant)
+                                  .flatMap(value -> asValueOf(term.type(), value))
+                                  .flatMap(value -> asStored(term.column(), value))
+                                  .stream())
+                      .toList();
+              List<List<Object>> lists = Lists.partition(values, LONGEST_LIST);
+              List<String> tests =
+                  lists.stream().flatMap(list -> select.dialect().in(term, list).stream()).toList();
+              return Optional.of("(" + SourceSelect.chain(" OR ", tests) + ")")
+                  .filter(sql -> values.size() == constants.size() && tests.size() == lists.size());
+            });
   }
 
   private Optional<String> like(RexCall call) {
@@ -124,7 +158,7 @@ record ConditionTranslator(SourceSelect select) {
 
   private Optional<Term> term(RexNode node, PushdownSupport needed) {
     return new TermTranslator(select)
-        .translate(Constants.bare(node))
+        .translate(Constants.asCompared(node))
         .filter(term -> term.supports(needed));
   }
 

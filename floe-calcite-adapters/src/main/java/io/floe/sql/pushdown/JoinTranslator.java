@@ -60,7 +60,7 @@ record JoinTranslator(SourceSelect left, SourceSelect right) {
     List<Integer> columns =
         ((RexCall) condition)
             .getOperands().stream()
-                .map(Constants::bare)
+                .map(Constants::asCompared)
                 .filter(RexInputRef.class::isInstance)
                 .map(column -> ((RexInputRef) column).getIndex())
                 .toList();

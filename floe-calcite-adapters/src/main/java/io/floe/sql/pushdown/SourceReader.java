@@ -47,6 +47,14 @@ public record SourceReader(
         "the table " + connection + "." + table);
   }
 
+  /** A table of ClickHouse, read with FINAL. */
+  public Relation merged(String schema, String table, List<SourceColumn> columns) {
+    return new SourceRelation(
+        this,
+        SourceSelect.of(source.dialect(), source.dialect().table(schema, table), inZone(columns))
+            .modified("FINAL"));
+  }
+
   /** Takes SQL in the source's own dialect. */
   public Relation query(String written, Execution execution) {
     return query(written, Optional.empty(), execution);

@@ -125,6 +125,10 @@ record SourceRelation(SourceReader reader, SourceSelect query, Optional<RangeSpl
   private Optional<Relation> narrowed(Optional<String> condition) {
     return condition
         .filter(sql -> query.mostRows().isEmpty())
+        .filter(
+            sql ->
+                sql.length() + query.conditions().stream().mapToInt(String::length).sum()
+                    <= query.dialect().longestWhere())
         .map(query::where)
         .map(this::rowByRow);
   }

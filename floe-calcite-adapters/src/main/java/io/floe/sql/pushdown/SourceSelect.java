@@ -2,6 +2,7 @@ package io.floe.sql.pushdown;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import io.floe.source.Dialect;
 import io.floe.source.SourceColumn;
 import io.floe.source.Term;
@@ -32,6 +33,8 @@ record SourceSelect(
   /** SQLite's parser ends at about 15 levels. */
   private static final int MOST_DEPTH = 10;
 
+  private static final int LONGEST_CHAIN = 100;
+
   /** Takes a quoted name, or a subquery. */
   static SourceSelect of(Dialect dialect, String table, List<SourceColumn> columns) {
     // ClickHouse would look for t.x inside a JSON column t.
@@ -55,6 +58,11 @@ record SourceSelect(
   private static SourceSelect over(Dialect dialect, String from, int depth, List<Term> terms) {
     return new SourceSelect(
         dialect, from, depth, terms, List.of(), List.of(), OptionalLong.empty());
+  }
+
+  /** With that word after the table's alias. */
+  SourceSelect modified(String modifier) {
+    return over(dialect, from + " " + modifier, depth, terms);
   }
 
   /** With no terms, a constant stands in, so that rows can be counted. */
@@ -169,11 +177,22 @@ record SourceSelect(
     String columns = selected.collect(joining(", "));
     String rest =
         from
-            + (conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions))
+            + (conditions.isEmpty() ? "" : " WHERE " + chain(" AND ", conditions))
             + grouping
             + (order.isEmpty() ? "" : " ORDER BY " + String.join(", ", order));
     return mostRows.isEmpty()
         ? "SELECT " + columns + " FROM " + rest
         : dialect.limited(columns, rest, mostRows.getAsLong()).orElseThrow();
+  }
+
+  /** Joins conditions, a long list in groups: SQLite refuses a chain of 1,000. */
+  static String chain(String operator, List<String> parts) {
+    return parts.size() <= LONGEST_CHAIN
+        ? String.join(operator, parts)
+        : chain(
+            operator,
+            Lists.transform(
+                Lists.partition(parts, LONGEST_CHAIN),
+                group -> "(" + String.join(operator, group) + ")"));
   }
 }

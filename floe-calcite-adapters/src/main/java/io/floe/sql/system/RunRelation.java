@@ -11,6 +11,7 @@ import io.floe.ledger.RunRecord;
 import io.floe.sql.relation.Relation;
 import io.floe.sql.relation.RowsRelation;
 import io.floe.sql.type.Constants;
+import io.floe.sql.type.PlannerOperators;
 import io.floe.type.Column;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
@@ -51,7 +53,7 @@ record RunRelation(
   @Override
   public Optional<Relation> where(RexNode condition) {
     List<Optional<String>> named =
-        RelOptUtil.disjunctions(condition).stream().map(this::runIdIn).toList();
+        RelOptUtil.disjunctions(condition).stream().flatMap(this::runIdsIn).toList();
     if (table == RunTable.LAST_RUN
         || runIds.isPresent()
         || named.contains(Optional.<String>empty())) {
@@ -97,14 +99,24 @@ record RunRelation(
         .select(selected);
   }
 
+  private Stream<Optional<String>> runIdsIn(RexNode condition) {
+    return condition instanceof RexCall list
+            && list.getOperator().equals(PlannerOperators.IN_LIST)
+            && isRunId(list.getOperands().get(0))
+        ? list.getOperands().stream().skip(1).map(id -> Constants.valueOf(id).map(Object::toString))
+        : Stream.of(runIdIn(condition));
+  }
+
+  private boolean isRunId(RexNode value) {
+    return Constants.bare(value) instanceof RexInputRef column
+        && selected.get(column.getIndex()) == 0;
+  }
+
   private Optional<String> runIdIn(RexNode condition) {
     List<RexNode> sides =
         condition.isA(SqlKind.EQUALS) ? ((RexCall) condition).getOperands() : List.of();
     return IntStream.range(0, sides.size())
-        .filter(
-            side ->
-                Constants.bare(sides.get(side)) instanceof RexInputRef column
-                    && selected.get(column.getIndex()) == 0)
+        .filter(side -> isRunId(sides.get(side)))
         .boxed()
         .findFirst()
         .flatMap(side -> Constants.valueOf(sides.get(1 - side)))

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.floe.type.Cell;
 import io.floe.type.NumberText;
+import io.floe.type.Storage;
 import io.floe.type.TemporalText;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -47,6 +48,17 @@ public final class Constants {
     return keepsValue(node) ? bare(((RexCall) node).getOperands().get(0)) : node;
   }
 
+  /**
+   * As {@link #bare}, and without the unpadding of a CHAR(n), whose own database compares it so.
+   */
+  public static RexNode asCompared(RexNode node) {
+    return bare(node) instanceof RexCall call
+            && call.getOperator().equals(PlannerOperators.UNPADDED)
+            && SqlTypes.has(call.getOperands().get(0).getType(), Storage.Notation.PADDED)
+        ? call.getOperands().get(0)
+        : bare(node);
+  }
+
   /** Whether a cast gives its operand's value, as far as that can be told without a row. */
   public static boolean survives(RexNode cast) {
     RexNode operand = ((RexCall) cast).getOperands().get(0);
@@ -64,7 +76,7 @@ public final class Constants {
   }
 
   /** Whether this is a cast that every value of its operand survives. */
-  private static boolean keepsValue(RexNode node) {
+  public static boolean keepsValue(RexNode node) {
     if (!node.isA(SqlKind.CAST)) {
       return false;
     }

@@ -2,9 +2,12 @@ package io.floe.sql.type;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.BiMap;
+import com.google.common.collect.ImmutableBiMap;
 import io.floe.error.FloeException;
 import io.floe.type.Column;
 import io.floe.type.ColumnType;
+import io.floe.type.Storage;
 import java.nio.charset.Charset;
 import java.util.List;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
@@ -21,6 +24,23 @@ import org.jspecify.annotations.Nullable;
 public final class SqlTypes extends JavaTypeFactoryImpl {
   /** Calcite has no decimal without a scale, so one of at least this scale stands for it. */
   private static final int ANY_SCALE = 100;
+
+  /**
+   * A text with a notation is a VARCHAR of a length that no other has, so that it keeps it through
+   * any operator.
+   */
+  private static final BiMap<Storage, Integer> NOTATION_LENGTHS =
+      ImmutableBiMap.of(
+          Storage.Notation.PADDED,
+          1_100_000_000,
+          Storage.Notation.BITS,
+          1_200_000_000,
+          Storage.Notation.BITS_ARRAY,
+          1_300_000_000,
+          Storage.Notation.BYTES_ARRAY,
+          1_400_000_000,
+          Storage.Notation.VARIANT,
+          1_500_000_000);
 
   public SqlTypes() {
     super(new ExactTypeSystem());
@@ -53,7 +73,10 @@ public final class SqlTypes extends JavaTypeFactoryImpl {
                   .anyMatch(
                       type ->
                           SqlTypeUtil.isCharacter(type)
-                              && type.getPrecision() != common.getPrecision());
+                              && type.getPrecision() != common.getPrecision()
+                              // Beside a literal, a text keeps its notation.
+                              && (type.getSqlTypeName() != SqlTypeName.CHAR
+                                  || !NOTATION_LENGTHS.containsValue(common.getPrecision())));
           default -> false;
         };
     return widens ? createTypeWithNullability(widest(common), common.isNullable()) : common;
@@ -84,7 +107,10 @@ public final class SqlTypes extends JavaTypeFactoryImpl {
           type.precision() == 0
               ? createSqlType(SqlTypeName.DECIMAL, 3 * ANY_SCALE, ANY_SCALE)
               : createSqlType(SqlTypeName.DECIMAL, type.precision(), type.scale());
-      case TEXT, TIME -> createSqlType(SqlTypeName.VARCHAR);
+      case TEXT, TIME ->
+          createSqlType(
+              SqlTypeName.VARCHAR,
+              NOTATION_LENGTHS.getOrDefault(type.storage(), RelDataType.PRECISION_NOT_SPECIFIED));
       case BINARY -> createSqlType(SqlTypeName.VARBINARY);
       case DATE -> createSqlType(SqlTypeName.DATE);
       case TIMESTAMP -> createSqlType(SqlTypeName.TIMESTAMP, type.scale());
@@ -126,6 +152,10 @@ public final class SqlTypes extends JavaTypeFactoryImpl {
     return type.getSqlTypeName() == SqlTypeName.DECIMAL && type.getScale() >= ANY_SCALE;
   }
 
+  public static boolean has(RelDataType type, Storage.Notation notation) {
+    return notation.equals(NOTATION_LENGTHS.inverse().get(type.getPrecision()));
+  }
+
   public static boolean isTimestamp(RelDataType type) {
     return type.getSqlTypeName() == SqlTypeName.TIMESTAMP;
   }
@@ -144,7 +174,9 @@ public final class SqlTypes extends JavaTypeFactoryImpl {
           isAnyDecimal(type)
               ? ColumnType.ANY_DECIMAL
               : ColumnType.decimal(type.getPrecision(), type.getScale());
-      case CHAR, VARCHAR, NULL, TIME -> ColumnType.TEXT;
+      case CHAR, VARCHAR, NULL, TIME ->
+          ColumnType.TEXT.keptAs(
+              NOTATION_LENGTHS.inverse().getOrDefault(type.getPrecision(), Storage.Simple.PLAIN));
       case BINARY, VARBINARY -> ColumnType.BINARY;
       case DATE -> ColumnType.DATE;
       case TIMESTAMP -> ColumnType.timestamp(type.getPrecision());

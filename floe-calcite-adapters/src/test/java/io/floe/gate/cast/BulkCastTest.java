@@ -91,6 +91,7 @@ class BulkCastTest {
             from.kind() == ColumnType.Kind.TIMESTAMP && random.nextBoolean());
     return new ColumnMapping(
         new Column("v", to, true),
+        to.toString(),
         Optional.of(new ColumnMapping.Input(0, source, Optional.empty())),
         Optional.of(
                 List.of(DeclaredType.values()).get(random.nextInt(DeclaredType.values().length)))

@@ -133,7 +133,10 @@ class FileLedgerTest extends LedgerSuite {
         .containsExactly(
             new StagingRecord("http://clickhouse:8123", name, "u2", null),
             new StagingRecord(
-                "http://clickhouse:8123", name, "u3", new TableFingerprint("u3", "AB", 7, 2)));
+                "http://clickhouse:8123",
+                name,
+                "u3",
+                new TableFingerprint("u3", "AB", 7, 2, Map.of(), 0)));
   }
 
   @Test

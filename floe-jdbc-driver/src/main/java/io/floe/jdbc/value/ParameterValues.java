@@ -69,7 +69,14 @@ public final class ParameterValues {
         || value instanceof LocalDateTime) {
       return value;
     }
-    throw FloeException.unsupported("A parameter of " + value.getClass(), "Pass it as text");
+    if (JsonParameters.isNested(value)) {
+      return JsonParameters.text(value);
+    }
+    // Not as unsupported, whose SQLState makes a pool discard the connection.
+    throw new FloeException(
+        ErrorCode.CANNOT_CONVERT,
+        "A parameter of " + value.getClass() + " has no SQL type",
+        "Pass it as text");
   }
 
   private static LocalDateTime inUtc(Instant instant) {

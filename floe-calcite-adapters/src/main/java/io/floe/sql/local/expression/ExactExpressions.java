@@ -1,13 +1,24 @@
 package io.floe.sql.local.expression;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.floe.error.FloeException;
+import io.floe.sql.type.Binding;
 import io.floe.sql.type.Constants;
 import io.floe.sql.type.PlannerOperators;
 import io.floe.sql.type.SqlTypes;
+import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.calcite.avatica.util.TimeUnitRange;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
@@ -23,6 +34,7 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rewrites expressions where Calcite's generated code would give another answer than standard SQL:
@@ -37,14 +49,27 @@ public final class ExactExpressions extends RexShuttle {
           SqlKind.DIVIDE, SqlStdOperatorTable.CHECKED_DIVIDE,
           SqlKind.MINUS_PREFIX, SqlStdOperatorTable.CHECKED_UNARY_MINUS);
 
+  /** Calcite would round a date to one of these as if its days were milliseconds. */
+  private static final Set<TimeUnitRange> WITHIN_A_DAY =
+      EnumSet.of(
+          TimeUnitRange.HOUR,
+          TimeUnitRange.MINUTE,
+          TimeUnitRange.SECOND,
+          TimeUnitRange.MILLISECOND);
+
   private final RexBuilder builder;
   private final LocalCalls calls;
   private final TimestampCalls timestamps;
   private final TextCalls texts;
+  private final SpecialCalls specials;
+
+  /** The variables of the {@link Binding bindings} whose bodies are being rewritten. */
+  private final Deque<AtomicReference<@Nullable Object>> bound = new ArrayDeque<>();
 
   public ExactExpressions(RexBuilder builder) {
     this.builder = builder;
     this.calls = new LocalCalls(builder);
+    this.specials = new SpecialCalls(calls);
     this.texts = new TextCalls(builder, calls);
     this.timestamps = new TimestampCalls(builder, calls);
   }
@@ -83,8 +108,87 @@ public final class ExactExpressions extends RexShuttle {
     if (call.isA(SqlKind.SEARCH)) {
       return RexUtil.expandSearch(builder, null, call).accept(this);
     }
-    List<RexNode> operands = visitList(call.getOperands());
     RelDataType type = call.getType();
+    if (call.getOperator() instanceof Binding) {
+      return bind(call);
+    }
+    if (call.getOperator() instanceof Binding.Reference) {
+      return calls.supplied(calls.carried(type), bound.element()::get);
+    }
+    if (call.getOperator().equals(PlannerOperators.IN_LIST)) {
+      return inList(call);
+    }
+    List<RexNode> operands = visitList(call.getOperands());
+    return (call.isA(SqlKind.CAST)
+            ? specials.cast(call, operands.get(0))
+            : Optional.<RexNode>empty())
+        .orElseGet(() -> rewrite(call, specials.guarded(call, operands)));
+  }
+
+  /** A CASE computes its branch only after its condition, which here stores the value. */
+  private RexNode bind(RexCall let) {
+    AtomicReference<@Nullable Object> variable = new AtomicReference<>();
+    RexNode stored =
+        calls.applied(
+            builder.getTypeFactory().createSqlType(SqlTypeName.BOOLEAN),
+            value -> {
+              variable.set(value);
+              return true;
+            },
+            let.getOperands().get(0).accept(this));
+    bound.push(variable);
+    RexNode body = let.getOperands().get(1).accept(this);
+    bound.pop();
+    return builder.makeCall(
+        body.getType(),
+        SqlStdOperatorTable.CASE,
+        List.of(stored, body, calls.supplied(body.getType(), () -> null)));
+  }
+
+  private RexNode inList(RexCall call) {
+    Set<Object> keys =
+        call.getOperands().stream()
+            .skip(1)
+            .map(constant -> keyOf(Constants.valueOf(constant).orElseThrow()))
+            .collect(toSet());
+    return calls.applied(
+        call.getType(),
+        value -> value == null ? null : keys.contains(keyOf(value)),
+        call.getOperands().get(0).accept(this));
+  }
+
+  /** The same for a constant and for a local value that equals it. */
+  private static Object keyOf(Object value) {
+    if (value instanceof Double || value instanceof Float) {
+      return LocalFunctions.comparedFloat(((Number) value).doubleValue());
+    }
+    if (value instanceof LocalDate date) {
+      return keyOf(date.toEpochDay());
+    }
+    if (value instanceof LocalDateTime time) {
+      return keyOf(LocalFunctions.seconds(time));
+    }
+    return value instanceof Number number
+        ? (number instanceof BigDecimal decimal ? decimal : BigDecimal.valueOf(number.longValue()))
+            .stripTrailingZeros()
+        : value;
+  }
+
+  /** Takes the original call, and its operands already rewritten. */
+  private RexNode rewrite(RexCall call, List<RexNode> operands) {
+    RelDataType type = call.getType();
+    if ((call.isA(SqlKind.FLOOR) || call.isA(SqlKind.CEIL))
+        && SqlTypeUtil.isDate(type)
+        && operands.get(1) instanceof RexLiteral unit
+        && WITHIN_A_DAY.contains(unit.getValue())) {
+      return operands.get(0);
+    }
+    if (call.getOperator().equals(PlannerOperators.EPOCH_DAY)) {
+      return calls.call("epochDay", type, operands.get(0));
+    }
+    if (call.getOperator().equals(PlannerOperators.DAYS)) {
+      return calls.call("days", type, calls.cast(operands.get(0), SqlTypeName.BIGINT));
+    }
     if (SqlTypes.isTimestamp(type)
         || call.getOperands().stream()
             .anyMatch(operand -> SqlTypes.isTimestamp(operand.getType()))) {

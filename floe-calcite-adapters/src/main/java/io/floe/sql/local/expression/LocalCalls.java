@@ -6,6 +6,8 @@ import io.floe.sql.type.SqlTypes;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelFieldCollation;
@@ -22,6 +24,7 @@ import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Builds calls of {@link LocalFunctions} and {@link TextFunctions}. */
 public record LocalCalls(RexBuilder builder) {
@@ -46,6 +49,29 @@ public record LocalCalls(RexBuilder builder) {
             null,
             requireNonNull(ScalarFunctionImpl.create(owner, function)));
     return builder.makeCall(type, operator, List.of(operands));
+  }
+
+  /** A value that Java code gives, each time that generated code needs it. */
+  public RexNode supplied(RelDataType type, Supplier<@Nullable Object> supplier) {
+    return call("get", type, new Embedded(builder, Supplier.class, supplier));
+  }
+
+  /** What Java code makes of a value, which may be NULL. */
+  RexNode applied(
+      RelDataType type, Function<@Nullable Object, @Nullable Object> function, RexNode value) {
+    return call("apply", type, new Embedded(builder, Function.class, function), value);
+  }
+
+  RexNode specialCall(String function, RelDataType type, RexNode... operands) {
+    return call(SpecialValues.class, function, type, operands);
+  }
+
+  /** The same date or decimal, and a failure for one of the {@link SpecialValues}. */
+  public RexNode ordinary(RexNode value) {
+    return specialCall(
+        SqlTypeUtil.isDate(value.getType()) ? "ordinaryDate" : "ordinaryNumber",
+        value.getType(),
+        value);
   }
 
   /**

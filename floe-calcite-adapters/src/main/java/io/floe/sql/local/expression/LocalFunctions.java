@@ -9,15 +9,22 @@ import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.type.Cell;
 import io.floe.type.CellText;
+import io.floe.type.ColumnType;
+import io.floe.type.SpecialValue;
 import io.floe.type.TemporalText;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.calcite.linq4j.function.Strict;
 import org.apache.calcite.runtime.JsonFunctions;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The timestamp, number and JSON functions that generated code calls. Calcite holds a timestamp as
@@ -32,6 +39,30 @@ public final class LocalFunctions {
           .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
 
   private LocalFunctions() {}
+
+  public static @Nullable Object get(Supplier<@Nullable Object> supplier) {
+    return supplier.get();
+  }
+
+  public static @Nullable Object apply(
+      Function<@Nullable Object, @Nullable Object> function, @Nullable Object value) {
+    return function.apply(value);
+  }
+
+  @Strict
+  public static int epochDay(int date) {
+    return date;
+  }
+
+  @Strict
+  public static long days(long count) {
+    return Math.multiplyExact(Math.toIntExact(count), 1000 * Cell.DAY_SECONDS);
+  }
+
+  @Strict
+  public static BigDecimal binaryNumber(String bits) {
+    return new BigDecimal(new BigInteger(bits, 2));
+  }
 
   @Strict
   public static BigDecimal fromMillis(long millis) {
@@ -63,7 +94,9 @@ public final class LocalFunctions {
 
   @Strict
   public static BigDecimal truncate(BigDecimal seconds, int digits) {
-    return seconds.setScale(digits, RoundingMode.FLOOR).setScale(NANO_DIGITS);
+    return SpecialValues.isSpecial(seconds)
+        ? seconds
+        : seconds.setScale(digits, RoundingMode.FLOOR).setScale(NANO_DIGITS);
   }
 
   @Strict
@@ -71,6 +104,10 @@ public final class LocalFunctions {
     Cell cell = new Cell();
     cell.setText(text);
     if (!TemporalText.parse(cell)) {
+      Optional<SpecialValue> special = SpecialValue.parse(text, ColumnType.Kind.TIMESTAMP);
+      if (special.isPresent()) {
+        return SpecialValues.number(special.get());
+      }
       throw new FloeException(
           ErrorCode.EXPRESSION_FAILED,
           "A text is not a timestamp",
@@ -87,8 +124,10 @@ public final class LocalFunctions {
 
   @Strict
   public static BigDecimal wallClock(BigDecimal seconds, String zone) {
-    return seconds(
-        LocalDateTime.ofInstant(timestamp(seconds).toInstant(ZoneOffset.UTC), ZoneId.of(zone)));
+    return SpecialValues.isSpecial(seconds)
+        ? seconds
+        : seconds(
+            LocalDateTime.ofInstant(timestamp(seconds).toInstant(ZoneOffset.UTC), ZoneId.of(zone)));
   }
 
   /** Calcite's own cast takes 25:61 for a time. */
@@ -138,7 +177,7 @@ public final class LocalFunctions {
   /** The number at that scale, unless it has more digits. */
   @Strict
   public static BigDecimal scaled(BigDecimal number, int scale) {
-    return number.scale() == scale
+    return number.scale() == scale || SpecialValues.isSpecial(number)
         ? number
         : number.setScale(Math.max(scale, number.stripTrailingZeros().scale()));
   }

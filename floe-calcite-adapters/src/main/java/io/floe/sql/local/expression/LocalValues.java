@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.floe.sql.type.SqlTypes;
 import io.floe.type.CellText;
+import io.floe.type.SpecialValue;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import org.apache.calcite.avatica.util.ByteString;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between a batch's Java values and those that generated code works with. */
@@ -18,6 +20,9 @@ public final class LocalValues {
   public static @Nullable Object toLocal(@Nullable Object value, RelDataType type) {
     if (value == null) {
       return null;
+    }
+    if (value instanceof SpecialValue special) {
+      return SpecialValues.toLocal(special, type);
     }
     return switch (type.getSqlTypeName()) {
       case TINYINT -> (Object) ((Long) value).byteValue();
@@ -42,9 +47,17 @@ public final class LocalValues {
     };
   }
 
+  /** A special value becomes its text, as a source would give it. */
   public static @Nullable Object fromLocal(@Nullable Object value, RelDataType type) {
     if (value == null) {
       return null;
+    }
+    SpecialValue special =
+        SpecialValues.occurIn(type) && (SqlTypeUtil.isDate(type) || value instanceof BigDecimal)
+            ? SpecialValues.of(value)
+            : null;
+    if (special != null) {
+      return special.text(SqlTypes.columnType(type, ""));
     }
     return switch (type.getSqlTypeName()) {
       case DECIMAL ->
@@ -52,6 +65,7 @@ public final class LocalValues {
               ? number.stripTrailingZeros()
               : value;
       case BINARY, VARBINARY -> ((ByteString) value).getBytes();
+      case DATE -> LocalDate.ofEpochDay(((Number) value).longValue());
       case TIMESTAMP -> LocalFunctions.timestamp((BigDecimal) value);
       case TIME -> CellText.ofTime(((Number) value).longValue() * 1_000_000);
       default -> value;

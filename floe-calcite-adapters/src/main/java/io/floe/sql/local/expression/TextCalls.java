@@ -44,6 +44,8 @@ record TextCalls(RexBuilder builder, LocalCalls calls) {
     return Optional.ofNullable(
         switch (call.getOperator().getName()) {
           case "CHAR_LENGTH", "CHARACTER_LENGTH", "LENGTH" -> calls.textCall("length", type, text);
+          case "UNPADDED" -> calls.textCall("unpadded", type, text);
+          case "BINARY_NUMBER" -> calls.call("binaryNumber", type, text);
           case "POSITION" ->
               operands.size() == 2 ? calls.textCall("position", type, text, operands.get(1)) : null;
           case "LIKE" -> like(type, operands);
@@ -88,7 +90,7 @@ record TextCalls(RexBuilder builder, LocalCalls calls) {
   }
 
   /** Cuts to the type's length, if it has one, and never pads. */
-  private RexNode castToText(RelDataType type, RexNode value) {
+  RexNode castToText(RelDataType type, RexNode value) {
     RelDataType from = value.getType();
     RexNode text =
         SqlTypeUtil.isDecimal(from)

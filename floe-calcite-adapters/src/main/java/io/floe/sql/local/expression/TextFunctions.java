@@ -27,6 +27,11 @@ public final class TextFunctions {
   }
 
   @Strict
+  public static String unpadded(String text) {
+    return CharMatcher.is(' ').trimTrailingFrom(text);
+  }
+
+  @Strict
   public static int length(String text) {
     return text.codePointCount(0, text.length());
   }

@@ -113,6 +113,6 @@ record TimestampCalls(RexBuilder builder, LocalCalls calls) {
       return operand;
     }
     RelDataType timestamp = calls.typed(operand.getType(), SqlTypeName.TIMESTAMP);
-    return carried(builder.makeAbstractCast(timestamp, operand, false));
+    return calls.specialCall("midnight", calls.carried(timestamp), operand);
   }
 }

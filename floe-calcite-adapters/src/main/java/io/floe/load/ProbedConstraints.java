@@ -1,0 +1,93 @@
+package io.floe.load;
+
+import io.floe.batch.Batch;
+import io.floe.batch.BatchBuilder;
+import io.floe.batch.Execution;
+import io.floe.batch.RowSelection;
+import io.floe.batch.Violation;
+import io.floe.clickhouse.client.ClickHouseErrors;
+import io.floe.clickhouse.publish.Publication;
+import io.floe.clickhouse.table.RuleProbe;
+import io.floe.clickhouse.table.TableRule;
+import io.floe.config.option.PublishMode;
+import io.floe.error.FloeException;
+import io.floe.gate.rule.TargetConstraints;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Answers the gate's question about the target's own rules. A staging table has the same rules and
+ * can refuse a batch with no harm, so there the batch is simply sent, and ClickHouse is asked for
+ * the rows only after a refusal. Any other batch is asked about first.
+ */
+final class ProbedConstraints implements TargetConstraints {
+  private final RuleProbe probe;
+  private final Publication publication;
+  private final boolean sends;
+
+  ProbedConstraints(LoadPlan plan, Publication publication, Execution execution) {
+    this.probe = new RuleProbe(plan.request(), execution);
+    this.publication = publication;
+    this.sends =
+        probe.hasEnforcedRules()
+            && plan.strategy().publish() == PublishMode.STAGED
+            && !plan.isDryRun();
+  }
+
+  /** Absent if the table has no rule of its own. */
+  Optional<TargetConstraints> ifAny() {
+    return Optional.<TargetConstraints>of(this)
+        .filter(any -> probe.hasEnforcedRules() || probe.hasFlag());
+  }
+
+  /** Passes on a batch that the gate has accepted, unless it was sent in the asking. */
+  void send(Batch accepted) {
+    if (!sends) {
+      publication.send(accepted);
+    }
+  }
+
+  @Override
+  public Map<Violation, BitSet> refusedAmong(Batch rows) {
+    Map<TableRule, BitSet> broken = new LinkedHashMap<>(probe.breakingFlag(rows));
+    if (!sends) {
+      broken.putAll(probe.breakingEnforced(rows));
+    } else {
+      try {
+        sendOthers(rows, broken);
+      } catch (FloeException refusal) {
+        Map<TableRule, BitSet> found =
+            ClickHouseErrors.isOfAValue(refusal) ? probe.breakingEnforced(rows) : Map.of();
+        if (found.isEmpty()) {
+          throw refusal;
+        }
+        broken.putAll(found);
+        sendOthers(rows, broken);
+      }
+    }
+    Map<Violation, BitSet> refused = new LinkedHashMap<>();
+    broken.forEach(
+        (rule, some) ->
+            refused.put(
+                Violation.targetConstraint(rule.column().orElse(null)).because(rule.reason()),
+                some));
+    return refused;
+  }
+
+  private void sendOthers(Batch rows, Map<TableRule, BitSet> broken) {
+    BitSet others = new BitSet();
+    others.set(0, rows.rows());
+    broken.values().forEach(others::andNot);
+    RowSelection kept = new RowSelection(others);
+    try (BatchBuilder builder = new BatchBuilder()) {
+      rows.vectors().forEach(vector -> builder.addRows(vector, kept));
+      try (Batch batch = builder.finish(kept.count())) {
+        if (batch.rows() > 0) {
+          publication.send(batch);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,157 @@
+package io.floe.sql;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.floe.testing.Client;
+import io.floe.testing.SceneTest;
+import io.floe.testing.TestSize;
+import java.sql.PreparedStatement;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Generated SQL works up to the limits that the manual states, and is refused beyond them. */
+class LargeStatementTest extends SceneTest {
+  private static String list(int count, IntFunction<String> item, String separator) {
+    return IntStream.range(0, count).mapToObj(item).collect(joining(separator));
+  }
+
+  private Client twoRows() throws Exception {
+    scene.sqlite(
+        "CREATE TABLE t (id INTEGER, v TEXT); INSERT INTO t VALUES (1, 'a'), (7, 'b'), (NULL, NULL)");
+    return scene.connect();
+  }
+
+  @Test
+  void aLongInListGoesToEverySourceAndGivesTheSameRowsLocally() throws Exception {
+    String rows =
+        "INSERT INTO t VALUES (1, 'a', '2024-01-01'), (2, 'A', '2024-03-01'), (NULL, NULL, NULL)";
+    for (String source : List.of("pg", "maria", "lite")) {
+      scene.source(source, "CREATE TABLE t (id integer, v varchar(9), d date);" + rows);
+    }
+    scene.clickHouse(
+        "CREATE TABLE $db.t (id Nullable(Int32), v Nullable(String), d Nullable(Date)) ENGINE = Memory");
+    scene.clickHouse(rows.replace(" t ", " $db.t "));
+    Client floe = scene.connect();
+    String odd = list(TestSize.of(1100, 10_000), i -> String.valueOf(2 * i + 1), ",");
+    String others =
+        " v IN ('a', %s) AND d IN (%s)"
+            .formatted(
+                list(30, i -> "'" + i + "'", ","),
+                list(30, i -> "DATE '" + LocalDate.of(2024, 1, i + 1) + "'", ","));
+    for (String source : List.of("pg", "maria", "lite", "ch")) {
+      String select = "SELECT id FROM " + source + ".t WHERE ";
+      assertThat(floe.plan(select + "id IN (" + odd + ")")).doesNotContain("Filter");
+      assertThat(floe.rows(select + "id IN (" + odd + ") AND" + others)).containsExactly("1");
+      assertThat(
+              floe.rows(
+                  select + "id NOT IN (" + odd + ") SETTINGS clickhouse.transform_null_in = 1"))
+          .containsExactly("2");
+    }
+    floe.update("SET floe.pushdown = false");
+    assertThat(
+            floe.rows(
+                "SELECT id IN (%1$s), id NOT IN (%1$s, NULL),%2$s FROM pg.t ORDER BY id"
+                    .formatted(odd, others)))
+        .containsExactly("true|false|true", "false|null|false", "null|null|null");
+  }
+
+  @Test
+  void deepAndLongExpressionsAreComputed() throws Exception {
+    Client floe = twoRows();
+    int many = TestSize.of(300, 3000);
+    String from = " FROM lite.t WHERE id > 0";
+    assertThat(
+            floe.rows(
+                "SELECT "
+                    + "COALESCE(NULLIF(".repeat(40)
+                    + "id"
+                    + ", 7), 0)".repeat(40)
+                    + ", "
+                    + "GREATEST(LEAST(".repeat(20)
+                    + "id"
+                    + ", 5), 2)".repeat(20)
+                    + from))
+        .containsExactly("1|2", "0|5");
+    assertThat(
+            floe.rows(
+                "SELECT CASE "
+                    + list(many, i -> "WHEN id = %s THEN 'v%1$s'".formatted(many - i), " ")
+                    + " ELSE CAST(1 / (id - id) AS VARCHAR) END"
+                    + from))
+        .containsExactly("v1", "v7");
+    String ranges =
+        list(
+            4 * many,
+            i -> "id BETWEEN %s AND %s AND v > ''".formatted(3 * i + 2, 3 * i + 4),
+            " OR ");
+    assertThat(floe.rows("SELECT id FROM lite.t WHERE " + ranges)).containsExactly("7");
+    assertThat(
+            floe.rows(
+                "SELECT id FROM lite.t WHERE " + list(many, i -> "id / 1 > " + (1 - i), " AND ")))
+        .containsExactly("7");
+    assertThat(
+            floe.rows(
+                "SELECT id FROM lite.t WHERE (id, v) IN ("
+                    + list(10 * many, i -> "(" + i + ", 'a')", ",")
+                    + ")"))
+        .containsExactly("1");
+    assertThat(
+            floe.row(
+                "SELECT count(*) FROM ("
+                    + list(TestSize.of(20, 200), i -> "SELECT id + " + i + from, " UNION ALL ")
+                    + ")"))
+        .isEqualTo(TestSize.of("40", "400"));
+    assertThat(floe.rows("SELECT id / 1" + from + " ORDER BY 1 LIMIT 3000000000 OFFSET 1"))
+        .containsExactly("7");
+    assertThat(floe.rows("SELECT id / 1" + from + " LIMIT 1 OFFSET 3000000000")).isEmpty();
+  }
+
+  @Test
+  void aWideTableIsSortedLocally() throws Exception {
+    int width = TestSize.of(400, 2000);
+    scene.sqlite(
+        "CREATE TABLE t ("
+            + list(width, i -> "c" + i + " INTEGER", ",")
+            + "); INSERT INTO t (c0) VALUES (4), (2)");
+    assertThat(scene.connect().rows("SELECT * FROM lite.t ORDER BY c0 / 2"))
+        .containsExactly("2" + "|null".repeat(width - 1), "4" + "|null".repeat(width - 1));
+  }
+
+  @Test
+  void whatIsTooLargeIsRefusedWithItsLimit() throws Exception {
+    Client floe = twoRows();
+    assertThat(
+            floe.error(
+                5004,
+                "SELECT "
+                    + "CASE ".repeat(30)
+                    + "id"
+                    + " WHEN 1 THEN 1 WHEN 2 THEN 2 END".repeat(30)
+                    + " FROM lite.t"))
+        .contains("500,000 terms");
+    assertThat(floe.error(5004, "SELECT " + list(5000, i -> "v", " || ") + " FROM lite.t"))
+        .contains("200 operators");
+  }
+
+  @Test
+  void aBatchOfSelectsWithoutFromIsPlannedOnce() throws Exception {
+    scene.createEvents("id Int64, v String");
+    try (PreparedStatement insert =
+        scene
+            .connect()
+            .connection()
+            .prepareStatement("INSERT INTO ch.events BY NAME SELECT upper(?) AS v, ? AS id")) {
+      for (int id = 0; id < 20_000; id++) {
+        insert.setString(1, "v" + id);
+        insert.setInt(2, id);
+        insert.addBatch();
+      }
+      assertThat(insert.executeBatch()).hasSize(20_000).containsOnly(1);
+    }
+    assertThat(scene.events("countIf(v = 'V' || toString(id))")).containsExactly("20000");
+  }
+}
