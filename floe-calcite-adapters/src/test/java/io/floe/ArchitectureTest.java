@@ -139,7 +139,7 @@ class ArchitectureTest {
             filesWhoseCodeHas("(?i)postgres|mariadb|mysql|sqlite|oracle|sql.?server|db2|snowflake"))
         .filteredOn(file -> !file.startsWith("io/floe/source/vendor"))
         .extracting(MoreFiles::getNameWithoutExtension)
-        .containsExactlyInAnyOrder("JdbcBlock", "JdbcUrl", "QueryPlanner");
+        .containsExactlyInAnyOrder("JdbcBlock", "JdbcUrl", "QueryValidator");
   }
 
   @Test

@@ -4,7 +4,6 @@ import com.google.common.collect.Lists;
 import io.floe.batch.BatchBuilder;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Cleanup;
-import io.floe.batch.FilteredStream;
 import io.floe.gate.cast.ColumnCast;
 import io.floe.gate.key.KeyIndex;
 import io.floe.gate.key.KeyLookahead;

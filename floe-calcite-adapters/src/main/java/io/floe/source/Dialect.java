@@ -12,6 +12,9 @@ import java.util.Optional;
  * method is only given terms whose {@link PushdownSupport} covers it.
  */
 public interface Dialect {
+  /** Within the million bytes that SQLite takes by default. */
+  int LONGEST_WHERE = 900_000;
+
   default String identifier(String name) {
     return '"' + name.replace("\"", "\"\"") + '"';
   }
@@ -61,7 +64,7 @@ public interface Dialect {
 
   /** The characters of all conditions of one SELECT, beyond which the driver filters by itself. */
   default int longestWhere() {
-    return 900_000;
+    return LONGEST_WHERE;
   }
 
   /** Both are exact numbers, or of one kind. */

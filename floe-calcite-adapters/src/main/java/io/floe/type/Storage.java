@@ -1,8 +1,8 @@
 package io.floe.type;
 
-import com.google.common.collect.Streams;
 import io.floe.batch.NestedVectors;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Describes a ClickHouse type that SQL lacks, such as a UUID, an Enum, JSON or an Array, and how
@@ -71,11 +71,13 @@ public sealed interface Storage {
     public static Nested variant(List<Column> members) {
       return new Nested(
           Shape.VARIANT,
-          Streams.mapWithIndex(
-                  members.stream(),
-                  (member, index) ->
+          IntStream.range(0, members.size())
+              .mapToObj(
+                  i ->
                       new Column(
-                          String.valueOf(index + 1), ColumnType.TEXT.keptAs(array(member)), false))
+                          String.valueOf(i + 1),
+                          ColumnType.TEXT.keptAs(array(members.get(i))),
+                          false))
               .toList());
     }
 

@@ -216,7 +216,9 @@ class WriteModeTest extends SceneTest {
 
   @Test
   void aDirectLoadThatIsRefusedHalfwayIsPartialAndBlocksItsKey() throws Exception {
-    scene.createEvents("id Int64, CONSTRAINT small CHECK id < 3");
+    scene.createEvents("id Int64");
+    // A load does not foresee what a TTL expression refuses.
+    scene.clickHouse("ALTER TABLE $db.events MODIFY TTL toDateTime(4000000000 + throwIf(id >= 3))");
     scene.clickHouse(
         "CREATE TABLE $db.buffer AS $db.events ENGINE = Buffer('$db', events, 1, 1, 1, 1, 1, 1,"
             + " 1)");

@@ -27,6 +27,11 @@ class LimitsTest {
       its values, with aliases expanded                 | config.yaml.YamlFile.MOST_NODES
       a statement                                       | sql.parse.CommandParser.MOST_CHARACTERS
       its parentheses                                   | sql.parse.CommandParser.MOST_DEPTH
+      its operators such as `+` in a row, and its SELECTs in a UNION | sql.parse.CommandParser.MOST_DEPTH
+      the aggregates that the driver computes at once   | sql.parse.CommandParser.MOST_AGGREGATES
+      the terms of a statement's expressions            | sql.plan.ExpressionSizes.MOST_TERMS
+      the conditions that are pushed into one SELECT    | source.Dialect.LONGEST_WHERE
+      the nesting of a list or a map as a parameter     | jdbc.value.JsonParameters.MOST_DEPTH
       a DECIMAL in a query                              | sql.type.ExactTypeSystem.DECIMAL_DIGITS
       a number that is set as a parameter               | jdbc.value.ParameterValues.MOST_DIGITS
       a source's text or binary value                   | batch.ColumnAppender.MOST_VALUE_BYTES

@@ -122,6 +122,22 @@ class LeakedValuesTest extends SceneTest {
   }
 
   @Test
+  void oneLoadKeyCannotServeTwoSpellingsOfOneTable() throws Exception {
+    scene.createEvents("id Int64");
+    String other =
+        "  other: { clickhouse: { url: '%s', database: %s, credentials: warehouse } }\nentities:\n"
+            .formatted(scene.properties.getProperty("CH_URL"), scene.name);
+    String entity =
+        "  - { name: %1$s, source: { format: odbc, odbc: { connection: lite, query: SELECT 1 } }, sink: { accepted: { clickhouse: { connection: %1$s, table: events } } } }\n";
+    scene.proxy();
+    assertThat(
+            scene
+                .connect(other + entity.formatted("ch") + entity.formatted("other"))
+                .error(1005, "CALL floe.run() SETTINGS floe.load_key = 'k'"))
+        .contains("load one table");
+  }
+
+  @Test
   void aMaskedValueInAnotherColumnStaysOutOfTheRejects() throws Exception {
     scene.sqlite("CREATE TABLE t AS SELECT 'x1' AS id, '" + PRIVATE + "' AS email");
     scene.createEvents("id Int64, note String, email String");

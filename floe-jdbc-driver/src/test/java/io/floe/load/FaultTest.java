@@ -142,10 +142,14 @@ class FaultTest extends SceneTest {
   @Test
   void aBatchThatClickHouseRefusesStopsTheSourceAndShowsNoValue() throws Exception {
     scene.postgres(ENDLESS);
-    scene.createEvents("id Int64, CONSTRAINT small CHECK id % 123457 != 0");
+    scene.createEvents("id Int64");
+    scene.clickHouse(
+        "ALTER TABLE $db.events MODIFY TTL toDateTime(4000000000 + toInt8(if(id % 123457 = 0, 'id = ', '') || toString(id)))");
     Client floe = scene.connect();
 
-    assertThat(floe.error(3007, LOAD)).contains("small", "untouched").doesNotContain("id = 123457");
+    assertThat(floe.error(3007, LOAD))
+        .contains("Cannot parse", "untouched")
+        .doesNotContain("id = 123457");
     assertUntouched(floe);
   }
 

@@ -193,7 +193,7 @@ class IncrementalTest extends SceneTest {
     scene.postgres(
         "CREATE TABLE orders (id bigint, changed numeric, v text); INSERT INTO orders VALUES (1, 1.5, 'a'), (2, 2.5, 'b')");
     scene.createEvents(
-        "id Int64, changed Decimal(9, 2), v String, CONSTRAINT fussy CHECK v != 'bad'");
+        "id Int64, changed Decimal(9, 2), v String TTL toDateTime(4000000000 + throwIf(v = 'bad'))");
     Client floe = connect("pg", "append", "column: changed");
     run(floe);
     scene.postgres("INSERT INTO orders VALUES (9, 9.5, 'i'), (3, 3.5, 'bad'), (4, 4.5, 'd')");

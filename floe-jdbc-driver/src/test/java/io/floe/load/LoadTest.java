@@ -70,7 +70,7 @@ public class LoadTest extends SceneTest {
             "events|ch.events|false|2|[{\"rule\":\"unique\",\"column\":\"id\",\"message\":\"duplicate"
                 + " value\"}]",
             "events|ch.events|false|3|[{\"rule\":\"cast_error\",\"column\":\"amount\",\"message\":\"invalid"
-                + " value for target type\"}]");
+                + " value for target type\",\"reason\":\"out of range for Decimal(6, 2)\"}]");
     assertThat(other.row("SELECT row_data FROM floe.rejected WHERE row_index = 1"))
         .isEqualTo(
             "{\"id\":\"2\",\"email\":null,\"amount\":\"1.25\",\"created_at\":\"2024-01-01"
@@ -238,7 +238,12 @@ public class LoadTest extends SceneTest {
     assertThat(scene.events("*")).containsExactly("1|A");
     assertThat(floe.row("SELECT row_data FROM floe.rejected"))
         .isEqualTo("{\"id\":\"abc\",\"email\":\"AB\"}");
-    assertThat(floe.error(2007, "INSERT INTO ch.events SELECT id + 10, email FROM lite.orders"))
+    assertThat(floe.update("INSERT INTO ch.events SELECT id + 10, email FROM lite.orders").count())
+        .isEqualTo(2);
+    assertThat(
+            floe.error(
+                2007,
+                "INSERT INTO ch.events SELECT id, email FROM lite.orders ORDER BY upper(email)"))
         .contains("column id", "untouched")
         .doesNotContain("abc");
   }

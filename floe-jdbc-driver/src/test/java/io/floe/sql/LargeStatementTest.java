@@ -7,6 +7,7 @@ import io.floe.testing.Client;
 import io.floe.testing.SceneTest;
 import io.floe.testing.TestSize;
 import java.sql.PreparedStatement;
+import java.sql.Statement;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -83,6 +84,16 @@ class LargeStatementTest extends SceneTest {
                     + " ELSE CAST(1 / (id - id) AS VARCHAR) END"
                     + from))
         .containsExactly("v1", "v7");
+    String cleaned = "COALESCE(NULLIF(".repeat(8) + "%s" + ", 7), 0)".repeat(8);
+    assertThat(
+            floe.rows(
+                "SELECT %1$s, %2$s, %3$s%4$s GROUP BY %1$s ORDER BY 1"
+                    .formatted(
+                        cleaned.formatted("id"),
+                        cleaned.formatted("max(id)"),
+                        cleaned.formatted("count(*) OVER ()"),
+                        from)))
+        .containsExactly("0|0|2", "1|1|2");
     String ranges =
         list(
             4 * many,
@@ -108,6 +119,20 @@ class LargeStatementTest extends SceneTest {
     assertThat(floe.rows("SELECT id / 1" + from + " ORDER BY 1 LIMIT 3000000000 OFFSET 1"))
         .containsExactly("7");
     assertThat(floe.rows("SELECT id / 1" + from + " LIMIT 1 OFFSET 3000000000")).isEmpty();
+  }
+
+  @Test
+  void aTimeoutEndsPlanning() throws Exception {
+    try (Statement statement = twoRows().connection().createStatement()) {
+      statement.setQueryTimeout(1);
+      Client.refusal(
+          5002,
+          () ->
+              statement.execute(
+                  "SELECT CASE "
+                      + list(20_000, i -> "WHEN id / 1 = " + i + " THEN v", " ")
+                      + " END FROM lite.t"));
+    }
   }
 
   @Test

@@ -131,6 +131,17 @@ class InvalidValuesTest extends SceneTest {
   }
 
   @Test
+  void aTimeThatItsZoneSkipsCastsToItsText() throws Exception {
+    scene.sqlite(
+        "CREATE TABLE t (ts DATETIME); INSERT INTO t VALUES ('2024-03-31 02:30:00'), ('2024-03-31 03:30:00'), ('0000-00-00 00:00:00')");
+    Client floe =
+        scene.connect(
+            "", yaml -> yaml.replace("shop.sqlite\"", "shop.sqlite\", time_zone: Europe/Paris"));
+    assertThat(floe.rows("SELECT CAST(ts AS VARCHAR) FROM lite.t"))
+        .containsExactly("2024-03-31 02:30:00", "2024-03-31 03:30:00", "0000-00-00 00:00:00");
+  }
+
+  @Test
   void aCastErrorSaysWhatDidNotFit() throws Exception {
     scene.createEvents(
         "a Decimal(4, 2), b Int8, c Int8, d Date, e Date, f FixedString(2), g Enum8('x' = 1), h UUID, i Array(Int8), j LowCardinality(Nullable(String))");

@@ -371,7 +371,11 @@ class TypesTest extends SceneTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"Dynamic", "Array(Variant(Int8, String))", "JSON(at DateTime('Asia/Tokyo'))"})
+      strings = {
+        "Map(String, Dynamic)",
+        "Array(Variant(Int8, String))",
+        "JSON(at DateTime('Asia/Tokyo'))"
+      })
   void anUnknownTypeIsRefusedOnlyWhenItIsFed(String type) throws Exception {
     scene.createEvents("id Int8, v " + type);
     Client floe = scene.connect();

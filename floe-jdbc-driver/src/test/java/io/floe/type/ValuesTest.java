@@ -139,7 +139,8 @@ public class ValuesTest extends SceneTest {
     Client floe = scene.connect();
 
     assertThat(floe.error(2007, "SELECT due FROM pg.orders")).contains("column due", "DATE");
-    assertThat(floe.error(2007, "SELECT sum(amount) FROM pg.orders")).contains("column amount");
+    assertThat(floe.error(2007, "SELECT sum(amount) AS total FROM pg.orders"))
+        .contains("column total");
     assertThat(floe.error(2007, "SELECT quantity FROM lite.orders")).contains("column quantity");
     assertThat(floe.error(2007, "SELECT note FROM lite.orders")).contains("column note");
   }

@@ -11,6 +11,7 @@ import io.floe.batch.Cleanup;
 import io.floe.config.ConnectionConfig;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
+import io.floe.source.driver.QueryCanceller;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -244,15 +245,21 @@ public final class ClickHouseServer implements AutoCloseable {
     InsertSettings request = new InsertSettings().setQueryId(id);
     connector.unlogged(batchSettings).forEach(request::serverSetting);
     String target = table.sql() + " " + columns;
-    try {
-      Client client = clients(cancellation).batches.getClient();
-      try (Cancellation.Registration unused =
-          cancellation.onCancel(() -> client.cancelTransportRequest(id))) {
-        client.insert(target, onlyOnce(batch), ClickHouseFormat.ArrowStream, request).get().close();
-      }
-    } catch (Exception e) {
-      throw connector.errors().of(e, ClickHouseErrors::withoutValues);
-    }
+    Client client = batchClient(cancellation);
+    // The cancel is repeated, since it does nothing before the request has started.
+    new QueryCanceller(cancellation, () -> client.cancelTransportRequest(id), () -> {})
+        .during(
+            () -> {
+              try {
+                client
+                    .insert(target, onlyOnce(batch), ClickHouseFormat.ArrowStream, request)
+                    .get()
+                    .close();
+                return true;
+              } catch (Exception e) {
+                throw connector.errors().of(e, ClickHouseErrors::withoutValues);
+              }
+            });
   }
 
   /** Whether the server has been up since before that moment. */
@@ -287,6 +294,14 @@ public final class ClickHouseServer implements AutoCloseable {
       }
       batch.onOutput(out);
     };
+  }
+
+  private Client batchClient(Cancellation cancellation) {
+    try {
+      return clients(cancellation).batches.getClient();
+    } catch (SQLException e) {
+      throw connector.explain(e);
+    }
   }
 
   /**

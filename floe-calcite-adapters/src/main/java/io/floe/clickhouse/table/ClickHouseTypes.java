@@ -197,7 +197,9 @@ public final class ClickHouseTypes {
   /** Empty unless each is known. */
   private static Optional<List<Column>> columns(List<TypeName.Named> members) {
     List<Column> known =
-        members.stream().flatMap(member -> column(member.name(), member.rest()).stream()).toList();
+        members.stream()
+            .flatMap(member -> column(member.name(), TypeName.parse(member.rest())).stream())
+            .toList();
     return known.size() == members.size() ? Optional.of(known) : Optional.empty();
   }
 }

@@ -7,6 +7,8 @@ import com.google.common.collect.Maps;
 import io.floe.batch.Batch;
 import io.floe.batch.Execution;
 import io.floe.batch.TargetCells;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
 import io.floe.type.Cell;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -14,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * Asks ClickHouse which rows of a batch break a target's own rules. The rows go as external data,
@@ -83,13 +86,32 @@ public final class RuleProbe {
   }
 
   private boolean isClean(String holds, Batch batch) {
-    return new RuleQuery(request, holds, execution)
-        .failing(batch, allRows(batch))
-        .filter(BitSet::isEmpty)
-        .isPresent();
+    return unlessRefused(
+        () ->
+            new RuleQuery(request, holds, execution)
+                .failing(batch, allRows(batch))
+                .filter(BitSet::isEmpty)
+                .isPresent(),
+        false);
+  }
+
+  /** A rule that the server will not compute outside its table is left to the insert itself. */
+  private static <T> T unlessRefused(Supplier<T> question, T otherwise) {
+    try {
+      return question.get();
+    } catch (FloeException e) {
+      if (e.code() != ErrorCode.CLICKHOUSE_FAILED) {
+        throw e;
+      }
+      return otherwise;
+    }
   }
 
   private BitSet breaking(TableRule rule, Batch batch) {
+    return unlessRefused(() -> search(rule, batch), new BitSet());
+  }
+
+  private BitSet search(TableRule rule, Batch batch) {
     RuleQuery query = new RuleQuery(request, rule.holds(), execution);
     if (query.readsNoRow()) {
       return constants.computeIfAbsent(

@@ -104,6 +104,19 @@ public record TargetTable(
         table.get(8));
   }
 
+  /** Takes the name in lower case. Absent if there is no such database, or it has no UUID. */
+  public static Optional<String> databaseUuid(
+      ClickHouseServer server, String database, Cancellation cancellation) {
+    return server
+        .query(
+            "SELECT uuid FROM system.databases WHERE lowerUTF8(name) = " + Sql.text(database),
+            cancellation)
+        .stream()
+        .map(row -> row.get(0))
+        .filter(uuid -> !uuid.equals(NO_UUID))
+        .findFirst();
+  }
+
   /**
    * Whether another connection leads to this very table. Outside an Atomic database it has no UUID,
    * so the server's is compared.

@@ -51,6 +51,7 @@ public final class ConnectionProvider<C> implements AutoCloseable {
   }
 
   private C connect(Execution execution) {
+    execution.cancellation().check();
     try (Cleanup opening = new Cleanup()) {
       C connection = lifecycle.open();
       opening.own(() -> lifecycle.close(connection));

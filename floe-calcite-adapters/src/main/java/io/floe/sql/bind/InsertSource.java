@@ -15,7 +15,9 @@ import io.floe.sql.relation.RowsRelation;
 import io.floe.type.Cell;
 import io.floe.type.Column;
 import io.floe.type.ColumnType;
+import java.math.BigDecimal;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -24,6 +26,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlInsert;
 import org.apache.calcite.sql.SqlKind;
@@ -33,6 +36,7 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -82,7 +86,12 @@ record InsertSource(QueryPlanner planner, List<Query> queries, int sets, Optiona
             .allMatch(
                 clause ->
                     clause == null || clause.equals(items) || SqlNodeList.isEmptyList(clause));
-    if (!isBare || !items.stream().allMatch(RowConditions::isOfOneRow)) {
+    if (!isBare
+        || !items.stream()
+            .allMatch(
+                item ->
+                    RowConditions.isOfOneRow(item)
+                        && !computesWithDecimal(SqlUtil.stripAs(item), sets))) {
       return Optional.empty();
     }
     SqlParserPos at = select.getParserPosition();
@@ -100,6 +109,26 @@ record InsertSource(QueryPlanner planner, List<Query> queries, int sets, Optiona
     return Optional.of(
         new InsertSource(
             planner, List.of(new Query(rows.root(), names)), rows.sets, rows.rowsPerSet));
+  }
+
+  /**
+   * In a SELECT, a decimal parameter's own digits decide those of a result, so each set needs its
+   * own plan.
+   */
+  private static boolean computesWithDecimal(SqlNode item, List<List<@Nullable Object>> sets) {
+    List<Integer> parameters = new ArrayList<>();
+    item.accept(
+        new SqlShuttle() {
+          @Override
+          public SqlNode visit(SqlDynamicParam parameter) {
+            parameters.add(parameter.getIndex());
+            return parameter;
+          }
+        });
+    return item instanceof SqlCall
+        && sets.stream()
+            .anyMatch(
+                set -> parameters.stream().map(set::get).anyMatch(BigDecimal.class::isInstance));
   }
 
   private static InsertSource of(

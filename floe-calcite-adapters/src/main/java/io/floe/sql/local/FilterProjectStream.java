@@ -123,6 +123,7 @@ final class FilterProjectStream implements BatchStream {
     try (Results results = new Results()) {
       // The program starts again behind each row on which it throws.
       for (int first = 0; first < batch.rows(); first = row + 1) {
+        row = first;
         remaining =
             Iterators.transform(
                 IntStream.range(first, batch.rows()).iterator(), index -> inputOf(reader, index));

@@ -9,6 +9,7 @@ import io.floe.error.FloeException;
 import io.floe.sql.local.expression.ExactExpressions;
 import io.floe.sql.local.expression.LocalCalls;
 import io.floe.sql.local.expression.LocalValues;
+import io.floe.sql.type.PlannerOperators;
 import io.floe.sql.type.SqlTypes;
 import io.floe.type.Column;
 import java.util.HashMap;
@@ -162,7 +163,16 @@ final class InvalidRows {
   private static boolean isOwnText(RexCall call) {
     return call.isA(SqlKind.CAST)
         && SqlTypeUtil.isCharacter(call.getType())
-        && call.getOperands().get(0) instanceof RexInputRef;
+        && operandOf(call) instanceof RexInputRef;
+  }
+
+  /** A timestamp's own text is on the clock of its zone already. */
+  private static RexNode operandOf(RexCall call) {
+    RexNode operand = call.getOperands().get(0);
+    return operand instanceof RexCall inner
+            && inner.getOperator().equals(PlannerOperators.WALL_CLOCK)
+        ? inner.getOperands().get(0)
+        : operand;
   }
 
   /** Has a cast to text, and a test for NULL, take a bad value's own text in its place. */
@@ -171,7 +181,7 @@ final class InvalidRows {
     public RexNode visitCall(RexCall call) {
       boolean testsNull = call.isA(SqlKind.IS_NULL) || call.isA(SqlKind.IS_NOT_NULL);
       if (!(testsNull || isOwnText(call))
-          || !(call.getOperands().get(0) instanceof RexInputRef column)
+          || !(operandOf(call) instanceof RexInputRef column)
           || (!testsNull && columns.get(column.getIndex()).type().isBytes())) {
         return super.visitCall(call);
       }

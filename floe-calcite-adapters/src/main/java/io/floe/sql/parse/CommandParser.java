@@ -32,6 +32,9 @@ public final class CommandParser {
 
   private static final int MOST_DEPTH = 200;
 
+  /** What is known to compile on a thread of the usual stack size. */
+  private static final int MOST_AGGREGATES = 500;
+
   private static final Pattern PLACE = Pattern.compile("at line \\d+, column \\d+");
   private static final SqlParser.Config BABEL =
       SqlParser.config()
@@ -144,7 +147,8 @@ public final class CommandParser {
     return new FloeException(
         ErrorCode.TOO_LARGE,
         "The statement is nested too deeply",
-        "Use at most 200 levels of parentheses, 200 operators such as + or || in a row, 200 SELECTs in a UNION, and 500 aggregates in a SELECT");
+        "Use at most %1$s levels of parentheses, %1$s operators such as + or || in a row, %1$s SELECTs in a UNION, and %2$s aggregates in a SELECT"
+            .formatted(MOST_DEPTH, MOST_AGGREGATES));
   }
 
   private static Command planned(

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import io.floe.batch.Execution;
 import io.floe.batch.Worker;
+import io.floe.clickhouse.table.TargetTable;
 import io.floe.config.Entity;
 import io.floe.config.Sink;
 import io.floe.error.ErrorCode;
@@ -84,7 +85,7 @@ public record Loads(StatementContext context) {
 
   /** A load key is used up for a table, so the second entity of one would be skipped. */
   private void checkTargetsDiffer(List<Entity> entities) {
-    Map<Map.Entry<SessionState.Place, String>, Entity> byTarget = new HashMap<>();
+    Map<List<String>, Entity> byTarget = new HashMap<>();
     for (Entity entity : entities) {
       Sink.Table sink = entity.sink().accepted();
       Optional<Entity> other =
@@ -92,7 +93,13 @@ public record Loads(StatementContext context) {
               .session()
               .placeOf(sink)
               .map(
-                  place -> byTarget.put(Map.entry(place, Ascii.toLowerCase(sink.table())), entity));
+                  place ->
+                      byTarget.put(
+                          List.of(
+                              serverOf(sink, place, entities),
+                              place.database(),
+                              Ascii.toLowerCase(sink.table())),
+                          entity));
       if (other.isPresent()) {
         throw new FloeException(
             ErrorCode.BAD_OPTION,
@@ -100,6 +107,27 @@ public record Loads(StatementContext context) {
                 .formatted(other.get().name(), entity.name()),
             "Run each by itself, with a key of its own");
       }
+    }
+  }
+
+  /** Its URL, or its database's UUID if another entity names such a table under another URL. */
+  private String serverOf(Sink.Table sink, SessionState.Place place, List<Entity> entities) {
+    boolean mayBeShared =
+        entities.stream()
+            .map(entity -> entity.sink().accepted())
+            .filter(other -> other.table().equalsIgnoreCase(sink.table()))
+            .flatMap(other -> context.session().placeOf(other).stream())
+            .anyMatch(other -> other.database().equals(place.database()) && !other.equals(place));
+    try {
+      return (mayBeShared
+              ? TargetTable.databaseUuid(
+                  context.session().database(sink.connection()).server().orElseThrow(),
+                  place.database(),
+                  context.request().cancellation())
+              : Optional.<String>empty())
+          .orElse(place.url().toString());
+    } catch (FloeException down) { // Its own load will report that.
+      return place.url().toString();
     }
   }
 

@@ -106,11 +106,11 @@ class RunTest extends SceneTest {
     Client floe =
         inline(
             entity("aborts", "SELECT NULL::int AS id", "abort")
-                + entity("unplanned", "SELECT 1 AS id WHERE '{}'::jsonb ? 'a'", "abort")
+                + entity("unplanned", "SELECT id FROM nowhere", "abort")
                 + entity("events", "SELECT 1 AS id", "abort"));
 
     assertThat(floe.error(3006, "CALL floe.run() SETTINGS floe.run_id = 'night.1'"))
-        .contains("2 of 3 entities", "aborts aborted, unplanned failed", "jsonb_exists");
+        .contains("2 of 3 entities", "aborts aborted, unplanned failed", "nowhere");
 
     assertThat(scene.events("*")).containsExactly("1");
     assertThat(floe.rows("SELECT run_id, entity, status FROM floe.runs"))

@@ -56,7 +56,7 @@ public final class LocalFunctions {
 
   @Strict
   public static long days(long count) {
-    return Math.multiplyExact(Math.toIntExact(count), 1000 * Cell.DAY_SECONDS);
+    return Math.toIntExact(count) * 1000L * Cell.DAY_SECONDS;
   }
 
   @Strict

@@ -1,5 +1,10 @@
-package io.floe.batch;
+package io.floe.gate;
 
+import io.floe.batch.Batch;
+import io.floe.batch.BatchBuilder;
+import io.floe.batch.BatchStream;
+import io.floe.batch.Cleanup;
+import io.floe.batch.RowSelection;
 import java.util.BitSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * A batch stream that drops the rows which a function marks as unwanted. It owns the resources,
  * which include its input.
  */
-public record FilteredStream(BatchStream input, Function<Batch, BitSet> unwanted, Cleanup resources)
+record FilteredStream(BatchStream input, Function<Batch, BitSet> unwanted, Cleanup resources)
     implements BatchStream {
   @Override
   public @Nullable Batch next() {
