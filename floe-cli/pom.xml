@@ -138,6 +138,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <excludedGroups>${floe.excludedTags}</excludedGroups>
           <systemPropertyVariables>
             <floe.version>${project.version}</floe.version>
             <!-- Only for the classes that ask for it, whose time goes into starting JVMs. -->

@@ -12,7 +12,6 @@
   <description>Real local servers for the demo and the tests, and the benchmark.</description>
 
   <properties>
-    <testcontainers.version>2.0.5</testcontainers.version>
     <!-- The example program runs from its one source file, so it has no package. -->
     <errorprone.flags>-Xplugin:ErrorProne -Xep:DefaultPackage:OFF</errorprone.flags>
   </properties>
@@ -43,6 +42,13 @@
     <!-- The example program is no test, but here it meets Error Prone and stays out of the jar. -->
     <testSourceDirectory>../sql-examples/java</testSourceDirectory>
     <plugins>
+      <!-- It has no tests, and so no JUnit, without which Surefire refuses a choice of tags. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <skipTests>true</skipTests>
+        </configuration>
+      </plugin>
       <!-- Spotless sees only what is below its base, which must therefore hold the example too. -->
       <plugin>
         <groupId>com.diffplug.spotless</groupId>

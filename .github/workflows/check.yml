@@ -43,3 +43,78 @@ jobs:
         with:
           name: test-reports
           path: floe-*/target/*-reports
+
+  mysql-and-wine:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: 17
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+          micromamba-binary-path: ${{ runner.temp }}/bin/micromamba
+      - run: echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
+      - run: bin/check-mysql
+      - run: bin/check-wine
+
+  containers:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: 17
+      - run: bin/check-containers
+        env:
+          FLOE_ACCEPT_LICENCES: "yes"
+
+  macos:
+    runs-on: macos-14
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: 17
+      - run: brew install unixodbc sqliteodbc
+      - name: Register SQLite's driver
+        run: printf '[SQLite3]\nDriver=%s/lib/libsqlite3odbc.dylib\n' "$(brew --prefix sqliteodbc)" | odbcinst -i -d -r
+      - run: bin/floe demo
+
+  windows:
+    needs: check
+    runs-on: windows-2022
+    timeout-minutes: 15
+    steps:
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: 17
+      - uses: actions/download-artifact@v4
+        with:
+          name: floe-jdbc
+      - name: Unpack the archive, and list a source that does not exist
+        shell: bash
+        run: |
+          tar -xzf floe-jdbc-*.tar.gz --strip-components=1
+          printf 'version: "0.2"\nconnections:\n  erp: { odbc: { connection_string: "DSN=Größe" } }\n' > floe.yml
+          echo 'SELECT * FROM floe.runs;' > runs.sql
+          echo 'SELECT * FROM erp.orders;' > erp.sql
+      - run: bin\floe.cmd sql -c floe.yml -f runs.sql
+        shell: cmd
+      - name: Windows' driver manager answers, and the remedy is Windows' own
+        run: bin\floe.cmd sql -c floe.yml -f erp.sql 2>&1 | findstr /C:"ODBC Data Sources (64-bit)"
+        shell: cmd

@@ -14,6 +14,9 @@ connections:
       fetch_size: 100
       time_zone: Europe/Paris
       profile: auto
+      connect_timeout: 30s
+      isolation: process
+      environment: { NLS_LANG: .AL32UTF8 }
       partitions: { orders: { column: id, count: 2 } }
   crm:
     jdbc: { url: "jdbc:postgresql://crm/crm", jars: [driver.jar] }
@@ -36,7 +39,7 @@ entities:
       odbc: { connection: erp, query: SELECT 1, partition: { column: id, count: 2 } }
       path: orders
       cast_mode: strict
-      options: { null_values: [N/A] }
+      options: { null_values: [N/A], out_of_range: reject }
     sink:
       write_mode: merge_scd2
       accepted:
@@ -56,6 +59,8 @@ entities:
         - { name: id, type: int64, nullable: false, unique: true, trim: true, source: key }
         - { name: card, type: string }
         - { name: phone, type: string }
+        - { name: due, type: date, format: dd/MM/yyyy, null_values: ["0"], out_of_range: clamp }
+        - { name: amount, type: decimal, decimal_separator: ",", grouping_separator: "." }
       checks: [{ name: positive, expression: id > 0, severity: warn }]
       normalize_columns: { enabled: true, strategy: lower }
       mismatch: { missing_columns: fill_nulls, extra_columns: ignore }

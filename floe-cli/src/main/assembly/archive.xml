@@ -13,6 +13,7 @@
       <outputDirectory/>
       <includes>
         <include>bin/floe</include>
+        <include>bin/floe.cmd</include>
         <include>bin/setup</include>
       </includes>
       <fileMode>0755</fileMode>

@@ -84,13 +84,13 @@ class ArchitectureTest {
           """
       org.apache.calcite                        ; sql
       org.apache.arrow                          ; (?!type|config|error)
-      com.sun.jna                               ; source.odbc
+      com.sun.jna                               ; source.(odbc|process)
       com.clickhouse|org.apache.hc              ; clickhouse
       org.postgresql                            ; source.vendor.postgresql
       org.yaml                                  ; config.yaml
       io.floe.config.yaml                       ; config.yaml|sql.Session|sql.procedure.draft
-      io.floe.source.(odbc|jdbc)                ; source.(odbc|jdbc|vendor)|sql.catalog.Database
-      io.floe.source.vendor.Vendors             ; sql.Session
+      io.floe.source.(odbc|jdbc)                ; source.(odbc|jdbc|process|vendor)|sql.catalog.Database
+      io.floe.source.vendor.Vendors             ; sql.Session|source.process.ChildMain
       io.floe.source.vendor.[a-z]               ; source.vendor
       io.floe.ledger.file.(?!CsvRejectSink)     ; ledger.file|sql.Session
       io.floe.sql.procedure.(?!Procedures)      ; sql.procedure

@@ -8,7 +8,6 @@ import java.util.BitSet;
 import java.util.function.LongFunction;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.FieldVector;
 
 /** Builds the Arrow vector of one source column, a value at a time, for one batch after another. */
@@ -85,13 +84,16 @@ public final class ColumnAppender implements AutoCloseable {
 
   /** Re-encodes this batch's numbers as text, since a value is coming that only text can hold. */
   public void turnToText(LongFunction<String> spelling) {
-    try (BigIntVector numbers = (BigIntVector) finish()) {
+    try (FieldVector numbers = finish()) {
       encoding = VectorEncoding.BYTES;
       for (int row = 0; row < numbers.getValueCount(); row++) {
         if (numbers.isNull(row)) {
           addNull();
         } else {
-          add(spelling.apply(numbers.get(row)).getBytes(UTF_8));
+          add(
+              spelling
+                  .apply(numbers.getDataBuffer().getLong((long) row * Long.BYTES))
+                  .getBytes(UTF_8));
         }
       }
     }

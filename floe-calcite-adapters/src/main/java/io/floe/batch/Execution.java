@@ -3,6 +3,7 @@ package io.floe.batch;
 import com.google.common.base.Throwables;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
+import java.io.Serializable;
 import java.sql.SQLWarning;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -26,6 +27,11 @@ public final class Execution implements AutoCloseable {
   private final AtomicLong heapBytes = new AtomicLong();
   private final AtomicInteger holders;
 
+  private volatile boolean isLoad;
+
+  /** What its batches are held to, for a process that makes them in its place. */
+  public record Limits(long memory, int batchRows, long batchBytes) implements Serializable {}
+
   /** An execution that discards its warnings. */
   public Execution(Cancellation cancellation, long memoryLimit, int batchRows) {
     this(cancellation, memoryLimit, batchRows, warning -> {});
@@ -33,12 +39,20 @@ public final class Execution implements AutoCloseable {
 
   public Execution(
       Cancellation cancellation, long memoryLimit, int batchRows, Consumer<SQLWarning> warnings) {
+    this(
+        cancellation,
+        new Limits(
+            memoryLimit, batchRows, Math.min(MOST_BATCH_BYTES, memoryLimit / BATCHES_PER_BUDGET)),
+        warnings);
+  }
+
+  public Execution(Cancellation cancellation, Limits limits, Consumer<SQLWarning> warnings) {
     this.warnings = warnings;
     this.cancellation = cancellation;
-    this.allocator = new RootAllocator(memoryLimit);
+    this.allocator = new RootAllocator(limits.memory);
     this.holders = new AtomicInteger(1);
-    this.batchRows = batchRows;
-    this.batchBytes = Math.min(MOST_BATCH_BYTES, memoryLimit / BATCHES_PER_BUDGET);
+    this.batchRows = limits.batchRows;
+    this.batchBytes = limits.batchBytes;
   }
 
   private Execution(Execution whole, int readers) {
@@ -46,6 +60,7 @@ public final class Execution implements AutoCloseable {
     this.cancellation = whole.cancellation.child();
     this.allocator = whole.allocator;
     this.holders = whole.holders;
+    this.isLoad = whole.isLoad;
     this.batchRows = whole.batchRows;
     this.batchBytes = whole.batchBytes / Math.max(1, readers / 2);
   }
@@ -56,6 +71,19 @@ public final class Execution implements AutoCloseable {
    */
   public Execution sharedAmong(int readers) {
     return new Execution(this, readers);
+  }
+
+  public Limits limits() {
+    return new Limits(allocator.getLimit(), batchRows, batchBytes);
+  }
+
+  /** Says that the rows which are read from now on are for a target. */
+  public void startLoad() {
+    isLoad = true;
+  }
+
+  public boolean isLoad() {
+    return isLoad;
   }
 
   public Cancellation cancellation() {

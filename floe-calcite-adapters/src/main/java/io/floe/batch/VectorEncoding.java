@@ -41,6 +41,13 @@ public enum VectorEncoding {
     return this == BYTES || this == MARKED;
   }
 
+  public static VectorEncoding of(FieldVector vector) {
+    if (vector instanceof VarBinaryVector) {
+      return isMarked(vector) ? MARKED : BYTES;
+    }
+    return vector instanceof Float8Vector ? DOUBLE : LONG;
+  }
+
   static boolean isMarked(FieldVector vector) {
     return vector.getName().equals(MARKED.name());
   }

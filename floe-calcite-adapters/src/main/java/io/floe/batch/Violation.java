@@ -42,6 +42,10 @@ public record Violation(
     return new Violation("precision_loss", column, null, "digits lost to the target's precision");
   }
 
+  public static Violation outOfRange(String column) {
+    return new Violation("out_of_range", column, null, "beyond the target's range");
+  }
+
   public static Violation unique(List<String> key) {
     return key.size() == 1
         ? new Violation("unique", key.get(0), null, "duplicate value")

@@ -5,6 +5,7 @@ import io.floe.error.FloeException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The configuration of one database connection, which SQL sees as a schema of the same name. */
@@ -27,8 +28,17 @@ public sealed interface ConnectionConfig {
     SourceOptions options();
   }
 
-  /** A source behind an ODBC driver. */
-  record Odbc(String name, ConnectionString connectionString, SourceOptions options)
+  /**
+   * A source behind an ODBC driver.
+   *
+   * @param childEnvironment present if the driver runs in a child process: the variables that it
+   *     gets beyond this one's
+   */
+  record Odbc(
+      String name,
+      ConnectionString connectionString,
+      Optional<Map<String, String>> childEnvironment,
+      SourceOptions options)
       implements ReadOnly {
     @Override
     public Kind kind() {
@@ -37,7 +47,7 @@ public sealed interface ConnectionConfig {
 
     @Override
     public ConnectionConfig named(String other) {
-      return new Odbc(other, connectionString, options);
+      return new Odbc(other, connectionString, childEnvironment, options);
     }
   }
 

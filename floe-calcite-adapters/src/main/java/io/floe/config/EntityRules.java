@@ -14,14 +14,21 @@ public record EntityRules(
     Schema schema,
     boolean coerces,
     List<String> nullValues,
+    OutOfRange outOfRange,
     Optional<Long> maxRejectedRows,
     Optional<BigDecimal> maxRejectedRatio) {
   public static final EntityRules NONE =
-      new EntityRules(Schema.NONE, false, List.of(), Optional.empty(), Optional.empty());
+      new EntityRules(
+          Schema.NONE, false, List.of(), OutOfRange.REJECT, Optional.empty(), Optional.empty());
 
   /** The same rules, with every column name translated. */
   public EntityRules renamed(UnaryOperator<String> translation) {
     return new EntityRules(
-        schema.renamed(translation), coerces, nullValues, maxRejectedRows, maxRejectedRatio);
+        schema.renamed(translation),
+        coerces,
+        nullValues,
+        outOfRange,
+        maxRejectedRows,
+        maxRejectedRatio);
   }
 }

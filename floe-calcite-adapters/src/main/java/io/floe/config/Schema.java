@@ -27,6 +27,7 @@ public record Schema(
       DeclaredType type,
       boolean nullable,
       boolean trim,
+      ValueFormat format,
       Optional<String> source,
       Optional<Mask> mask) {
     public boolean isDropped() {
@@ -34,11 +35,11 @@ public record Schema(
     }
 
     Declared named(String other) {
-      return new Declared(other, type, nullable, trim, source, mask);
+      return new Declared(other, type, nullable, trim, format, source, mask);
     }
 
     public Declared masked(Mask rule) {
-      return new Declared(name, type, nullable, trim, source, Optional.of(rule));
+      return new Declared(name, type, nullable, trim, format, source, Optional.of(rule));
     }
   }
 

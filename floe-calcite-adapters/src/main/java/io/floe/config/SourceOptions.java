@@ -1,5 +1,6 @@
 package io.floe.config;
 
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Map;
 import java.util.Optional;
@@ -9,12 +10,13 @@ import java.util.Optional;
  *
  * @param fetchSize the most rows in one batch
  * @param zone of the timestamps that carry none
- * @param generic whether it gets the generic profile, whatever database its driver names
+ * @param profile the one that it gets, whatever database its driver names
  * @param partitions by a table's name as it is written, which may have its schema in front
  */
 public record SourceOptions(
     Optional<String> schema,
     int fetchSize,
     ZoneId zone,
-    boolean generic,
+    Optional<String> profile,
+    Duration connectTimeout,
     Map<String, PartitionSpec> partitions) {}

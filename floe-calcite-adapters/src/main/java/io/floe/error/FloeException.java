@@ -99,7 +99,8 @@ public final class FloeException extends RuntimeException {
                 : problem.replace(
                     fault.message(),
                     "its message is withheld, since it may quote a value that the entity masks"),
-            remedy);
+            remedy,
+            new DatabaseFault(fault.number(), fault.passing(), ""));
     told.setStackTrace(
         getCause() == null ? getStackTrace() : Throwables.getRootCause(this).getStackTrace());
     return told;

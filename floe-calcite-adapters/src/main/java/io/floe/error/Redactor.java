@@ -26,6 +26,11 @@ public final class Redactor {
     return SECRET_NAME.matcher(name).find();
   }
 
+  /** For a process that must take out the same. */
+  public List<String> secrets() {
+    return secrets;
+  }
+
   public String redact(String text) {
     String redacted = text;
     for (String secret : secrets) {

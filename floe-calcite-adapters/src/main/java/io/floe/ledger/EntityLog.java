@@ -11,12 +11,18 @@ public interface EntityLog extends AutoCloseable {
   /** Keeps the errors of a row that was loaded under {@code warn}, without its values. */
   void warn(long index, List<Violation> errors);
 
+  /** Removes the rejected and the warned rows, for a load that starts again. */
+  void discardRows();
+
   RejectReader rejectedRows();
 
   RejectReader warnedRows();
 
   /** Stores the record, after every reject so far. A durable one survives a loss of power. */
   void write(RunRecord record, boolean durable);
+
+  /** The same for a running load's counts. It is skipped while another program holds the record. */
+  void writeProgress(RunRecord record);
 
   void write(Report report);
 

@@ -21,11 +21,13 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Runs one plan: takes the table's turn, stages, publishes, and records how that ended. */
 final class Load {
   private final LoadPlan plan;
   private final RunContext context;
+  private final Tries tries;
   private final Execution execution;
   private final RunRecorder recorder;
   private final Publications publications;
@@ -33,19 +35,30 @@ final class Load {
   private final Quarantine quarantine;
   private final PublishStep publishing;
 
-  Load(LoadPlan plan, Run run, Execution execution) {
+  /** Only a failure while the source is read may start the load again. */
+  private boolean isReading;
+
+  Load(LoadPlan plan, Run run, Tries tries, Execution execution) {
+    this.tries = tries;
     this.plan = plan;
     this.context = run.context();
     this.execution = execution;
     this.recorder =
-        new RunRecorder(run, plan.identity(), plan.strategy().publish(), Rules.of(plan.contract()));
+        new RunRecorder(
+            run,
+            plan.identity(),
+            plan.strategy().publish(),
+            Rules.of(plan.contract()),
+            tries.start());
     this.publications = new Publications(plan, run);
     this.publication = publications.open(plan.strategy(), execution);
     this.quarantine = new Quarantine(plan, context, recorder, publications);
     this.publishing = new PublishStep(plan, run, recorder, publication);
   }
 
-  RunRecord run() {
+  /** Returns nothing if the load is to start again. */
+  Optional<RunRecord> run() {
+    boolean restarts = false;
 
     try (Cleanup turn = new Cleanup()) {
       try {
@@ -61,24 +74,44 @@ final class Load {
             .ifPresentOrElse(recorder::skipped, this::stageAndPublish);
       } catch (RuntimeException | Error e) {
 
-        throw fail(e);
+        FloeException cause = explain(e);
+        Optional<FloeException> last =
+            publication.state() == TargetState.UNTOUCHED && isReading
+                ? tries.awaitNext(cause)
+                : Optional.of(cause);
+        if (last.isPresent()) {
+          throw fail(last.get());
+        }
+        restarts = true;
       } finally {
-        publishing.storeOutcome();
-        recorder.store();
-        publications.discard();
-        recorder.close(details());
+        end(restarts);
       }
     }
-    return recorder.record();
+    return restarts ? Optional.empty() : Optional.of(recorder.record());
+  }
+
+  private void end(boolean restarts) {
+    if (restarts) {
+      publications.discard();
+      recorder.discard();
+      return;
+    }
+    publishing.storeOutcome();
+    recorder.store();
+    publications.discard();
+    recorder.close(details());
   }
 
   private void stageAndPublish() {
     judge(plan.mismatch());
+    execution.startLoad();
     publication.begin();
     ProbedConstraints constraints = new ProbedConstraints(plan, publication, execution);
+    isReading = true;
     StageTask.of(
             plan, constraints.ifAny(), recorder.tally(), quarantine, recorder::progress, execution)
         .runInto(constraints::send);
+    isReading = false;
     publishing.prepare();
     quarantine.export();
     execution.cancellation().check();
@@ -107,16 +140,20 @@ final class Load {
     }
   }
 
-  private FloeException fail(Throwable thrown) {
-    TargetState state = publication.state();
+  private FloeException explain(Throwable thrown) {
     // A cancel that comes during publication is not why its outcome is open.
     FloeException cause =
-        state == TargetState.UNTOUCHED ? execution.explain(thrown) : FloeException.from(thrown);
+        publication.state() == TargetState.UNTOUCHED
+            ? execution.explain(thrown)
+            : FloeException.from(thrown);
+    return plan.identity().hasMasks() && cause.getCause() != null ? cause.redacted() : cause;
+  }
+
+  private FloeException fail(FloeException cause) {
     if (cause.code() == ErrorCode.LOAD_ABORTED) {
       context.warnIfFails(quarantine::export, "The rejected rows are in floe.rejected only.");
     }
-    return recorder.failed(
-        plan.identity().hasMasks() && cause.getCause() != null ? cause.redacted() : cause, state);
+    return recorder.failed(cause, publication.state());
   }
 
   private Report.Details details() {

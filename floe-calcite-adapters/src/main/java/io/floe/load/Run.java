@@ -14,7 +14,11 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** The loads of one statement, under one run id. */
 public final class Run implements AutoCloseable {
@@ -43,8 +47,11 @@ public final class Run implements AutoCloseable {
   public void load(List<Entity> entities, Binder binder) {
     List<FloeException> failures = new ArrayList<>();
     for (Entity entity : entities) {
-      try (Execution execution = context.newExecution()) {
-        load(bind(entity, binder, execution), execution);
+      try {
+        load(
+            execution -> binder.bind(entity, execution),
+            () -> LoadIdentity.of(entity, context.options()),
+            failure -> true);
       } catch (FloeException e) {
         if (context.cancellation().isCancelled()) {
           throw e;
@@ -57,14 +64,44 @@ public final class Run implements AutoCloseable {
     }
   }
 
-  /** Returns how it ended, or throws with the run's id and the target's state. */
-  public RunRecord load(LoadPlan plan, Execution execution) {
-    return new Load(plan, this, execution).run();
+  /**
+   * Binds and loads, and starts again as often as {@code floe.retries} allows. Returns how it
+   * ended, or throws with the run's id and the target's state.
+   *
+   * @param identity asked for only if it cannot be bound
+   * @param isRecorded whether a failure to bind counts as a run
+   */
+  public RunRecord load(
+      Function<Execution, LoadPlan> binding,
+      Supplier<LoadIdentity> identity,
+      Predicate<FloeException> isRecorded) {
+    Tries tries = new Tries(context);
+    while (true) {
+      try (Execution execution = context.newExecution()) {
+        LoadPlan plan;
+        try {
+          plan = binding.apply(execution);
+        } catch (FloeException e) {
+          FloeException last = tries.awaitNext(e).orElse(null);
+          if (last == null) {
+            continue;
+          }
+          throw isRecorded.test(last) || !tries.isFirst()
+              ? recordUnbound(identity.get(), tries, last)
+              : last;
+        }
+        Optional<RunRecord> record = new Load(plan, this, tries, execution).run();
+        if (record.isPresent()) {
+          return record.get();
+        }
+      }
+    }
   }
 
   /** Records a load that could not be bound, and returns the failure as it was recorded. */
-  public FloeException recordUnbound(LoadIdentity identity, FloeException cause) {
-    RunRecorder recorder = new RunRecorder(this, identity, identity.options().publish(), List.of());
+  private FloeException recordUnbound(LoadIdentity identity, Tries tries, FloeException cause) {
+    RunRecorder recorder =
+        new RunRecorder(this, identity, identity.options().publish(), List.of(), tries.start());
     context.warnIfFails(recorder::start, "The run is not on record.");
     FloeException told = recorder.failed(cause, TargetState.UNTOUCHED);
     recorder.store();
@@ -88,14 +125,6 @@ public final class Run implements AutoCloseable {
 
   void ended(RunRecord record) {
     ended.add(record);
-  }
-
-  private LoadPlan bind(Entity entity, Binder binder, Execution execution) {
-    try {
-      return binder.bind(entity, execution);
-    } catch (FloeException e) {
-      throw recordUnbound(LoadIdentity.of(entity, context.options()), e);
-    }
   }
 
   /** As in Floe, a failure outranks an abort. */

@@ -20,6 +20,7 @@ import io.floe.ledger.RunRecord;
 import io.floe.ledger.RunStatus;
 import java.sql.SQLWarning;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -41,7 +42,8 @@ final class RunRecorder {
   private RunRecord record;
   private @Nullable EntityLog writer;
 
-  RunRecorder(Run run, LoadIdentity identity, PublishMode publish, List<Rule> rules) {
+  RunRecorder(
+      Run run, LoadIdentity identity, PublishMode publish, List<Rule> rules, Instant start) {
     this.ruleOrder = Lists.transform(rules, Rule::name);
     this.run = run;
     this.identity = identity;
@@ -59,7 +61,7 @@ final class RunRecorder {
             options.dryRun(),
             options.loadKey().orElse(null),
             run.log().lease(),
-            RunRecord.now(),
+            start,
             RunRecord.Progress.STARTED);
   }
 
@@ -88,7 +90,7 @@ final class RunRecorder {
         && (!sinceWritten.isRunning()
             || sinceWritten.elapsed().compareTo(PROGRESS_INTERVAL) >= 0)) {
       advance(RunStatus.RUNNING, TargetState.UNTOUCHED, null);
-      writer().write(record, false);
+      writer().writeProgress(record);
       sinceWritten.reset().start();
     }
   }
@@ -170,6 +172,14 @@ final class RunRecorder {
                     state));
     advance(status, state, told.getMessage());
     return told;
+  }
+
+  /** Forgets this try's counts and rejects. The run stays on record as running. */
+  void discard() {
+    try (EntityLog open = writer()) {
+      open.write(record.with(RunRecord.Progress.STARTED), false);
+      open.discardRows();
+    }
   }
 
   /** Stores the outcome. It is settled, so what fails here is only a warning. */

@@ -3,6 +3,7 @@ package io.floe.source;
 import io.floe.type.Column;
 import io.floe.type.ColumnType;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Optional;
 
@@ -80,6 +81,14 @@ public interface Dialect {
     return Optional.empty();
   }
 
+  /**
+   * For a timestamp that {@link #compare} cannot take: SQL that is true where the comparison is,
+   * and maybe for times near it.
+   */
+  default Optional<String> candidates(Term term, Comparison operator, LocalDateTime time) {
+    return Optional.empty();
+  }
+
   default String isNull(Term term) {
     return term.sql() + " IS NULL";
   }
@@ -109,8 +118,13 @@ public interface Dialect {
     return Optional.of(term.orNull());
   }
 
+  /** It counts past 32 bits. */
+  default String count(String argument) {
+    return "COUNT(" + argument + ")";
+  }
+
   default String countDistinct(Term term) {
-    return "COUNT(DISTINCT " + exact(term) + ")";
+    return count("DISTINCT " + exact(term));
   }
 
   /** Takes CROSS, INNER, LEFT or FULL. */
@@ -121,6 +135,25 @@ public interface Dialect {
   /** A SELECT that ends after that many rows. The second argument is all that follows FROM. */
   default Optional<String> limited(String columns, String from, long rows) {
     return Optional.of("SELECT " + columns + " FROM " + from + " LIMIT " + rows);
+  }
+
+  /** One of the columns of the outermost SELECT. */
+  default String selected(String expression, int position) {
+    return expression;
+  }
+
+  /** The outermost SELECT, as it is sent. */
+  default String statement(String select) {
+    return select;
+  }
+
+  /** Without them, only a table's bare columns can be selected. */
+  default boolean hasAliases() {
+    return true;
+  }
+
+  default boolean hasSubqueries() {
+    return true;
   }
 
   /** Whether a user's query may become a subquery. If not, it is sent as it is. */

@@ -8,7 +8,7 @@ public enum PushdownSupport {
   /** Not even a test for NULL: a PostgreSQL row of NULLs is NULL, and is read as a text. */
   NOTHING,
   NULL_TEST,
-  /** An equality finds every equal value, and perhaps others. */
+  /** An equality, or a range of timestamps, finds every such value, and perhaps others. */
   CANDIDATES,
   /** Comparisons with a constant. */
   FILTER,

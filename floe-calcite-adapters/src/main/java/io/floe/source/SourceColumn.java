@@ -35,6 +35,14 @@ public record SourceColumn(
     return new SourceColumn(other, fetchSpec, support, collation, declaration);
   }
 
+  public SourceColumn supporting(PushdownSupport level) {
+    return new SourceColumn(column, fetchSpec, level, collation, declaration);
+  }
+
+  public SourceColumn fetched(FetchSpec other) {
+    return new SourceColumn(column, other, support, collation, declaration);
+  }
+
   public SourceColumn collated(String name) {
     return new SourceColumn(column, fetchSpec, support, name, declaration);
   }

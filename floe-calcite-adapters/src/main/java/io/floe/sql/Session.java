@@ -40,7 +40,7 @@ public final class Session implements AutoCloseable {
 
   /** Reads the configuration, and opens no database. */
   public Session(FloeUrl url, Consumer<SQLWarning> warnings) {
-    FloeConfig config = ConfigReader.read(url, System.getenv(), VENDORS::resolvePaths, warnings);
+    FloeConfig config = ConfigReader.read(url, System.getenv(), VENDORS, warnings);
     RowConditions.warnOfChecks(config.entities(), warnings);
     List<Database> databases =
         config.connections().values().stream()

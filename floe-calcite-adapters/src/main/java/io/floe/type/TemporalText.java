@@ -40,7 +40,7 @@ public final class TemporalText {
   public static boolean parseTime(Cell cell) {
     TemporalText time = new TemporalText(cell);
     int sign = time.skip('-') ? -1 : 1;
-    int second = time.seconds(3, 999);
+    int second = time.seconds(3, 999, ':');
     if (second == NONE || time.position < time.end) {
       return false;
     }
@@ -68,7 +68,11 @@ public final class TemporalText {
     int second = 0;
     int offset = 0;
     if (position < end) {
-      second = skip(' ') || skip('T') || skip('t') ? seconds(2, 23) : NONE;
+      // Db2 writes 2024-02-09-10.11.12.
+      second =
+          skip(' ') || skip('T') || skip('t')
+              ? seconds(2, 23, ':')
+              : skip('-') ? dottedSeconds() : NONE;
       hasOffset = position < end;
       offset = second == NONE ? NONE : offset();
     }
@@ -93,16 +97,25 @@ public final class TemporalText {
     return (int) LocalDate.of(year, month, day).toEpochDay();
   }
 
-  private int seconds(int hourDigits, int lastHour) {
+  /** All of its parts, so that a date with an offset is not taken for one. */
+  private int dottedSeconds() {
+    return end - position >= "10.11.12".length() ? seconds(2, 23, '.') : NONE;
+  }
+
+  private int seconds(int hourDigits, int lastHour, char separator) {
     int hour = digits(1, hourDigits, lastHour);
-    int minute = skip(':') ? digits(1, 2, 59) : NONE;
+    int minute = skip(separator) ? digits(1, 2, 59) : NONE;
     int second = 0;
-    if (skip(':')) {
+    if (skip(separator)) {
       second = digits(1, 2, 59);
-      if (skip('.')) {
+      if (skip('.') || skip(',')) {
         int start = position;
         int fraction = digits(1, 9, 999_999_999);
         nanos = fraction == NONE ? NONE : (int) (fraction * Cell.tenTo(9 - (position - start)));
+        // Nothing holds more digits, so only zeros may follow.
+        while (position < end && text[position] == '0') {
+          position++;
+        }
       }
     }
     return hour < 0 || minute < 0 || second < 0 || nanos < 0
@@ -111,10 +124,10 @@ public final class TemporalText {
   }
 
   private int offset() {
+    skip(' ');
     if (position == end || skip('Z') || skip('z')) {
       return 0;
     }
-    skip(' ');
     int sign = skip('+') ? 1 : skip('-') ? -1 : 0;
     int hours = digits(2, 2, 18);
     int minutes = skip(':') || position < end ? digits(2, 2, 59) : 0;

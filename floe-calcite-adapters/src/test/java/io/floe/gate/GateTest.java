@@ -12,7 +12,9 @@ import io.floe.batch.Execution;
 import io.floe.batch.RowBatcher;
 import io.floe.config.DeclaredType;
 import io.floe.config.EntityRules;
+import io.floe.config.OutOfRange;
 import io.floe.config.Schema;
+import io.floe.config.ValueFormat;
 import io.floe.config.WriteMode;
 import io.floe.config.option.Severity;
 import io.floe.gate.cast.Cast;
@@ -81,7 +83,8 @@ class GateTest {
 
   private static Schema.Declared declared(
       String name, DeclaredType type, boolean nullable, boolean trim) {
-    return new Schema.Declared(name, type, nullable, trim, Optional.empty(), Optional.empty());
+    return new Schema.Declared(
+        name, type, nullable, trim, ValueFormat.PLAIN, Optional.empty(), Optional.empty());
   }
 
   @Provide
@@ -169,13 +172,19 @@ class GateTest {
                         TARGET.get(i).type().toString(),
                         Optional.of(new ColumnMapping.Input(i, SOURCE.get(i), Optional.empty())),
                         Optional.of(SCHEMA.columns().get(i)),
-                        List.of("-")))
+                        List.of("-"),
+                        OutOfRange.REJECT))
             .toList();
     Contract contract =
         Contract.bind(
                 policy.warns ? Severity.WARN : Severity.REJECT,
                 new EntityRules(
-                    SCHEMA, policy.coerces, List.of("-"), Optional.empty(), Optional.empty()),
+                    SCHEMA,
+                    policy.coerces,
+                    List.of("-"),
+                    OutOfRange.REJECT,
+                    Optional.empty(),
+                    Optional.empty()),
                 WriteMode.APPEND,
                 mappings)
             .with(

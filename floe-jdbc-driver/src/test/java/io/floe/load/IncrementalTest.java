@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.floe.testing.Client;
 import io.floe.testing.Scene;
 import io.floe.testing.SceneTest;
+import io.floe.testing.SourceDatabase;
+import io.floe.testing.Sources;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,12 +48,23 @@ class IncrementalTest extends SceneTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"pg", "maria", "lite", "generic_pg", "jdbc_pg", "jdbc_generic_maria"})
+  @Sources({
+    "pg",
+    "maria",
+    "mysql",
+    "lite",
+    "generic_pg",
+    "jdbc_pg",
+    "jdbc_generic_maria",
+    "jdbc_generic_mysql",
+    "jdbc_mysql",
+    "jdbc_lite"
+  })
   void anAppendGoesOnFromTheMicrosecond(String source) throws Exception {
     scene.source(
         source,
         "CREATE TABLE orders (id bigint, changed %s(6), v varchar(9));"
-                .formatted(source.endsWith("maria") ? "datetime" : "timestamp")
+                .formatted(SourceDatabase.isMySqlOrMariaDb(source) ? "datetime" : "timestamp")
             + "INSERT INTO orders VALUES (1, '2023-01-01 00:00:00', 'a'), (2, '2024-03-01 10:00:00.000001', 'b'), (3, '2024-03-01 10:00:00.000002', 'c'), (4, NULL, 'd')");
     scene.createEvents(TARGET);
     Client floe = connect(source, "append", "column: CHANGED");
@@ -65,7 +78,7 @@ class IncrementalTest extends SceneTest {
     assertThat(floe.plan("CALL floe.run()"))
         .contains("watermark=[changed]")
         .containsPattern(
-            source.matches("lite|.*generic.*")
+            source.matches(".*lite|.*generic.*")
                 ? "(?s)Scan.*>= .*2024-02-28"
                 : "(?s)Scan.*>= TIMESTAMP '2024-03-01 10:00:00.000002'");
     assertThat(run(floe)).isEqualTo("3|3|0|2");

@@ -8,6 +8,8 @@ import io.floe.testing.OtherClient;
 import io.floe.testing.Scene;
 import io.floe.testing.SceneTest;
 import io.floe.testing.Servers;
+import io.floe.testing.SourceDatabase;
+import io.floe.testing.Sources;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
@@ -34,19 +36,23 @@ class PartitionTest extends SceneTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "pg",
-        "maria",
-        "lite",
-        "generic_pg",
-        "jdbc_pg",
-        "jdbc_maria",
-        "jdbc_generic_maria"
-      })
+  @Sources({
+    "pg",
+    "maria",
+    "mysql",
+    "lite",
+    "generic_pg",
+    "jdbc_pg",
+    "jdbc_maria",
+    "jdbc_mysql",
+    "jdbc_generic_maria",
+    "jdbc_generic_mysql",
+    "jdbc_lite",
+    "isolated_pg"
+  })
   void everyRowIsReadOnceWhateverItsValue(String source) throws Exception {
     String odd =
-        source.equals("lite")
+        source.endsWith("lite")
             ? "'abc', 'soon', 17"
             : source.endsWith("pg")
                 ? "9223372036854775807, 'infinity', '-infinity'"
@@ -65,7 +71,8 @@ class PartitionTest extends SceneTest {
     scene.source(
         source,
         "CREATE TABLE n (id integer, n bigint, d date, t %s(6)); INSERT INTO n VALUES %s, (60, NULL, NULL, NULL), (61, %s), (62, -5, '9999-12-31', '1753-01-01'); CREATE VIEW d AS SELECT * FROM n; CREATE VIEW t AS SELECT * FROM n"
-            .formatted(source.endsWith("maria") ? "datetime" : "timestamp", rows, odd));
+            .formatted(
+                SourceDatabase.isMySqlOrMariaDb(source) ? "datetime" : "timestamp", rows, odd));
     Client floe =
         connect(
             source,

@@ -3,6 +3,8 @@ package io.floe.source;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import io.floe.testing.Client;
@@ -10,39 +12,31 @@ import io.floe.testing.ClientProcess;
 import io.floe.testing.ResultColumns;
 import io.floe.testing.SceneTest;
 import io.floe.testing.Servers;
+import io.floe.testing.Sources;
 import io.floe.testing.TestSize;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** One suite for every ODBC and JDBC driver, and for the generic profile over two of each. */
+/**
+ * One suite for every ODBC and JDBC driver of a server or of SQLite, by its own profile and the
+ * generic one.
+ */
 class SourceTest extends SceneTest {
-  private static final String SOURCES = "io.floe.source.SourceTest#sources";
-
-  static Stream<String> sources() {
-    return Stream.of(
-        "pg",
-        "maria",
-        "lite",
-        "generic_pg",
-        "generic_maria",
-        "jdbc_pg",
-        "jdbc_maria",
-        "jdbc_generic_pg",
-        "jdbc_generic_maria");
-  }
 
   /** A subquery with the column g, from 1 to that number. */
   static String series(String source, long rows) {
@@ -58,7 +52,7 @@ class SourceTest extends SceneTest {
   /** Creates {@code orders}, of an id, a text of that many repeats and the text's UTF-8. */
   private void createRepeats(String source, String unit, String repeats, long rows)
       throws IOException {
-    boolean lite = source.equals("lite");
+    boolean lite = source.endsWith("lite");
     String text =
         lite
             ? "replace(printf('%%.*c', %s + 1, 'x'), 'x', '%s')".formatted(repeats, unit)
@@ -74,7 +68,7 @@ class SourceTest extends SceneTest {
   }
 
   @ParameterizedTest
-  @MethodSource(SOURCES)
+  @Sources
   void valuesOfEveryLengthArriveWhole(String source) throws Exception {
     int rows = TestSize.of(1000, 2000);
     // Nine bytes, or five UTF-16 units, so that every buffer ends inside a character at some
@@ -121,8 +115,18 @@ class SourceTest extends SceneTest {
 
   @ParameterizedTest
   // Asked for UTF-16, MariaDB's driver clears room for the longest value in every row.
-  @ValueSource(
-      strings = {"pg", "maria", "lite", "generic_pg", "jdbc_pg", "jdbc_maria", "jdbc_generic_pg"})
+  @Sources({
+    "pg",
+    "maria",
+    "mysql",
+    "lite",
+    "generic_pg",
+    "jdbc_pg",
+    "jdbc_maria",
+    "jdbc_mysql",
+    "jdbc_generic_pg",
+    "isolated_pg"
+  })
   void oneHugeValueAmongManyShortOnesFitsASmallBudget(String source) throws Exception {
     int rows = TestSize.of(20_000, 200_000);
     createRepeats(source, "x", "CASE g WHEN " + rows * 3 / 4 + " THEN 10000000 ELSE 2 END", rows);
@@ -162,7 +166,7 @@ class SourceTest extends SceneTest {
   }
 
   @ParameterizedTest
-  @MethodSource(SOURCES)
+  @Sources
   void hostileNamesStayText(String source) throws Exception {
     List<String> names =
         List.of(
@@ -223,7 +227,7 @@ class SourceTest extends SceneTest {
   }
 
   @ParameterizedTest
-  @MethodSource(SOURCES)
+  @Sources
   void aNativeQueryIsATable(String source) throws Exception {
     scene.source(
         source,
@@ -275,7 +279,7 @@ class SourceTest extends SceneTest {
   }
 
   @ParameterizedTest
-  @MethodSource(SOURCES)
+  @Sources
   void tablesColumnsAndKeysAreListed(String source) throws Exception {
     scene.source(
         source,
@@ -303,16 +307,18 @@ class SourceTest extends SceneTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "pg",
-        "maria",
-        "generic_pg",
-        "generic_maria",
-        "jdbc_pg",
-        "jdbc_generic_pg",
-        "jdbc_generic_maria"
-      })
+  @Sources({
+    "pg",
+    "maria",
+    "mysql",
+    "generic_pg",
+    "generic_maria",
+    "generic_mysql",
+    "jdbc_pg",
+    "jdbc_generic_pg",
+    "jdbc_generic_maria",
+    "jdbc_generic_mysql"
+  })
   void otherSchemasAreReachedByName(String source) throws Exception {
     String other = scene.name + "_Sales";
     scene.source(
@@ -395,12 +401,12 @@ class SourceTest extends SceneTest {
   }
 
   @ParameterizedTest
-  @MethodSource(SOURCES)
+  @Sources
   void anErrorAfterManyRowsIsNeverTheEnd(String source) throws Exception {
     String failing =
         source.endsWith("pg")
             ? "1 / (g - 30000)"
-            : source.equals("lite")
+            : source.endsWith("lite")
                 ? "abs(-9223372036854775807 - g / 30000)"
                 : "9223372036854775807 + g DIV 30000";
     scene.source(
@@ -421,14 +427,75 @@ class SourceTest extends SceneTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"pg", "maria", "jdbc_pg", "jdbc_maria"})
+  @Sources({"pg", "maria", "mysql", "jdbc_pg", "jdbc_maria", "jdbc_mysql", "isolated_pg"})
   void aWrongPasswordIsNamedAndNotShown(String source) throws Exception {
     scene.source(source, "");
     scene.properties.putAll(
-        Map.of("DB_PASSWORD", "not-the-one", "MARIADB_PASSWORD", "not-the-one"));
+        Map.of(
+            "DB_PASSWORD",
+            "not-the-one",
+            "MARIADB_PASSWORD",
+            "not-the-one",
+            "MYSQL_PASSWORD",
+            "not-the-one"));
 
     assertThat(scene.connect().error(3004, "SELECT * FROM " + source + ".orders"))
         .contains(source)
         .doesNotContain("not-the-one");
+  }
+
+  @ParameterizedTest
+  @Sources({"maria", "mysql", "generic_mysql", "jdbc_maria", "jdbc_mysql"})
+  void aWideQueryKeepsEveryColumnsType(String source) throws Exception {
+    List<String> types = List.of("timestamp NULL", "datetime", "year", "smallint");
+    scene.source(
+        source,
+        "CREATE TABLE t (%s); INSERT INTO t VALUES (%s)"
+            .formatted(
+                IntStream.range(0, 600)
+                    .mapToObj(n -> "c" + n + " " + types.get(n % 4))
+                    .collect(joining(", ")),
+                String.join(
+                    ", ",
+                    Collections.nCopies(
+                        150, "'2024-01-01 10:00:00', '2024-01-01 10:00:00', 1987, -5"))));
+    Client floe =
+        scene.connect("  paris: { " + scene.block(source, "time_zone: Europe/Paris") + " }\n");
+    String table = floe.row("SELECT * FROM paris.t");
+    assertThat(floe.row("SELECT * FROM TABLE(floe.native_query('paris', 'SELECT * FROM t'))"))
+        .isEqualTo(table);
+    assertThat(ImmutableSet.copyOf(Lists.partition(Splitter.on('|').splitToList(table), 4)))
+        .singleElement()
+        .asString()
+        .endsWith("1987, -5]");
+  }
+
+  @ParameterizedTest
+  @Sources({"mysql", "isolated_mysql", "jdbc_mysql", "jdbc_maria"})
+  void aQueryThatIsKilledAmongItsRowsIsNeverTheEnd(String source) throws Exception {
+    scene.source(source, "CREATE TABLE many AS SELECT g FROM " + series(source, 2000));
+    try (Statement statement = scene.connect().connection().createStatement();
+        ResultSet rows =
+            statement.executeQuery(
+                "SELECT * FROM TABLE(floe.native_query('"
+                    + source
+                    + "', 'SELECT a.g FROM many a, many b, many c'))")) {
+      scene.source(
+          source,
+          "KILL QUERY "
+              + scene.source(
+                  source,
+                  "SELECT id FROM information_schema.processlist WHERE info LIKE '%many c%' AND id <> connection_id()"));
+      assertThat(
+              Client.refusal(
+                      3006,
+                      () -> {
+                        while (rows.next()) {
+                          assertThat(rows.getInt(1)).isPositive();
+                        }
+                      })
+                  .getMessage())
+          .contains("interrupted");
+    }
   }
 }

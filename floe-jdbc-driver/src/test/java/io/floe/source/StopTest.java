@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.floe.testing.Client;
 import io.floe.testing.SceneTest;
+import io.floe.testing.Sources;
 import java.io.IOException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A cancel, a timeout and a limit each end the query in the database too. */
@@ -19,6 +19,11 @@ class StopTest extends SceneTest {
     if (source.equals("ch")) {
       scene.clickHouse(
           "CREATE VIEW $db.slow AS SELECT toInt64(max(sleepEachRow(0.1))) AS id FROM system.numbers SETTINGS max_block_size = 1");
+    } else if (source.endsWith("mysql")) {
+      scene.source(
+          source,
+          "CREATE TABLE n AS SELECT g FROM %s; CREATE VIEW slow AS SELECT max((a.g + b.g + c.g + d.g) %% 7) AS id FROM n a, n b, n c, n d"
+              .formatted(SourceTest.series(source, 1000)));
     } else {
       scene.source(
           source,
@@ -45,12 +50,29 @@ class StopTest extends SceneTest {
                     ? "SELECT count(*) FROM pg_stat_activity WHERE state = 'active' AND query LIKE '%"
                         + scene.name
                         + "%slow%' AND pid <> pg_backend_pid() AND now() - query_start > '50 ms'"
-                    : "SELECT count(*) FROM information_schema.processlist WHERE info LIKE '%slow%' AND id <> connection_id() AND time_ms > 50");
+                    : "SELECT count(*) FROM information_schema.processlist WHERE info LIKE '%slow%' AND id <> connection_id() AND "
+                        + (source.endsWith("mysql")
+                            ? "state = 'executing' AND info NOT LIKE '%information_schema%'"
+                            : "time_ms > 50"));
     return !count.strip().equals("0");
   }
 
   @ParameterizedTest
-  @FieldSource("io.floe.sql.DifferentialTest#SOURCES")
+  @Sources({
+    "pg",
+    "maria",
+    "mysql",
+    "lite",
+    "ch",
+    "generic_pg",
+    "generic_maria",
+    "isolated_pg",
+    "isolated_mysql",
+    "jdbc_pg",
+    "jdbc_maria",
+    "jdbc_mysql",
+    "jdbc_generic_pg"
+  })
   void aCancelAndATimeoutReachTheDatabase(String source) throws Exception {
     createSlow(source);
     scene.createEvents("id Nullable(Int64)");

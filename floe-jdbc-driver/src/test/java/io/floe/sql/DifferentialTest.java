@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.floe.testing.AwkwardTables;
 import io.floe.testing.Client;
 import io.floe.testing.SceneTest;
+import io.floe.testing.Sources;
 import io.floe.testing.TestSize;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
@@ -15,13 +16,18 @@ import java.util.List;
 import java.util.Random;
 import java.util.StringJoiner;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** Random queries get PostgreSQL's own answer from every source, with pushdown on and off. */
 class DifferentialTest extends SceneTest {
   static final List<String> SOURCES =
-      List.of(
+      Sources.Provider.among(
+          "mysql",
+          "generic_mysql",
+          "jdbc_mysql",
+          "jdbc_lite",
           "pg",
           "maria",
           "lite",
@@ -38,6 +44,7 @@ class DifferentialTest extends SceneTest {
   private static final int QUERIES = Integer.getInteger("floe.queries", TestSize.of(36, 72));
 
   @Test
+  @Tag(Sources.TAG)
   @Timeout(value = 1, unit = TimeUnit.HOURS)
   void everySourceGivesTheStandardAnswer() throws Exception {
     AwkwardTables.create(scene, SEED);

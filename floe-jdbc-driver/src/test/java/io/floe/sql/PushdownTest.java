@@ -7,9 +7,11 @@ import com.google.common.base.Splitter;
 import io.floe.testing.AwkwardTables;
 import io.floe.testing.Client;
 import io.floe.testing.SceneTest;
+import io.floe.testing.Sources;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -17,11 +19,13 @@ import org.junit.jupiter.api.Test;
  */
 class PushdownTest extends SceneTest {
   @Test
+  @Tag(Sources.TAG)
   void eachSourceTakesWhatItAnswersRightly() throws Exception {
     AwkwardTables.create(scene, 1);
     Client floe = scene.connect();
     SoftAssertions softly = new SoftAssertions();
-    // The sources that run all of a query but the choice of its columns, then the query.
+    // The sources that run all of a query but the choice of its columns, then the query. MySQL is
+    // as MariaDB.
     String cases =
         """
         pg maria lite ch generic_pg generic_maria | SELECT id FROM $a WHERE k > 1 AND (n = 1.5 OR big IN (1, 2)) AND ts IS NOT NULL
@@ -42,12 +46,24 @@ class PushdownTest extends SceneTest {
 
     for (String line : cases.lines().toList()) {
       List<String> parts = Splitter.on('|').trimResults().splitToList(line);
-      for (String source : List.of("pg", "maria", "lite", "ch", "generic_pg", "generic_maria")) {
+      for (String source :
+          Sources.Provider.among(
+              "pg",
+              "maria",
+              "mysql",
+              "lite",
+              "ch",
+              "generic_pg",
+              "generic_maria",
+              "generic_mysql")) {
         String plan = floe.plan(parts.get(1).replace("$", source + "."));
         softly
             .assertThat(plan.lines().allMatch(step -> step.matches(" *(LogicalProject|Scan)\\(.*")))
             .as(plan)
-            .isEqualTo(Splitter.on(' ').splitToList(parts.get(0)).contains(source));
+            .isEqualTo(
+                Splitter.on(' ')
+                    .splitToList(parts.get(0))
+                    .contains(source.replace("mysql", "maria")));
       }
     }
     softly.assertAll();

@@ -93,7 +93,9 @@ public final class AwkwardTables {
               + " VALUES ";
       scene.source("generic_pg", script.formatted("", "timestamp") + rows);
       scene.source("lite", script.formatted("COLLATE NOCASE", "timestamp") + rows);
-      scene.source("maria", script.formatted("", "datetime(6)") + rows);
+      scene.source(
+          Sources.Provider.among("maria", "mysql").get(0),
+          script.formatted("", "datetime(6)") + rows);
       scene.clickHouse(
           "CREATE TABLE $db."
               + table
@@ -109,7 +111,15 @@ public final class AwkwardTables {
           "CREATE VIEW standard_%1$s AS SELECT id, k, big, n, f, s COLLATE \"C\" AS s, ts, d FROM %1$s"
               .formatted(table));
     }
-    for (String source : List.of("generic_maria", "jdbc_pg", "jdbc_maria", "jdbc_generic_pg")) {
+    for (String source :
+        Sources.Provider.among(
+            "generic_maria",
+            "generic_mysql",
+            "jdbc_pg",
+            "jdbc_maria",
+            "jdbc_mysql",
+            "jdbc_lite",
+            "jdbc_generic_pg")) {
       scene.source(source, "");
     }
   }

@@ -3,7 +3,7 @@ package io.floe.testing;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.floe.sandbox.ClickHouseEndpoint;
-import io.floe.sandbox.MariaDbServer;
+import io.floe.sandbox.MySqlServer;
 import io.floe.sandbox.PostgresServer;
 import io.floe.sandbox.ScratchFolder;
 import io.floe.sandbox.SqliteFile;
@@ -62,7 +62,6 @@ public final class Scene implements AutoCloseable {
   private final PostgresServer postgres;
   private final Map<String, String> added = new LinkedHashMap<>();
   private boolean hasSchema;
-  private boolean hasMariaDb;
 
   Scene() throws IOException {
     this(Servers.clickHouse(), Servers.postgres());
@@ -141,7 +140,8 @@ public final class Scene implements AutoCloseable {
     String output =
         switch (SourceDatabase.of(connection)) {
           case POSTGRES -> postgres(script);
-          case MARIADB -> mariaDb(script);
+          case MARIADB -> mySql(Servers.mariaDb(), script);
+          case MYSQL -> mySql(Servers.mySql(), script);
           case SQLITE -> sqlite(script);
         };
     if (!connection.matches("pg|lite")) {
@@ -159,6 +159,7 @@ public final class Scene implements AutoCloseable {
         + (database == SourceDatabase.POSTGRES ? ", schema: " + name : "")
         + ", profile: "
         + (connection.contains("generic") ? "generic" : "auto")
+        + (connection.startsWith("isolated_") ? ", isolation: process" : "")
         + (keys.isEmpty() ? "" : ", " + keys)
         + " }";
   }
@@ -171,6 +172,7 @@ public final class Scene implements AutoCloseable {
     return switch (database) {
       case POSTGRES -> postgres.connectionString("postgres");
       case MARIADB -> Servers.mariaDb().connectionString(name);
+      case MYSQL -> Servers.mySql().connectionString(name);
       case SQLITE -> "Driver=SQLite3;Database=shop.sqlite";
     };
   }
@@ -182,16 +184,16 @@ public final class Scene implements AutoCloseable {
       case MARIADB ->
           "url: \"%s\", jars: ['%s']"
               .formatted(Servers.mariaDb().jdbcUrl(name), jarOf(org.mariadb.jdbc.Driver.class));
-      case SQLITE -> throw new IllegalArgumentException("the tests have no JDBC driver for SQLite");
+      case MYSQL ->
+          "url: \"%s\", jars: ['%s']"
+              .formatted(Servers.mySql().jdbcUrl(name), jarOf(com.mysql.cj.jdbc.Driver.class));
+      case SQLITE -> "url: 'jdbc:sqlite:%s'".formatted(folder().resolve("shop.sqlite"));
     };
   }
 
-  private String mariaDb(String script) throws IOException {
-    MariaDbServer server = Servers.mariaDb();
-    if (!hasMariaDb) {
+  private String mySql(MySqlServer server, String script) throws IOException {
+    if (properties.putIfAbsent(server.passwordVariable(), server.password()) == null) {
       server.sql("mysql", "CREATE DATABASE " + name);
-      properties.put("MARIADB_PASSWORD", server.password());
-      hasMariaDb = true;
     }
     // Lenient, so that it stores zero dates; and with standard quotes, so that scripts can be
     // shared.
@@ -236,6 +238,14 @@ public final class Scene implements AutoCloseable {
         DriverManager.getConnection("jdbc:floe:" + config(entities, edit), properties);
     resources.push(connection);
     return new Client(connection);
+  }
+
+  public void closeConnections() throws SQLException {
+    for (AutoCloseable resource : resources) {
+      if (resource instanceof Connection connection) {
+        connection.close();
+      }
+    }
   }
 
   @Override

@@ -2,11 +2,12 @@ package io.floe.testing;
 
 import com.google.common.io.Closer;
 import io.floe.sandbox.ClickHouseEndpoint;
-import io.floe.sandbox.MariaDbServer;
+import io.floe.sandbox.MySqlServer;
 import io.floe.sandbox.PostgresServer;
 import io.floe.sandbox.RunningClickHouse;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 
 /** The real servers that all tests of one JVM share. Each is started on first use. */
 public final class Servers {
@@ -16,7 +17,8 @@ public final class Servers {
   private static final Closer RUNNING = Closer.create();
   private static RunningClickHouse clickHouse;
   private static PostgresServer postgres;
-  private static MariaDbServer mariaDb;
+  private static MySqlServer mariaDb;
+  private static MySqlServer mySql;
 
   static {
     Runtime.getRuntime().addShutdownHook(new Thread(Servers::stop));
@@ -38,11 +40,20 @@ public final class Servers {
     return postgres;
   }
 
-  public static synchronized MariaDbServer mariaDb() throws IOException {
+  public static synchronized MySqlServer mariaDb() throws IOException {
     if (mariaDb == null) {
-      mariaDb = RUNNING.register(MariaDbServer.start());
+      mariaDb = RUNNING.register(MySqlServer.startMariaDb());
     }
     return mariaDb;
+  }
+
+  /** Only under bin/check-mysql, which installs it. */
+  public static synchronized MySqlServer mySql() throws IOException {
+    if (mySql == null) {
+      mySql =
+          RUNNING.register(MySqlServer.startMySql(Path.of(System.getProperty(Sources.MYSQL_HOME))));
+    }
+    return mySql;
   }
 
   private static void stop() {

@@ -7,11 +7,11 @@ import io.floe.sandbox.PostgresServer;
 import io.floe.testing.Client;
 import io.floe.testing.SceneTest;
 import io.floe.testing.Servers;
+import io.floe.testing.Sources;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * A value that its type cannot express can be mended in SQL, and otherwise costs only its own row.
@@ -117,7 +117,7 @@ class InvalidValuesTest extends SceneTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"maria", "jdbc_maria"})
+  @Sources({"maria", "mysql", "jdbc_maria", "jdbc_mysql"})
   void aCharacterWithNoUnicodeNeverBecomesAQuestionMark(String source) throws Exception {
     scene.source(
         source,

@@ -9,6 +9,7 @@ import com.google.common.collect.Streams;
 import com.google.common.io.Resources;
 import io.floe.testing.Client;
 import io.floe.testing.Scene;
+import io.floe.testing.Sources;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -39,6 +40,16 @@ record ValueCase(String source, String type, String target, Map<String, String> 
               return new ValueCase(head.get(0), head.get(1), head.get(2), values);
             })
         .toList();
+  }
+
+  /** MySQL gets MariaDB's cases, but it has no UUID and respells JSON. */
+  static List<ValueCase> ofThisRun() throws IOException {
+    return Sources.Provider.runsMySql()
+        ? all().stream()
+            .filter(one -> one.source.equals("maria") && !one.type.matches("uuid|json"))
+            .map(one -> new ValueCase("mysql", one.type, one.target, one.values))
+            .toList()
+        : all();
   }
 
   /** For the source. */

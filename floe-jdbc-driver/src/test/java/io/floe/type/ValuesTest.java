@@ -6,9 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Splitter;
 import io.floe.testing.Client;
 import io.floe.testing.SceneTest;
+import io.floe.testing.Sources;
 import java.util.List;
-import java.util.Optional;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -18,16 +19,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 public class ValuesTest extends SceneTest {
 
   @ParameterizedTest(name = "{0}")
-  @MethodSource("io.floe.type.ValueCase#all")
+  @Tag(Sources.TAG)
+  @MethodSource("io.floe.type.ValueCase#ofThisRun")
   void arrivesUnchangedOrIsRejected(ValueCase values) throws Exception {
     scene.source(values.source(), values.script("orders"));
     scene.createEvents(values.targetColumns());
     scene.properties.put("floe.severity", "reject");
-    Optional<String> twin =
-        Optional.of("jdbc_" + values.source()).filter(source -> !source.endsWith("lite"));
-    if (twin.isPresent()) {
-      scene.source(twin.get(), "");
-    }
+    String twin = "jdbc_" + values.source();
+    scene.source(twin, "");
     Client floe = scene.connect();
 
     floe.update(
@@ -36,14 +35,10 @@ public class ValuesTest extends SceneTest {
             + ".orders SETTINGS floe.run_id = 'first'");
 
     values.check(scene, floe, "events", "first");
-    if (twin.isPresent()) {
-      scene.clickHouse("CREATE TABLE $db.twin AS $db.events ENGINE = Memory");
-      floe.update(
-          "INSERT INTO ch.twin SELECT * FROM "
-              + twin.get()
-              + ".orders SETTINGS floe.run_id = 'twin'");
-      values.check(scene, floe, "twin", "twin");
-    }
+    scene.clickHouse("CREATE TABLE $db.twin AS $db.events ENGINE = Memory");
+    floe.update(
+        "INSERT INTO ch.twin SELECT * FROM " + twin + ".orders SETTINGS floe.run_id = 'twin'");
+    values.check(scene, floe, "twin", "twin");
     // What the driver reads from ClickHouse must load as the same values again.
     scene.clickHouse("CREATE TABLE $db.copy AS $db.events");
     floe.update("INSERT INTO ch.copy SELECT * FROM ch.events");

@@ -37,7 +37,7 @@ public record ClickHouseErrors(ConnectionConfig.ClickHouse config, Redactor reda
 
   /** A cut body, a timeout, too many queries or parts, short memory, and trouble with a replica. */
   private static final Set<Integer> PASSING_CODES =
-      Set.of(3, 32, 33, 159, 202, 209, 210, 216, 241, 242, 252, 271, 285, 319, 373, 999);
+      Set.of(3, 32, 33, 159, 202, 209, 210, 216, 241, 242, 252, 271, 279, 285, 319, 373, 999);
 
   /** The codes with which a constraint or a function refuses a value. */
   private static final Set<Integer> VALUE_CODES =

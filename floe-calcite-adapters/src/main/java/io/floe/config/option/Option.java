@@ -63,11 +63,28 @@ public record Option<T>(
   static final Option<Long> MEMORY_LIMIT =
       new Option<>(
           "floe.memory_limit", "1GiB", "a size from 8MB, such as '512MiB' or '2GiB'", Option::size);
+  static final Option<Integer> RETRIES =
+      new Option<>(
+          "floe.retries",
+          "0",
+          "a whole number from 0 to 100",
+          text ->
+              Optional.ofNullable(Ints.tryParse(text.strip()))
+                  .filter(tries -> tries >= 0 && tries <= 100));
   static final Option<Boolean> PUSHDOWN = flag("floe.pushdown", true);
 
   /** The options that a session may hold. The others identify a single load. */
   static final List<Option<?>> LASTING =
-      List.of(SEVERITY, ENTITY, DRY_RUN, ALLOW_EMPTY, PUBLISH, BATCH_ROWS, MEMORY_LIMIT, PUSHDOWN);
+      List.of(
+          SEVERITY,
+          ENTITY,
+          DRY_RUN,
+          ALLOW_EMPTY,
+          PUBLISH,
+          BATCH_ROWS,
+          MEMORY_LIMIT,
+          PUSHDOWN,
+          RETRIES);
 
   private static final List<Option<?>> ALL =
       Stream.concat(LASTING.stream(), Stream.of(RUN_ID, LOAD_KEY)).toList();

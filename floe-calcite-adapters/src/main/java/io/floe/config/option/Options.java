@@ -143,6 +143,10 @@ public final class Options {
     return valueOf(Option.MEMORY_LIMIT);
   }
 
+  public int retries() {
+    return valueOf(Option.RETRIES);
+  }
+
   public boolean pushdown() {
     return valueOf(Option.PUSHDOWN);
   }

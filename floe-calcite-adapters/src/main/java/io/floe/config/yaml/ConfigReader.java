@@ -4,7 +4,7 @@ import io.floe.config.Entity;
 import io.floe.config.ErrorFormat;
 import io.floe.config.FloeConfig;
 import io.floe.config.FloeUrl;
-import io.floe.config.PathResolver;
+import io.floe.config.SourceProfiles;
 import io.floe.error.ErrorCode;
 import java.sql.SQLWarning;
 import java.util.LinkedHashMap;
@@ -38,17 +38,17 @@ public final class ConfigReader {
   public static FloeConfig read(
       FloeUrl url,
       Map<String, String> environment,
-      PathResolver paths,
+      SourceProfiles profiles,
       Consumer<SQLWarning> warnings) {
-    return new ConfigReader(url, environment).read(paths, warnings);
+    return new ConfigReader(url, environment).read(profiles, warnings);
   }
 
-  private FloeConfig read(PathResolver paths, Consumer<SQLWarning> warnings) {
+  private FloeConfig read(SourceProfiles profiles, Consumer<SQLWarning> warnings) {
     YamlSection top = YamlValue.root(file, variables).section(TOP);
     checkVersion(top.require("version"));
     variables.define("config_dir", file.folder().toString());
     defineTemplates(top.section("env", ENV));
-    ConnectionReader connections = new ConnectionReader(top, variables, paths);
+    ConnectionReader connections = new ConnectionReader(top, variables, profiles);
     List<Entity> entities = entities(top, new EntityReader(connections));
     YamlSection report = top.section("report", REPORT);
     warnOfSecrets(connections.writtenSecrets(), warnings);

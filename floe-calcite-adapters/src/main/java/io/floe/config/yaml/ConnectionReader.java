@@ -6,8 +6,8 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import io.floe.config.ConnectionConfig;
-import io.floe.config.PathResolver;
 import io.floe.config.SourceOptions;
+import io.floe.config.SourceProfiles;
 import io.floe.config.option.Keywords;
 import io.floe.config.option.Options;
 import io.floe.error.ErrorCode;
@@ -35,10 +35,10 @@ final class ConnectionReader {
 
   private final Map<String, ConnectionConfig> firstInline = new LinkedHashMap<>();
 
-  ConnectionReader(YamlSection top, Variables variables, PathResolver paths) {
+  ConnectionReader(YamlSection top, Variables variables, SourceProfiles profiles) {
     Credentials credentials = new Credentials(top, variables, writtenSecrets::add);
-    this.odbc = new OdbcBlock(variables, credentials, paths, writtenSecrets::add);
-    this.jdbc = new JdbcBlock(variables, credentials, writtenSecrets::add);
+    this.odbc = new OdbcBlock(variables, credentials, profiles, writtenSecrets::add);
+    this.jdbc = new JdbcBlock(variables, credentials, profiles, writtenSecrets::add);
     this.clickHouse = new ClickHouseBlock(credentials);
     top.named("connections").forEach(this::readNamed);
   }
@@ -171,10 +171,12 @@ final class ConnectionReader {
       return List.of(
           source instanceof ConnectionConfig.Jdbc driven
               ? List.of(driven.url(), driven.login())
-              : ((ConnectionConfig.Odbc) source).connectionString().reveal(),
+              : List.of(
+                  ((ConnectionConfig.Odbc) source).connectionString().reveal(),
+                  ((ConnectionConfig.Odbc) source).childEnvironment().orElse(Map.of())),
           options.schema(),
           options.zone(),
-          options.generic());
+          options.profile());
     }
     if (connection instanceof ConnectionConfig.ClickHouse server) {
       return List.of(server.url(), server.database());

@@ -3,6 +3,7 @@ package io.floe.config.yaml;
 import io.floe.config.ConnectionConfig;
 import io.floe.config.Entity;
 import io.floe.config.EntityRules;
+import io.floe.config.OutOfRange;
 import io.floe.config.Schema;
 import io.floe.config.Sink;
 import io.floe.config.option.Keywords;
@@ -34,7 +35,7 @@ record EntityReader(ConnectionReader connections) {
       AllowedKeys.of("format", "odbc", "jdbc", "path", "cast_mode", "options")
           .withForeign("storage");
   private static final AllowedKeys SOURCE_OPTIONS =
-      AllowedKeys.of("null_values")
+      AllowedKeys.of("null_values", "out_of_range")
           .withForeign(
               "header",
               "separator",
@@ -80,13 +81,13 @@ record EntityReader(ConnectionReader connections) {
     Schema unmasked = entity.get("schema").map(SchemaReader::read).orElse(Schema.NONE);
     Schema schema = entity.get("pii").map(pii -> PiiReader.read(pii, unmasked)).orElse(unmasked);
     Sink sink = new SinkReader(connections, name, schema).read(entity.require("sink"));
+    YamlSection options = source.section("options", SOURCE_OPTIONS);
     EntityRules rules =
         new EntityRules(
             schema,
             source.choice("cast_mode", CastMode.STRICT) == CastMode.COERCE,
-            source.section("options", SOURCE_OPTIONS).list("null_values").stream()
-                .map(YamlValue::text)
-                .toList(),
+            options.list("null_values").stream().map(YamlValue::text).toList(),
+            options.choice("out_of_range", OutOfRange.REJECT),
             policy.get("max_rejected_rows").map(rows -> rows.number(0, Long.MAX_VALUE)),
             policy.get("max_rejected_ratio").map(YamlValue::ratio));
     return new Entity(

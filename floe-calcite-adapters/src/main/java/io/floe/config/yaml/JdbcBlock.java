@@ -4,16 +4,21 @@ import io.floe.config.ConnectionConfig;
 import io.floe.config.FloeUrl;
 import io.floe.config.JdbcUrl;
 import io.floe.config.SourceOptions;
+import io.floe.config.SourceProfiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 
 /** Reads a {@code jdbc} block. */
-record JdbcBlock(Variables variables, Credentials credentials, Consumer<String> writtenSecrets) {
+record JdbcBlock(
+    Variables variables,
+    Credentials credentials,
+    SourceProfiles profiles,
+    Consumer<String> writtenSecrets) {
   static final AllowedKeys KEYS = SourceBlock.KEYS.plus("url", "jars");
 
   ConnectionConfig read(String name, YamlSection block) {
-    SourceOptions options = SourceBlock.read(block);
+    SourceOptions options = SourceBlock.read(block, profiles);
     List<Path> jars =
         block.get("jars").map(YamlValue::oneOrMore).orElse(List.of()).stream()
             .map(YamlValue::asPath)

@@ -23,7 +23,19 @@ final class SchemaReader {
               "columns", "primary_key", "unique_keys", "checks", "mismatch", "normalize_columns")
           .withForeign("schema_evolution");
   private static final AllowedKeys COLUMN =
-      AllowedKeys.of("name", "type", "nullable", "unique", "source", "trim").withForeign("width");
+      AllowedKeys.of(
+              "name",
+              "type",
+              "nullable",
+              "unique",
+              "source",
+              "trim",
+              "format",
+              "decimal_separator",
+              "grouping_separator",
+              "null_values",
+              "out_of_range")
+          .withForeign("width");
   private static final AllowedKeys CHECK = AllowedKeys.of("name", "expression", "severity");
   private static final AllowedKeys MISMATCH = AllowedKeys.of("missing_columns", "extra_columns");
   private static final AllowedKeys NORMALIZE = AllowedKeys.of("enabled", "strategy");
@@ -84,14 +96,17 @@ final class SchemaReader {
                 .require("nullable")
                 .invalid("a primary key column cannot be nullable", "Remove nullable: true");
           }
-          YamlValue type = column.require("type");
+          YamlValue written = column.require("type");
+          DeclaredType type =
+              DeclaredType.parse(written.text())
+                  .orElseThrow(() -> written.unknown("type", Keywords.all(DeclaredType.class)));
           declared.add(
               new Schema.Declared(
                   name,
-                  DeclaredType.parse(type.text())
-                      .orElseThrow(() -> type.unknown("type", Keywords.all(DeclaredType.class))),
+                  type,
                   column.flag("nullable", true),
                   column.flag("trim", false),
+                  ValueFormatReader.read(column, type),
                   column.get("source").map(YamlValue::name),
                   Optional.empty()));
           if (column.flag("unique", false)) {

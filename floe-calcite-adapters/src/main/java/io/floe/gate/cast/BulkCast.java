@@ -32,7 +32,7 @@ final class BulkCast {
     ColumnType from = input.type();
     ColumnType to = mapping.target().type();
     ColumnType declared = mapping.declared().map(column -> Cast.typeOf(column.type())).orElse(to);
-    if (mapping.mask().isPresent() || !to.isPlain()) {
+    if (mapping.mask().isPresent() || mapping.format().reinterprets() || !to.isPlain()) {
       return false;
     }
     if (source instanceof Float8Vector

@@ -5,6 +5,8 @@ public enum CastOutcome {
   EXACT,
   /** One of the two allowed losses: digits of a second, or Float64 into Float32. */
   ROUNDED,
+  /** Clamped or set to NULL, as {@code out_of_range} asks. */
+  OUT_OF_RANGE,
   FAILED,
   /** Failed, as a wall-clock time that its zone skips or repeats. */
   AMBIGUOUS,
@@ -21,6 +23,6 @@ public enum CastOutcome {
   }
 
   boolean failed() {
-    return this != EXACT && this != ROUNDED;
+    return this != EXACT && this != ROUNDED && this != OUT_OF_RANGE;
   }
 }

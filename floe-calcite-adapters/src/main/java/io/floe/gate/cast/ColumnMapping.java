@@ -2,7 +2,9 @@ package io.floe.gate.cast;
 
 import io.floe.batch.Violation;
 import io.floe.config.Mask;
+import io.floe.config.OutOfRange;
 import io.floe.config.Schema;
+import io.floe.config.ValueFormat;
 import io.floe.config.option.Keywords;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
@@ -26,7 +28,8 @@ public record ColumnMapping(
     String targetType,
     Optional<Input> input,
     Optional<Schema.Declared> declared,
-    List<String> nullValues) {
+    List<String> nullValues,
+    OutOfRange outOfRange) {
   /**
    * A column of the query.
    *
@@ -53,6 +56,10 @@ public record ColumnMapping(
 
   public Optional<Mask> mask() {
     return declared.flatMap(Schema.Declared::mask);
+  }
+
+  public ValueFormat format() {
+    return declared.map(Schema.Declared::format).orElse(ValueFormat.PLAIN);
   }
 
   public boolean isWritten() {

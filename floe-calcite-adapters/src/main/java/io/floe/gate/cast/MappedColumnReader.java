@@ -13,6 +13,7 @@ import io.floe.type.ColumnType;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -29,7 +30,10 @@ public final class MappedColumnReader {
   private final boolean isInstant;
   private final byte[][] nullValues;
   private final Optional<Cast> notation;
+  private final byte[][] nullValuesOfAnyType;
+  private final FormatCast format;
   private final Cast cast;
+  private final Optional<Cast> outOfRange;
   private final Cell scratch = new Cell();
 
   MappedColumnReader(ColumnMapping mapping, Batch batch) {
@@ -48,8 +52,9 @@ public final class MappedColumnReader {
                 .map(column -> column.type() == DeclaredType.STRING)
                 .orElse(type.isBytes() && !type.isVariant());
     this.trims = mapping.declared().filter(Schema.Declared::trim).isPresent();
-    this.nullValues =
-        mapping.nullValues().stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
+    this.nullValues = bytesOf(mapping.nullValues());
+    this.nullValuesOfAnyType = bytesOf(mapping.format().nullValues());
+    this.format = new FormatCast(mapping.format());
     Cast declared =
         mapping.declared().map(column -> Cast.to(column.type(), type).andThen(last)).orElse(last);
     this.notation =
@@ -58,7 +63,9 @@ public final class MappedColumnReader {
             NotationCasts.isNumber(type)
                 ? type
                 : mapping.declared().map(column -> Cast.typeOf(column.type())).orElse(type));
-    this.cast = notation.map(first -> first.andThen(declared)).orElse(declared);
+    Cast formatted = mapping.format().reinterprets() ? format.andThen(declared) : declared;
+    this.cast = notation.map(first -> first.andThen(formatted)).orElse(formatted);
+    this.outOfRange = RangeCast.of(mapping, zone).map(format::andThen);
   }
 
   /** Whether every value would come out as the bytes that it came as. */
@@ -68,6 +75,7 @@ public final class MappedColumnReader {
         && !reader.hasMarks()
         && !trims
         && nullValues.length == 0
+        && nullValuesOfAnyType.length == 0
         && mapping.mask().isEmpty()
         && type.isBytes()
         && type.isPlain()
@@ -90,6 +98,10 @@ public final class MappedColumnReader {
     }
     readUncast(row, cell);
     CastOutcome outcome = cell.form() == Cell.Form.NULL ? CastOutcome.EXACT : cast.apply(cell);
+    if (outcome == CastOutcome.FAILED && outOfRange.isPresent()) {
+      readUncast(row, cell);
+      outcome = outOfRange.get().apply(cell);
+    }
     if (outcome.failed()) {
       cell.setNull();
     }
@@ -104,7 +116,7 @@ public final class MappedColumnReader {
     Cell cell = new Cell();
     readUncast(row, cell);
     notation.ifPresent(first -> first.apply(cell));
-    return CastReasons.of(cell, mapping, zone);
+    return format.apply(cell).failed() ? format.reason() : CastReasons.of(cell, mapping, zone);
   }
 
   /** Bits that go into a number are shown as that number, which loads as the same again. */
@@ -127,6 +139,11 @@ public final class MappedColumnReader {
     }
     if (cell.form() == Cell.Form.TEXT) {
       clean(row, cell);
+    }
+    if (nullValuesOfAnyType.length > 0
+        && cell.form() != Cell.Form.NULL
+        && standsForNull(row, cell)) {
+      cell.setNull();
     }
   }
 
@@ -154,13 +171,32 @@ public final class MappedColumnReader {
     if (trims) {
       cell.trim();
     }
-    for (byte[] text : nullValues) {
-      if (Arrays.equals(text, 0, text.length, cell.bytes(), 0, cell.length())
-          && !isTypedValue(row)) {
-        cell.setNull();
-        return;
+    if (isAmong(nullValues, cell) && !isTypedValue(row)) {
+      cell.setNull();
+    }
+  }
+
+  /** By the text that its source wrote, and by the one that this driver shows. */
+  private boolean standsForNull(int row, Cell cell) {
+    if (cell.form() == Cell.Form.TEXT || cell.form() == Cell.Form.BINARY) {
+      return isAmong(nullValuesOfAnyType, cell);
+    }
+    reader.readRaw(row, scratch);
+    return (scratch.form() == Cell.Form.TEXT && isAmong(nullValuesOfAnyType, scratch))
+        || mapping.format().nullValues().contains(CellText.of(cell));
+  }
+
+  private static boolean isAmong(byte[][] texts, Cell cell) {
+    for (byte[] text : texts) {
+      if (Arrays.equals(text, 0, text.length, cell.bytes(), 0, cell.length())) {
+        return true;
       }
     }
+    return false;
+  }
+
+  private static byte[][] bytesOf(List<String> texts) {
+    return texts.stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
   }
 
   /** Whether the value is a number or a date that is only encoded as text. */

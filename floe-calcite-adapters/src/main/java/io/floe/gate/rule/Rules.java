@@ -1,5 +1,7 @@
 package io.floe.gate.rule;
 
+import io.floe.batch.Violation;
+import io.floe.gate.cast.CastOutcome;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -15,8 +17,11 @@ public final class Rules {
     contract.schema().keys().forEach(key -> rules.add(new UniqueRule(contract, key)));
     rules.addAll(contract.checks());
     rules.add(new TargetConstraintRule(contract));
-    // It leaves out the rejected rows, so every rule that rejects comes before it.
-    rules.add(new PrecisionLossRule());
+    // These leave out the rejected rows, so every rule that rejects comes before them.
+    rules.add(
+        new AllowedChangeRule("precision_loss", CastOutcome.ROUNDED, Violation::precisionLoss));
+    rules.add(
+        new AllowedChangeRule("out_of_range", CastOutcome.OUT_OF_RANGE, Violation::outOfRange));
     rules.add(new RejectLimitRule(contract.rules()));
     return rules;
   }

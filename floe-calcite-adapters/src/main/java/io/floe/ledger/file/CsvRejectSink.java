@@ -24,7 +24,6 @@ import io.floe.ledger.StoredReject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Collection;
 import java.util.Objects;
 import java.util.Optional;
@@ -96,9 +95,20 @@ public final class CsvRejectSink {
         });
   }
 
+  /** While another program holds the last load's file, this one's keeps a name of its own. */
   public Path writeErrors(RejectReader rows) {
+    Path written = writeErrors(rows, entity + "_reject_errors-" + UUID.randomUUID() + ".json");
+    Path usual = folder.resolve(entity + "_reject_errors.json");
+    try {
+      return BusyFiles.unlessBusy(usual, () -> PrivateFiles.move(written, usual)) ? usual : written;
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  private Path writeErrors(RejectReader rows, String name) {
     return write(
-        entity + "_reject_errors.json",
+        name,
         out -> {
           try (SequenceWriter array =
               StoredJson.MAPPER
@@ -120,10 +130,10 @@ public final class CsvRejectSink {
       for (Path other : PrivateFiles.list(folder)) {
         if (!other.equals(part)
             && other.getFileName().toString().matches("part-([0-9a-f-]{36}|\\d{5})\\.csv")) {
-          Files.delete(other);
+          BusyFiles.patiently(other, () -> Files.deleteIfExists(other));
         }
       }
-      return Files.move(part, folder.resolve("part-00000.csv"), StandardCopyOption.ATOMIC_MOVE);
+      return PrivateFiles.move(part, folder.resolve("part-00000.csv"));
     } catch (IOException e) {
       throw failure(e);
     }

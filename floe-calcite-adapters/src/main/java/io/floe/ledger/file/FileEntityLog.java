@@ -44,6 +44,12 @@ final class FileEntityLog implements EntityLog {
   }
 
   @Override
+  public void discardRows() {
+    rejected.delete();
+    warned.delete();
+  }
+
+  @Override
   public RejectReader rejectedRows() {
     return rejected.read();
   }
@@ -51,6 +57,16 @@ final class FileEntityLog implements EntityLog {
   @Override
   public RejectReader warnedRows() {
     return warned.read();
+  }
+
+  @Override
+  public void writeProgress(RunRecord record) {
+    rejected.flush(false);
+    try {
+      PrivateFiles.replaceUnlessBusy(folder.resolve(FileLedger.RECORD), record);
+    } catch (IOException e) {
+      throw FileLedger.failure("write", folder, e);
+    }
   }
 
   @Override
@@ -83,7 +99,7 @@ final class FileEntityLog implements EntityLog {
 
   private void storeOutcome(RunRecord record, boolean durable) {
     try {
-      Files.deleteIfExists(folder.resolve(RESERVE));
+      BusyFiles.patiently(folder, () -> Files.deleteIfExists(folder.resolve(RESERVE)));
     } catch (IOException e) {
       throw FileLedger.failure("write", folder, e);
     }

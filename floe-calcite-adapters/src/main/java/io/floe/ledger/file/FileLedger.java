@@ -19,6 +19,7 @@ import io.floe.ledger.RunStatus;
 import io.floe.ledger.StoredJson;
 import io.floe.ledger.TargetId;
 import io.floe.ledger.WatermarkState;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -119,18 +120,26 @@ public record FileLedger(Path root) implements Ledger {
             && records.stream()
                 .map(record -> record.progress().finishedAt())
                 .allMatch(end -> end != null && end.isBefore(before))
-            && !LeaseFile.isLive(root, records.get(0).lease())) {
-          // In one step, so that no reader finds half a run.
-          Files.move(
-              folderOf(runId),
-              root.resolve(PURGED + UUID.randomUUID()),
-              StandardCopyOption.ATOMIC_MOVE);
+            && !LeaseFile.isLive(root, records.get(0).lease())
+            // In one step, so that no reader finds half a run.
+            && BusyFiles.unlessBusy(
+                root,
+                () ->
+                    Files.move(
+                        folderOf(runId),
+                        root.resolve(PURGED + UUID.randomUUID()),
+                        StandardCopyOption.ATOMIC_MOVE))) {
           purged++;
         }
       }
       for (Path folder : PrivateFiles.list(root)) {
         if (folder.getFileName().toString().startsWith(PURGED)) {
-          MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+          BusyFiles.unlessBusy(
+              folder,
+              () -> {
+                MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+                return folder;
+              });
         }
       }
     } catch (IOException e) {
@@ -181,6 +190,11 @@ public record FileLedger(Path root) implements Ledger {
   /** An entity may be named after any table, so its name is escaped down to plain ASCII. */
   static String fileName(String entity) {
     String name = new PercentEscaper("-_.", false).escape(entity).replaceFirst("^\\.", "%2E");
+    if (File.separatorChar == '\\'
+        && name.matches(
+            "(?i)(aux|con|nul|prn|(com|lpt)\\d)(\\..*)?")) { // Windows takes these for devices.
+      return "%%%02X%s".formatted((int) name.charAt(0), name.substring(1));
+    }
     if (name.equalsIgnoreCase(RunSummary.FILE)) { // That file stands beside the entities' folders.
       return name.replace(".", "%2E");
     }
@@ -230,6 +244,6 @@ public record FileLedger(Path root) implements Ledger {
   }
 
   private static RunRecord parse(Path file) throws IOException {
-    return JsonFiles.read(file, Files.readString(file), RunRecord.class);
+    return JsonFiles.read(file, PrivateFiles.read(file), RunRecord.class);
   }
 }

@@ -10,7 +10,6 @@ import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.ledger.StoredJson;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -31,7 +30,7 @@ final class JsonFiles {
 
   static <T> Optional<T> readIfPresent(Path file, Class<T> type) {
     try {
-      return Optional.of(read(file, Files.readString(file), type));
+      return Optional.of(read(file, PrivateFiles.read(file), type));
     } catch (NoSuchFileException e) {
       return Optional.empty();
     } catch (IOException e) {

@@ -11,7 +11,6 @@ import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -35,13 +34,13 @@ final class LeaseFile {
     Path unlocked = file.resolveSibling(name + ".new");
     try (Cleanup opening = new Cleanup()) {
       this.lock = opening.own(FileLocks.tryLock(unlocked).orElseThrow());
-      Files.move(unlocked, file, StandardCopyOption.ATOMIC_MOVE);
+      PrivateFiles.move(unlocked, file);
       opening.handOver();
     }
   }
 
   static boolean isLive(Path root, String name) throws IOException {
-    return FileLocks.isLocked(fileOf(root, name));
+    return BusyFiles.patiently(root, () -> FileLocks.isLocked(fileOf(root, name)));
   }
 
   /** As {@link Ledger#sweep}. */
@@ -49,9 +48,9 @@ final class LeaseFile {
     for (Path file : PrivateFiles.list(folder(root))) {
       try {
         if (file.toString().endsWith(EXTENSION)
-            && !FileLocks.isLocked(file)
+            && !BusyFiles.patiently(file, () -> FileLocks.isLocked(file))
             && sweeper.test(read(file))) {
-          Files.deleteIfExists(file);
+          BusyFiles.unlessBusy(file, () -> Files.deleteIfExists(file));
         }
       } catch (NoSuchFileException e) {
         // Its run has just ended, or another load has swept it.
@@ -70,7 +69,7 @@ final class LeaseFile {
   void end(boolean keep) throws IOException {
     try (lock) {
       if (!keep) {
-        Files.deleteIfExists(file);
+        BusyFiles.unlessBusy(file, () -> Files.deleteIfExists(file));
       }
     }
   }

@@ -40,7 +40,8 @@ public final class PrivateFiles {
     while (!Files.exists(existing, LinkOption.NOFOLLOW_LINKS)) {
       existing = requireNonNull(existing.getParent());
     }
-    Files.delete(Files.createTempFile(existing, ".floe", null));
+    Path probe = Files.createTempFile(existing, ".floe", null);
+    BusyFiles.patiently(probe, () -> Files.deleteIfExists(probe));
   }
 
   static FileChannel create(Path file) throws IOException {
@@ -61,29 +62,33 @@ public final class PrivateFiles {
 
   /** Readers see the old content or the new. A durable write also survives a loss of power. */
   static void replace(Path file, boolean durable, Content content) throws IOException {
-    Path next = file.resolveSibling("." + file.getFileName() + ".next");
-    try (FileChannel channel = create(next)) {
-      OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel));
-      content.writeTo(out);
-      out.flush();
-      if (durable) {
-        channel.force(false);
-      }
-    }
-    Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
-    if (durable && isPosix(file)) {
-      try (FileChannel folder = FileChannel.open(file.getParent())) {
-        folder.force(true);
-      }
+    Path next = writeBeside(file, durable, content);
+    move(next, file);
+    if (durable) {
+      flushName(file);
     }
   }
 
-  static void writeJson(Path file, boolean durable, Object value) throws IOException {
-    replace(
+  /** For content that is soon written again: a file that another program holds is left as it is. */
+  static void replaceUnlessBusy(Path file, Object value) throws IOException {
+    BusyFiles.unlessBusy(
         file,
-        durable,
-        out ->
-            out.write(StoredJson.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(value)));
+        () ->
+            Files.move(
+                writeBeside(file, false, json(value)), file, StandardCopyOption.ATOMIC_MOVE));
+  }
+
+  /** In one step, and over a file of that name. */
+  static Path move(Path from, Path to) throws IOException {
+    return BusyFiles.patiently(to, () -> Files.move(from, to, StandardCopyOption.ATOMIC_MOVE));
+  }
+
+  static String read(Path file) throws IOException {
+    return BusyFiles.patiently(file, () -> Files.readString(file));
+  }
+
+  static void writeJson(Path file, boolean durable, Object value) throws IOException {
+    replace(file, durable, json(value));
   }
 
   /** Nothing if the folder does not exist. */
@@ -97,8 +102,39 @@ public final class PrivateFiles {
     }
   }
 
-  private static boolean isPosix(Path path) {
+  static boolean isPosix(Path path) {
     return path.getFileSystem().supportedFileAttributeViews().contains("posix");
+  }
+
+  private static Content json(Object value) {
+    return out ->
+        out.write(StoredJson.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(value));
+  }
+
+  private static Path writeBeside(Path file, boolean durable, Content content) throws IOException {
+    Path next = file.resolveSibling("." + file.getFileName() + ".next");
+    try (FileChannel channel = BusyFiles.patiently(next, () -> create(next))) {
+      OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel));
+      content.writeTo(out);
+      out.flush();
+      if (durable) {
+        channel.force(false);
+      }
+    }
+    return next;
+  }
+
+  /**
+   * POSIX keeps a name in its folder. Windows cannot open a folder, and flushes the name with its
+   * file.
+   */
+  private static void flushName(Path file) throws IOException {
+    try (FileChannel channel =
+        isPosix(file)
+            ? FileChannel.open(file.getParent())
+            : BusyFiles.patiently(file, () -> FileChannel.open(file, StandardOpenOption.WRITE))) {
+      channel.force(true);
+    }
   }
 
   private static FileAttribute<?>[] permissions(Path path, String permissions) {

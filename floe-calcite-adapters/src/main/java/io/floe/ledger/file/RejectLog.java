@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +57,15 @@ final class RejectLog implements Closeable {
       if (durable && channel != null) {
         channel.force(false);
       }
+    } catch (IOException e) {
+      throw FileLedger.failure("write", file, e);
+    }
+  }
+
+  void delete() {
+    try {
+      close();
+      BusyFiles.patiently(file, () -> Files.deleteIfExists(file));
     } catch (IOException e) {
       throw FileLedger.failure("write", file, e);
     }

@@ -15,6 +15,9 @@ public final class ConnectionProvider<C> implements AutoCloseable {
 
     void initialize(C connection, Execution execution);
 
+    /** Comes before an idle connection is used again, and throws if the server has ended it. */
+    default void check(C connection) {}
+
     /** Comes before each query. It throws if the server has ended the connection. */
     void begin(C connection);
 
@@ -41,6 +44,16 @@ public final class ConnectionProvider<C> implements AutoCloseable {
     return connection;
   }
 
+  /** Takes over a connection that has only logged in, so that the next query needs no login. */
+  public void adopt(C connection, Execution execution) {
+    try (Cleanup opening = new Cleanup()) {
+      opening.own(() -> lifecycle.close(connection));
+      lifecycle.initialize(connection, execution);
+      opening.handOver();
+    }
+    idle.give(connection, true);
+  }
+
   public void closeIdle() {
     idle.take().ifPresent(lifecycle::close);
   }
@@ -65,6 +78,7 @@ public final class ConnectionProvider<C> implements AutoCloseable {
   /** The server may have ended an idle connection. */
   private boolean beginsOrCloses(C connection) {
     try {
+      lifecycle.check(connection);
       lifecycle.begin(connection);
       return true;
     } catch (FloeException e) {

@@ -8,7 +8,6 @@ import io.floe.batch.Cleanup;
 import io.floe.batch.ColumnAppender;
 import io.floe.batch.Execution;
 import io.floe.source.FetchFormat;
-import io.floe.source.SourceQuery;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,17 +27,17 @@ public final class FetchedStream implements BatchStream {
    */
   public FetchedStream(
       Fetcher fetcher,
-      SourceQuery query,
+      List<FetchFormat> formats,
       int fetchSize,
       QueryCanceller canceller,
       Execution execution,
       Cleanup owned) {
     this.fetcher = fetcher;
-    this.batchRows = Math.min(query.fetchSize().orElse(fetchSize), execution.batchRows());
+    this.batchRows = Math.min(fetchSize, execution.batchRows());
     this.canceller = canceller;
     this.cancellation = execution.cancellation();
     this.columns =
-        FetchFormat.encodings(query.formats()).stream()
+        FetchFormat.encodings(formats).stream()
             .map(encoding -> owned.own(new ColumnAppender(encoding, execution.allocator())))
             .toList();
     this.resources = owned.handOver();

@@ -1,5 +1,6 @@
 package io.floe.source.driver;
 
+import io.floe.error.DatabaseFault;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import java.util.Arrays;
@@ -51,6 +52,7 @@ public enum LoginFailure {
 
   /** The key is that of the connection's block which has the server's address. */
   public FloeException toException(String problem, String key) {
-    return new FloeException(code, problem, remedy.formatted(key));
+    return new FloeException(
+        code, problem, remedy.formatted(key), new DatabaseFault(0, this == UNREACHABLE, ""));
   }
 }

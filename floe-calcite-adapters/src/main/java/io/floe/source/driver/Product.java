@@ -1,5 +1,7 @@
 package io.floe.source.driver;
 
+import java.io.Serializable;
+
 /**
  * The name, version and naming rules of a database, as its driver reports them.
  *
@@ -14,7 +16,8 @@ public record Product(
     String database,
     String schema,
     boolean hasSchemas,
-    boolean hasCatalogs) {
+    boolean hasCatalogs)
+    implements Serializable {
 
   @Override
   public String toString() {

@@ -18,14 +18,29 @@ public final class SourceErrors {
   private static final Pattern PREFIX =
       Pattern.compile("(\\[[^\\]]*+]|\\(conn=\\d++\\)|ERROR:|[A-Z]{3}-\\d++:| )*+");
 
+  /**
+   * The server has gone or has ended the session, in states and in the words of drivers that give
+   * none.
+   */
+  private static final Pattern LOST =
+      Pattern.compile(
+          "^(08...|57P0.) |Lost connection to|server has gone away|ORA-0(3113|3114|3135)");
+
+  /** A deadlock, a lock that was not granted, or a time limit. */
+  private static final Pattern PASSING =
+      Pattern.compile(
+          "(?i)^(40001|40P01|55P03|57014|57033|70100|HYT0.) |deadlock|lock wait timeout|database is locked|execution time exceeded");
+
   private SourceErrors() {}
 
   /** Takes what failed, and the driver's SQLState and message. */
   public static FloeException ofCall(String failure, String state, String message) {
     String words = withoutValues(state, message);
     String problem = "%s with SQLState %s: %s".formatted(failure, state, words);
-    DatabaseFault fault = new DatabaseFault(0, false, words);
-    if (state.matches("08...|57P0.")) {
+    boolean lost = LOST.matcher(state + " " + words).find();
+    DatabaseFault fault =
+        new DatabaseFault(0, lost || PASSING.matcher(state + " " + words).find(), words);
+    if (lost) {
       return new FloeException(
           ErrorCode.CONNECTION_LOST,
           problem,
@@ -42,7 +57,7 @@ public final class SourceErrors {
   }
 
   /** A database quotes the value that it failed on, or puts it after a colon. */
-  private static String withoutValues(String state, String message) {
+  static String withoutValues(String state, String message) {
     if (OF_NO_ROW.matcher(state).matches() || message.contains(": syntax error")) {
       return message;
     }

@@ -11,10 +11,12 @@ import java.util.Optional;
 
 /**
  * All that is known of one kind of source database. An implementation also implements {@code
- * OdbcVendor}, {@code JdbcVendor} or both; through a driver of the other kind, its database gets
- * the generic vendor.
+ * OdbcVendor} and {@code JdbcVendor}.
  */
 public interface Vendor {
+  /** As {@code profile} names it. */
+  String name();
+
   /** Whether this is the database that a driver has named. */
   boolean recognizes(Product product);
 
@@ -24,6 +26,14 @@ public interface Vendor {
   }
 
   Dialect dialect(Product product);
+
+  /**
+   * What a load must be told of the profile: that it has never met a real server, or what its
+   * driver is known to change.
+   */
+  default Optional<String> caveat(Product product) {
+    return Optional.empty();
+  }
 
   /**
    * The statements that a new connection needs for exact answers, whichever driver made it. The

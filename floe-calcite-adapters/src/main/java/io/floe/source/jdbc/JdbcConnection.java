@@ -1,14 +1,17 @@
 package io.floe.source.jdbc;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-import io.floe.config.ConnectionConfig;
+import io.floe.batch.Execution;
+import io.floe.source.driver.DriverWarnings;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
 import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,11 +34,26 @@ public final class JdbcConnection implements AutoCloseable {
     void on(Connection connection) throws SQLException;
   }
 
-  JdbcConnection(ConnectionConfig.Jdbc config, JdbcLogin login, JdbcErrors errors) {
-    Driver driver = login.driver().orElseGet(() -> JdbcDrivers.find(config));
+  /** Something that a driver may be unable to tell. */
+  @FunctionalInterface
+  public interface Question<T> {
+    @Nullable T ask() throws SQLException;
+  }
+
+  /** The driver's answer, or the other value if it has none. */
+  public static <T> T optional(Question<T> question, T otherwise) {
+    try {
+      return requireNonNullElse(question.ask(), otherwise);
+    } catch (SQLException | RuntimeException | AbstractMethodError e) {
+      return otherwise;
+    }
+  }
+
+  JdbcConnection(Driver driver, JdbcLogin login, JdbcErrors errors) {
     Properties properties = new Properties();
     properties.putAll(login.properties());
-    config
+    errors
+        .config()
         .login()
         .ifPresent(
             user -> properties.putAll(Map.of("user", user.user(), "password", user.password())));
@@ -58,6 +76,8 @@ public final class JdbcConnection implements AutoCloseable {
       return call.on(connection);
     } catch (SQLException e) {
       throw errors.ofCall(e);
+    } catch (UnsupportedOperationException | AbstractMethodError e) {
+      throw errors.ofCall(new SQLException("its driver lacks a call: " + e.getMessage(), "0A000"));
     }
   }
 
@@ -76,6 +96,10 @@ public final class JdbcConnection implements AutoCloseable {
     } catch (SQLException | RuntimeException | AbstractMethodError e) {
       LOG.debug("A dispensable call failed with {}", e.getClass().getName());
     }
+  }
+
+  DriverWarnings warnings(Execution execution) {
+    return new DriverWarnings(errors.config().name(), errors.redactor(), execution);
   }
 
   /** Runs a quick statement of this driver's own. */

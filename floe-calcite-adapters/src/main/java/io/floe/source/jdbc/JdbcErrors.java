@@ -12,6 +12,9 @@ import io.floe.source.driver.SourceErrors;
 import io.floe.source.driver.VendorList;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.sql.SQLRecoverableException;
+import java.sql.SQLTimeoutException;
+import java.sql.SQLTransientConnectionException;
 import java.util.List;
 
 /** Turns a JDBC driver's failures into coded errors that name the connection and hold no secret. */
@@ -46,8 +49,13 @@ record JdbcErrors(ConnectionConfig.Jdbc config, Redactor redactor, VendorList ve
   }
 
   private static String state(Throwable failure) {
+    String byClass =
+        failure instanceof SQLRecoverableException
+                || failure instanceof SQLTransientConnectionException
+            ? "08S01"
+            : failure instanceof SQLTimeoutException ? "HYT00" : "HY000";
     return failure instanceof SQLException sql
-        ? requireNonNullElse(sql.getSQLState(), "HY000")
-        : "HY000";
+        ? requireNonNullElse(sql.getSQLState(), byClass)
+        : byClass;
   }
 }

@@ -1,12 +1,14 @@
 package io.floe.source.jdbc;
 
 import static com.google.common.base.Strings.nullToEmpty;
+import static io.floe.source.jdbc.JdbcConnection.optional;
 
-import com.google.common.base.Ascii;
+import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
 import io.floe.source.CatalogQueries;
+import io.floe.source.Dialect;
 import io.floe.source.Source;
 import io.floe.source.SourceQuery;
 import io.floe.source.driver.ConnectionProvider;
@@ -17,12 +19,8 @@ import io.floe.source.driver.Product;
 import io.floe.source.driver.QueryCanceller;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
-import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -40,18 +38,23 @@ record JdbcMetadata(Source source, ConnectionProvider<JdbcConnection> provider, 
   static Product productOf(Connection connection) throws SQLException {
     DatabaseMetaData metadata = connection.getMetaData();
     return new Product(
-        metadata.getDatabaseProductName(),
-        nullToEmpty(metadata.getDatabaseProductVersion()),
-        nullToEmpty(metadata.getIdentifierQuoteString()),
-        nullToEmpty(connection.getCatalog()),
-        schemaOf(connection),
-        metadata.supportsSchemasInDataManipulation(),
-        metadata.supportsCatalogsInDataManipulation());
+        optional(metadata::getDatabaseProductName, ""),
+        optional(metadata::getDatabaseProductVersion, ""),
+        optional(metadata::getIdentifierQuoteString, "\""),
+        optional(connection::getCatalog, ""),
+        optional(connection::getSchema, ""),
+        optional(metadata::supportsSchemasInDataManipulation, false),
+        optional(metadata::supportsCatalogsInDataManipulation, false));
   }
 
   @Override
   public List<List<String>> of(SourceQuery query) {
     return CatalogQueries.drain(source.read(query, Map.of(), execution));
+  }
+
+  @Override
+  public Dialect dialect() {
+    return source.dialect();
   }
 
   @Override
@@ -66,72 +69,40 @@ record JdbcMetadata(Source source, ConnectionProvider<JdbcConnection> provider, 
 
   @Override
   public List<List<String>> tables(@Nullable String catalog, @Nullable String schema) {
-    return list(
-        metadata ->
-            metadata.getTables(
-                catalog == null ? metadata.getConnection().getCatalog() : catalog,
-                schema,
-                "%",
-                null),
-        5);
+    return list(metadata -> metadata.getTables(orCurrent(catalog, metadata), schema, "%", null), 5);
   }
 
   @Override
   public List<List<String>> primaryKeys(
       @Nullable String catalog, @Nullable String schema, String table) {
-    return list(metadata -> metadata.getPrimaryKeys(catalog, schema, table), 5);
+    return list(
+        metadata -> metadata.getPrimaryKeys(orCurrent(catalog, metadata), schema, table), 5);
+  }
+
+  @Override
+  public List<List<String>> columns(
+      @Nullable String catalog, @Nullable String schema, String table) {
+    return list(
+        metadata -> metadata.getColumns(orCurrent(catalog, metadata), schema, table, "%"), 9);
+  }
+
+  @Override
+  public List<List<String>> uniqueIndexes(
+      @Nullable String catalog, @Nullable String schema, String table) {
+    return list(
+        metadata -> metadata.getIndexInfo(orCurrent(catalog, metadata), schema, table, true, true),
+        9);
   }
 
   @Override
   public List<DescribedColumn> describe(String query) {
-    return ask(
-        connection -> {
-          try (PreparedStatement statement = connection.prepareStatement(query)) {
-            ResultSetMetaData columns = statement.getMetaData();
-            // JDBC lets a driver know the columns only once the query has run.
-            if (columns == null) {
-              statement.setMaxRows(1);
-              columns = statement.executeQuery().getMetaData();
-            }
-            List<DescribedColumn> described = new ArrayList<>();
-            for (int column = 1; column <= columns.getColumnCount(); column++) {
-              described.add(describe(columns, column));
-            }
-            return described;
-          }
-        });
+    return ask(connection -> JdbcColumns.of(connection, query));
   }
 
-  private static DescribedColumn describe(ResultSetMetaData columns, int column)
-      throws SQLException {
-    String typeName =
-        Ascii.toLowerCase(nullToEmpty(columns.getColumnTypeName(column))).replace(" unsigned", "");
-    // The two standards share their older codes.
-    int type =
-        switch (columns.getColumnType(column)) {
-          case Types.BOOLEAN -> Types.BIT;
-          case Types.BIT -> columns.getPrecision(column) > 1 ? Types.OTHER : Types.BIT;
-          case Types.NCHAR -> Types.CHAR;
-          case Types.BLOB -> Types.LONGVARBINARY;
-
-          case Types.TIMESTAMP_WITH_TIMEZONE -> Types.TIMESTAMP;
-          default -> columns.getColumnType(column);
-        };
-    return new DescribedColumn(
-        columns.getColumnLabel(column),
-        type,
-        typeName,
-        columns.getPrecision(column),
-        columns.getScale(column),
-        !columns.isSigned(column));
-  }
-
-  private static String schemaOf(Connection connection) throws SQLException {
-    try {
-      return nullToEmpty(connection.getSchema());
-    } catch (SQLFeatureNotSupportedException | AbstractMethodError older) {
-      return "";
-    }
+  private static @Nullable String orCurrent(@Nullable String catalog, DatabaseMetaData metadata) {
+    return catalog != null
+        ? catalog
+        : Strings.emptyToNull(optional(() -> metadata.getConnection().getCatalog(), ""));
   }
 
   /** The first columns of a listing. */

@@ -1,18 +1,25 @@
 package io.floe.source.jdbc;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.primitives.Ints;
 import io.floe.batch.ColumnAppender;
 import io.floe.batch.Execution;
 import io.floe.source.SourceColumn;
 import io.floe.source.SourceQuery;
+import io.floe.source.driver.DriverWarnings;
+import io.floe.source.driver.SqlText;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,22 +37,29 @@ public final class ResultFetcher implements JdbcFetcher {
   private final SourceQuery query;
   private final Execution execution;
   private final Statement statement;
-  private final boolean streamsSingly;
+  private final Style style;
+  private final DriverWarnings warnings;
   private final List<ResultColumn> readers = new ArrayList<>();
   private @Nullable ResultSet results;
   private int fetchRows = LEAST_ROWS;
   private int fetched;
   private long fetchedBytes;
   private boolean ended;
+  private boolean hasWarnings = true;
 
   /**
    * How a driver must be asked for rows.
    *
    * @param prepared for a binary protocol. It takes a ? for a parameter, so it is not the rule
    * @param singly for a driver that streams only under the fetch size {@code Integer.MIN_VALUE}
+   * @param decoder for values that were selected in a form of its own
    */
-  public record Style(boolean prepared, boolean singly) {
+  public record Style(boolean prepared, boolean singly, Optional<UnaryOperator<Object>> decoder) {
     public static final Style PLAIN = new Style(false, false);
+
+    public Style(boolean prepared, boolean singly) {
+      this(prepared, singly, Optional.empty());
+    }
   }
 
   public ResultFetcher(
@@ -53,7 +67,8 @@ public final class ResultFetcher implements JdbcFetcher {
     this.connection = connection;
     this.query = query;
     this.execution = execution;
-    this.streamsSingly = style.singly;
+    this.style = style;
+    this.warnings = connection.warnings(execution);
     this.statement =
         connection.call(
             open -> style.prepared ? open.prepareStatement(query.sql()) : open.createStatement());
@@ -61,19 +76,19 @@ public final class ResultFetcher implements JdbcFetcher {
 
   @Override
   public void start() {
-    // Braces in the SQL are the user's text, not JDBC escapes.
-    connection.attempt(open -> statement.setEscapeProcessing(false));
+
+    connection.attempt(open -> statement.setEscapeProcessing(SqlText.hasEscapes(query.sql())));
 
     connection.attempt(
-        open -> statement.setFetchSize(streamsSingly ? Integer.MIN_VALUE : fetchRows));
+        open -> statement.setFetchSize(style.singly ? Integer.MIN_VALUE : fetchRows));
     connection.run(
         open -> {
           results =
-              statement instanceof PreparedStatement prepared
-                  ? prepared.executeQuery()
+              style.prepared
+                  ? ((PreparedStatement) statement).executeQuery()
                   : statement.executeQuery(query.sql());
           for (SourceColumn column : query.columns()) {
-            readers.add(new ResultColumn(results, readers.size() + 1, column));
+            readers.add(new ResultColumn(results, readers.size() + 1, column, style.decoder));
           }
         });
   }
@@ -90,6 +105,7 @@ public final class ResultFetcher implements JdbcFetcher {
             for (int column = 0; column < targets.size(); column++) {
               size += readers.get(column).copyTo(targets.get(column));
             }
+            checkRow();
             bytes += size;
             fetchedBytes += size + (long) VALUE_OVERHEAD * targets.size();
           }
@@ -115,7 +131,7 @@ public final class ResultFetcher implements JdbcFetcher {
   private boolean advance() throws SQLException {
     execution.cancellation().check();
     ResultSet rows = requireNonNull(results);
-    if (fetched == fetchRows && !streamsSingly && !ended) {
+    if (fetched == fetchRows && !style.singly && !ended) {
       long affordable = execution.batchBytes() / 4 / (fetchedBytes / fetched);
       fetchRows =
           Ints.constrainToRange(
@@ -125,7 +141,33 @@ public final class ResultFetcher implements JdbcFetcher {
       fetchedBytes = 0;
     }
     fetched++;
-    ended = ended || !rows.next();
+    if (!ended && !rows.next()) {
+      ended = true;
+      // Only now, since a driver may need its connection to ask for them.
+      connection.attempt(open -> each(statement.getWarnings(), warnings::ofStatement));
+    }
     return !ended;
+  }
+
+  /** A driver may give NULL for a value that it cannot convert, with only a warning. */
+  private void checkRow() throws SQLException {
+    ResultSet rows = requireNonNull(results);
+    SQLWarning first = null;
+    try {
+      first = hasWarnings ? rows.getWarnings() : null;
+    } catch (SQLException | UnsupportedOperationException | AbstractMethodError e) {
+      hasWarnings = false;
+    }
+    if (first != null) {
+      each(first, warnings::ofRow);
+      rows.clearWarnings();
+    }
+  }
+
+  private static void each(@Nullable SQLWarning first, BiConsumer<String, String> listener) {
+    for (SQLWarning warning = first; warning != null; warning = warning.getNextWarning()) {
+      listener.accept(
+          requireNonNullElse(warning.getSQLState(), "01000"), String.valueOf(warning.getMessage()));
+    }
   }
 }

@@ -33,7 +33,7 @@ public final class BlockFetcher implements Fetcher {
   private final ArrowBuf fetched;
   private final ArrowBuf statuses;
   private final ValueReader whole;
-  private final WideText text = new WideText();
+  private final TextDecoder text;
   private int rows;
   private int position;
   private long blockBytes;
@@ -50,6 +50,7 @@ public final class BlockFetcher implements Fetcher {
       List<FetchFormat> formats,
       Execution execution) {
     this.nextBlock = nextBlock;
+    this.text = new TextDecoder(formats, true);
     this.statement = statement;
     this.execution = execution;
     try (Cleanup opening = new Cleanup()) {
@@ -104,8 +105,15 @@ public final class BlockFetcher implements Fetcher {
       statement.execute(nextBlock.apply(size));
     }
     columns.forEach(column -> column.bind(statement, size));
-    statement.setBlock(size, fetched, statuses);
-    rows = statement.fetch() ? (int) fetched.getLong(0) : 0;
+    if (!statement.setBlock(size, fetched, statuses)) {
+      throw statement.failure("SQLSetStmtAttr");
+    }
+    short result = statement.tryFetch();
+    // It warns of the values that were cut, which are then read whole.
+    rows =
+        statement.acceptFetch(result == Odbc.SUCCESS_WITH_INFO ? Odbc.SUCCESS : result)
+            ? (int) fetched.getLong(0)
+            : 0;
     ended = rows < size;
     position = 0;
     blockBytes = 0;

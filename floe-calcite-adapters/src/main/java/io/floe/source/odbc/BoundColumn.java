@@ -39,7 +39,9 @@ final class BoundColumn implements AutoCloseable {
     width = nextWidth;
     values = atLeast(values, (long) rows * width);
     indicators = atLeast(indicators, (long) rows * Long.BYTES);
-    statement.bind(index, type, values, width, indicators);
+    if (!statement.bind(index, type, values.memoryAddress(), width, indicators.memoryAddress())) {
+      throw statement.failure("SQLBindCol");
+    }
   }
 
   /** The values' whole size, also where the buffer holds only their start. */
@@ -57,7 +59,7 @@ final class BoundColumn implements AutoCloseable {
       int from,
       int count,
       ColumnAppender target,
-      WideText text,
+      TextDecoder text,
       OdbcStatement statement,
       ValueReader whole) {
     BufferView data = BufferView.of(values);
@@ -90,12 +92,8 @@ final class BoundColumn implements AutoCloseable {
   }
 
   private void add(
-      BufferView source, long start, int length, ColumnAppender target, WideText text) {
-    if (type == Odbc.C_WCHAR) {
-      text.append(source, start, length, target);
-    } else {
-      target.append(source, start, length);
-    }
+      BufferView source, long start, int length, ColumnAppender target, TextDecoder text) {
+    text.append(index, source, start, length, target);
     target.endRow();
   }
 

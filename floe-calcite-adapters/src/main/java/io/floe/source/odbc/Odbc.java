@@ -1,16 +1,13 @@
 package io.floe.source.odbc;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.sun.jna.Native;
+import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.source.FetchFormat;
-import java.nio.ByteBuffer;
-import java.nio.ShortBuffer;
-import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,12 +24,20 @@ public final class Odbc {
   static final short HANDLE_DBC = 2;
   static final short HANDLE_STMT = 3;
 
+  // The SQL types that java.sql.Types lacks. The last two are SQL Server's.
+  static final int WCHAR = -8;
+  static final int WVARCHAR = -9;
+  static final int GUID = -11;
+  static final int TIME2 = -154;
+  static final int TIMESTAMPOFFSET = -155;
+
   static final short C_CHAR = 1;
   static final short C_DOUBLE = 8;
   public static final short C_BINARY = -2;
   static final short C_WCHAR = -8;
   static final short C_SBIGINT = -25;
 
+  static final short NULL_TERMINATED = -3;
   static final long NULL_DATA = -1;
   static final long NO_TOTAL = -4;
 
@@ -50,6 +55,8 @@ public final class Odbc {
         throw FloeException.unsupported(
             "ODBC from a 32-bit JVM", "Use a 64-bit JVM and 64-bit drivers");
       }
+      // Homebrew on Apple silicon installs where no library is looked for.
+      NativeLibrary.addSearchPath("odbc", "/opt/homebrew/lib");
       Native.register(
           Odbc.class, Platform.isWindows() ? "odbc32" : Platform.isMac() ? "odbc" : "libodbc.so.2");
       loaded = true;
@@ -58,21 +65,10 @@ public final class Odbc {
           ErrorCode.NO_DRIVER_MANAGER,
           "The ODBC driver manager could not be loaded: "
               + String.valueOf(e.getMessage()).lines().limit(2).collect(joining(" ")),
-          "Install unixODBC: apt install unixodbc, dnf install unixODBC or brew install unixodbc");
+          Platform.isWindows()
+              ? "Let this user run programs from the temporary folder, or name another with -Djna.tmpdir"
+              : "Install unixODBC: apt install unixodbc, dnf install unixODBC or brew install unixodbc");
     }
-  }
-
-  /** Text for a wide call, with its terminator. */
-  static short[] wide(String text) {
-    short[] units = new short[text.length() + 1];
-    ShortBuffer.wrap(units)
-        .put(ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_16BE)).asShortBuffer());
-    return units;
-  }
-
-  /** Text for a narrow call, with its terminator. */
-  static byte[] narrow(String text) {
-    return (text + '\0').getBytes(UTF_8);
   }
 
   /** The C type in which a value is asked for. */
@@ -84,13 +80,6 @@ public final class Odbc {
       case TEXT, LOCAL_NUMBER -> C_WCHAR;
       case BINARY, MARKED, NATIVE -> C_BINARY;
     };
-  }
-
-  /** What a wide call wrote, up to its terminator. */
-  static String text(short[] units) {
-    ByteBuffer bytes = ByteBuffer.allocate(2 * units.length);
-    bytes.asShortBuffer().put(units);
-    return Native.toString(bytes.asCharBuffer().toString().toCharArray());
   }
 
   static native short SQLAllocHandle(short type, long parent, long[] handle);
@@ -111,9 +100,9 @@ public final class Odbc {
       short type,
       long handle,
       short record,
-      short[] state,
+      byte[] state,
       int[] nativeError,
-      short[] message,
+      byte[] message,
       short capacity,
       short[] length);
 
@@ -125,9 +114,19 @@ public final class Odbc {
       byte[] name,
       short capacity,
       short[] length,
-      long attributes,
-      short attributesCapacity,
-      long attributesLength);
+      long more,
+      short moreCapacity,
+      long moreLength);
+
+  static native short SQLDriversW(
+      long environment,
+      short direction,
+      byte[] name,
+      short capacity,
+      short[] length,
+      long more,
+      short moreCapacity,
+      long moreLength);
 
   static native short SQLDataSources(
       long environment,
@@ -135,9 +134,19 @@ public final class Odbc {
       byte[] name,
       short capacity,
       short[] length,
-      long driver,
-      short driverCapacity,
-      long driverLength);
+      long more,
+      short moreCapacity,
+      long moreLength);
+
+  static native short SQLDataSourcesW(
+      long environment,
+      short direction,
+      byte[] name,
+      short capacity,
+      short[] length,
+      long more,
+      short moreCapacity,
+      long moreLength);
 
   static native short SQLSetConnectAttr(long connection, int attribute, long value, int length);
 
@@ -154,7 +163,7 @@ public final class Odbc {
   static native short SQLDriverConnectW(
       long connection,
       long window,
-      short[] in,
+      byte[] in,
       short inLength,
       long out,
       short outCapacity,
@@ -162,7 +171,13 @@ public final class Odbc {
       short completion);
 
   static native short SQLGetInfo(
-      long connection, short type, byte[] value, short capacity, short[] length);
+      long connection, short type, byte[] value, short bytes, short[] length);
+
+  static native short SQLGetInfoW(
+      long connection, short type, byte[] value, short bytes, short[] length);
+
+  static native short SQLNativeSqlW(
+      long connection, byte[] in, int inLength, byte[] out, int capacity, int[] length);
 
   static native short SQLDisconnect(long connection);
 
@@ -170,20 +185,22 @@ public final class Odbc {
 
   static native short SQLMoreResults(long statement);
 
-  static native short SQLCloseCursor(long statement);
+  static native short SQLFreeStmt(long statement, short option);
 
   static native short SQLExecDirect(long statement, byte[] sql, int length);
 
-  static native short SQLExecDirectW(long statement, short[] sql, int length);
+  static native short SQLExecDirectW(long statement, byte[] sql, int length);
 
-  static native short SQLPrepareW(long statement, short[] sql, int length);
+  static native short SQLPrepare(long statement, byte[] sql, int length);
+
+  static native short SQLPrepareW(long statement, byte[] sql, int length);
 
   static native short SQLNumResultCols(long statement, short[] count);
 
-  static native short SQLDescribeColW(
+  static native short SQLDescribeCol(
       long statement,
       short column,
-      short[] name,
+      byte[] name,
       short capacity,
       short[] length,
       short[] type,
@@ -191,34 +208,120 @@ public final class Odbc {
       short[] scale,
       short[] nullable);
 
+  static native short SQLDescribeColW(
+      long statement,
+      short column,
+      byte[] name,
+      short capacity,
+      short[] length,
+      short[] type,
+      long[] size,
+      short[] scale,
+      short[] nullable);
+
+  static native short SQLColAttribute(
+      long statement,
+      short column,
+      short field,
+      byte[] text,
+      short bytes,
+      short[] length,
+      long[] number);
+
   static native short SQLColAttributeW(
       long statement,
       short column,
       short field,
-      short[] text,
-      short capacity,
+      byte[] text,
+      short bytes,
       short[] length,
       long[] number);
 
-  static native short SQLTablesW(
+  static native short SQLTables(
       long statement,
-      short @Nullable [] catalog,
+      byte @Nullable [] catalog,
       short catalogLength,
-      short @Nullable [] schema,
+      byte @Nullable [] schema,
       short schemaLength,
-      short[] table,
+      byte[] table,
       short tableLength,
       long types,
       short typesLength);
 
+  static native short SQLTablesW(
+      long statement,
+      byte @Nullable [] catalog,
+      short catalogLength,
+      byte @Nullable [] schema,
+      short schemaLength,
+      byte[] table,
+      short tableLength,
+      long types,
+      short typesLength);
+
+  static native short SQLColumns(
+      long statement,
+      byte @Nullable [] catalog,
+      short catalogLength,
+      byte @Nullable [] schema,
+      short schemaLength,
+      byte[] table,
+      short tableLength,
+      long column,
+      short columnLength);
+
+  static native short SQLColumnsW(
+      long statement,
+      byte @Nullable [] catalog,
+      short catalogLength,
+      byte @Nullable [] schema,
+      short schemaLength,
+      byte[] table,
+      short tableLength,
+      long column,
+      short columnLength);
+
+  static native short SQLPrimaryKeys(
+      long statement,
+      byte @Nullable [] catalog,
+      short catalogLength,
+      byte @Nullable [] schema,
+      short schemaLength,
+      byte[] table,
+      short tableLength);
+
   static native short SQLPrimaryKeysW(
       long statement,
-      short @Nullable [] catalog,
+      byte @Nullable [] catalog,
       short catalogLength,
-      short @Nullable [] schema,
+      byte @Nullable [] schema,
       short schemaLength,
-      short[] table,
+      byte[] table,
       short tableLength);
+
+  static native short SQLStatistics(
+      long statement,
+      byte @Nullable [] catalog,
+      short catalogLength,
+      byte @Nullable [] schema,
+      short schemaLength,
+      byte[] table,
+      short tableLength,
+      short unique,
+      short accuracy);
+
+  static native short SQLStatisticsW(
+      long statement,
+      byte @Nullable [] catalog,
+      short catalogLength,
+      byte @Nullable [] schema,
+      short schemaLength,
+      byte[] table,
+      short tableLength,
+      short unique,
+      short accuracy);
+
+  static native short SQLGetTypeInfo(long statement, short type);
 
   static native short SQLRowCount(long statement, long[] count);
 

@@ -1,58 +1,74 @@
 package io.floe.source.odbc;
 
-import com.sun.jna.Native;
+import com.sun.jna.Platform;
 import io.floe.batch.Cleanup;
 import io.floe.config.ConnectionString;
 import java.nio.ByteBuffer;
+import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
 
 /** One connection with its own environment. It outlives its statements. */
 public final class OdbcConnection implements AutoCloseable {
   private static final int ATTR_ODBC_VERSION = 200;
   private static final int ATTR_LOGIN_TIMEOUT = 103;
-  private static final int LOGIN_SECONDS = 10;
-
-  private static final short NULL_TERMINATED = -3;
   private static final short NO_PROMPT = 0;
+  private static final short INFO_BYTES = 2048;
 
   private final Cleanup handles;
-  private final OdbcHandle environment;
   private final OdbcHandle connection;
-  private final boolean wide;
+  private final TextWidth width;
   private final OdbcErrors errors;
+  private Optional<Consumer<OdbcConnection>> stopper = Optional.empty();
+  private volatile boolean spent;
 
-  /** Connects. With {@code wide}, text goes to the driver as UTF-16, else as UTF-8. */
-  OdbcConnection(ConnectionString string, boolean wide, OdbcErrors errors) {
+  private interface DriverConnect {
+    short call(
+        long connection,
+        long window,
+        byte[] in,
+        short inLength,
+        long out,
+        short outCapacity,
+        long outLength,
+        short completion);
+  }
+
+  private interface GetInfo {
+    short call(long connection, short type, byte[] value, short bytes, short[] length);
+  }
+
+  /**
+   * Connects. Text goes to the driver in that width, but on Windows the login is always wide:
+   * narrow text would be taken for its code page.
+   */
+  OdbcConnection(ConnectionString string, TextWidth width, OdbcErrors errors) {
     Odbc.load();
-    this.wide = wide;
+    this.width = width;
     this.errors = errors;
+    TextWidth login = Platform.isWindows() ? TextWidth.WIDE : width;
     try (Cleanup opening = new Cleanup()) {
-      environment = opening.own(new OdbcHandle(Odbc.HANDLE_ENV, 0));
+      OdbcHandle environment = opening.own(new OdbcHandle(Odbc.HANDLE_ENV, 0));
       Odbc.SQLSetEnvAttr(environment.value(), ATTR_ODBC_VERSION, 3, 0);
       connection = opening.own(new OdbcHandle(Odbc.HANDLE_DBC, environment.value()));
-      Odbc.SQLSetConnectAttr(connection.value(), ATTR_LOGIN_TIMEOUT, LOGIN_SECONDS, 0);
-      short result =
-          wide
-              ? Odbc.SQLDriverConnectW(
+      Odbc.SQLSetConnectAttr(
+          connection.value(),
+          ATTR_LOGIN_TIMEOUT,
+          errors.config().options().connectTimeout().plusMillis(999).toSeconds(),
+          0);
+      if (!OdbcHandle.succeeded(
+          login
+              .<DriverConnect>choose(Odbc::SQLDriverConnect, Odbc::SQLDriverConnectW)
+              .call(
                   connection.value(),
                   0,
-                  Odbc.wide(string.reveal()),
-                  NULL_TERMINATED,
+                  login.encode(string.reveal()),
+                  Odbc.NULL_TERMINATED,
                   0,
                   (short) 0,
                   0,
-                  NO_PROMPT)
-              : Odbc.SQLDriverConnect(
-                  connection.value(),
-                  0,
-                  Odbc.narrow(string.reveal()),
-                  NULL_TERMINATED,
-                  0,
-                  (short) 0,
-                  0,
-                  NO_PROMPT);
-      if (!OdbcHandle.succeeded(result)) {
-        throw errors.ofConnect(connection.diagnose(wide), new DriverRegistry(environment));
+                  NO_PROMPT))) {
+        throw errors.ofConnect(connection.diagnose(login), new DriverRegistry(environment));
       }
       opening.own(() -> Odbc.SQLDisconnect(connection.value()));
       handles = opening.handOver();
@@ -61,7 +77,7 @@ public final class OdbcConnection implements AutoCloseable {
 
   /** Empty if the driver does not know. */
   String infoText(short type) {
-    return Native.toString(info(type), "UTF-8");
+    return width.decode(info(type)).strip();
   }
 
   /** Whether any bit of a mask is set. */
@@ -69,8 +85,23 @@ public final class OdbcConnection implements AutoCloseable {
     return ByteBuffer.wrap(info(type)).getInt() != 0;
   }
 
+  /** Has the driver hand back a statement, which it does not run. */
+  boolean keepsWideText() {
+    String text = "'\u0436\ud83d\ude00'";
+    byte[] answer = TextWidth.buffer(INFO_BYTES);
+    return OdbcHandle.succeeded(
+            Odbc.SQLNativeSqlW(
+                connection.value(),
+                TextWidth.WIDE.encode("SELECT " + text),
+                Odbc.NULL_TERMINATED,
+                answer,
+                INFO_BYTES / 2,
+                new int[1]))
+        && TextWidth.WIDE.decode(answer).contains(text);
+  }
+
   OdbcStatement newStatement() {
-    return new OdbcStatement(new OdbcHandle(Odbc.HANDLE_STMT, connection.value()), wide, errors);
+    return new OdbcStatement(new OdbcHandle(Odbc.HANDLE_STMT, connection.value()), width, errors);
   }
 
   /** Runs a quick statement of the driver's own, and ignores its rows. */
@@ -80,15 +111,42 @@ public final class OdbcConnection implements AutoCloseable {
     }
   }
 
-  /** The first value of such a statement, as narrow text. It is not NULL. */
-  public byte[] value(String sql, BufferAllocator allocator) {
-    try (OdbcStatement statement = newStatement();
-        ValueReader values = new ValueReader(statement, allocator)) {
-      statement.execute(sql);
-      byte[] value = new byte[statement.fetch() ? values.read(0, Odbc.C_CHAR) : 0];
-      values.buffer().getBytes(0, value);
-      return value;
+  /** The first value of such a statement, which is in ASCII. */
+  public String value(String sql, BufferAllocator allocator) {
+    try (OdbcStatement statement = newStatement()) {
+      return statement.value(sql, 0, allocator);
     }
+  }
+
+  /**
+   * Throws if the server has ended the connection. No statement is valid in every database, so it
+   * looks for a table.
+   */
+  public void ping() {
+    try (OdbcStatement statement = newStatement()) {
+      statement.list(OdbcRequest.CatalogFunction.TABLES, null, null, "floeping");
+    }
+  }
+
+  /**
+   * For a driver whose own cancel does not stop a result that is streaming: says how another
+   * connection stops this one's query.
+   */
+  public void stopThrough(Consumer<OdbcConnection> other) {
+    stopper = Optional.of(other);
+  }
+
+  Optional<Consumer<OdbcConnection>> stopper() {
+    return stopper;
+  }
+
+  /** Keeps it from serving another query. */
+  void spend() {
+    spent = true;
+  }
+
+  boolean isSpent() {
+    return spent;
   }
 
   @Override
@@ -97,9 +155,11 @@ public final class OdbcConnection implements AutoCloseable {
   }
 
   private byte[] info(short type) {
-    byte[] value = new byte[1024];
+    byte[] value = TextWidth.buffer(INFO_BYTES);
     return OdbcHandle.succeeded(
-            Odbc.SQLGetInfo(connection.value(), type, value, (short) value.length, new short[1]))
+            width
+                .<GetInfo>choose(Odbc::SQLGetInfo, Odbc::SQLGetInfoW)
+                .call(connection.value(), type, value, INFO_BYTES, new short[1]))
         ? value
         : new byte[value.length];
   }

@@ -3,12 +3,11 @@ package io.floe.source.odbc;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
-import com.sun.jna.Native;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 
 /** One ODBC handle. It is freed once, and a cancel never touches a freed one. */
 final class OdbcHandle implements AutoCloseable {
@@ -20,6 +19,18 @@ final class OdbcHandle implements AutoCloseable {
 
   /** A failed call's SQLState and all of its messages, not yet redacted. */
   record Diagnosis(String state, String text) {}
+
+  private interface GetDiagRec {
+    short call(
+        short type,
+        long handle,
+        short record,
+        byte[] state,
+        int[] nativeError,
+        byte[] message,
+        short capacity,
+        short[] length);
+  }
 
   OdbcHandle(short type, long parent) {
     long[] allocated = new long[1];
@@ -50,20 +61,42 @@ final class OdbcHandle implements AutoCloseable {
   }
 
   /** Reads in the width that the connection was made in: unixODBC mangles the other. */
-  Diagnosis diagnose(boolean wide) {
+  List<Diagnosis> records(TextWidth width) {
     List<Diagnosis> records = new ArrayList<>();
     for (short record = 1; record <= MOST_RECORDS; record++) {
-      Optional<Diagnosis> next = wide ? wideRecord(record) : narrowRecord(record);
-      if (next.isEmpty()) {
+      byte[] state = TextWidth.buffer(6);
+      byte[] message = TextWidth.buffer(MESSAGE_CAPACITY);
+      if (!succeeded(
+          width
+              .<GetDiagRec>choose(Odbc::SQLGetDiagRec, Odbc::SQLGetDiagRecW)
+              .call(
+                  type,
+                  value,
+                  record,
+                  state,
+                  new int[1],
+                  message,
+                  MESSAGE_CAPACITY,
+                  new short[1]))) {
         break;
       }
-      records.add(next.get());
+      records.add(
+          new Diagnosis(
+              width.decode(state).replaceFirst("^$", "HY000"),
+              CharMatcher.whitespace().trimAndCollapseFrom(width.decode(message), ' ')));
     }
+    return records;
+  }
+
+  /** The state of the first error, which may come after warnings, and every message. */
+  Diagnosis diagnose(TextWidth width) {
+    List<Diagnosis> records = records(width);
     return new Diagnosis(
-        records.isEmpty() ? "HY000" : records.get(0).state,
-        CharMatcher.whitespace()
-            .trimAndCollapseFrom(
-                records.stream().map(Diagnosis::text).distinct().collect(joining(" ")), ' '));
+        records.stream()
+            .map(Diagnosis::state)
+            .min(Comparator.comparing(state -> state.startsWith("01")))
+            .orElse("HY000"),
+        records.stream().map(Diagnosis::text).distinct().collect(joining(" ")));
   }
 
   @Override
@@ -73,26 +106,5 @@ final class OdbcHandle implements AutoCloseable {
     if (owned != 0) {
       Odbc.SQLFreeHandle(type, owned);
     }
-  }
-
-  private Optional<Diagnosis> narrowRecord(short record) {
-    byte[] state = new byte[6];
-    byte[] message = new byte[MESSAGE_CAPACITY];
-    return succeeded(
-            Odbc.SQLGetDiagRec(
-                type, value, record, state, new int[1], message, MESSAGE_CAPACITY, new short[1]))
-        ? Optional.of(
-            new Diagnosis(Native.toString(state, "UTF-8"), Native.toString(message, "UTF-8")))
-        : Optional.empty();
-  }
-
-  private Optional<Diagnosis> wideRecord(short record) {
-    short[] state = new short[6];
-    short[] message = new short[MESSAGE_CAPACITY];
-    return succeeded(
-            Odbc.SQLGetDiagRecW(
-                type, value, record, state, new int[1], message, MESSAGE_CAPACITY, new short[1]))
-        ? Optional.of(new Diagnosis(Odbc.text(state), Odbc.text(message)))
-        : Optional.empty();
   }
 }

@@ -11,7 +11,10 @@ import io.floe.source.driver.Fetcher;
 import java.util.List;
 import java.util.function.Function;
 
-/** How to read one database through its ODBC driver. */
+/**
+ * How to read one database through its ODBC driver. With an isolated driver, {@link #catalog} and
+ * {@link #read} run in this process and the rest in the child, so they share no state.
+ */
 public interface OdbcProfile {
 
   SourceCatalog catalog(DriverMetadata metadata);
@@ -29,13 +32,14 @@ public interface OdbcProfile {
   /** Comes after a new connection has run its vendor's session statements. */
   default void initialize(OdbcConnection connection, Execution execution) {}
 
+  /** Comes before an idle connection is used again, and throws if the server has ended it. */
+  default void check(OdbcConnection connection) {}
+
   /** Comes before each query. It throws if the server has ended the connection. */
   default void begin(OdbcConnection connection) {}
 
-  /** Comes after each query. Returns whether the connection may serve another. */
-  default boolean end(OdbcConnection connection) {
-    return true;
-  }
+  /** Comes after each query. */
+  default void end(OdbcConnection connection) {}
 
   /** Takes the way to run a query as it is. */
   default BatchStream read(
@@ -44,4 +48,9 @@ public interface OdbcProfile {
   }
 
   Fetcher fetcher(OdbcStatement statement, List<FetchFormat> formats, Execution execution);
+
+  /** Whether a query must be prepared twice before the names of its types can be asked for. */
+  default boolean preparesTwice() {
+    return false;
+  }
 }

@@ -1,7 +1,15 @@
 package io.floe.source.odbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.floe.batch.Execution;
+import io.floe.config.option.Keywords;
 import io.floe.error.FloeException;
+import io.floe.source.driver.DriverWarnings;
+import io.floe.source.driver.SqlText;
+import java.util.Optional;
 import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
 /** A forward-only statement whose every call is checked. Columns and rows count from 0. */
@@ -11,76 +19,141 @@ public final class OdbcStatement implements AutoCloseable {
   private static final int ATTR_ROW_STATUS_PTR = 25;
   private static final int ATTR_ROWS_FETCHED_PTR = 26;
   private static final int ATTR_ROW_ARRAY_SIZE = 27;
-  private static final short NULL_TERMINATED = -3;
+  private static final short CLOSE = 0;
+  private static final short UNBIND = 2;
 
   private final OdbcHandle handle;
-  private final boolean wide;
+  private final TextWidth width;
   private final OdbcErrors errors;
+  private Optional<DriverWarnings> warnings = Optional.empty();
+  private String sql = "";
+  private boolean ended;
 
-  OdbcStatement(OdbcHandle handle, boolean wide, OdbcErrors errors) {
+  private interface WithSql {
+    short call(long statement, byte[] sql, int length);
+  }
+
+  private interface WithNames {
+    short call(
+        long statement,
+        byte @Nullable [] catalog,
+        short catalogLength,
+        byte @Nullable [] schema,
+        short schemaLength,
+        byte[] table,
+        short tableLength);
+  }
+
+  OdbcStatement(OdbcHandle handle, TextWidth width, OdbcErrors errors) {
     this.handle = handle;
-    this.wide = wide;
+    this.width = width;
     this.errors = errors;
   }
 
-  /** Moves on to the result of the next of several statements. */
-  public void nextResult() {
-    check("SQLMoreResults", Odbc.SQLMoreResults(handle.value()));
+  /** Without this, its warnings are dropped. */
+  void reportWarnings(Execution execution) {
+    warnings =
+        Optional.of(new DriverWarnings(errors.config().name(), errors.redactor(), execution));
+  }
+
+  /** Moves on to the result of the next of several statements, and returns whether there is one. */
+  public boolean nextResult() {
+    short result = Odbc.SQLMoreResults(handle.value());
+    if (result == Odbc.NO_DATA
+        || (!OdbcHandle.succeeded(result)
+            && handle.diagnose(width).state().matches("IM001|HYC00"))) {
+      return false;
+    }
+    checkStatement("SQLMoreResults", result);
+    return true;
   }
 
   /** Drops the current result, so that another statement can be executed. */
   void closeResult() {
-    check("SQLCloseCursor", Odbc.SQLCloseCursor(handle.value()));
+    check("SQLFreeStmt", Odbc.SQLFreeStmt(handle.value(), CLOSE));
   }
 
-  void execute(String sql) {
-    set(ATTR_CURSOR_TYPE, 0);
-    keepBraces();
-    short result =
-        wide
-            ? Odbc.SQLExecDirectW(handle.value(), Odbc.wide(sql), NULL_TERMINATED)
-            : Odbc.SQLExecDirect(handle.value(), Odbc.narrow(sql), NULL_TERMINATED);
+  void execute(String statement) {
+    sql = statement;
+    trySet(ATTR_CURSOR_TYPE, 0);
+    short result = send(Odbc::SQLExecDirect, Odbc::SQLExecDirectW, statement);
     if (result != Odbc.NO_DATA) {
-      check("SQLExecDirect", result);
+      checkStatement("SQLExecDirect", result);
     }
   }
 
   /**
-   * Returns the handle, for {@link ResultColumns}. This and the catalog functions need a wide
-   * connection.
+   * Drops any result, runs a quick statement, and returns a column of its first row. Empty if it
+   * has none.
    */
-  long prepare(String sql) {
-    keepBraces();
-    check("SQLPrepare", Odbc.SQLPrepareW(handle.value(), Odbc.wide(sql), NULL_TERMINATED));
-    return handle.value();
+  public String value(String query, int column, BufferAllocator allocator) {
+    if (!sql.isEmpty()) {
+      closeResult();
+      unbind();
+    }
+    try (ValueReader values = new ValueReader(this, allocator)) {
+      execute(query);
+      return fetch() ? new String(values.bytes(column, Odbc.C_CHAR), UTF_8) : "";
+    }
   }
 
-  void tables(@Nullable String catalog, @Nullable String schema, String table) {
-    check(
-        "SQLTables",
-        Odbc.SQLTablesW(
-            handle.value(),
-            argument(catalog),
-            lengthOf(catalog),
-            argument(schema),
-            lengthOf(schema),
-            Odbc.wide(table),
-            lengthOf(table),
-            0,
-            (short) 0));
+  /** For an error of the database that its driver has not passed on. */
+  public FloeException unreported(String message) {
+    return errors.ofCall("SQLFetch", new OdbcHandle.Diagnosis("HY000", message));
   }
 
-  void primaryKeys(@Nullable String catalog, @Nullable String schema, String table) {
+  /** What it has last executed; empty for a catalog function. */
+  String sql() {
+    return sql;
+  }
+
+  void prepare(String statement) {
+    check("SQLPrepare", send(Odbc::SQLPrepare, Odbc::SQLPrepareW, statement));
+  }
+
+  void list(
+      OdbcRequest.CatalogFunction function,
+      @Nullable String catalog,
+      @Nullable String schema,
+      String table) {
+    short none = 0;
+    WithNames call =
+        switch (function) {
+          case TABLES ->
+              width.<WithNames>choose(
+                  (h, c, cl, s, sl, t, tl) -> Odbc.SQLTables(h, c, cl, s, sl, t, tl, 0, none),
+                  (h, c, cl, s, sl, t, tl) -> Odbc.SQLTablesW(h, c, cl, s, sl, t, tl, 0, none));
+          case COLUMNS ->
+              width.<WithNames>choose(
+                  (h, c, cl, s, sl, t, tl) -> Odbc.SQLColumns(h, c, cl, s, sl, t, tl, 0, none),
+                  (h, c, cl, s, sl, t, tl) -> Odbc.SQLColumnsW(h, c, cl, s, sl, t, tl, 0, none));
+          case PRIMARY_KEYS -> width.<WithNames>choose(Odbc::SQLPrimaryKeys, Odbc::SQLPrimaryKeysW);
+          case STATISTICS ->
+              width.<WithNames>choose(
+                  (h, c, cl, s, sl, t, tl) ->
+                      Odbc.SQLStatistics(h, c, cl, s, sl, t, tl, none, none),
+                  (h, c, cl, s, sl, t, tl) ->
+                      Odbc.SQLStatisticsW(h, c, cl, s, sl, t, tl, none, none));
+        };
     check(
-        "SQLPrimaryKeys",
-        Odbc.SQLPrimaryKeysW(
+        "listing " + Keywords.of(function).replace('_', ' '),
+        call.call(
             handle.value(),
-            argument(catalog),
-            lengthOf(catalog),
-            argument(schema),
-            lengthOf(schema),
-            Odbc.wide(table),
-            lengthOf(table)));
+            width.argument(catalog),
+            width.lengthOf(catalog),
+            width.argument(schema),
+            width.lengthOf(schema),
+            width.encode(table),
+            width.lengthOf(table)));
+  }
+
+  void listTypes() {
+    check("SQLGetTypeInfo", Odbc.SQLGetTypeInfo(handle.value(), (short) 0));
+  }
+
+  /** The columns of its result, or of what it has prepared. */
+  ResultColumns columns() {
+    return new ResultColumns(this, handle.value(), width);
   }
 
   /** Of a result that the driver holds whole. */
@@ -90,32 +163,55 @@ public final class OdbcStatement implements AutoCloseable {
     return count[0];
   }
 
-  /** Has each fetch fill that many rows, and write their number and statuses to the buffers. */
-  void setBlock(int rows, ArrowBuf fetched, ArrowBuf statuses) {
-    set(ATTR_ROW_ARRAY_SIZE, rows);
-    set(ATTR_ROWS_FETCHED_PTR, fetched.memoryAddress());
-    set(ATTR_ROW_STATUS_PTR, statuses.memoryAddress());
+  /**
+   * Has each fetch fill that many rows, and write their number and statuses to the buffers. Returns
+   * whether the driver agrees.
+   */
+  boolean setBlock(int rows, ArrowBuf fetched, ArrowBuf statuses) {
+    return trySet(ATTR_ROW_ARRAY_SIZE, rows)
+        && trySet(ATTR_ROWS_FETCHED_PTR, fetched.memoryAddress())
+        && trySet(ATTR_ROW_STATUS_PTR, statuses.memoryAddress());
   }
 
-  void bind(int column, short type, ArrowBuf values, int width, ArrowBuf indicators) {
-    check(
-        "SQLBindCol",
-        Odbc.SQLBindCol(
-            handle.value(),
-            (short) (column + 1),
-            type,
-            values.memoryAddress(),
-            width,
-            indicators.memoryAddress()));
+  /** Returns whether the driver agrees. */
+  boolean bind(int column, short type, long values, int bytes, long indicators) {
+    return OdbcHandle.succeeded(
+        Odbc.SQLBindCol(handle.value(), (short) (column + 1), type, values, bytes, indicators));
+  }
+
+  /** Goes back to single rows, with no column bound. */
+  void unbind() {
+    Odbc.SQLFreeStmt(handle.value(), UNBIND);
+    trySet(ATTR_ROW_ARRAY_SIZE, 1);
   }
 
   /** Returns false at the end. A failure is final: drivers follow it with a false end. */
   boolean fetch() {
-    short result = Odbc.SQLFetch(handle.value());
-    if (result != Odbc.NO_DATA) {
-      check("SQLFetch", result);
+    return acceptFetch(tryFetch());
+  }
+
+  /** Returns the call's result, for {@link #acceptFetch}. */
+  short tryFetch() {
+    return Odbc.SQLFetch(handle.value());
+  }
+
+  boolean acceptFetch(short result) {
+    if (result == Odbc.NO_DATA) {
+      ended = true;
+      return false;
     }
-    return result != Odbc.NO_DATA;
+    checkRow("SQLFetch", result);
+    return true;
+  }
+
+  /** Whether a result of it has been read to its end. */
+  public boolean hasEnded() {
+    return ended;
+  }
+
+  /** Whether the last call left a diagnostic whose state matches. */
+  boolean reported(String states) {
+    return handle.records(width).stream().anyMatch(record -> record.state().matches(states));
   }
 
   /** Picks the row of the block that {@link #getData} reads. */
@@ -123,20 +219,14 @@ public final class OdbcStatement implements AutoCloseable {
     check("SQLSetPos", Odbc.SQLSetPos(handle.value(), row + 1L, (short) 0, (short) 0));
   }
 
-  void getData(int column, short type, long address, long capacity, ArrowBuf indicator) {
-    check(
-        "SQLGetData",
-        Odbc.SQLGetData(
-            handle.value(),
-            (short) (column + 1),
-            type,
-            address,
-            capacity,
-            indicator.memoryAddress()));
+  /** Returns the call's result, unchecked. */
+  short getData(int column, short type, long address, long capacity, ArrowBuf indicator) {
+    return Odbc.SQLGetData(
+        handle.value(), (short) (column + 1), type, address, capacity, indicator.memoryAddress());
   }
 
   FloeException failure(String call) {
-    return errors.ofCall(call, handle.diagnose(wide));
+    return errors.ofCall(call, handle.diagnose(width));
   }
 
   /** May be called from any thread. */
@@ -149,26 +239,39 @@ public final class OdbcStatement implements AutoCloseable {
     handle.close();
   }
 
-  private void set(int attribute, long value) {
-    check("SQLSetStmtAttr", Odbc.SQLSetStmtAttr(handle.value(), attribute, value, 0));
-  }
-
   void check(String call, short result) {
     if (!OdbcHandle.succeeded(result)) {
       throw failure(call);
     }
   }
 
-  /** Braces in the SQL are the user's text, not ODBC escapes. */
-  private void keepBraces() {
-    Odbc.SQLSetStmtAttr(handle.value(), ATTR_NOSCAN, 1, 0);
+  /** For a call that has given values, which a warning may say are not the source's. */
+  void checkRow(String call, short result) {
+    check(call, result);
+    if (result == Odbc.SUCCESS_WITH_INFO && warnings.isPresent()) {
+      handle
+          .records(width)
+          .forEach(record -> warnings.orElseThrow().ofRow(record.state(), record.text()));
+    }
   }
 
-  private static short @Nullable [] argument(@Nullable String name) {
-    return name == null ? null : Odbc.wide(name);
+  private void checkStatement(String call, short result) {
+    check(call, result);
+    if (result == Odbc.SUCCESS_WITH_INFO && warnings.isPresent()) {
+      handle
+          .records(width)
+          .forEach(record -> warnings.orElseThrow().ofStatement(record.state(), record.text()));
+    }
   }
 
-  private static short lengthOf(@Nullable String name) {
-    return (short) (name == null ? 0 : name.length());
+  private short send(WithSql narrow, WithSql wide, String statement) {
+    trySet(ATTR_NOSCAN, SqlText.hasEscapes(statement) ? 0 : 1);
+    return width
+        .choose(narrow, wide)
+        .call(handle.value(), width.encode(statement), Odbc.NULL_TERMINATED);
+  }
+
+  private boolean trySet(int attribute, long value) {
+    return OdbcHandle.succeeded(Odbc.SQLSetStmtAttr(handle.value(), attribute, value, 0));
   }
 }

@@ -125,7 +125,9 @@ record GateRule(
         new IncrementalStart(
             entity, column, strategy.request(), planner.session().ledger(), planner.cancellation());
     int position = column.input().orElseThrow().index();
-    return new IncrementalRows(source, position, start, planner.options().pushdown(), counts);
+    // The source would compare such a column by its own reading of the values.
+    boolean pushdown = planner.options().pushdown() && !column.format().reinterprets();
+    return new IncrementalRows(source, position, start, pushdown, counts);
   }
 
   private Rule compile(Schema.Check check, Contract contract) {

@@ -159,7 +159,10 @@ final class TargetColumns {
                           .replaceFirst("^Nullable\\((.*)\\)$", "$1"),
                   input,
                   entry,
-                  rules.nullValues());
+                  rules.nullValues(),
+                  entry
+                      .flatMap(declared -> declared.format().outOfRange())
+                      .orElse(rules.outOfRange()));
             })
         .toList();
   }

@@ -15,7 +15,9 @@ import io.floe.error.Redactor;
 import io.floe.source.Source;
 import io.floe.source.driver.VendorList;
 import io.floe.source.jdbc.JdbcSource;
+import io.floe.source.odbc.InProcessDriver;
 import io.floe.source.odbc.OdbcSource;
+import io.floe.source.process.IsolatedDriver;
 import io.floe.sql.pushdown.SourceReader;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -43,7 +45,12 @@ public final class Database implements AutoCloseable {
     } else {
       source =
           config instanceof ConnectionConfig.Odbc odbc
-              ? new OdbcSource(odbc, redactor, vendors)
+              ? new OdbcSource(
+                  odbc,
+                  odbc.childEnvironment().isPresent()
+                      ? new IsolatedDriver(odbc, redactor)
+                      : new InProcessDriver(odbc, redactor, vendors),
+                  vendors)
               : config instanceof ConnectionConfig.Jdbc jdbc
                   ? new JdbcSource(jdbc, redactor, vendors)
                   : null;

@@ -47,7 +47,9 @@ record AggregateTranslator(SourceSelect select) {
     }
     SqlKind kind = call.getAggregation().getKind();
     if (call.getArgList().isEmpty()) {
-      return kind == SqlKind.COUNT ? Optional.of(number("COUNT(*)", call)) : Optional.empty();
+      return kind == SqlKind.COUNT
+          ? Optional.of(number(select.dialect().count("*"), call))
+          : Optional.empty();
     }
     Term argument = select.terms().get(call.getArgList().get(0));
     boolean counts = kind == SqlKind.COUNT && !call.isDistinct();
@@ -59,7 +61,7 @@ record AggregateTranslator(SourceSelect select) {
           Optional.of(
               number(
                   counts
-                      ? "COUNT(" + argument.sql() + ")"
+                      ? select.dialect().count(argument.sql())
                       : select.dialect().countDistinct(argument),
                   call));
       // PostgreSQL has neither for a boolean.

@@ -148,12 +148,23 @@ record ConditionTranslator(SourceSelect select) {
 
   private Optional<String> withConstant(
       RexNode side, Comparison operator, Object value, PushdownSupport needed) {
-    return term(side, operator == Comparison.EQUALS ? needed : PushdownSupport.FILTER)
-        .flatMap(
-            term ->
-                asValueOf(term.type(), value)
-                    .flatMap(typed -> asStored(term.column(), typed))
-                    .flatMap(typed -> select.dialect().compare(term, operator, typed)));
+    Optional<Term> term = term(side, PushdownSupport.CANDIDATES);
+    Optional<Object> stored =
+        term.flatMap(
+            known ->
+                asValueOf(known.type(), value).flatMap(typed -> asStored(known.column(), typed)));
+    if (stored.isEmpty()) {
+      return Optional.empty();
+    }
+    return term.filter(
+            known ->
+                known.supports(operator == Comparison.EQUALS ? needed : PushdownSupport.FILTER))
+        .flatMap(known -> select.dialect().compare(known, operator, stored.get()))
+        .or(
+            () ->
+                needed == PushdownSupport.CANDIDATES && stored.get() instanceof LocalDateTime time
+                    ? select.dialect().candidates(term.orElseThrow(), operator, time)
+                    : Optional.empty());
   }
 
   private Optional<Term> term(RexNode node, PushdownSupport needed) {

@@ -46,6 +46,7 @@ record SourceRelation(SourceReader reader, SourceSelect query, Optional<RangeSpl
             .flatMap(value -> new TermTranslator(query).translate(value).stream())
             .toList();
     return terms.size() == values.size()
+            && (query.dialect().hasAliases() || query.terms().containsAll(terms))
         ? Optional.of(rowByRow(query.selecting(terms)))
         : Optional.empty();
   }

@@ -37,6 +37,15 @@ record SourceSelect(
 
   /** Takes a quoted name, or a subquery. */
   static SourceSelect of(Dialect dialect, String table, List<SourceColumn> columns) {
+    if (!dialect.hasAliases()) {
+      return over(
+          dialect,
+          table,
+          0,
+          columns.stream()
+              .map(column -> new Term(dialect.identifier(column.column().name()), column))
+              .toList());
+    }
     // ClickHouse would look for t.x inside a JSON column t.
     String alias =
         Stream.iterate("t", name -> name + "t")
@@ -71,9 +80,11 @@ record SourceSelect(
         dialect,
         from,
         depth,
-        others.isEmpty()
-            ? List.of(number("(1)", new Column("one", ColumnType.signed(32), false)))
-            : others,
+        !others.isEmpty()
+            ? others
+            : dialect.hasAliases()
+                ? List.of(number("(1)", new Column("one", ColumnType.signed(32), false)))
+                : terms.subList(0, 1),
         conditions,
         order,
         mostRows);
@@ -101,8 +112,10 @@ record SourceSelect(
         mostRows);
   }
 
+  /** Some databases refuse a key that is repeated. */
   SourceSelect orderedBy(List<String> keys) {
-    return new SourceSelect(dialect, from, depth, terms, conditions, keys, mostRows);
+    return new SourceSelect(
+        dialect, from, depth, terms, conditions, keys.stream().distinct().toList(), mostRows);
   }
 
   Optional<SourceSelect> limit(long rows) {
@@ -121,7 +134,7 @@ record SourceSelect(
   }
 
   boolean canNest() {
-    return depth < MOST_DEPTH;
+    return depth < MOST_DEPTH && dialect.hasSubqueries();
   }
 
   /** The same rows in any order, from a SELECT that has no limit of its own. */
@@ -152,7 +165,15 @@ record SourceSelect(
 
   /** The SQL to run, with each term in the form in which it is fetched. */
   String sql() {
-    return sql(terms.stream().map(term -> term.source().fetchSpec().of(term.sql())), "");
+    return dialect.statement(
+        sql(
+            IntStream.range(0, terms.size())
+                .mapToObj(
+                    index ->
+                        dialect.selected(
+                            terms.get(index).source().fetchSpec().of(terms.get(index).sql()),
+                            index)),
+            ""));
   }
 
   private SourceSelect nested(String alias, int level, String grouping) {

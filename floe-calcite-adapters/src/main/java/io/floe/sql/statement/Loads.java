@@ -1,5 +1,6 @@
 package io.floe.sql.statement;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
@@ -10,6 +11,7 @@ import io.floe.config.Entity;
 import io.floe.config.Sink;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
+import io.floe.ledger.RunRecord;
 import io.floe.ledger.RunStatus;
 import io.floe.load.Run;
 import io.floe.sql.bind.Insert;
@@ -23,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -36,25 +39,24 @@ public record Loads(StatementContext context) {
     }
     return inARun(
         (run, binder) -> {
-          try (Execution execution = context.newExecution()) {
-            Insert insert;
-            try {
-              insert = binder.plan(planner -> planner.plan(command, sets), execution);
-            } catch (FloeException e) {
-              // A mistake in the statement is no run, but a night's load that found a database down
-              // is.
-              throw e.code().isOfAConnection()
-                  ? run.recordUnbound(
+          AtomicReference<Insert> lastTry = new AtomicReference<>();
+          RunRecord record =
+              run.load(
+                  execution -> {
+                    Insert insert = binder.plan(planner -> planner.plan(command, sets), execution);
+                    lastTry.set(insert);
+                    return insert.load();
+                  },
+                  () ->
                       InsertPlanner.identityOf(
                           command, context.session().config(), context.options()),
-                      e)
-                  : e;
-            }
-            boolean skipped =
-                run.load(insert.load(), execution).progress().status() == RunStatus.SKIPPED;
-            return new StatementResult.Count(
-                skipped ? Collections.nCopies(sets.size(), 0L) : insert.accepted());
-          }
+                  // A mistake in the statement is no run, but a night's load that found a database
+                  // down is.
+                  failure -> failure.code().isOfAConnection());
+          return new StatementResult.Count(
+              record.progress().status() == RunStatus.SKIPPED
+                  ? Collections.nCopies(sets.size(), 0L)
+                  : requireNonNull(lastTry.get()).accepted());
         });
   }
 

@@ -79,7 +79,7 @@ class ConfigTest {
     return ConfigReader.read(
         FloeUrl.parse("jdbc:floe:" + file, properties),
         environment,
-        VENDORS::resolvePaths,
+        VENDORS,
         warning -> warnings.add(warning.getMessage()));
   }
 
@@ -358,7 +358,7 @@ class ConfigTest {
         ConfigReader.read(
             FloeUrl.parse("jdbc:floe:classpath:/least.yml", properties),
             environment,
-            VENDORS::resolvePaths,
+            VENDORS,
             warning -> {});
 
     assertThat(config.reportPath()).isEqualTo(Path.of("report").toAbsolutePath());

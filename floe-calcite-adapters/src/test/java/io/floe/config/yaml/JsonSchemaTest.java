@@ -17,6 +17,8 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import io.floe.config.FloeUrl;
 import io.floe.error.FloeException;
+import io.floe.source.vendor.Vendors;
+import io.floe.sql.pushdown.CalciteDialect;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -278,7 +280,7 @@ class JsonSchemaTest {
       ConfigReader.read(
           FloeUrl.parse("jdbc:floe:" + file, new Properties()),
           Map.of("PASSWORD", "secret"),
-          (string, base) -> string,
+          Vendors.all(CalciteDialect::of),
           warning -> {});
       return "";
     } catch (FloeException e) {

@@ -7,7 +7,9 @@ import io.floe.batch.ColumnAppender;
 import io.floe.batch.TargetVectors;
 import io.floe.batch.VectorEncoding;
 import io.floe.config.DeclaredType;
+import io.floe.config.OutOfRange;
 import io.floe.config.Schema;
+import io.floe.config.ValueFormat;
 import io.floe.type.Cell;
 import io.floe.type.Column;
 import io.floe.type.ColumnType;
@@ -99,8 +101,15 @@ class BulkCastTest {
             .map(
                 type ->
                     new Schema.Declared(
-                        "v", type, true, false, Optional.empty(), Optional.empty())),
-        List.of("0"));
+                        "v",
+                        type,
+                        true,
+                        false,
+                        ValueFormat.PLAIN,
+                        Optional.empty(),
+                        Optional.empty())),
+        List.of("0"),
+        OutOfRange.REJECT);
   }
 
   private static ColumnType type(int family, Random random) {

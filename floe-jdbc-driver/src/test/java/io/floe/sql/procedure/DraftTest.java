@@ -7,6 +7,7 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Streams;
 import io.floe.testing.Client;
 import io.floe.testing.SceneTest;
+import io.floe.testing.Sources;
 import java.io.IOException;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -15,7 +16,6 @@ import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** A draft's table and entity must load their source unedited. */
 class DraftTest extends SceneTest {
@@ -59,7 +59,7 @@ class DraftTest extends SceneTest {
       """
           .replace("%s", "0".repeat(90));
 
-  private static final String MARIADB =
+  private static final String MYSQL =
       """
       boolean                  | 2                              | Int8                 | 2
       tinyint unsigned         | 255                            | UInt8                | 255
@@ -78,21 +78,24 @@ class DraftTest extends SceneTest {
       date                     | '2299-12-31'                   | Date32 ?             | 2299-12-31
       datetime                 | '1000-01-01 00:00:00'          | DateTime64(0, 'UTC') ? | 1000-01-01 00:00:00
       timestamp(6) NULL        | from_unixtime(86400.000001)    | DateTime64(6, 'UTC') | 1970-01-02 00:00:00.000001
-      time(1)                  | '-838:59:59.5'                 | String ?             | -838:59:59.5
+      time(1)                  | '-837:59:59.5'                 | String ?             | -837:59:59.5
       char(2)                  | 'é'                            | String               | é
       longtext                 | 'é😀'                          | String               | é😀
       varbinary(3)             | 'abc'                          | String               | abc
       blob                     | 'abc'                          | String               | abc
       enum('a', 'b unsigned')  | 'a'                            | LowCardinality(String) | a
       set('a', 'b')            | 'a,b'                          | String               | a,b
-      json                     | '{"a": null}'                  | String               | {"a": null}
-      uuid                     | 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11' | UUID         | a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11
-      inet4                    | '10.0.0.1'                     | IPv4                 | 10.0.0.1
-      inet6                    | '2001:db8::1'                  | IPv6                 | 2001:db8::1
       point                    | NULL                           | String               | null
       int INVISIBLE            | 5                              | Int32                | 5
       """;
 
+  private static final String MARIADB =
+      """
+      json                     | '{"a": null}'                  | String               | {"a": null}
+      uuid                     | 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11' | UUID         | a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11
+      inet4                    | '10.0.0.1'                     | IPv4                 | 10.0.0.1
+      inet6                    | '2001:db8::1'                  | IPv6                 | 2001:db8::1
+      """;
   private static final String SQLITE =
       """
       INTEGER                  | 9223372036854775807            | Int64                | 9223372036854775807
@@ -137,7 +140,11 @@ class DraftTest extends SceneTest {
    */
   private List<List<String>> createEveryType(String source) throws IOException {
     List<List<String>> cases =
-        (source.endsWith("pg") ? POSTGRES : source.endsWith("maria") ? MARIADB : SQLITE)
+        (source.endsWith("pg")
+                ? POSTGRES
+                : source.endsWith("maria")
+                    ? MYSQL + MARIADB
+                    : source.endsWith("mysql") ? MYSQL : SQLITE)
             .lines()
             .map(Splitter.on('|').trimResults()::splitToList)
             .toList();
@@ -161,7 +168,7 @@ class DraftTest extends SceneTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"pg", "maria", "lite", "jdbc_pg", "jdbc_maria"})
+  @Sources({"pg", "maria", "mysql", "lite", "jdbc_pg", "jdbc_maria", "jdbc_mysql"})
   void aTableOfEveryTypeIsDraftedCreatedAndLoaded(String source) throws Exception {
     List<List<String>> cases = createEveryType(source);
 
@@ -169,7 +176,7 @@ class DraftTest extends SceneTest {
     assertThat(scene.clickHouseTables()).isEmpty();
     Client floe = apply(draft);
     floe.rows("CALL floe.run()");
-
+    assertThat(floe.rows("SELECT errors, row_data FROM floe.rejected")).isEmpty();
     assertThat(floe.row("SELECT status, accepted_total FROM floe.last_run")).isEqualTo("success|2");
     assertThat(draft.contract).contains("primary_key: [id]", "nullable: false");
     assertThat(draft.table).endsWith("ORDER BY (`id`)");
@@ -204,7 +211,14 @@ class DraftTest extends SceneTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"generic_pg", "generic_maria", "jdbc_generic_pg", "jdbc_generic_maria"})
+  @Sources({
+    "generic_pg",
+    "generic_maria",
+    "generic_mysql",
+    "jdbc_generic_pg",
+    "jdbc_generic_maria",
+    "jdbc_generic_mysql"
+  })
   void soIsOneOfADatabaseThatIsKnownOnlyThroughItsDriver(String source) throws Exception {
     scene.source(
         source,

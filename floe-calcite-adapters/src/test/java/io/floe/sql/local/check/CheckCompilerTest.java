@@ -12,10 +12,12 @@ import io.floe.config.option.Options;
 import io.floe.config.yaml.ConfigReader;
 import io.floe.gate.rule.CheckRule;
 import io.floe.ledger.file.FileLedger;
+import io.floe.source.vendor.Vendors;
 import io.floe.sql.catalog.Catalog;
 import io.floe.sql.catalog.SessionState;
 import io.floe.sql.parse.CommandParser;
 import io.floe.sql.plan.QueryPlanner;
+import io.floe.sql.pushdown.CalciteDialect;
 import io.floe.sql.system.SystemNamespace;
 import io.floe.type.Column;
 import io.floe.type.ColumnType;
@@ -106,7 +108,7 @@ class CheckCompilerTest {
           ConfigReader.read(
               FloeUrl.parse("jdbc:floe:classpath:least.yml", new Properties()),
               Map.of(),
-              (string, folder) -> string,
+              Vendors.all(CalciteDialect::of),
               warning -> {});
       Catalog catalog =
           SystemNamespace.catalog(
