@@ -519,6 +519,8 @@
           <!-- A test finds it by its URL. -->
           <ignoredUnusedDeclaredDependencies>
             <dependency>com.h2database:h2</dependency>
+            <dependency>org.apache.derby:derby</dependency>
+            <dependency>org.testcontainers:testcontainers</dependency>
           </ignoredUnusedDeclaredDependencies>
         </configuration>
         <executions>

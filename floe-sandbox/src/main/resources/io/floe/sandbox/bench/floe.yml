@@ -5,6 +5,8 @@ credentials:
 connections:
   odbc:
     odbc: { connection_string: "${PG_ODBC}" }
+  isolated:
+    odbc: { connection_string: "${PG_ODBC}", isolation: process }
   halves:
     odbc: { connection_string: "${PG_ODBC}", partitions: { orders: { column: id, count: 2 } } }
   jdbc:
