@@ -36,10 +36,15 @@ public final class EmbeddedClickHouse implements RunningClickHouse {
       """;
   private static final String SHARD =
       "<shard><replica><host>%s</host><port>%s</port><user>loader</user><password>%s</password></replica></shard>";
+
+  /** A LIMIT that stops early resets the connection to a shard, and chDB then ends. */
+  private static final String READ_TO_THE_END =
+      "<exact_rows_before_limit>1</exact_rows_before_limit>";
+
   private static final String USERS =
       """
       <clickhouse>
-        <profiles><default><log_queries>1</log_queries></default><frozen><readonly>2</readonly></frozen></profiles>
+        <profiles><default><log_queries>1</log_queries>%2$s</default><frozen><readonly>2</readonly></frozen></profiles>
         <quotas><default/></quotas>
         <users>
           <!-- The engine itself logs in as default, with no password, so that user may do little. -->
@@ -78,7 +83,9 @@ public final class EmbeddedClickHouse implements RunningClickHouse {
         shards.isEmpty()
             ? CONFIG.replaceFirst("<remote_servers>.*", "")
             : CONFIG.formatted(shards));
-    Files.writeString(folder.path().resolve("users.xml"), USERS.formatted(password));
+    Files.writeString(
+        folder.path().resolve("users.xml"),
+        USERS.formatted(password, shards.isEmpty() ? "" : READ_TO_THE_END));
     arguments =
         new ArrayList<>(
             List.of(
@@ -149,6 +156,7 @@ public final class EmbeddedClickHouse implements RunningClickHouse {
 
   @Override
   public void close() throws IOException {
+
     process.destroyForcibly().onExit().join();
     folder.close();
   }

@@ -9,7 +9,7 @@ enum Case {
   INSERTS("One-row INSERTs", Orders.SINGLES, "", "events"),
   ODBC("ODBC, one reader", Orders.ORDERS, "odbc", "events"),
   ODBC_ISOLATED("ODBC, isolated", Orders.ORDERS, "isolated", "events"),
-ODBC_HALVES("ODBC, two partitions", Orders.ORDERS, "halves", "events"),
+  ODBC_HALVES("ODBC, two partitions", Orders.ORDERS, "halves", "events"),
   JDBC("jdbc", Orders.ORDERS, "jdbc", "events"),
   NO_ENTITY("jdbc, no entity", Orders.ORDERS, "jdbc", "plain"),
   SHUFFLED("jdbc, shuffled keys", Orders.SHUFFLED, "jdbc", "events"),

@@ -12,7 +12,7 @@ record Target(String label, Case measured, Case base, ToDoubleFunction<Measure> 
           time("ODBC, one reader / bare ODBC fetch", Case.ODBC, Case.ODBC_FETCH, 1.2),
           time("ODBC, two partitions / tuned JDBC copy", Case.ODBC_HALVES, Case.JDBC_COPY, 1 / 1.5),
           time("ODBC, isolated / in process", Case.ODBC_ISOLATED, Case.ODBC, 1.15),
-time("jdbc / tuned JDBC copy", Case.JDBC, Case.JDBC_COPY, 1 / 3.0),
+          time("jdbc / tuned JDBC copy", Case.JDBC, Case.JDBC_COPY, 1 / 3.0),
           time("jdbc / postgresql()", Case.JDBC, Case.POSTGRESQL, 1),
           time("Rules / no entity", Case.JDBC, Case.NO_ENTITY, 1.15),
           time("Rules / no entity, shuffled keys", Case.SHUFFLED, Case.SHUFFLED_NO_ENTITY, 1.4),
