@@ -6,6 +6,7 @@
  */
 #define _GNU_SOURCE
 #include <fnmatch.h>
+#include <malloc.h>
 #include <signal.h>
 #include <sql.h>
 #include <sqlext.h>
@@ -234,6 +235,8 @@ TEXT_CALL(SQLGetStmtAttr)(SQLHSTMT h, SQLINTEGER name, SQLPOINTER out, SQLINTEGE
 
 TEXT_CALL(SQLNativeSql)(SQLHDBC h, Unit *sql, SQLINTEGER count, Unit *out, SQLINTEGER room, SQLINTEGER *length) {
   for (*length = 0; (out[*length] = sql[*length]);) ++*length;
+  /* sqliteodbc writes to sql[room - 1], so that must be the caller's memory. */
+  if (malloc_usable_size(sql) < room * sizeof(Unit)) abort();
   return ok(h);
 }
 

@@ -66,6 +66,7 @@ class OptionsTest extends SceneTest {
             "floe.memory_limit|1GiB|default",
             "floe.publish|auto|default",
             "floe.pushdown|false|URL or property",
+            "floe.retries|0|default",
             "floe.severity|abort|default",
             "floe.severity|reject|entity events");
   }

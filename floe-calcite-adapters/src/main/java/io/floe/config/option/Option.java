@@ -63,14 +63,15 @@ public record Option<T>(
   static final Option<Long> MEMORY_LIMIT =
       new Option<>(
           "floe.memory_limit", "1GiB", "a size from 8MB, such as '512MiB' or '2GiB'", Option::size);
+  private static final int MOST_RETRIES = 100;
   static final Option<Integer> RETRIES =
       new Option<>(
           "floe.retries",
           "0",
-          "a whole number from 0 to 100",
+          "a whole number from 0 to " + MOST_RETRIES,
           text ->
               Optional.ofNullable(Ints.tryParse(text.strip()))
-                  .filter(tries -> tries >= 0 && tries <= 100));
+                  .filter(tries -> tries >= 0 && tries <= MOST_RETRIES));
   static final Option<Boolean> PUSHDOWN = flag("floe.pushdown", true);
 
   /** The options that a session may hold. The others identify a single load. */

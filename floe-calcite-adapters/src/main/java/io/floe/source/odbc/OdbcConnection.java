@@ -1,5 +1,6 @@
 package io.floe.source.odbc;
 
+import com.google.common.base.Strings;
 import com.sun.jna.Platform;
 import io.floe.batch.Cleanup;
 import io.floe.config.ConnectionString;
@@ -14,6 +15,7 @@ public final class OdbcConnection implements AutoCloseable {
   private static final int ATTR_LOGIN_TIMEOUT = 103;
   private static final short NO_PROMPT = 0;
   private static final short INFO_BYTES = 2048;
+  private static final int ECHO_CHARACTERS = 128;
 
   private final Cleanup handles;
   private final OdbcHandle connection;
@@ -85,17 +87,20 @@ public final class OdbcConnection implements AutoCloseable {
     return ByteBuffer.wrap(info(type)).getInt() != 0;
   }
 
-  /** Has the driver hand back a statement, which it does not run. */
+  /**
+   * Has the driver hand back a statement, which it does not run. The statement fills as much room
+   * as the answer gets, since sqliteodbc writes the answer's terminator into the statement.
+   */
   boolean keepsWideText() {
     String text = "'\u0436\ud83d\ude00'";
-    byte[] answer = TextWidth.buffer(INFO_BYTES);
+    byte[] answer = TextWidth.buffer(ECHO_CHARACTERS);
     return OdbcHandle.succeeded(
             Odbc.SQLNativeSqlW(
                 connection.value(),
-                TextWidth.WIDE.encode("SELECT " + text),
+                TextWidth.WIDE.encode(Strings.padEnd("SELECT " + text, ECHO_CHARACTERS - 1, ' ')),
                 Odbc.NULL_TERMINATED,
                 answer,
-                INFO_BYTES / 2,
+                ECHO_CHARACTERS,
                 new int[1]))
         && TextWidth.WIDE.decode(answer).contains(text);
   }

@@ -115,6 +115,8 @@ final class ChildMain {
         try (Batch batch = rows.next()) {
           send(warnings);
           if (batch == null) {
+            parent.send(new Message.Ended());
+            var unused = parent.receive();
             return;
           }
           parent.send(batch);

@@ -83,10 +83,10 @@ final class ChildProcess implements AutoCloseable {
     }
   }
 
-  void send(Message.Request request) {
+  void send(Message message) {
     busy = true;
     try {
-      channel.send(request);
+      channel.send(message);
     } catch (IOException e) {
       throw ended();
     }

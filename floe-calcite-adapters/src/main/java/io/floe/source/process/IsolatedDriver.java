@@ -102,9 +102,15 @@ public final class IsolatedDriver implements OdbcDriver {
 
     @Override
     public @Nullable Batch next() {
-      if (!ended && child.receive(execution) instanceof Message.Rows rows) {
+      if (ended) {
+        return null;
+      }
+      Message message = child.receive(execution);
+      if (message instanceof Message.Rows rows) {
         return child.receive(rows, execution);
       }
+      child.send(message);
+      child.receive(execution);
       ended = true;
       return null;
     }

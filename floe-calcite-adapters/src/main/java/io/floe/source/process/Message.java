@@ -82,6 +82,12 @@ sealed interface Message extends Serializable {
   /** The source has begun to answer a {@link Read}. */
   record Started() implements Message {}
 
+  /**
+   * The child has sent the last batch, and the parent says so back once it has read that far. Until
+   * then the query's transaction stays open, since others may be joining its snapshot.
+   */
+  record Ended() implements Message {}
+
   /** An Arrow IPC record batch follows. A column's encoding may change from batch to batch. */
   record Rows(List<VectorEncoding> encodings) implements Message {}
 
