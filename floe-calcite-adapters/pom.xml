@@ -55,6 +55,12 @@
       <groupId>com.clickhouse</groupId>
       <artifactId>jdbc-v2</artifactId>
       <version>${clickhouse.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>com.github.luben</groupId>
+          <artifactId>zstd-jni</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.clickhouse</groupId>

@@ -379,7 +379,11 @@ class RunIT {
     Files.writeString(folder.resolve("my floe.yml"), file + entity);
     Files.writeString(folder.resolve("typo.yml"), file + entity.replace("policy", "polcy"));
 
+    Files.writeString(
+        folder.resolve("check.yml"), file + entity.replace("id <> 6", "id > avg(id)"));
+
     Launch typo = start(List.of(FLOE, "validate", "-c", "typo.yml"));
+    Launch check = start(List.of(FLOE, "validate", "-c", "check.yml"));
     Done good = floe("validate").finish().exits(0);
 
     assertThat(good.out())
@@ -389,6 +393,7 @@ class RunIT {
     assertThat(typo.finish().exits(1).err())
         .contains("error: FLOE-1003", "typo.yml, line 11", "policy")
         .hasLineCount(1);
+    assertThat(check.finish().exits(1).err()).contains("FLOE-9016", "small");
     assertThat(proxy.requests()).isEmpty();
     assertThat(folder.resolve("report")).doesNotExist();
   }

@@ -122,6 +122,21 @@ class LeakedValuesTest extends SceneTest {
   }
 
   @Test
+  void anEntityWithNoMaskThatCannotBeAskedGivesAWarning() throws Exception {
+    scene.createEvents("id Int64");
+    String other =
+        "  other: { clickhouse: { url: '%s', database: %s, credentials: warehouse } }\n"
+            .formatted(scene.properties.getProperty("CH_URL"), scene.name);
+    scene.proxy().close();
+    Client floe = scene.connect(other + Scene.entity("", "policy: { severity: reject }"));
+    assertThat(floe.update("INSERT INTO other.events VALUES (1)").warnings())
+        .singleElement()
+        .asString()
+        .contains("FLOE-9017", "rules are not applied");
+    assertThat(scene.events("id")).containsExactly("1");
+  }
+
+  @Test
   void oneLoadKeyCannotServeTwoSpellingsOfOneTable() throws Exception {
     scene.createEvents("id Int64");
     String other =

@@ -12,7 +12,9 @@ import io.floe.batch.Violation;
 import io.floe.clickhouse.client.TableName;
 import io.floe.clickhouse.publish.StagingRecord;
 import io.floe.clickhouse.table.TableFingerprint;
+import io.floe.config.FloeConfig;
 import io.floe.error.TargetState;
+import io.floe.ledger.EntityLog;
 import io.floe.ledger.Ledger;
 import io.floe.ledger.LedgerSuite;
 import io.floe.ledger.LoadKeyUse;
@@ -71,6 +73,19 @@ class FileLedgerTest extends LedgerSuite {
 
   private static TargetId events(String url, String databaseUuid) {
     return new TargetId("analytics.events", url, Optional.ofNullable(databaseUuid));
+  }
+
+  @Test
+  void aLoadHoldsRoomForItsOutcomeUntilThatIsStored() {
+    Path reserve = folder.resolve("report/run_r/events/.reserve");
+    try (EntityLog log =
+        open()
+            .newRun("r", new FloeConfig.Header("floe.yml", "0.2", Optional.empty()))
+            .open(started("events"))) {
+      assertThat(reserve).hasSize(32 << 10);
+      log.write(started("events"), true);
+      assertThat(reserve).doesNotExist();
+    }
   }
 
   /** The files under format-1 are what users have stored. They must never be changed. */
