@@ -6,7 +6,6 @@ import com.google.common.io.Closer;
 import io.floe.sandbox.ClickHouseEndpoint;
 import io.floe.sandbox.PostgresServer;
 import io.floe.sandbox.RunningClickHouse;
-import io.floe.sandbox.SqliteFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,14 +33,14 @@ class WindowsIT {
    warehouse: { user: "%s", password: "%s" }
  connections:
    pg: { jdbc: { url: "%s?user=etl&password=${DB_PASSWORD}" } }
-   lite: { odbc: { connection_string: "Driver=SQLite3;Database=%s" } }
+   odbc: { odbc: { connection_string: "%s" } }
    child: { odbc: { connection_string: "%s", isolation: process } }
    lost: { odbc: { connection_string: "DSN=Größe" } }
    ch: { clickhouse: { url: "%s", database: default, credentials: warehouse, compression: zstd } }
  entities:
    - name: aux
      source: { jdbc: { connection: pg, query: "SELECT g AS id, CASE WHEN g %% 1000 > 0 THEN 'é😀' || pg_sleep(CASE WHEN g %% 50 = 1 THEN 0.05 ELSE 0 END) END AS v FROM generate_series(1, 4000) g", fetch_size: 50 } }
-     sink: { accepted: { clickhouse: { connection: ch, table: held } }, rejected: { format: csv, path: rejected } }
+     sink: { accepted: { clickhouse: { connection: ch, table: held, publish: direct } }, rejected: { format: csv, path: rejected } }
      policy: { severity: reject }
  """;
 
@@ -80,16 +79,14 @@ class WindowsIT {
     postgres.sql(
         "postgres",
         "CREATE TABLE orders AS SELECT g AS id, 'é😀' || g AS v FROM generate_series(1, 70000) g");
-    new SqliteFile(folder.resolve("shop.sqlite"))
-        .sql(
-            "CREATE TABLE orders (id INTEGER, v TEXT); INSERT INTO orders VALUES (1, 'é😀1'), (2, 'é😀2')");
+
     Files.writeString(
         folder.resolve("floe.yml"),
         CONFIG.formatted(
             clickHouse.user(),
             clickHouse.password(),
             postgres.jdbcUrl("postgres"),
-            folder.resolve("shop.sqlite"),
+            postgres.connectionString("postgres"),
             postgres.connectionString("postgres"),
             clickHouse.url()));
     ENVIRONMENT.putAll(
@@ -154,7 +151,7 @@ class WindowsIT {
 
   @Test
   void anOdbcSourceIsLoaded() throws Exception {
-    load("lite", 2);
+    load("odbc", 70_000);
   }
 
   @Test
