@@ -122,6 +122,37 @@ class LargeStatementTest extends SceneTest {
   }
 
   @Test
+  void aLongCaseGivesItsFirstMatchWhereverThatIs() throws Exception {
+    Client floe = twoRows();
+    int count = TestSize.of(2000, 20_000);
+    String misses = list(count, i -> "WHEN id = %s THEN 'v%1$s'".formatted(i + 10), " ");
+    String few = list(100, i -> "WHEN id = %s THEN %1$s.5".formatted(i + 10), " ");
+    assertThat(
+            floe.rows(
+                """
+                SELECT CASE WHEN id = 1 THEN NULL %1$s WHEN id > 0 THEN 'last' ELSE 'none' END,
+                  CASE %2$s WHEN id = 7 THEN 0.5 %2$s WHEN id = 7 THEN 1.5 END,
+                  CASE %3$s WHEN id = 1 THEN 1 ELSE 2 END
+                FROM lite.t ORDER BY id
+                """
+                    .formatted(misses, few, few.replace(".5", ""))))
+        .containsExactly("null|null|1", "last|0.5|2", "none|null|2");
+  }
+
+  @Test
+  void largeOperandsNestedInEachOtherAreComputedOnce() throws Exception {
+    Client floe = twoRows();
+    String tests = list(20, i -> "id / 1 = " + (i + 10), " OR ");
+    String level = "CASE WHEN " + tests + " THEN %s ELSE ";
+    String texts =
+        list(150, i -> level.formatted("'x'") + "lower(", "") + "v" + ") END".repeat(150);
+    String decimals =
+        list(150, i -> level.formatted("0.5") + "abs(", "") + "id * 1.5" + ") END".repeat(150);
+    assertThat(floe.rows("SELECT " + texts + ", " + decimals + " FROM lite.t WHERE id > 0"))
+        .containsExactly("a|1.5", "b|10.5");
+  }
+
+  @Test
   void aTimeoutEndsPlanning() throws Exception {
     try (Statement statement = twoRows().connection().createStatement()) {
       statement.setQueryTimeout(1);

@@ -8,7 +8,9 @@ import io.floe.batch.Cancellation;
 import io.floe.sql.local.expression.LocalCalls;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptCluster;
@@ -36,6 +38,9 @@ final class RowExpressions {
   private final LocalCalls calls;
   private @Nullable Object[] row = {};
 
+  /** Counts the evaluations, so that a {@link Part} knows when its value is out of date. */
+  private long evaluation;
+
   RowExpressions(RelOptCluster cluster, RelDataType carriedRow) {
     this.cluster = cluster;
     this.rowType = carriedRow;
@@ -56,7 +61,10 @@ final class RowExpressions {
         groups(expressions.stream().map(this::split).toList(), 1).stream()
             .map(this::program)
             .toList();
-    return () -> programs.stream().flatMap(program -> Arrays.stream(program.get())).toArray();
+    return () -> {
+      evaluation++;
+      return programs.stream().flatMap(program -> Arrays.stream(program.get())).toArray();
+    };
   }
 
   /**
@@ -68,14 +76,7 @@ final class RowExpressions {
     }
     List<RexNode> operands = call.getOperands().stream().map(this::split).toList();
     if (call.isA(SqlKind.CASE) && operands.size() > 3) {
-      RexNode rest = Util.last(operands);
-      for (List<RexNode> branches : Lists.reverse(groups(Util.skipLast(operands), 2))) {
-        rest =
-            apart(
-                call.clone(
-                    call.getType(), Stream.concat(branches.stream(), Stream.of(rest)).toList()));
-      }
-      return rest;
+      return splitCase(call, operands);
     }
     if (call.isA(SqlKind.AND) || call.isA(SqlKind.OR)) {
       List<RexNode> parts =
@@ -98,6 +99,36 @@ final class RowExpressions {
                 .toList());
   }
 
+  /** Tries the runs of branches in a loop, since a chain of them would outgrow the stack. */
+  private RexNode splitCase(RexCall call, List<RexNode> operands) {
+    RelDataType nullable = cluster.getTypeFactory().createTypeWithNullability(call.getType(), true);
+    AtomicBoolean unmatched = new AtomicBoolean();
+    RexNode noMatch =
+        calls.supplied(
+            nullable,
+            () -> {
+              unmatched.set(true);
+              return null;
+            });
+    List<Supplier<@Nullable Object[]>> runs = new ArrayList<>();
+    List<List<RexNode>> groups = groups(Util.skipLast(operands), 2);
+    for (List<RexNode> branches : groups) {
+      RexNode otherwise = runs.size() == groups.size() - 1 ? Util.last(operands) : noMatch;
+      List<RexNode> run = Stream.concat(branches.stream(), Stream.of(otherwise)).toList();
+      runs.add(program(List.of(call.clone(nullable, run))));
+    }
+    Supplier<@Nullable Object[]> firstMatch =
+        () -> {
+          Iterator<Supplier<@Nullable Object[]>> untried = runs.iterator();
+          @Nullable Object[] value;
+          do {
+            value = untried.next().get();
+          } while (unmatched.getAndSet(false));
+          return value;
+        };
+    return calls.supplied(call.getType(), new Part(firstMatch));
+  }
+
   /** Cuts a list into runs that are small enough, each a multiple of that length. */
   private static List<List<RexNode>> groups(List<RexNode> parts, int length) {
     List<List<RexNode>> groups = new ArrayList<>();
@@ -114,8 +145,7 @@ final class RowExpressions {
   }
 
   private RexNode apart(RexNode part) {
-    Supplier<@Nullable Object[]> program = program(List.of(part));
-    return calls.supplied(part.getType(), () -> program.get()[0]);
+    return calls.supplied(part.getType(), new Part(program(List.of(part))));
   }
 
   private Supplier<@Nullable Object[]> program(List<RexNode> outputs) {
@@ -125,5 +155,28 @@ final class RowExpressions {
     RelNode current = new LocalScan(cluster, rowType, () -> Iterators.singletonIterator(row));
     CompiledProgram program = new CompiledProgram(Operators.generatedCalc(current, outputs, null));
     return () -> program.run().next();
+  }
+
+  /**
+   * A program's value, computed once in an evaluation. Generated code asks twice for a text or a
+   * decimal, first to test it for NULL, which would double the time at each level of nesting.
+   */
+  private final class Part implements Supplier<@Nullable Object> {
+    private final Supplier<@Nullable Object[]> program;
+    private long computedIn = -1;
+    private @Nullable Object value;
+
+    Part(Supplier<@Nullable Object[]> program) {
+      this.program = program;
+    }
+
+    @Override
+    public @Nullable Object get() {
+      if (computedIn != evaluation) {
+        value = program.get()[0];
+        computedIn = evaluation;
+      }
+      return value;
+    }
   }
 }
