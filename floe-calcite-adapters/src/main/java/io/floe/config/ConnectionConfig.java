@@ -70,10 +70,15 @@ public sealed interface ConnectionConfig {
     }
   }
 
-  /** A ClickHouse server, to read and to load. */
+  /**
+   * A ClickHouse server, to read and to load.
+   *
+   * @param nodes the URLs of its cluster's servers
+   */
   record ClickHouse(
       String name,
       URI url,
+      List<URI> nodes,
       String database,
       Login login,
       Options settings,
@@ -86,7 +91,20 @@ public sealed interface ConnectionConfig {
 
     @Override
     public ConnectionConfig named(String other) {
-      return new ClickHouse(other, url, database, login, settings, transport);
+      return new ClickHouse(other, url, nodes, database, login, settings, transport);
+    }
+
+    /** Whether its user has no password, and ClickHouse is to know it by its certificate. */
+    public boolean logsInByCertificate() {
+      return transport.certificate().isPresent()
+          && url.getScheme().equals("https")
+          && login.password().isEmpty()
+          && !login.user().equals("default");
+    }
+
+    /** The same connection to one of its nodes. */
+    public ClickHouse at(URI node) {
+      return new ClickHouse(name, node, List.of(), database, login, settings, transport);
     }
   }
 

@@ -5,7 +5,9 @@ import com.clickhouse.client.api.query.GenericRecord;
 import com.clickhouse.client.api.query.QuerySettings;
 import com.clickhouse.jdbc.ConnectionImpl;
 import com.clickhouse.jdbc.StatementImpl;
+import com.google.common.base.Stopwatch;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableMap;
 import io.floe.batch.Cancellation;
 import io.floe.batch.Cleanup;
@@ -57,7 +59,7 @@ public final class ClickHouseConnector implements AutoCloseable {
     this.config = config;
     this.errors = new ClickHouseErrors(config, redactor);
     this.retries = new ClickHouseRetries(config.transport());
-    this.trust = Suppliers.memoize(() -> TrustedCertificates.of(config));
+    this.trust = Suppliers.memoize(() -> TlsContext.of(config));
   }
 
   /**
@@ -71,7 +73,7 @@ public final class ClickHouseConnector implements AutoCloseable {
         Worker.run(
             cancellation,
             Duration.ZERO,
-            () -> retries.connecting(cancellation, () -> ping(connection)));
+            () -> retries.connecting(cancellation, () -> ping(connection, cancellation)));
       }
       hasAnswered = true;
       opening.handOver();
@@ -102,6 +104,10 @@ public final class ClickHouseConnector implements AutoCloseable {
     }
   }
 
+  ConnectionConfig.ClickHouse config() {
+    return config;
+  }
+
   public ClickHouseRetries retries() {
     return retries;
   }
@@ -111,11 +117,26 @@ public final class ClickHouseConnector implements AutoCloseable {
     return trust.get();
   }
 
-  private void ping(ConnectionImpl connection) {
-    try {
-      connection.getClient().queryAll("SELECT 1", quickly());
-    } catch (SQLException | RuntimeException e) {
-      throw errors.ofConnect(e);
+  /**
+   * A service that has gone idle accepts a connection at once, and answers when it has woken up.
+   */
+  private void ping(ConnectionImpl connection, Cancellation cancellation) {
+    Stopwatch waited = Stopwatch.createStarted();
+    while (true) {
+      try {
+        connection.getClient().queryAll("SELECT 1", quickly());
+        return;
+      } catch (SQLException | RuntimeException e) {
+        if (!ClickHouseErrors.isOfWakingUp(e)) {
+          throw errors.ofConnect(e);
+        }
+        if (waited.elapsed().compareTo(config.transport().timeout()) >= 0) {
+          throw errors.ofNeverWaking(e);
+        }
+        checkOpen();
+        cancellation.pause(
+            Comparators.min(waited.elapsed().dividedBy(4).plusMillis(100), Duration.ofSeconds(2)));
+      }
     }
   }
 
@@ -237,11 +258,23 @@ public final class ClickHouseConnector implements AutoCloseable {
     if (config.url().getHost() == null) {
       properties.put("http_header_HOST", config.url().getAuthority());
     }
+    transport
+        .proxyFor(config.url())
+        .ifPresent(
+            proxy -> {
+              properties.put("proxy_type", "HTTP");
+              properties.put("proxy_host", proxy.getHostString());
+              properties.put("proxy_port", String.valueOf(proxy.getPort()));
+            });
+    if (config.logsInByCertificate()) {
+      properties.remove("password");
+      properties.put("ssl_authentication", "true");
+    }
     properties.put("binary_string_support", "true");
     properties.put("connection_timeout", String.valueOf(transport.connectTimeout().toMillis()));
     properties.put("socket_timeout", String.valueOf(transport.timeout().toMillis()));
     properties.put("http_keep_alive_timeout", String.valueOf(KEEP_ALIVE.toMillis()));
-    // With these two given, the client sends no query of its own.
+    // With these two given, the client sends no query of its own. Nothing depends on their values.
     properties.put("server_time_zone", "UTC");
     properties.put("server_version", "26.7");
     return properties;

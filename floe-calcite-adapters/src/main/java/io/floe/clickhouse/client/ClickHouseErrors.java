@@ -13,6 +13,7 @@ import io.floe.error.Redactor;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.NoRouteToHostException;
+import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertificateException;
@@ -21,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import org.apache.hc.client5.http.ConnectTimeoutException;
@@ -28,8 +30,16 @@ import org.apache.hc.client5.http.ConnectTimeoutException;
 /** Turns ClickHouse's failures into coded errors that name the connection and hold no secret. */
 public record ClickHouseErrors(ConnectionConfig.ClickHouse config, Redactor redactor) {
   public static final int ACCESS_DENIED = 497;
+  public static final int SYNTAX_ERROR = 62;
+  public static final int UNKNOWN_TABLE = 60;
+  static final int READONLY = 164;
+  static final int SETTING_CONSTRAINT_VIOLATION = 452;
   private static final int UNKNOWN_DATABASE = 81;
   private static final Set<Integer> LOGIN_CODES = Set.of(192, 193, 194, 195, 516);
+
+  private static final Pattern STATUS =
+      Pattern.compile(
+          "(?:result status |Server returned '|HTTP/1\\.[01] )(\\d{3})|Proxy authentication required");
 
   /** How that port answers HTTP. */
   private static final Pattern NATIVE_PORT =
@@ -62,6 +72,7 @@ public record ClickHouseErrors(ConnectionConfig.ClickHouse config, Redactor reda
   public FloeException of(Throwable failure, UnaryOperator<String> censor) {
     return FloeException.within(failure)
         .or(() -> fromServer(failure).map(server -> refusal(server, censor)))
+        .or(() -> proxyRefusal(failure))
         .orElseGet(
             () -> {
               if (causedBy(
@@ -99,12 +110,24 @@ public record ClickHouseErrors(ConnectionConfig.ClickHouse config, Redactor reda
               + (port == null ? "usually 8123 for http and 8443 for https" : port));
     }
 
-    if (FloeException.within(failure).isPresent() || fromServer(failure).isPresent()) {
+    if (FloeException.within(failure).isPresent()
+        || fromServer(failure).isPresent()
+        || proxyRefusal(failure).isPresent()) {
       return of(failure, UnaryOperator.identity());
     }
     String problem =
-        "The connection %s could not reach ClickHouse at %s: %s"
-            .formatted(config.name(), config.url(), rootMessage(failure));
+        "The connection %s could not reach ClickHouse at %s%s: %s"
+            .formatted(
+                config.name(),
+                config.url(),
+                config
+                    .transport()
+                    .proxyFor(config.url())
+                    .map(
+                        proxy ->
+                            " through the proxy " + proxy.getHostString() + ":" + proxy.getPort())
+                    .orElse(""),
+                rootMessage(failure));
     return isDistrust(failure)
         ? new FloeException(
             ErrorCode.TLS_FAILED,
@@ -117,6 +140,60 @@ public record ClickHouseErrors(ConnectionConfig.ClickHouse config, Redactor reda
             "Check that the server is running, and that url has its scheme and HTTP port: usually"
                 + " 8123 for http, 8443 for https",
             new DatabaseFault(0, true, ""));
+  }
+
+  /**
+   * Whether the connection was accepted, and then stalled or said that nothing stands behind it
+   * yet.
+   */
+  static boolean isOfWakingUp(Throwable failure) {
+    return Set.of(502, 503, 504).contains(statusOf(failure))
+        || (causedBy(failure, SocketTimeoutException.class)
+            && !causedBy(failure, ConnectTimeoutException.class));
+  }
+
+  FloeException ofNeverWaking(Throwable failure) {
+    return new FloeException(
+        ErrorCode.CONNECTION_FAILED,
+        "The connection %s was accepted at %s, but ClickHouse did not answer within its timeout: %s"
+            .formatted(config.name(), config.url(), rootMessage(failure)),
+        "Check that url has the server's HTTP port, and raise timeout if the service needs longer to wake up");
+  }
+
+  /** Something in front of ClickHouse turned the request away, and would do so again. */
+  private Optional<FloeException> proxyRefusal(Throwable failure) {
+    int status = statusOf(failure);
+    if (status / 100 != 4 || status == 408 || status == 429 || status == 499) {
+      return Optional.empty();
+    }
+    boolean isOfTheLogin = status == 401 || status == 403 || status == 407;
+    return Optional.of(
+        new FloeException(
+            isOfTheLogin ? ErrorCode.LOGIN_REFUSED : ErrorCode.CONNECTION_FAILED,
+            "The connection %s was refused at %s with the HTTP status %s, by a proxy or another server than ClickHouse"
+                .formatted(config.name(), config.url(), status),
+            isOfTheLogin
+                ? "Check that it admits this host and the user " + config.login()
+                : status == 413 || status == 414
+                    ? "Raise its limit on the size of a request, or lower floe.batch_rows"
+                    : "Check the path and the port of url"));
+  }
+
+  /** Of an answer that is not ClickHouse's own, else 0. */
+  private static int statusOf(Throwable failure) {
+    for (Throwable cause : Throwables.getCausalChain(failure)) {
+      if (cause instanceof ServerException server) {
+        return server.getCode() == ServerException.CODE_UNKNOWN
+            ? server.getTransportProtocolCode()
+            : 0;
+      }
+      // The client and its HTTP library give some statuses in their words alone.
+      Matcher status = STATUS.matcher(String.valueOf(cause.getMessage()));
+      if (status.find()) {
+        return status.group(1) == null ? 407 : Integer.parseInt(status.group(1));
+      }
+    }
+    return 0;
   }
 
   private FloeException refusal(ServerException server, UnaryOperator<String> censor) {
@@ -147,6 +224,8 @@ public record ClickHouseErrors(ConnectionConfig.ClickHouse config, Redactor reda
         problem + message,
         switch (code) {
           case UNKNOWN_DATABASE -> "Create the database, or correct its name in the configuration";
+          case SETTING_CONSTRAINT_VIOLATION ->
+              "Take the constraint on that setting out of the profile of " + config.login();
           case ACCESS_DENIED -> "Grant the privilege to " + config.login();
           default -> "Correct the cause, then run the statement again";
         },

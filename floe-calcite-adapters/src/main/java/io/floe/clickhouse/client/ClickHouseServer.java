@@ -1,26 +1,22 @@
 package io.floe.clickhouse.client;
 
-import com.clickhouse.client.api.Client;
 import com.clickhouse.client.api.DataStreamWriter;
-import com.clickhouse.client.api.insert.InsertSettings;
-import com.clickhouse.data.ClickHouseFormat;
-import com.clickhouse.jdbc.ConnectionImpl;
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Lists;
 import io.floe.batch.Cancellation;
 import io.floe.batch.Cleanup;
 import io.floe.config.ConnectionConfig;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
-import io.floe.source.driver.QueryCanceller;
-import java.io.IOException;
-import java.sql.SQLException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -33,35 +29,114 @@ public final class ClickHouseServer implements AutoCloseable {
 
   /** With these it refuses a request before acting on it: names, structure, grants and quotas. */
   private static final Set<Integer> REFUSED_AT_THE_START =
-      Set.of(16, 36, 48, 60, 81, 115, 122, 164, 201, 202, 497, 516);
+      Set.of(16, 36, 48, 60, 62, 81, 115, 122, 164, 201, 202, 344, 452, 497, 516);
+
+  /** Below the minute after which many balancers close a silent connection. */
+  private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(15);
 
   private final ConnectionConfig.ClickHouse config;
   private final ClickHouseConnector connector;
-  private final ServerSettings settings = new ServerSettings(this);
-  private volatile @Nullable Clients clients;
+  private final ClickHouseClients clients;
+  private final ServerFeatures features;
+  private final ServerSettings settings;
+  private final List<ClickHouseServer> nodes;
+  private final @Nullable ServerPin pin;
+  private final Map<String, String> everyRequest;
 
-  /** The first sends batches, and the second statements. */
-  private record Clients(String url, ConnectionImpl batches, SqlClient statements)
-      implements AutoCloseable {
-    @Override
-    public void close() throws SQLException {
-      try (batches) {
-        statements.close();
-      }
-    }
+  /** It owns the connector. */
+  public ClickHouseServer(ClickHouseConnector connector) {
+    this.config = connector.config();
+    this.connector = connector;
+    this.clients = new ClickHouseClients(connector);
+    this.pin = null;
+    this.everyRequest = Map.of();
+    this.nodes =
+        config.nodes().stream()
+            .map(
+                url ->
+                    new ClickHouseServer(
+                        new ClickHouseConnector(config.at(url), connector.errors().redactor())))
+            .toList();
+    this.features = new ServerFeatures(this);
+    this.settings = new ServerSettings(this);
   }
 
-  public ClickHouseServer(ConnectionConfig.ClickHouse config, ClickHouseConnector connector) {
-    this.config = config;
-    this.connector = connector;
+  /** Another way to the same URL, which shares all that is open or known. */
+  private ClickHouseServer(
+      ClickHouseServer owner, @Nullable ServerPin pin, Map<String, String> everyRequest) {
+    this.config = owner.config;
+    this.connector = owner.connector;
+    this.clients = owner.clients;
+    this.features = owner.features;
+    this.settings = owner.settings;
+    this.nodes = owner.nodes;
+    this.pin = pin;
+    this.everyRequest = everyRequest;
   }
 
   public ConnectionConfig.ClickHouse config() {
     return config;
   }
 
+  public ServerFeatures features() {
+    return features;
+  }
+
   public ServerSettings settings() {
     return settings;
+  }
+
+  /** The servers of the connection's {@code nodes}. */
+  public List<ClickHouseServer> nodes() {
+    return nodes;
+  }
+
+  /** Forgets all that it has learnt of its servers. */
+  public void refresh() {
+    features.forget();
+    settings.forget();
+    nodes.forEach(ClickHouseServer::refresh);
+  }
+
+  /** Where a balancer leads to several servers, the one that answers next. */
+  public ClickHouseServer oneServer(Cancellation cancellation) {
+    return pin == null && features.servers(cancellation).size() > 1
+        ? pinnedTo(row("SELECT " + ServerPin.SERVER_ID, cancellation).get(0))
+        : this;
+  }
+
+  /** For a table that is the same on all of them. */
+  public ClickHouseServer anyServer() {
+    return new ClickHouseServer(this, null, everyRequest);
+  }
+
+  /** The same, with reads that see all that any of them has confirmed. */
+  public ClickHouseServer anyServerInSequence() {
+    return new ClickHouseServer(this, null, Map.of("select_sequential_consistency", "1"));
+  }
+
+  /** Each server that has been seen to answer the URL, unless it is pinned to one. */
+  public List<ClickHouseServer> everyServer(Cancellation cancellation) {
+    List<String> servers = features.servers(cancellation);
+    return pin == null && servers.size() > 1
+        ? Lists.transform(servers, this::pinnedTo)
+        : List.of(this);
+  }
+
+  /** Whether it is one of several servers that answer the URL. */
+  public boolean isPinned() {
+    return pin != null;
+  }
+
+  public ServerAddress address(Cancellation cancellation) {
+    return new ServerAddress(
+        config.url().toString(),
+        pin == null ? features.servers(cancellation).get(0) : pin.server(),
+        pin != null);
+  }
+
+  ClickHouseServer pinnedTo(String server) {
+    return new ClickHouseServer(this, new ServerPin(config, clients, server), everyRequest);
   }
 
   /**
@@ -71,7 +146,7 @@ public final class ClickHouseServer implements AutoCloseable {
     Map<String, String> parameters = new HashMap<>(given);
     parameters.put(SqlClient.FORMAT, "Null");
     try {
-      attended(sql, connector.unlogged(parameters), cancellation);
+      attended(sql, newQueryId(), parameters, cancellation);
     } catch (FloeException e) {
       throw e.code() == ErrorCode.CONNECTION_LOST
           ? new FloeException(
@@ -83,16 +158,10 @@ public final class ClickHouseServer implements AutoCloseable {
   }
 
   @Override
-  public synchronized void close() {
-    connector.close();
-    Clients open = clients;
-    clients = null;
-    if (open != null) {
-      try {
-        open.close();
-      } catch (SQLException e) {
-        throw connector.explain(e);
-      }
+  public void close() {
+    try (Cleanup all = new Cleanup()) {
+      all.own(clients);
+      nodes.forEach(all::own);
     }
   }
 
@@ -100,6 +169,7 @@ public final class ClickHouseServer implements AutoCloseable {
   public static boolean didNothing(FloeException failure) {
     return failure.code() == ErrorCode.CONNECTION_FAILED
         || failure.code() == ErrorCode.TLS_FAILED
+        || failure.code() == ErrorCode.LOGIN_REFUSED
         || REFUSED_AT_THE_START.contains(failure.fault().number());
   }
 
@@ -160,6 +230,20 @@ public final class ClickHouseServer implements AutoCloseable {
         sql, Map.of("query_id", queryId), Optional.empty(), cancellation, UnaryOperator.identity());
   }
 
+  /** As {@link #query}, on a connection of its own, for which a balancer chooses a server anew. */
+  List<String> rowFromAnyServer(String sql, Cancellation cancellation) {
+    return retrying(
+            cancellation,
+            () ->
+                clients.send(
+                    sql,
+                    Map.of(SqlClient.CLOSE, ""),
+                    Optional.empty(),
+                    cancellation,
+                    UnaryOperator.identity()))
+        .get(0);
+  }
+
   /** Never cancelled. */
   public List<List<String>> once(String sql) {
     return once(sql, newQueryId(), new Cancellation());
@@ -205,18 +289,20 @@ public final class ClickHouseServer implements AutoCloseable {
    */
   public List<List<String>> work(
       String sql, Map<String, String> pinned, Cancellation cancellation) {
-    return attended(sql, settings.thoseKnown(pinned, cancellation), cancellation);
+    return work(sql, newQueryId(), pinned, cancellation);
+  }
+
+  /** The same under that id. */
+  public List<List<String>> work(
+      String sql, String queryId, Map<String, String> pinned, Cancellation cancellation) {
+    return attended(sql, queryId, features.thoseKnown(pinned, cancellation), cancellation);
   }
 
   private List<List<String>> attended(
-      String sql, Map<String, String> given, Cancellation cancellation) {
-    String queryId = newQueryId();
-    Map<String, String> parameters = new HashMap<>(given);
+      String sql, String queryId, Map<String, String> given, Cancellation cancellation) {
+    Map<String, String> parameters = new HashMap<>(connector.unlogged(given));
     parameters.put("query_id", queryId);
-    parameters.put("send_progress_in_http_headers", "1");
-    parameters.put(
-        "http_headers_progress_interval_ms",
-        String.valueOf(config.transport().timeout().toMillis() / 3));
+    parameters.putAll(progressReports(cancellation));
     try {
       return request(
           sql, parameters, Optional.empty(), cancellation, ClickHouseErrors::withoutValues);
@@ -224,10 +310,27 @@ public final class ClickHouseServer implements AutoCloseable {
       if (e.fault().number() == 0) {
         ClickHouseConnector.tryToKill(
             cancellation,
-            () -> once("KILL QUERY WHERE query_id = " + Sql.text(queryId) + " ASYNC"));
+            () ->
+                everyServer(new Cancellation())
+                    .forEach(
+                        one ->
+                            one.once(
+                                "KILL QUERY WHERE query_id = " + Sql.text(queryId) + " ASYNC")));
       }
       throw e;
     }
+  }
+
+  private Map<String, String> progressReports(Cancellation cancellation) {
+    Duration interval =
+        Comparators.min(config.transport().timeout().dividedBy(3), PROGRESS_INTERVAL);
+    return features.thoseChangeable(
+        Map.of(
+            "send_progress_in_http_headers",
+            "1",
+            "http_headers_progress_interval_ms",
+            String.valueOf(interval.toMillis())),
+        cancellation);
   }
 
   /**
@@ -240,26 +343,10 @@ public final class ClickHouseServer implements AutoCloseable {
       DataStreamWriter batch,
       Map<String, String> batchSettings,
       Cancellation cancellation) {
-    cancellation.check();
-    String id = newQueryId();
-    InsertSettings request = new InsertSettings().setQueryId(id);
-    connector.unlogged(batchSettings).forEach(request::serverSetting);
-    String target = table.sql() + " " + columns;
-    Client client = batchClient(cancellation);
-    // The cancel is repeated, since it does nothing before the request has started.
-    new QueryCanceller(cancellation, () -> client.cancelTransportRequest(id), () -> {})
-        .during(
-            () -> {
-              try {
-                client
-                    .insert(target, onlyOnce(batch), ClickHouseFormat.ArrowStream, request)
-                    .get()
-                    .close();
-                return true;
-              } catch (Exception e) {
-                throw connector.errors().of(e, ClickHouseErrors::withoutValues);
-              }
-            });
+    routed(
+        connector.unlogged(batchSettings),
+        cancellation,
+        all -> clients.insert(table.sql() + " " + columns, batch, all, cancellation));
   }
 
   /** Whether the server has been up since before that moment. */
@@ -274,65 +361,16 @@ public final class ClickHouseServer implements AutoCloseable {
       Optional<SqlClient.ExternalTable> table,
       Cancellation cancellation,
       UnaryOperator<String> censor) {
-    cancellation.check();
-    try {
-      return clients(cancellation).statements.send(sql, parameters, table, cancellation);
-    } catch (IOException | RuntimeException e) {
-      throw connector.errors().of(e, censor);
-    }
+    return routed(
+        parameters, cancellation, all -> clients.send(sql, all, table, cancellation, censor));
   }
 
-  /**
-   * After a 429 or 503 the client sends a request again, whatever its settings. That one gets no
-   * rows.
-   */
-  private static DataStreamWriter onlyOnce(DataStreamWriter batch) {
-    AtomicBoolean written = new AtomicBoolean();
-    return out -> {
-      if (written.getAndSet(true)) {
-        throw new IOException("HTTP status 429 or 503");
-      }
-      batch.onOutput(out);
-    };
-  }
-
-  private Client batchClient(Cancellation cancellation) {
-    try {
-      return clients(cancellation).batches.getClient();
-    } catch (SQLException e) {
-      throw connector.explain(e);
-    }
-  }
-
-  /**
-   * It holds no lock while it waits for the server, so that a close or a cancel never waits with
-   * it.
-   */
-  private Clients clients(Cancellation cancellation) {
-    Clients open = clients;
-    if (open != null && open.url.equals(connector.url())) {
-      return open;
-    }
-    try (Cleanup opening = new Cleanup()) {
-      Clients fresh =
-          new Clients(
-              connector.url(),
-              opening.own(connector.connect(cancellation)),
-              opening.own(new SqlClient(config, connector::trust)));
-      synchronized (this) {
-        connector.checkOpen();
-        Clients known = clients;
-        if (known != null && known.url.equals(fresh.url)) {
-          return known;
-        }
-        clients = fresh;
-        opening.handOver();
-        // The host has a new address.
-        if (known != null) {
-          opening.own(known);
-        }
-        return fresh;
-      }
-    }
+  private <T> T routed(
+      Map<String, String> parameters,
+      Cancellation cancellation,
+      Function<Map<String, String>, T> send) {
+    Map<String, String> all = new HashMap<>(parameters);
+    all.putAll(everyRequest);
+    return pin == null ? send.apply(all) : pin.send(all, cancellation, send);
   }
 }

@@ -40,7 +40,7 @@ public final class JsonSettings {
   public static Map<String, String> of(
       List<Column> columns, ClickHouseServer server, Cancellation cancellation) {
     return columns.stream().anyMatch(column -> column.type().holdsJson())
-        ? server.settings().thoseKnown(PINNED, cancellation)
+        ? server.features().thoseKnown(PINNED, cancellation)
         : Map.of();
   }
 }

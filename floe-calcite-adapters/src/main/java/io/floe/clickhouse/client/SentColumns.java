@@ -41,7 +41,7 @@ public final class SentColumns {
       List<Column> columns, ClickHouseServer server, Cancellation cancellation) {
     Map<String, String> settings = new HashMap<>(JsonSettings.of(columns, server, cancellation));
     if (hasVariant(columns)) {
-      settings.putAll(server.settings().thoseKnown(PINNED, cancellation));
+      settings.putAll(server.features().thoseKnown(PINNED, cancellation));
     }
     return settings;
   }

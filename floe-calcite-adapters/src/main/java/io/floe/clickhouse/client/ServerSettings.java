@@ -1,7 +1,5 @@
 package io.floe.clickhouse.client;
 
-import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Maps;
 import io.floe.batch.Cancellation;
 import io.floe.config.option.SettingTemplate;
 import io.floe.error.ErrorCode;
@@ -9,13 +7,13 @@ import io.floe.error.FloeException;
 import io.floe.error.Spelling;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Asks a server which settings and values it accepts, and keeps the answers for the session. */
 public final class ServerSettings {
   private final ClickHouseServer server;
   private final Set<Map.Entry<String, String>> accepted = ConcurrentHashMap.newKeySet();
-  private volatile Set<String> names = Set.of();
 
   ServerSettings(ClickHouseServer server) {
     this.server = server;
@@ -35,18 +33,36 @@ public final class ServerSettings {
         });
   }
 
-  public void forget() {
-    accepted.clear();
-    names = Set.of();
+  /** Whether a setting was refused for the user's profile, and not for its name or value. */
+  private static boolean isLocked(FloeException refusal) {
+    return refusal.fault().number() == ClickHouseErrors.READONLY
+        || refusal.fault().number() == ClickHouseErrors.SETTING_CONSTRAINT_VIOLATION;
   }
 
-  /** Leaves out what an older server does not have, and so does not need. */
-  public Map<String, String> thoseKnown(Map<String, String> settings, Cancellation cancellation) {
-    return Maps.filterKeys(settings, names(cancellation)::contains);
+  /** As {@link #check}, but leaves out what a read-only user may not change. */
+  public Map<String, String> thoseAllowed(Map<String, String> settings, Cancellation cancellation) {
+    Map<String, String> allowed = new TreeMap<>();
+    settings.forEach(
+        (name, value) -> {
+          try {
+            check(Map.of(name, value), cancellation);
+            allowed.put(name, value);
+          } catch (FloeException e) {
+            if (e.fault().number() != ClickHouseErrors.READONLY) {
+              throw e;
+            }
+          }
+        });
+    return allowed;
+  }
+
+  void forget() {
+    accepted.clear();
   }
 
   private void check(String name, String value, Cancellation cancellation) {
-    boolean isKnown = names(cancellation).contains(name);
+    Set<String> names = server.features().settingNames(cancellation);
+    boolean isKnown = names.contains(name);
     if (isKnown && SettingTemplate.isIn(value)) {
       return;
     }
@@ -60,21 +76,14 @@ public final class ServerSettings {
           ? new FloeException(
               ErrorCode.BAD_OPTION,
               "The setting clickhouse." + name + " cannot take that value. " + e.problem(),
-              "See its type in system.settings")
+              isLocked(e)
+                  ? "Leave it out, or allow it in the profile of " + server.config().login()
+                  : "See its type in system.settings",
+              e.fault())
           : new FloeException(
               ErrorCode.BAD_OPTION,
               "The connection " + server.config().name() + " has no ClickHouse setting " + name,
               Spelling.suggest(name, names));
     }
-  }
-
-  private Set<String> names(Cancellation cancellation) {
-    if (names.isEmpty()) {
-      names =
-          server.query("SELECT name FROM system.settings", cancellation).stream()
-              .map(row -> row.get(0))
-              .collect(ImmutableSet.toImmutableSet());
-    }
-    return names;
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.clickhouse.client.api.DataStreamWriter;
 import com.clickhouse.client.api.ServerException;
+import com.google.common.collect.Maps;
 import io.floe.batch.Cancellation;
 import io.floe.config.ConnectionConfig;
 import io.floe.config.Login;
@@ -29,6 +30,7 @@ import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.ContentType;
 import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.HttpStatus;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.io.entity.StringEntity;
@@ -44,6 +46,10 @@ import org.apache.hc.core5.util.Timeout;
  */
 public final class SqlClient implements AutoCloseable {
   static final String FORMAT = "default_format";
+
+  /** Among a request's parameters, it has the connection closed afterwards. It is not sent. */
+  static final String CLOSE = "Connection: close";
+
   private static final String ROWS = "JSONCompactStringsEachRow";
   private static final int LONGEST_ERROR = 16_384;
 
@@ -79,6 +85,11 @@ public final class SqlClient implements AutoCloseable {
     this.http =
         HttpClients.custom()
             .setConnectionManager(pool.build())
+            .setProxy(
+                transport
+                    .proxyFor(config.url())
+                    .map(proxy -> new HttpHost(proxy.getHostString(), proxy.getPort()))
+                    .orElse(null))
             .disableAutomaticRetries()
             .disableRedirectHandling()
             .disableCookieManagement()
@@ -107,7 +118,7 @@ public final class SqlClient implements AutoCloseable {
     if (wantsRows) {
       request.addParameter(FORMAT, ROWS);
     }
-    parameters.forEach(request::addParameter);
+    Maps.filterKeys(parameters, name -> !name.equals(CLOSE)).forEach(request::addParameter);
     table.ifPresent(sent -> sent.settings.forEach(request::addParameter));
     table.ifPresent(
         sent ->
@@ -117,11 +128,19 @@ public final class SqlClient implements AutoCloseable {
                 .addParameter(sent.name + "_structure", sent.structure));
     HttpPost post = new HttpPost(config.url().resolve(request.build().getRequestUri()));
     Login login = config.login();
-    post.setHeader(
-        "Authorization",
-        "Basic "
-            + Base64.getEncoder()
-                .encodeToString((login.user() + ":" + login.password()).getBytes(UTF_8)));
+    if (config.logsInByCertificate()) {
+      post.setHeader("X-ClickHouse-User", login.user());
+      post.setHeader("X-ClickHouse-SSL-Certificate-Auth", "on");
+    } else {
+      post.setHeader(
+          "Authorization",
+          "Basic "
+              + Base64.getEncoder()
+                  .encodeToString((login.user() + ":" + login.password()).getBytes(UTF_8)));
+    }
+    if (parameters.containsKey(CLOSE)) {
+      post.setHeader("Connection", "close");
+    }
     post.setEntity(
         table.isEmpty()
             ? new StringEntity(sql, UTF_8)
@@ -154,7 +173,11 @@ public final class SqlClient implements AutoCloseable {
           "");
     }
     if (response.getCode() != HttpStatus.SC_OK) {
-      throw new IOException("HTTP status " + response.getCode());
+      throw new ServerException(
+          ServerException.CODE_UNKNOWN,
+          "HTTP status " + response.getCode(),
+          response.getCode(),
+          "");
     }
     return wantsRows ? JsonRows.read(body) : List.of();
   }

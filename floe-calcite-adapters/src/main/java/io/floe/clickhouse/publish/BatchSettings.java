@@ -81,7 +81,7 @@ final class BatchSettings {
                     SettingTemplate.parse(name, value)
                         .resolve(
                             context.runId(), index, column -> firstValue(batch, name, column))));
-    settings.putAll(request.server().settings().thoseKnown(PINNED, context.cancellation()));
+    settings.putAll(request.server().features().thoseKnown(PINNED, context.cancellation()));
     settings.putAll(
         SentColumns.settings(request.columns(), request.server(), context.cancellation()));
     // With no token, a table that has a window would take equal batches for one.

@@ -1,11 +1,15 @@
 package io.floe.config.yaml;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.CharMatcher;
 import io.floe.config.ConnectionConfig;
 import io.floe.config.Login;
 import io.floe.config.TransportOptions;
 import io.floe.config.option.Keywords;
 import io.floe.config.option.Options;
+import java.net.InetSocketAddress;
+import java.net.ProxySelector;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
@@ -13,12 +17,19 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads a {@code clickhouse} block. */
 record ClickHouseBlock(Credentials credentials) {
   static final AllowedKeys KEYS =
       AllowedKeys.of(
           "url",
+          "nodes",
+          "proxy",
+          "client_certificate",
+          "client_certificate_password",
           "database",
           "credentials",
           "settings",
@@ -26,6 +37,9 @@ record ClickHouseBlock(Credentials credentials) {
           "connect_timeout",
           "timeout",
           "compression");
+
+  private static final Pattern PROXY =
+      Pattern.compile("(?i)http://([\\w.-]+|\\[[\\da-f:]+])(?::(\\d{1,5}))?/?");
 
   static Options settings(YamlSection block, String origin) {
     Options settings = Options.NONE;
@@ -42,22 +56,63 @@ record ClickHouseBlock(Credentials credentials) {
 
   ConnectionConfig read(String name, YamlSection block, Options settings) {
     URI url = url(block.require("url"));
-    if (url.getScheme().equals("http")) {
-      block.forbid(List.of("ca_file"), "ca_file needs an https URL");
+    List<URI> nodes = block.list("nodes").stream().map(ClickHouseBlock::url).distinct().toList();
+    if (Stream.concat(Stream.of(url), nodes.stream())
+        .allMatch(one -> one.getScheme().equals("http"))) {
+      for (String key : List.of("ca_file", "client_certificate")) {
+        block.forbid(List.of(key), key + " needs an https URL");
+      }
     }
     TransportOptions transport =
         new TransportOptions(
             block.get("ca_file").map(YamlValue::asPath),
+            certificate(block),
+            block.get("proxy").flatMap(ClickHouseBlock::proxy),
             block.get("connect_timeout").map(YamlValue::duration).orElse(Duration.ofSeconds(10)),
             block.get("timeout").map(YamlValue::duration).orElse(Duration.ofMinutes(5)),
             compression(block, url));
     return new ConnectionConfig.ClickHouse(
         name,
         url,
+        nodes,
         block.name("database", "default"),
         credentials.of(block).orElse(new Login("default", "")),
         settings,
         transport);
+  }
+
+  private Optional<TransportOptions.ClientCertificate> certificate(YamlSection block) {
+    Optional<YamlValue> file = block.get("client_certificate");
+    if (file.isEmpty()) {
+      block.forbid(List.of("client_certificate_password"), "it needs client_certificate");
+    }
+    return file.map(
+        path ->
+            new TransportOptions.ClientCertificate(
+                path.asPath(),
+                block.get("client_certificate_password").map(credentials::secret).orElse("")));
+  }
+
+  private static Optional<ProxySelector> proxy(YamlValue value) {
+    String text = value.text().strip();
+    if (text.equalsIgnoreCase("system")) {
+      return Optional.ofNullable(ProxySelector.getDefault());
+    }
+    if (text.isEmpty() || text.equalsIgnoreCase("none")) {
+      return Optional.empty();
+    }
+    if (text.contains("@")) {
+      throw value.unsupported(
+          "A login for the proxy", "Use a proxy that admits this host without one");
+    }
+    Matcher url = PROXY.matcher(text);
+    if (!url.matches() || Integer.parseInt(requireNonNullElse(url.group(2), "80")) > 65_535) {
+      throw value.invalid("not an HTTP proxy's URL", "Write http://host:3128, system or none");
+    }
+    return Optional.of(
+        ProxySelector.of(
+            InetSocketAddress.createUnresolved(
+                url.group(1), Integer.parseInt(requireNonNullElse(url.group(2), "80")))));
   }
 
   private static TransportOptions.Compression compression(YamlSection block, URI url) {

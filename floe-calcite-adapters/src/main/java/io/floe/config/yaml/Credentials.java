@@ -12,11 +12,13 @@ final class Credentials {
   private static final AllowedKeys LOGIN = AllowedKeys.of("user", "password");
 
   private final Variables variables;
+  private final Consumer<String> writtenSecrets;
   private final Map<String, YamlSection> entries = new LinkedHashMap<>();
 
   /** The last argument is told the key path of each password that stands in the file itself. */
   Credentials(YamlSection top, Variables variables, Consumer<String> writtenSecrets) {
     this.variables = variables;
+    this.writtenSecrets = writtenSecrets;
     top.named("credentials")
         .forEach(
             (name, value) -> {
@@ -28,12 +30,7 @@ final class Credentials {
               }
               YamlSection login = value.section(LOGIN);
               login.require("user");
-              login
-                  .get("password")
-                  .filter(
-                      password ->
-                          !password.literal().isEmpty() && Variables.isLiteral(password.literal()))
-                  .ifPresent(password -> writtenSecrets.accept(password.path()));
+              login.get("password").ifPresent(this::noteIfWritten);
               entries.put(name, login);
             });
   }
@@ -41,6 +38,19 @@ final class Credentials {
   /** The login that a connection's block names. */
   Optional<Login> of(YamlSection block) {
     return block.get("credentials").map(this::named);
+  }
+
+  /** A password that stands outside the block. */
+  String secret(YamlValue password) {
+    noteIfWritten(password);
+    variables.addSecret(password.text());
+    return password.text();
+  }
+
+  private void noteIfWritten(YamlValue password) {
+    if (!password.literal().isEmpty() && Variables.isLiteral(password.literal())) {
+      writtenSecrets.accept(password.path());
+    }
   }
 
   private Login named(YamlValue reference) {

@@ -41,7 +41,7 @@ public final class Database implements AutoCloseable {
     if (config instanceof ConnectionConfig.ClickHouse clickHouse) {
       ClickHouseConnector connector = new ClickHouseConnector(clickHouse, redactor);
       source = new ClickHouseSource(connector);
-      server = new ClickHouseServer(clickHouse, connector);
+      server = new ClickHouseServer(connector);
     } else {
       source =
           config instanceof ConnectionConfig.Odbc odbc
@@ -90,7 +90,7 @@ public final class Database implements AutoCloseable {
   /** Forgets all that it has learnt of the database. */
   public void refresh() {
     Optional.ofNullable(source).ifPresent(Source::refresh);
-    server().ifPresent(known -> known.settings().forget());
+    server().ifPresent(ClickHouseServer::refresh);
   }
 
   SourceReader reader(Map<String, String> settings, Optional<Integer> fetchSize) {
