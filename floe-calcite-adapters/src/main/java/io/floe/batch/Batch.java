@@ -1,5 +1,6 @@
 package io.floe.batch;
 
+import java.util.BitSet;
 import java.util.List;
 import org.apache.arrow.vector.FieldVector;
 
@@ -8,6 +9,15 @@ public record Batch(List<FieldVector> vectors, int rows) implements AutoCloseabl
   @Override
   public void close() {
     vectors.forEach(FieldVector::close);
+  }
+
+  /** A copy of those rows. It shares their memory if they are all the rows. */
+  public Batch filter(BitSet kept) {
+    RowSelection selection = new RowSelection(kept);
+    try (BatchBuilder some = new BatchBuilder()) {
+      vectors.forEach(vector -> some.addRows(vector, selection));
+      return some.finish(selection.count());
+    }
   }
 
   /** Those columns, which share their memory with these. */

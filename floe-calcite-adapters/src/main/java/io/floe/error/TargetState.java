@@ -7,7 +7,7 @@ import java.util.Locale;
 public enum TargetState {
   UNTOUCHED,
   PUBLISHED,
-  /** The target has changed, and certainly lacks some of the rows. */
+  /** Some of the publication has taken effect, and the rest has not, or is not confirmed. */
   PARTIAL,
   /** A request that changes the target may have been sent, and its outcome is not known. */
   UNKNOWN;

@@ -1,7 +1,7 @@
 package io.floe.ledger;
 
 import io.floe.batch.Cancellation;
-import io.floe.clickhouse.publish.StagingRecord;
+import io.floe.clickhouse.staging.StagingRecord;
 import io.floe.config.FloeConfig;
 import io.floe.error.TargetState;
 import java.time.Instant;
@@ -29,7 +29,7 @@ public interface Ledger {
   /** Streams an entity's rejects, also while its run is still writing them. */
   RejectReader rejects(RunRecord record);
 
-  /** Removes the runs that finished before that moment, and returns how many. */
+  /** Removes the runs that finished before that moment and have no intent, and returns how many. */
   int purge(Instant before, Cancellation cancellation);
 
   /** Waits until no other load has the table's turn, and holds it until the result is closed. */
@@ -40,6 +40,20 @@ public interface Ledger {
    * the sweeper returns true.
    */
   void sweep(Predicate<List<StagingRecord>> sweeper);
+
+  /** Returns once it would survive a loss of power. It replaces the one of the same id. */
+  void storeIntent(Intent intent);
+
+  /** Those of running loads too. */
+  List<Intent> intents();
+
+  void removeIntent(Intent intent);
+
+  /** What a user deletes to give an intent up. */
+  String locationOf(Intent intent);
+
+  /** Replaces the record of a load that has ended. The caller has the table's turn. */
+  void settle(RunRecord record);
 
   /** Absent if the key is free on that target. */
   Optional<LoadKeyUse> loadKey(TargetId target, String key);

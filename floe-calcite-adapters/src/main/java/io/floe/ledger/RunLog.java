@@ -1,6 +1,6 @@
 package io.floe.ledger;
 
-import io.floe.clickhouse.publish.StagingLog;
+import io.floe.clickhouse.staging.StagingLog;
 import java.util.List;
 
 /** Writes one statement's run, of one entity or several, into a {@link Ledger}. */

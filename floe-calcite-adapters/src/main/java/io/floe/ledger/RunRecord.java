@@ -87,6 +87,33 @@ public record RunRecord(
         next);
   }
 
+  /** As it reads once a later run has finished its publication. */
+  public RunRecord published() {
+    Counts counts = progress.counts;
+    return with(
+        new Progress(
+            RunStatus.ofPublished(counts.rejectedTotal, counts.warningsTotal),
+            TargetState.PUBLISHED,
+            counts,
+            progress.violations,
+            now(),
+            null));
+  }
+
+  /**
+   * As it reads once a later run has found that it changed nothing, or that this cannot be told.
+   */
+  public RunRecord settled(TargetState state, String error) {
+    Counts all = progress.counts;
+    Counts counts =
+        state == TargetState.UNTOUCHED
+            ? new Counts(all.rowsTotal, 0, all.rejectedTotal, all.warningsTotal, all.errorsTotal)
+            : all;
+    return with(
+        new Progress(
+            RunStatus.FAILED, state, counts, progress.violations, progress.finishedAt, error));
+  }
+
   /** As it reads once its lease has ended with no outcome stored. */
   public RunRecord died(Instant lastSeen) {
     String error =
@@ -97,7 +124,9 @@ public record RunRecord(
                     progress.targetState,
                     progress.targetState == TargetState.UNTOUCHED
                         ? "Run the load again."
-                        : "Look for the rows in " + target + " before loading them again.");
+                        : "CALL floe.recover() settles a staged load. If the state stays so, look for the rows in "
+                            + target
+                            + " before loading them again.");
     return with(
         new Progress(
             RunStatus.FAILED,

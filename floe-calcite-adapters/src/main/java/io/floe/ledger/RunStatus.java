@@ -13,6 +13,11 @@ public enum RunStatus {
   SUCCESS,
   SKIPPED;
 
+  /** Of a load that ran to its end. */
+  public static RunStatus ofPublished(long rejected, long warnings) {
+    return rejected > 0 ? REJECTED : warnings > 0 ? SUCCESS_WITH_WARNINGS : SUCCESS;
+  }
+
   public boolean isFailure() {
     return this == FAILED || this == ABORTED;
   }

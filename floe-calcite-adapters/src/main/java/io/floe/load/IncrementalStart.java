@@ -7,7 +7,7 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.Comparators;
 import io.floe.batch.Cancellation;
 import io.floe.batch.CellReader;
-import io.floe.clickhouse.table.MaxValueQuery;
+import io.floe.clickhouse.probe.MaxValueQuery;
 import io.floe.clickhouse.table.WriteRequest;
 import io.floe.config.Entity;
 import io.floe.config.Watermark;

@@ -5,7 +5,9 @@ import com.google.common.collect.Maps;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
 import io.floe.batch.Violation;
+import io.floe.clickhouse.client.ClickHouseErrors;
 import io.floe.clickhouse.publish.Publication;
+import io.floe.clickhouse.publish.PublishStrategy;
 import io.floe.config.option.Severity;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
@@ -13,15 +15,18 @@ import io.floe.error.TargetState;
 import io.floe.gate.rule.Contract;
 import io.floe.gate.rule.Rules;
 import io.floe.gate.rule.Tally;
+import io.floe.ledger.Intent;
 import io.floe.ledger.Report;
 import io.floe.ledger.RunRecord;
 import io.floe.ledger.SchemaMismatch;
+import io.floe.ledger.TargetId;
 import io.floe.type.Column;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Runs one plan: takes the table's turn, stages, publishes, and records how that ended. */
 final class Load {
@@ -34,6 +39,10 @@ final class Load {
   private final Publication publication;
   private final Quarantine quarantine;
   private final PublishStep publishing;
+  private final Recovery recovery;
+  private final Cleanup turn = new Cleanup();
+  private boolean hasTurn;
+  private boolean restarts;
 
   /** Only a failure while the source is read may start the load again. */
   private boolean isReading;
@@ -54,20 +63,18 @@ final class Load {
     this.publication = publications.open(plan.strategy(), execution);
     this.quarantine = new Quarantine(plan, context, recorder, publications);
     this.publishing = new PublishStep(plan, run, recorder, publication);
+    this.recovery =
+        new Recovery(
+            context, Lists.transform(plan.strategies(), strategy -> strategy.request().server()));
   }
 
   /** Returns nothing if the load is to start again. */
   Optional<RunRecord> run() {
-    boolean restarts = false;
-
-    try (Cleanup turn = new Cleanup()) {
+    try (turn) {
       try {
         recorder.start();
         if (!plan.isDryRun()) {
-          if (plan.takesTurns()) {
-            turn.own(context.ledger().awaitTurn(plan.target(), execution.cancellation()));
-          }
-          publications.sweep();
+          settleEarlierRuns();
         }
         publishing
             .runThatPublishedTheKey()
@@ -84,13 +91,39 @@ final class Load {
         }
         restarts = true;
       } finally {
-        end(restarts);
+        end();
       }
     }
     return restarts ? Optional.empty() : Optional.of(recorder.record());
   }
 
-  private void end(boolean restarts) {
+  private void settleEarlierRuns() {
+    // Before this load's own turn, so that it never holds two.
+    for (PublishStrategy strategy : plan.strategies()) {
+      TargetId target = TargetId.of(strategy.request());
+      if (recovery.isNeededFor(target)) {
+        try (Cleanup briefly = new Cleanup()) {
+          briefly.own(context.ledger().awaitTurn(target, execution.cancellation()));
+          recovery.recover(target);
+        }
+      }
+    }
+    if (plan.takesTurns()) {
+      takeTurn();
+    }
+    recovery.sweep();
+  }
+
+  /** The load that had it before may have stopped half way. */
+  private void takeTurn() {
+    if (!hasTurn) {
+      turn.own(context.ledger().awaitTurn(plan.target(), execution.cancellation()));
+      hasTurn = true;
+      recovery.recover(plan.target());
+    }
+  }
+
+  private void end() {
     if (restarts) {
       publications.discard();
       recorder.discard();
@@ -105,22 +138,73 @@ final class Load {
   private void stageAndPublish() {
     judge(plan.mismatch());
     execution.startLoad();
+    checkServers();
     publication.begin();
     ProbedConstraints constraints = new ProbedConstraints(plan, publication, execution);
-    isReading = true;
-    StageTask.of(
-            plan, constraints.ifAny(), recorder.tally(), quarantine, recorder::progress, execution)
-        .runInto(constraints::send);
-    isReading = false;
+    try (KeyCheck keys = new KeyCheck(plan, tries.replaced(), execution)) {
+      isReading = true;
+      StageTask.of(
+              plan,
+              keys.targetKeys(),
+              constraints.ifAny(),
+              recorder.tally(),
+              quarantine,
+              recorder::progress,
+              execution)
+          .runInto(
+              accepted -> {
+                constraints.send(accepted);
+                keys.add(accepted);
+              });
+      isReading = false;
+      Optional<Set<String>> replaced = keys.nextRead(publication);
+      if (replaced.isPresent()) {
+        tries.readAgain(replaced.get());
+        restarts = true;
+        return;
+      }
+    }
     publishing.prepare();
     quarantine.export();
     execution.cancellation().check();
     if (!plan.isDryRun()) {
-      publishing.publish();
+      // Appends are staged side by side, but none may come between another load's steps.
+      if (plan.strategy().hasSeveralTables()) {
+        takeTurn();
+      }
+      publishing.publish(
+          publications.journalOf(publication, Intent.of(recorder.record(), plan.target(), false)));
       context.warnIfFails(
           quarantine::published, "The rejected files of earlier loads are still there.");
     }
     recorder.succeeded(publication.state());
+  }
+
+  /** Has the replicas catch up, and warns where the load does not see or reach all servers. */
+  private void checkServers() {
+    if (plan.strategy().isOneOfSeveralTables()) {
+      context
+          .warnings()
+          .accept(
+              ErrorCode.ONE_OF_SEVERAL_SERVERS.warning(
+                  "Several servers answer at %s, and %s is not replicated, so only one of them gets these rows."
+                      .formatted(plan.target().url(), plan.target().table())));
+    }
+    try {
+      if (plan.readsTarget()) {
+        plan.strategy().catchUp(execution.cancellation());
+      }
+    } catch (FloeException e) {
+      if (e.fault().number() != ClickHouseErrors.ACCESS_DENIED) {
+        throw e;
+      }
+      context
+          .warnings()
+          .accept(
+              ErrorCode.REPLICA_MAY_LAG.warning(
+                  "The replica that is asked for the keys of %s may lack the latest rows. Grant SYSTEM SYNC REPLICA on it to have the load wait for them."
+                      .formatted(plan.target().table())));
+    }
   }
 
   /** Counts a forbidden mismatch of columns, and throws if it aborts the load. */
@@ -153,7 +237,7 @@ final class Load {
     if (cause.code() == ErrorCode.LOAD_ABORTED) {
       context.warnIfFails(quarantine::export, "The rejected rows are in floe.rejected only.");
     }
-    return recorder.failed(cause, publication.state());
+    return recorder.failed(cause, publication.state(), publication.isOpen());
   }
 
   private Report.Details details() {

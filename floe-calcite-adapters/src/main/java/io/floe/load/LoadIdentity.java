@@ -4,6 +4,7 @@ import io.floe.config.Entity;
 import io.floe.config.Sink;
 import io.floe.config.WriteMode;
 import io.floe.config.option.Options;
+import io.floe.config.option.OverwriteScope;
 import java.util.Optional;
 
 /**
@@ -14,6 +15,16 @@ import java.util.Optional;
  * @param options of every level
  */
 public record LoadIdentity(Optional<Entity> entity, String label, WriteMode mode, Options options) {
+  /** {@code floe.overwrite} says which kind an overwrite is. */
+  public LoadIdentity {
+    if (mode.isOverwrite()) {
+      mode =
+          options.overwrite() == OverwriteScope.PARTITIONS
+              ? WriteMode.OVERWRITE_PARTITIONS
+              : WriteMode.OVERWRITE;
+    }
+  }
+
   /** Of an entity's own load. The options are the session's and the statement's. */
   public static LoadIdentity of(Entity entity, Options options) {
     return new LoadIdentity(

@@ -55,6 +55,20 @@ public record LoadPlan(
     return TargetId.of(request());
   }
 
+  /**
+   * Refuses a load that depends on the target's rows, if each server behind a balancer has its own.
+   */
+  public void checkSeesWholeTarget() {
+    if (strategy.isOneOfSeveralTables() && readsTarget()) {
+      throw request()
+          .unfit(
+              "is not replicated, and several servers answer at "
+                  + request().server().config().url()
+                  + ", so the load would see the rows of only one of them",
+              "Give url the address of one server, not a balancer's, or load a Replicated or a Distributed table");
+    }
+  }
+
   /** Under a user's token, a repeated load must send the same rows again. */
   boolean probesKeys() {
     return identity.mode() == WriteMode.APPEND
@@ -62,11 +76,13 @@ public record LoadPlan(
         && !request().hasUserToken();
   }
 
+  /** Whether what it does depends on the rows that the target has. */
+  boolean readsTarget() {
+    return identity.mode() != WriteMode.APPEND || probesKeys() || increment.isPresent();
+  }
+
   /** Whether another load of the same table could make it wrong. */
   boolean takesTurns() {
-    return identity.mode() != WriteMode.APPEND
-        || probesKeys()
-        || increment.isPresent()
-        || identity.options().loadKey().isPresent();
+    return readsTarget() || identity.options().loadKey().isPresent();
   }
 }

@@ -1,15 +1,12 @@
 package io.floe.load;
 
 import io.floe.batch.Batch;
-import io.floe.batch.BatchBuilder;
 import io.floe.batch.Execution;
-import io.floe.batch.RowSelection;
 import io.floe.batch.Violation;
 import io.floe.clickhouse.client.ClickHouseErrors;
+import io.floe.clickhouse.probe.RuleProbe;
+import io.floe.clickhouse.probe.TableRule;
 import io.floe.clickhouse.publish.Publication;
-import io.floe.clickhouse.table.RuleProbe;
-import io.floe.clickhouse.table.TableRule;
-import io.floe.config.option.PublishMode;
 import io.floe.error.FloeException;
 import io.floe.gate.rule.TargetConstraints;
 import java.util.BitSet;
@@ -28,12 +25,10 @@ final class ProbedConstraints implements TargetConstraints {
   private final boolean sends;
 
   ProbedConstraints(LoadPlan plan, Publication publication, Execution execution) {
-    this.probe = new RuleProbe(plan.request(), execution);
+    this.probe = new RuleProbe(plan.strategy().localRequest(), execution);
     this.publication = publication;
     this.sends =
-        probe.hasEnforcedRules()
-            && plan.strategy().publish() == PublishMode.STAGED
-            && !plan.isDryRun();
+        probe.hasEnforcedRules() && plan.strategy().stagesBatchesWhole() && !plan.isDryRun();
   }
 
   /** Absent if the table has no rule of its own. */
@@ -80,13 +75,9 @@ final class ProbedConstraints implements TargetConstraints {
     BitSet others = new BitSet();
     others.set(0, rows.rows());
     broken.values().forEach(others::andNot);
-    RowSelection kept = new RowSelection(others);
-    try (BatchBuilder builder = new BatchBuilder()) {
-      rows.vectors().forEach(vector -> builder.addRows(vector, kept));
-      try (Batch batch = builder.finish(kept.count())) {
-        if (batch.rows() > 0) {
-          publication.send(batch);
-        }
+    try (Batch batch = rows.filter(others)) {
+      if (batch.rows() > 0) {
+        publication.send(batch);
       }
     }
   }

@@ -1,7 +1,7 @@
 package io.floe.load;
 
 import io.floe.batch.Batch;
-import io.floe.clickhouse.table.KeyProbe;
+import io.floe.clickhouse.probe.KeyProbe;
 import io.floe.gate.key.TargetKeys;
 import io.floe.type.Cell;
 import io.floe.type.Column;

@@ -2,15 +2,20 @@ package io.floe.load;
 
 import io.floe.batch.Execution;
 import io.floe.batch.Worker;
-import io.floe.clickhouse.client.ClickHouseServer;
+import io.floe.clickhouse.commit.Journal;
 import io.floe.clickhouse.publish.Publication;
 import io.floe.clickhouse.publish.PublishStrategy;
-import io.floe.clickhouse.publish.StagingRecord;
+import io.floe.ledger.Intent;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
-/** Opens one load's publications, and removes the staging tables that it or a dead run has left. */
+/**
+ * Opens one load's publications, and removes their intents and staging tables once they are
+ * settled.
+ */
 final class Publications {
   /** How long a cancelled statement waits for a table to be dropped. */
   private static final Duration PATIENCE = Duration.ofSeconds(5);
@@ -19,11 +24,16 @@ final class Publications {
   private final Run run;
   private final RunContext context;
   private final List<Publication> opened = new ArrayList<>();
+  private final Map<Publication, IntentLog> logs = new HashMap<>();
 
   Publications(LoadPlan plan, Run run) {
     this.plan = plan;
     this.run = run;
     this.context = run.context();
+  }
+
+  static void unlessFrozen(RunContext context, Runnable dropping) {
+    Worker.run(context.cancellation(), PATIENCE, dropping);
   }
 
   Publication open(PublishStrategy strategy, Execution execution) {
@@ -40,36 +50,22 @@ final class Publications {
     return publication;
   }
 
-  /** Drops the tables of dead runs from the servers that this load writes to. */
-  void sweep() {
-    context.warnIfFails(
-        () -> unlessFrozen(() -> context.ledger().sweep(this::drop)),
-        "The staging tables of an earlier run are left over.");
+  Journal journalOf(Publication publication, Intent intent) {
+    return logs.computeIfAbsent(publication, any -> new IntentLog(context.ledger(), intent));
   }
 
+  /** Comes after the outcome is on record. */
   void discard() {
     for (Publication publication : opened) {
+      IntentLog log = logs.get(publication);
+      if (log != null && !publication.isOpen()) {
+        context.warnIfFails(log::remove, "The publication is still on record as open.");
+      }
       if (!context.warnIfFails(
-          () -> unlessFrozen(publication::discard),
+          () -> unlessFrozen(context, publication::discard),
           "A staging table may be left, until a later load sweeps it.")) {
         run.log().keep();
       }
     }
-  }
-
-  private void unlessFrozen(Runnable dropping) {
-    Worker.run(context.cancellation(), PATIENCE, dropping);
-  }
-
-  /** Returns whether all of them were on those servers. */
-  private boolean drop(List<StagingRecord> tables) {
-    List<StagingRecord> rest = new ArrayList<>(tables);
-    for (PublishStrategy strategy : plan.strategies()) {
-      ClickHouseServer server = strategy.request().server();
-      StagingRecord.sweep(
-          rest.stream().filter(table -> table.isOn(server)).toList(), server, context.warnings());
-      rest.removeIf(table -> table.isOn(server));
-    }
-    return rest.isEmpty();
   }
 }

@@ -1,5 +1,6 @@
 package io.floe.load;
 
+import io.floe.clickhouse.commit.Journal;
 import io.floe.clickhouse.publish.Publication;
 import io.floe.config.WriteMode;
 import io.floe.error.ErrorCode;
@@ -7,7 +8,6 @@ import io.floe.error.FloeException;
 import io.floe.error.TargetState;
 import io.floe.gate.rule.Tally;
 import io.floe.ledger.LoadKeyUse;
-import java.util.List;
 import java.util.Optional;
 
 /**
@@ -49,28 +49,42 @@ final class PublishStep {
   /** Does all that can be done before the target changes, once every row is staged. */
   void prepare() {
     Tally tally = recorder.tally();
-    if (plan.identity().mode() == WriteMode.OVERWRITE
+    WriteMode mode = plan.identity().mode();
+    if (mode.isOverwrite()
         && tally.rows() == tally.rejected()
         && !plan.identity().options().allowEmpty()
-        && !(tally.rows() == 0 && isEmptyAlready())) {
+        && !(tally.rows() == 0 && plan.strategy().isTargetEmpty(run.context().cancellation()))) {
       throw new FloeException(
           ErrorCode.LOAD_ABORTED,
-          "The overwrite would leave the table empty: "
+          (mode == WriteMode.OVERWRITE
+                  ? "The overwrite would leave the table empty: "
+                  : "The overwrite has no partition to replace: ")
               + (tally.rows() == 0
                   ? "the query gave no rows"
                   : "every row was rejected: " + Tally.describe(tally.errors())),
-          "Check the source. If the table is meant to be empty, set floe.allow_empty, or the"
+          "Check the source. If "
+              + (mode == WriteMode.OVERWRITE
+                  ? "the table is meant to be empty"
+                  : "it may have no rows")
+              + ", set floe.allow_empty, or the"
               + " entity's policy.allow_empty, to true");
     }
     publication.prepare();
   }
 
-  void publish() {
-    recorder.intendToPublish();
+  void publish(Journal journal) {
+    publication.publish(
+        steps -> {
+          // The steps come first, so that a run which reads as unknown can always be settled.
+          journal.store(steps);
+          if (!intended) {
+            recorder.intendToPublish();
+            intended = true;
+            storeLoadKey(TargetState.UNKNOWN);
+            storeWatermark(TargetState.UNKNOWN);
+          }
+        });
     intended = true;
-    storeLoadKey(TargetState.UNKNOWN);
-    storeWatermark(TargetState.UNKNOWN);
-    publication.publish();
   }
 
   /** Comes after every load, however it ended. */
@@ -84,16 +98,6 @@ final class PublishStep {
           .warnIfFails(
               () -> storeWatermark(publication.state()), "The next run starts where this one did.");
     }
-  }
-
-  /** By the server's own count of the table, from which no row policy hides a row. */
-  private boolean isEmptyAlready() {
-    return plan.request()
-        .server()
-        .query(
-            "SELECT total_rows FROM system.tables WHERE " + plan.request().target().name().filter(),
-            run.context().cancellation())
-        .equals(List.of(List.of("0")));
   }
 
   private void storeLoadKey(TargetState state) {

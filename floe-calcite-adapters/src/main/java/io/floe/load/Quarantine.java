@@ -12,8 +12,10 @@ import io.floe.gate.Gate;
 import io.floe.gate.RejectListener;
 import io.floe.gate.key.TargetKeys;
 import io.floe.gate.rule.Tally;
+import io.floe.ledger.Intent;
 import io.floe.ledger.RejectReader;
 import io.floe.ledger.RejectRows;
+import io.floe.ledger.TargetId;
 import io.floe.ledger.file.CsvRejectSink;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -135,7 +137,10 @@ final class Quarantine implements RejectListener {
       new StageTask(source, UnaryOperator.identity(), gate, () -> {}, execution)
           .runInto(publication::send);
       publication.prepare();
-      publication.publish();
+      publication.publish(
+          publications.journalOf(
+              publication,
+              Intent.of(recorder.record(), TargetId.of(table.strategy().request()), true)));
     } catch (RuntimeException e) {
       throw execution.explain(e).after("The rejected rows could not be stored in " + table.label());
     }

@@ -103,7 +103,7 @@ public final class Run implements AutoCloseable {
     RunRecorder recorder =
         new RunRecorder(this, identity, identity.options().publish(), List.of(), tries.start());
     context.warnIfFails(recorder::start, "The run is not on record.");
-    FloeException told = recorder.failed(cause, TargetState.UNTOUCHED);
+    FloeException told = recorder.failed(cause, TargetState.UNTOUCHED, false);
     recorder.store();
     recorder.close(Report.Details.NONE);
     return told;

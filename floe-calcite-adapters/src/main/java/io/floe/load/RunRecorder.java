@@ -114,12 +114,7 @@ final class RunRecorder {
   }
 
   void succeeded(TargetState state) {
-    advance(
-        tally.rejected() > 0
-            ? RunStatus.REJECTED
-            : tally.warnings().isEmpty() ? RunStatus.SUCCESS : RunStatus.SUCCESS_WITH_WARNINGS,
-        state,
-        null);
+    advance(RunStatus.ofPublished(tally.rejected(), sum(tally.warnings())), state, null);
     if (tally.rejected() > 0) {
       warnings.accept(
           ErrorCode.ROWS_REJECTED.warning(
@@ -142,22 +137,34 @@ final class RunRecorder {
     }
   }
 
-  /** Returns the failure with the run's id and the target's state. */
-  FloeException failed(FloeException cause, TargetState state) {
+  /**
+   * Returns the failure with the run's id and the target's state. The flag is as {@link
+   * Publication#isOpen}.
+   */
+  FloeException failed(FloeException cause, TargetState state, boolean isOpen) {
     FloeException outcome =
         switch (state) {
           case PARTIAL ->
               new FloeException(
                   ErrorCode.PARTLY_PUBLISHED,
                   cause.problem(),
-                  "Remove this load's rows from "
-                      + identity.label()
-                      + " and from its views' tables, before loading them again");
+                  isOpen
+                      ? "Do not load these rows again: once the cause is mended, CALL floe.recover() or the next load of "
+                          + identity.label()
+                          + " publishes the rest"
+                      : "Remove this load's rows from "
+                          + identity.label()
+                          + " and from its views' tables, before loading them again");
           case UNKNOWN ->
               new FloeException(
                   ErrorCode.OUTCOME_UNKNOWN,
                   "A request that changes it may or may not have taken effect. " + cause.problem(),
-                  "Look for the rows in " + identity.label() + " before loading them again");
+                  (isOpen
+                          ? "CALL floe.recover() once the server answers, which finds out. If the state stays so, look"
+                          : "Look")
+                      + " for the rows in "
+                      + identity.label()
+                      + " before loading them again");
           case UNTOUCHED, PUBLISHED -> cause;
         };
     RunStatus status =

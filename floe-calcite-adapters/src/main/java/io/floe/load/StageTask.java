@@ -4,7 +4,8 @@ import io.floe.batch.Batch;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
 import io.floe.batch.ReadAhead;
-import io.floe.clickhouse.table.KeyProbe;
+import io.floe.clickhouse.probe.KeyProbe;
+import io.floe.clickhouse.table.Partitions;
 import io.floe.config.WriteMode;
 import io.floe.gate.Gate;
 import io.floe.gate.IncrementalFilter;
@@ -31,21 +32,21 @@ record StageTask(
     Supplier<Gate> gate,
     Runnable betweenBatches,
     Execution execution) {
+  /** The keys are those that a row must not repeat. */
   static StageTask of(
       LoadPlan plan,
+      TargetKeys keys,
       Optional<TargetConstraints> constraints,
       Tally tally,
       RejectListener rejects,
       Runnable betweenBatches,
       Execution execution) {
-    TargetKeys inTarget =
-        new ProbedKeys(new KeyProbe(plan.request().server(), plan.request().target(), execution));
-    TargetKeys keys = plan.probesKeys() ? inTarget : TargetKeys.NONE;
+
     Supplier<BatchStream> rows = () -> plan.rows().opener().apply(execution);
     return new StageTask(
         plan.identity().hasMasks() ? () -> RedactingStream.open(rows) : rows,
         plan.increment()
-            .map(increment -> newRows(plan, increment, inTarget, tally, execution))
+            .map(increment -> newRows(plan, increment, tally, execution))
             .orElse(UnaryOperator.identity()),
         () -> new Gate(plan.contract(), keys, constraints, tally, rejects, execution.allocator()),
         betweenBatches,
@@ -59,11 +60,8 @@ record StageTask(
   }
 
   private static UnaryOperator<BatchStream> newRows(
-      LoadPlan plan,
-      IncrementalStart increment,
-      TargetKeys inTarget,
-      Tally tally,
-      Execution execution) {
+      LoadPlan plan, IncrementalStart increment, Tally tally, Execution execution) {
+    TargetKeys inTarget = new ProbedKeys(new KeyProbe(plan.request(), Partitions.NONE, execution));
     IncrementalFilter filter =
         new IncrementalFilter(plan.contract(), increment.column(), execution.allocator());
     Optional<Cell> start = increment.start();

@@ -7,14 +7,22 @@ import io.floe.ledger.RunRecord;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.Set;
 
-/** Decides whether one load starts again after a failure, as {@code floe.retries} allows. */
+/**
+ * Decides whether one load starts again: after a failure, as {@code floe.retries} allows, or for
+ * its {@link KeyCheck}.
+ */
 final class Tries {
   private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
+
+  private static final int MOST_READS = 10;
 
   private final RunContext context;
   private final Instant start = RunRecord.now();
   private int failed;
+  private int reads = 1;
+  private Optional<Set<String>> replaced = Optional.empty();
 
   Tries(RunContext context) {
     this.context = context;
@@ -26,7 +34,30 @@ final class Tries {
   }
 
   boolean isFirst() {
-    return failed == 0;
+    return failed == 0 && reads == 1;
+  }
+
+  /** The partitions that the last read had rows for, if it is to be read again for them. */
+  Optional<Set<String>> replaced() {
+    return replaced;
+  }
+
+  void readAgain(Set<String> partitions) {
+    if (reads++ == MOST_READS) {
+      throw new FloeException(
+          ErrorCode.LOAD_ABORTED,
+          "The source was read %s times, and each time rows that repeat a key of the target changed which partitions are replaced"
+              .formatted(MOST_READS),
+          "Overwrite the whole table, or take those keys out of the source");
+    }
+    if (replaced.isEmpty()) {
+      context
+          .warnings()
+          .accept(
+              ErrorCode.LOAD_RESTARTED.warning(
+                  "The source was read again, to find the rows whose keys are in partitions that stay."));
+    }
+    replaced = Optional.of(partitions);
   }
 
   /**

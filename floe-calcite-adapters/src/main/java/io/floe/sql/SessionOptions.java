@@ -3,6 +3,7 @@ package io.floe.sql;
 import static java.util.Objects.requireNonNull;
 
 import io.floe.batch.Cancellation;
+import io.floe.clickhouse.client.ClickHouseErrors;
 import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.config.option.Options;
 import io.floe.error.ErrorCode;
@@ -60,9 +61,7 @@ final class SessionOptions {
       Options option =
           Options.NONE.with(
               given.assignment().name(), given.assignment().value(request.parameters()), "SET");
-      databases.forEach(
-          database ->
-              database.server().ifPresent(server -> check(server, option, request.cancellation())));
+      check(option, request.cancellation());
       set.updateAndGet(options -> options.overriddenBy(option));
     } else {
       Optional<String> name = ((Command.Reset) command).name();
@@ -71,14 +70,22 @@ final class SessionOptions {
     return StatementResult.Count.of(0);
   }
 
-  private static void check(ClickHouseServer server, Options option, Cancellation cancellation) {
-    try {
-      server.settings().check(option.clickHouseSettings(), cancellation);
-    } catch (FloeException e) {
-      cancellation.check();
-      // A server that does not answer now judges the setting at its first use.
-      if (e.code() == ErrorCode.BAD_OPTION) {
-        throw e;
+  /** A read-only connection's refusal counts only if no other connection may take the setting. */
+  private void check(Options option, Cancellation cancellation) {
+    List<ClickHouseServer> servers =
+        databases.stream().flatMap(database -> database.server().stream()).toList();
+    int readOnly = 0;
+    for (ClickHouseServer server : servers) {
+      try {
+        server.settings().check(option.clickHouseSettings(), cancellation);
+      } catch (FloeException e) {
+        cancellation.check();
+        boolean isExcused =
+            e.fault().number() == ClickHouseErrors.READONLY && ++readOnly < servers.size();
+        // A server that does not answer now judges the setting at its first use.
+        if (e.code() == ErrorCode.BAD_OPTION && !isExcused) {
+          throw e;
+        }
       }
     }
   }

@@ -10,8 +10,10 @@ import io.floe.batch.Cancellation;
 import io.floe.batch.RejectedRow;
 import io.floe.batch.Violation;
 import io.floe.clickhouse.client.TableName;
-import io.floe.clickhouse.publish.StagingRecord;
+import io.floe.clickhouse.commit.Step;
+import io.floe.clickhouse.staging.StagingRecord;
 import io.floe.clickhouse.table.TableFingerprint;
+import io.floe.clickhouse.table.Topology;
 import io.floe.config.FloeConfig;
 import io.floe.error.FloeException;
 import io.floe.error.TargetState;
@@ -205,14 +207,60 @@ public abstract class LedgerSuite {
   }
 
   @Test
+  void keepsAnIntentAndItsRunUntilItIsSettled() {
+    finishedRun("stopped", NOON, log -> {});
+    RunRecord record = open().records(List.of("stopped")).get(0);
+    StagingRecord source =
+        new StagingRecord(
+            "http://a:8123",
+            "s1",
+            false,
+            new TableName("analytics", "_floe_staging_1"),
+            "t1",
+            null);
+    Step step =
+        new Step(
+            Step.Action.REPLACE,
+            new TableName("analytics", "events"),
+            Topology.Kind.REPLICATED,
+            source,
+            5L,
+            List.of("202401"),
+            new TableFingerprint("t0", "AB", 7, Map.of("202401", 7L), 1, Map.of(), 1),
+            Step.Progress.SOME,
+            new Step.Attempt("q1", NOON));
+    Intent intent = Intent.of(record, EVENTS, false);
+    open().storeIntent(intent);
+    open().storeIntent(intent.with(List.of(step)));
+
+    assertThat(open().intents()).containsExactly(intent.with(List.of(step)));
+    assertThat(open().purge(Instant.MAX, new Cancellation())).isZero();
+
+    RunRecord settled = record.settled(TargetState.UNKNOWN, "in doubt");
+    open().settle(settled);
+    open().removeIntent(intent);
+    assertThat(open().records(List.of("stopped"))).containsExactly(settled);
+    assertThat(open().intents()).isEmpty();
+    assertThat(open().purge(Instant.MAX, new Cancellation())).isOne();
+  }
+
+  @Test
   void handsOverStagingTablesOnlyOfAnEndedRunThatKeptThemAndUntilTheyAreSwept() {
     StagingRecord table =
         new StagingRecord(
             "http://a:8123",
+            "s1",
+            true,
             new TableName("analytics", "_floe_staging_1"),
             "t1",
             new TableFingerprint(
-                "t1", "AB", 7, 2, Map.of("202401", 1_800_000_000L), 1_700_000_000));
+                "t1",
+                "AB",
+                7,
+                Map.of("202401", 7L),
+                2,
+                Map.of("202401", 1_800_000_000L),
+                1_700_000_000));
     finishedRun("tidy", NOON, log -> log.note(table));
     assertThat(swept(true)).isEmpty();
 

@@ -32,8 +32,8 @@ public record ClickHouseErrors(ConnectionConfig.ClickHouse config, Redactor reda
   public static final int ACCESS_DENIED = 497;
   public static final int SYNTAX_ERROR = 62;
   public static final int UNKNOWN_TABLE = 60;
-  static final int READONLY = 164;
-  static final int SETTING_CONSTRAINT_VIOLATION = 452;
+  public static final int READONLY = 164;
+  private static final int SETTING_CONSTRAINT_VIOLATION = 452;
   private static final int UNKNOWN_DATABASE = 81;
   private static final Set<Integer> LOGIN_CODES = Set.of(192, 193, 194, 195, 516);
 
@@ -62,6 +62,12 @@ public record ClickHouseErrors(ConnectionConfig.ClickHouse config, Redactor reda
   /** Whether the server failed on a value of some row, and would take other rows. */
   public static boolean isOfAValue(FloeException failure) {
     return VALUE_CODES.contains(failure.fault().number()) && !failure.fault().passing();
+  }
+
+  /** Whether the user's profile forbids a setting that the request came with. */
+  public static boolean isOfASetting(FloeException failure) {
+    return failure.fault().number() == READONLY
+        || failure.fault().number() == SETTING_CONSTRAINT_VIOLATION;
   }
 
   static String withoutValues(String message) {

@@ -1,7 +1,6 @@
 package io.floe.clickhouse.client;
 
 import com.clickhouse.client.api.DataStreamWriter;
-import com.google.common.base.Stopwatch;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import io.floe.batch.Cancellation;
@@ -10,6 +9,7 @@ import io.floe.config.ConnectionConfig;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -146,7 +146,7 @@ public final class ClickHouseServer implements AutoCloseable {
     Map<String, String> parameters = new HashMap<>(given);
     parameters.put(SqlClient.FORMAT, "Null");
     try {
-      attended(sql, newQueryId(), parameters, cancellation);
+      work(sql, parameters, cancellation);
     } catch (FloeException e) {
       throw e.code() == ErrorCode.CONNECTION_LOST
           ? new FloeException(
@@ -287,18 +287,19 @@ public final class ClickHouseServer implements AutoCloseable {
    * Runs a statement over many rows, once. Its progress keeps the timeout away, and it is stopped
    * if its answer is given up.
    */
-  public List<List<String>> work(
-      String sql, Map<String, String> pinned, Cancellation cancellation) {
-    return work(sql, newQueryId(), pinned, cancellation);
+  public List<List<String>> work(String sql, Map<String, String> given, Cancellation cancellation) {
+    return work(sql, newQueryId(), given, cancellation);
   }
 
-  /** The same under that id. */
-  public List<List<String>> work(
-      String sql, String queryId, Map<String, String> pinned, Cancellation cancellation) {
-    return attended(sql, queryId, features.thoseKnown(pinned, cancellation), cancellation);
+  /** The same for a statement that changes a target. It is never stopped, so that it ends whole. */
+  public void commit(String sql, String queryId, Map<String, String> given) {
+    Map<String, String> parameters = new HashMap<>(given);
+    parameters.put("query_id", queryId);
+    parameters.putAll(progressReports(new Cancellation()));
+    once(sql, parameters);
   }
 
-  private List<List<String>> attended(
+  private List<List<String>> work(
       String sql, String queryId, Map<String, String> given, Cancellation cancellation) {
     Map<String, String> parameters = new HashMap<>(connector.unlogged(given));
     parameters.put("query_id", queryId);
@@ -350,9 +351,9 @@ public final class ClickHouseServer implements AutoCloseable {
   }
 
   /** Whether the server has been up since before that moment. */
-  public boolean hasRunSince(Stopwatch moment) {
+  public boolean hasRunSince(Instant moment) {
     long uptime = Long.parseLong(row("SELECT uptime()", new Cancellation()).get(0));
-    return uptime > moment.elapsed().toSeconds() + 1;
+    return uptime > Duration.between(moment, Instant.now()).toSeconds() + 1;
   }
 
   private List<List<String>> request(

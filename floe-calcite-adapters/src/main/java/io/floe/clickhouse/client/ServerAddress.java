@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.floe.batch.Cancellation;
 import io.floe.error.FloeException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -18,10 +19,21 @@ import org.jspecify.annotations.Nullable;
  * @param pinned whether other servers answer the same URL
  */
 public record ServerAddress(String url, @Nullable String server, boolean pinned) {
-  /** The way to it by that connection or one of its nodes, under this URL or another. */
-  public Optional<ClickHouseServer> findOn(ClickHouseServer connection, Cancellation cancellation) {
+  /**
+   * The way to it by one of the connections or their nodes, under this URL or another. One of that
+   * database comes first.
+   */
+  public Optional<ClickHouseServer> findAmong(
+      List<ClickHouseServer> connections, String database, Cancellation cancellation) {
     List<ClickHouseServer> ways =
-        Stream.concat(Stream.of(connection.anyServer()), connection.nodes().stream()).toList();
+        connections.stream()
+            .sorted(
+                Comparator.comparing(
+                    connection -> !connection.config().database().equals(database)))
+            .flatMap(
+                connection ->
+                    Stream.concat(Stream.of(connection.anyServer()), connection.nodes().stream()))
+            .toList();
     return ways.stream()
         .filter(way -> way.config().url().toString().equals(url))
         .findFirst()

@@ -33,12 +33,6 @@ public final class ServerSettings {
         });
   }
 
-  /** Whether a setting was refused for the user's profile, and not for its name or value. */
-  private static boolean isLocked(FloeException refusal) {
-    return refusal.fault().number() == ClickHouseErrors.READONLY
-        || refusal.fault().number() == ClickHouseErrors.SETTING_CONSTRAINT_VIOLATION;
-  }
-
   /** As {@link #check}, but leaves out what a read-only user may not change. */
   public Map<String, String> thoseAllowed(Map<String, String> settings, Cancellation cancellation) {
     Map<String, String> allowed = new TreeMap<>();
@@ -76,7 +70,7 @@ public final class ServerSettings {
           ? new FloeException(
               ErrorCode.BAD_OPTION,
               "The setting clickhouse." + name + " cannot take that value. " + e.problem(),
-              isLocked(e)
+              ClickHouseErrors.isOfASetting(e)
                   ? "Leave it out, or allow it in the profile of " + server.config().login()
                   : "See its type in system.settings",
               e.fault())

@@ -18,8 +18,17 @@ import java.util.Set;
 public final class MergeRequirements {
   private MergeRequirements() {}
 
+  /** Whether it is a merge that must build the table's next rows. Throws if it is, and cannot. */
+  public static boolean rebuilds(WriteRequest request) {
+    boolean rebuilds = request.mode().isMerge() && !appendsAsMerge(request);
+    if (rebuilds) {
+      checkRebuild(request);
+    }
+    return rebuilds;
+  }
+
   /** Whether the engine itself replaces a row by its primary key. */
-  public static boolean appendsAsMerge(WriteRequest request) {
+  private static boolean appendsAsMerge(WriteRequest request) {
     TargetTable table = request.target();
 
     return request.mode() == WriteMode.MERGE_SCD1
@@ -33,7 +42,7 @@ public final class MergeRequirements {
         && table.engine().versionColumn().map(request.columnNames()::contains).orElse(true);
   }
 
-  public static void checkRebuild(WriteRequest request) {
+  private static void checkRebuild(WriteRequest request) {
     TargetTable table = request.target();
     TableEngine engine = table.engine();
     if (!engine.keepsValues()) {
@@ -62,6 +71,18 @@ public final class MergeRequirements {
           "would replace rows that " + Keywords.of(request.mode()) + " must keep apart",
           "Use a plain MergeTree, or ORDER BY (" + String.join(", ", identity) + ")");
     }
+  }
+
+  /**
+   * Whether a partition can be rebuilt without the others. A rebuild drops a row that is flagged as
+   * deleted, which would bring back its older version from another partition.
+   */
+  public static boolean rebuildsByPartition(TargetTable table) {
+    return !table.partitionKeyParts().isEmpty()
+        && (table.engine().flag().isEmpty()
+            || table
+                .namesOf(TargetTable.Field::inSortingKey)
+                .containsAll(table.namesOf(TargetTable.Field::inPartitionKey)));
   }
 
   private static void checkHistory(WriteRequest request) {

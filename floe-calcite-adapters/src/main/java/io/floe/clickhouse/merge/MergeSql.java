@@ -3,16 +3,19 @@ package io.floe.clickhouse.merge;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.floe.batch.Cancellation;
-import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.client.Sql;
 import io.floe.clickhouse.client.TableName;
+import io.floe.clickhouse.table.CopySettings;
+import io.floe.clickhouse.table.Partitions;
 import io.floe.clickhouse.table.TargetTable;
 import io.floe.clickhouse.table.WriteRequest;
 import io.floe.config.MergeOptions;
 import io.floe.config.WriteMode;
 import io.floe.type.CellText;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -24,32 +27,9 @@ import java.util.stream.Stream;
  * The statements by which ClickHouse merges staged rows with a target's. No row comes to the JVM.
  */
 public final class MergeSql {
-  /**
-   * NULL equals NULL in IN, stored values are copied and not computed again, and no row is dropped
-   * or brought back.
-   */
-  public static final Map<String, String> PINNED =
-      Map.of(
-          "transform_null_in",
-          "1",
-          "insert_allow_materialized_columns",
-          "1",
-          "apply_mutations_on_fly",
-          "1",
-          "insert_deduplicate",
-          "0",
-          "deduplicate_insert",
-          "disable",
-          "deduplicate_insert_select",
-          "disable",
-          "max_partitions_per_insert_block",
-          "0",
-          "join_use_nulls",
-          "0",
-          "final",
-          "0",
-          "async_insert",
-          "0");
+  /** NULL equals NULL in IN, and a join or a read means what the statement says. */
+  private static final Map<String, String> PINNED =
+      Map.of("transform_null_in", "1", "join_use_nulls", "0", "final", "0");
 
   private final WriteRequest request;
   private final Cancellation cancellation;
@@ -112,32 +92,54 @@ public final class MergeSql {
         before + inserted);
   }
 
-  /**
-   * A rebuild copies only the rows that this user sees. Merges lower the total, so it is read last.
-   */
-  public void checkAllRowsAreVisible() {
-    TableName target = request.target().name();
-    String total = "SELECT total_rows FROM system.tables WHERE " + target.filter();
-    long totalBefore = count(total);
-    long visible =
-        count(
-            "SELECT count() FROM "
-                + target.sql()
-                + " SETTINGS apply_deleted_mask = 0, apply_mutations_on_fly = 0");
-    if (visible < Math.min(totalBefore, count(total))) {
-      throw request.unfit(
-          "has rows that a row policy hides from this user, and a rebuild would lose them",
-          "Merge as a user who sees every row");
-    }
+  /** The ids of the partitions that hold a row which the merge replaces or closes. */
+  public List<String> touchedPartitions() {
+    String changes = request.mode() == WriteMode.MERGE_SCD1 ? keyIn(staged) : isClosed();
+    return Lists.transform(
+        request
+            .server()
+            .retrying(
+                cancellation,
+                () ->
+                    run(
+                        "SELECT DISTINCT _partition_id FROM %s WHERE %s"
+                            .formatted(request.target().name().sql(), changes))),
+        row -> row.get(0));
   }
 
-  /** What fills the next table. */
-  public List<String> rebuild(TableName next) {
-    List<String> stored = request.target().namesOf(TargetTable.Field::isStored);
+  /**
+   * Fills an empty table with the new rows, and with those of the touched partitions that stay.
+   * Each statement is sent once. The moment is the one at which versions begin and end.
+   */
+  public void rebuild(TableName next, Partitions touched, Instant moment) {
+    statements(next, touched, moment).forEach(this::run);
+  }
+
+  /** Adds the rows of partitions that had none to change, and get new ones. */
+  public void carryOver(TableName next, Partitions untouched) {
+    run(copy(next, request.target().stored(), Map.of(), rowsOf(request.target(), untouched, "1")));
+  }
+
+  /**
+   * What follows FROM in a query of those rows of those partitions, as the table's merges would
+   * leave them.
+   */
+  public static String rowsOf(TargetTable table, Partitions partitions, String condition) {
+    boolean keepsApart = table.engine().isReplacing() && !partitions.isAll();
+    return "%s WHERE %s AND %s%s"
+        .formatted(
+            readable(table),
+            partitions.filter(),
+            condition,
+            keepsApart ? " SETTINGS do_not_merge_across_partitions_select_final = 1" : "");
+  }
+
+  private List<String> statements(TableName next, Partitions touched, Instant moment) {
+    List<String> stored = request.target().stored();
     List<String> writable = request.target().writable();
     if (request.mode() == WriteMode.MERGE_SCD1) {
       return List.of(
-          copy(next, stored, Map.of(), old + " WHERE NOT " + keyIn(staged)),
+          copy(next, stored, Map.of(), rowsOf(request.target(), touched, "NOT " + keyIn(staged))),
           options.ignored().isEmpty()
               ? copy(next, stored, Map.of(), staged)
               : keepingIgnored(next, writable));
@@ -146,13 +148,17 @@ public final class MergeSql {
         "toDateTime64(%s, 6, 'UTC')"
             .formatted(
                 Sql.text(
-                    CellText.of(LocalDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MICROS))));
+                    CellText.of(
+                        LocalDateTime.ofInstant(
+                            moment.truncatedTo(ChronoUnit.MICROS), ZoneOffset.UTC))));
     String flag = options.currentFlag();
     String end = options.validTo();
     Map<String, String> closing = Map.of(flag, ifClosed("false", flag), end, ifClosed(now, end));
     Map<String, String> opening = Map.of(flag, "true", options.validFrom(), now, end, "NULL");
     // One read of the target, so that a merge in the background cannot come between two halves.
-    return List.of(copy(next, stored, closing, old), copy(next, writable, opening, newVersions()));
+    return List.of(
+        copy(next, stored, closing, rowsOf(request.target(), touched, "1")),
+        copy(next, writable, opening, newVersions()));
   }
 
   private String keepingIgnored(TableName next, List<String> columns) {
@@ -232,8 +238,12 @@ public final class MergeSql {
   }
 
   private long count(String sql) {
-    ClickHouseServer server = request.server();
-    return Long.parseLong(
-        server.retrying(cancellation, () -> server.work(sql, PINNED, cancellation)).get(0).get(0));
+    return Long.parseLong(request.server().retrying(cancellation, () -> run(sql)).get(0).get(0));
+  }
+
+  private List<List<String>> run(String sql) {
+    return request
+        .server()
+        .work(sql, CopySettings.over(PINNED, request.server(), cancellation), cancellation);
   }
 }

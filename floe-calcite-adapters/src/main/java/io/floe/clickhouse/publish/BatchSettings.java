@@ -42,7 +42,11 @@ final class BatchSettings {
           "distributed_foreground_insert",
           "1",
           "materialized_views_ignore_errors",
-          "0");
+          "0",
+          // Before 24.7, two views into one table would else share a token, and the second lose its
+          // rows.
+          "update_insert_deduplication_token_in_dependent_materialized_views",
+          "1");
 
   static final String VIEWS_DEDUPLICATE = "deduplicate_blocks_in_dependent_materialized_views";
   static final String MOST_PARTITIONS = "max_partitions_per_insert_block";
@@ -71,7 +75,12 @@ final class BatchSettings {
   /** For the next batch, which has rows. */
   Map<String, String> next(Batch batch) {
     Map<String, String> settings =
-        new HashMap<>(Map.of(MOST_PARTITIONS, "0", VIEWS_DEDUPLICATE, "1"));
+        new HashMap<>(
+            request
+                .server()
+                .features()
+                .thoseChangeable(
+                    Map.of(MOST_PARTITIONS, "0", VIEWS_DEDUPLICATE, "1"), context.cancellation()));
     request
         .settings()
         .forEach(

@@ -1,16 +1,19 @@
 package io.floe.clickhouse.publish;
 
 import com.clickhouse.client.api.DataStreamWriter;
-import com.google.common.base.Stopwatch;
 import io.floe.batch.Cancellation;
+import io.floe.clickhouse.client.ClickHouseErrors;
 import io.floe.clickhouse.client.ClickHouseServer;
-import io.floe.clickhouse.table.Deduplication;
 import io.floe.clickhouse.table.TargetTable;
+import io.floe.clickhouse.table.Topology;
 import io.floe.clickhouse.table.WriteRequest;
+import io.floe.clickhouse.view.Deduplication;
 import io.floe.error.FloeException;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,13 +28,28 @@ final class DirectInsert {
   private final ClickHouseServer server;
   private final DataStreamWriter bytes;
   private final Map<String, String> settings;
-  private final Stopwatch sinceFirstSent = Stopwatch.createStarted();
+  private final Supplier<Deduplication> deduplication;
+  private final Instant firstSent = Instant.now();
   private @Nullable FloeException doubt;
   private boolean arrived;
 
-  DirectInsert(WriteRequest request, DataStreamWriter bytes, Map<String, String> settings) {
+  /**
+   * The last argument is of the target and its views' tables, and is asked for only after a
+   * failure.
+   */
+  DirectInsert(
+      WriteRequest request,
+      DataStreamWriter bytes,
+      Map<String, String> settings,
+      Supplier<Deduplication> deduplication) {
     this.request = request;
-    this.server = request.server();
+    Topology topology = request.target().topology();
+    // Any server behind a balancer will do, unless rows or tokens stay on the one that takes them.
+    boolean isLocal =
+        topology.feedsViews()
+            || !(topology.kind().isReplicated() || topology.kind() == Topology.Kind.DISTRIBUTED);
+    this.server = isLocal ? request.server() : request.server().anyServer();
+    this.deduplication = deduplication;
     this.bytes = bytes;
     this.settings = new HashMap<>(settings);
   }
@@ -58,7 +76,7 @@ final class DirectInsert {
             });
     // A server that is killed may keep a token and lose its rows, and then confirms the resent
     // batch.
-    if (doubt != null && !server.hasRunSince(sinceFirstSent)) {
+    if (doubt != null && hasLostTokens()) {
       throw doubt.after("The server has restarted, so its tokens prove nothing");
     }
   }
@@ -74,7 +92,10 @@ final class DirectInsert {
               && target.engine().isMergeTree()
               && REFUSED_BEFORE_STORING.contains(e.fault().number());
       // A view or a shard may refuse by any code after the table itself has its rows.
-      boolean sendsOn = e.fault().number() != 0 && target.topology().forwardsRows();
+      boolean sendsOn =
+          e.fault().number() != 0
+              && target.topology().forwardsRows()
+              && !ClickHouseErrors.isOfASetting(e);
       if (doubt == null && !refusedWhole && (sendsOn || !ClickHouseServer.didNothing(e))) {
         doubt = e;
       }
@@ -86,17 +107,29 @@ final class DirectInsert {
     boolean viewsDeduplicate =
         !request.target().topology().feedsViews()
             || settings.getOrDefault(BatchSettings.VIEWS_DEDUPLICATE, "").matches("(?i)1|true");
-    long window =
-        viewsDeduplicate ? Deduplication.windowWithViews(server, request.target().name()) : 0;
+    long window = viewsDeduplicate ? deduplication.get().parts() : 0;
     if (window == 0) {
       throw cause
           .after("A batch cannot be resent, since the table or a view's table does not deduplicate")
           .lasting();
     }
-    if (!server.hasRunSince(sinceFirstSent)) {
+    if (deduplication
+        .get()
+        .time()
+        .filter(time -> firstSent.plus(time).isBefore(Instant.now().plusSeconds(1)))
+        .isPresent()) {
+      throw cause
+          .after("A batch cannot be resent, since the table has forgotten its token by now")
+          .lasting();
+    }
+    if (hasLostTokens()) {
       throw cause.after("A batch cannot be resent, since the server has restarted").lasting();
     }
     // The window counts parts, so a batch over more partitions has pushed out its own first tokens.
     settings.put(BatchSettings.MOST_PARTITIONS, String.valueOf(window));
+  }
+
+  private boolean hasLostTokens() {
+    return !deduplication.get().survivesCrash() && !server.hasRunSince(firstSent);
   }
 }

@@ -2,15 +2,20 @@ package io.floe.clickhouse.publish;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Joiner;
+import com.google.common.base.Suppliers;
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
 import io.floe.batch.Batch;
+import io.floe.batch.Cancellation;
 import io.floe.clickhouse.client.ClickHouseServer;
-import io.floe.clickhouse.merge.MatchCount;
+import io.floe.clickhouse.commit.Journal;
 import io.floe.clickhouse.merge.MergeSql;
-import io.floe.clickhouse.table.Deduplication;
+import io.floe.clickhouse.probe.MatchCount;
 import io.floe.clickhouse.table.TargetTable;
 import io.floe.clickhouse.table.WriteRequest;
+import io.floe.clickhouse.view.Deduplication;
+import io.floe.clickhouse.view.ViewGraph;
 import io.floe.config.WriteMode;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
@@ -18,6 +23,7 @@ import io.floe.error.TargetState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +37,7 @@ final class DirectPublication implements Publication {
   private final Context context;
   private final BatchSettings settings;
   private final MatchCount matches;
+  private final Supplier<Deduplication> deduplication;
   private final List<Spooled> batches = new ArrayList<>();
   private @Nullable Spool spool;
   private TargetState state = TargetState.UNTOUCHED;
@@ -50,13 +57,18 @@ final class DirectPublication implements Publication {
     this.context = context;
     this.settings = new BatchSettings(request, context);
     this.matches = new MatchCount(request, context.execution());
+    this.deduplication =
+        Suppliers.memoize(
+            () ->
+                Deduplication.of(
+                    server, ViewGraph.of(server, target, new Cancellation()), new Cancellation()));
   }
 
   @Override
   public void begin() {
     if (request.hasUserToken()
         && target.topology().feedsViews()
-        && Deduplication.windowWithViews(server, target.name()) == 0) {
+        && deduplication.get().parts() == 0) {
       context
           .warnings()
           .accept(
@@ -64,13 +76,25 @@ final class DirectPublication implements Publication {
                   "The table of a view of %s has no deduplication window that this user can see, so a repeated load would double its rows. Give it a non_replicated_deduplication_window, or use floe.load_key."
                       .formatted(target.name())));
     }
+    if (request.hasUserToken() && target.kind().isReplicated()) {
+      Deduplication.of(server, target, context.cancellation())
+          .time()
+          .ifPresent(
+              time ->
+                  context
+                      .warnings()
+                      .accept(
+                          ErrorCode.TOKEN_EXPIRES.warning(
+                              "%s remembers a token for %s seconds, so a load that is repeated later doubles its rows. Use floe.load_key, or raise replicated_deduplication_window_seconds."
+                                  .formatted(target.name(), time.toSeconds()))));
+    }
     if (request.mode() == WriteMode.OVERWRITE && target.topology().feedsViews()) {
       context
           .warnings()
           .accept(
               ErrorCode.VIEWS_NOT_EMPTIED.warning(
                   "This overwrite empties %s, but not the tables of its materialized views %s, which get the new rows on top of their old ones. Empty those tables before each overwrite."
-                      .formatted(target.name(), String.join(", ", target.topology().views()))));
+                      .formatted(target.name(), Joiner.on(", ").join(target.topology().views()))));
     }
     spool = new Spool();
   }
@@ -100,7 +124,8 @@ final class DirectPublication implements Publication {
   }
 
   @Override
-  public void publish() {
+  public void publish(Journal journal) {
+    journal.store(List.of());
     if (request.mode() == WriteMode.OVERWRITE) {
       truncate();
     }
@@ -108,7 +133,10 @@ final class DirectPublication implements Publication {
     for (Spooled batch : batches) {
       DirectInsert insert =
           new DirectInsert(
-              request, out -> requireNonNull(spool).copy(batch.bytes, out), batch.settings);
+              request,
+              out -> requireNonNull(spool).copy(batch.bytes, out),
+              batch.settings,
+              deduplication);
       try {
         insert.run(context.cancellation());
       } catch (FloeException e) {
@@ -152,15 +180,20 @@ final class DirectPublication implements Publication {
 
   /** A lost TRUNCATE is not repeated: the first might yet arrive, after the new rows. */
   private void truncate() {
-    Commit commit = new Commit(server, context.cancellation());
-    try {
-      commit.run(
-          () ->
-              new Commit.Attempt(
-                  "TRUNCATE TABLE " + target.name().sql(), queryId -> TargetState.UNKNOWN));
-    } finally {
-      state = commit.state() == TargetState.PUBLISHED ? TargetState.PARTIAL : commit.state();
-    }
+    server.retrying(
+        context.cancellation(),
+        () -> {
+          try {
+            return server.once("TRUNCATE TABLE " + target.name().sql());
+          } catch (FloeException e) {
+            if (ClickHouseServer.didNothing(e)) {
+              throw e;
+            }
+            state = TargetState.UNKNOWN;
+            throw e.lasting();
+          }
+        });
+    state = TargetState.PARTIAL;
     context.tokens().forget(target);
   }
 }

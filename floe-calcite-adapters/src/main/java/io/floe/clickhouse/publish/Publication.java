@@ -3,9 +3,12 @@ package io.floe.clickhouse.publish;
 import io.floe.batch.Batch;
 import io.floe.batch.Cancellation;
 import io.floe.batch.Execution;
+import io.floe.clickhouse.commit.Journal;
+import io.floe.clickhouse.staging.StagingLog;
 import io.floe.error.TargetState;
 import java.sql.SQLWarning;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -33,13 +36,23 @@ public interface Publication {
   /** The batch has rows, and stays the caller's to close. */
   void send(Batch batch);
 
+  /** The ids of the partitions that the batches have rows for, once all are sent. */
+  default Set<String> partitions() {
+    throw new IllegalStateException("only a staged load replaces partitions");
+  }
+
   /** Does all that can be done before the target changes. */
   default void prepare() {}
 
-  void publish();
+  void publish(Journal journal);
 
   /** What is known of the target, above all after a failure. */
   TargetState state();
+
+  /** Whether it stopped half way, and a later run is to finish it from its journal. */
+  default boolean isOpen() {
+    return false;
+  }
 
   /** What a merge did, by the names of Floe's report. */
   default Map<String, Long> mergeCounts() {
@@ -47,8 +60,8 @@ public interface Publication {
   }
 
   /**
-   * Removes what is temporary, also after a failure or a cancel. If it throws, the {@link
-   * StagingLog} must be kept.
+   * Removes what is temporary, unless it is open, also after a failure or a cancel. If it throws,
+   * the {@link StagingLog} must be kept.
    */
   default void discard() {}
 }

@@ -1,72 +1,156 @@
 package io.floe.clickhouse.publish;
 
+import com.google.common.collect.Lists;
 import io.floe.batch.Cancellation;
+import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.merge.MergeRequirements;
-import io.floe.clickhouse.table.Deduplication;
+import io.floe.clickhouse.shard.Cluster;
+import io.floe.clickhouse.table.CannotStage;
+import io.floe.clickhouse.table.Replicas;
 import io.floe.clickhouse.table.TableEngine;
 import io.floe.clickhouse.table.Topology;
 import io.floe.clickhouse.table.WriteRequest;
+import io.floe.clickhouse.view.Deduplication;
+import io.floe.clickhouse.view.ViewGraph;
 import io.floe.config.WriteMode;
 import io.floe.config.option.Keywords;
+import io.floe.config.option.Options;
 import io.floe.config.option.PublishMode;
-import java.util.Map;
+import java.util.List;
 import java.util.Optional;
 
 /**
  * Chooses between staged and direct publication for a load. What cannot be done safely is refused
  * here, before any row is read.
- *
- * @param publish never {@code AUTO}
- * @param rebuilds whether a merge builds the next table, in place of appending to a
- *     ReplacingMergeTree
  */
-public record PublishStrategy(WriteRequest request, PublishMode publish, boolean rebuilds) {
-  /** The one list of the kinds of target that can be staged. Any other is written directly. */
-  private static final Map<Topology.Kind, Stager> STAGERS =
-      Map.of(Topology.Kind.SINGLE, new SingleServerStager());
+public final class PublishStrategy {
+  private final WriteRequest request;
+
+  /** Absent for a direct publication. */
+  private final Optional<StagingPlan> staging;
+
+  private final String readersSee;
+
+  private PublishStrategy(WriteRequest request, Optional<StagingPlan> staging, String readersSee) {
+    this.request = request;
+    this.staging = staging;
+    this.readersSee = readersSee;
+  }
 
   public static PublishStrategy choose(
-      WriteRequest request, PublishMode wanted, Cancellation cancellation) {
+      WriteRequest request, Options options, Cancellation cancellation) {
     BatchSettings.checkColumns(request);
     EphemeralColumns.check(request);
-    boolean rebuilds = request.mode().isMerge() && !MergeRequirements.appendsAsMerge(request);
-    boolean replaces = replacesRows(request, rebuilds);
-    if (rebuilds) {
-      MergeRequirements.checkRebuild(request);
-    }
+    PublishMode wanted = options.publish();
+    // A Distributed table's merge is decided on its shards, and needs staging either way.
+    boolean rebuilds =
+        request.target().kind() == Topology.Kind.DISTRIBUTED
+            ? request.mode().isMerge()
+            : MergeRequirements.rebuilds(request);
+    boolean replaces = rebuilds || request.mode().isOverwrite();
     if (request.hasUserToken()) {
       checkToken(request, wanted, rebuilds, cancellation);
     }
-    if (wanted == PublishMode.DIRECT || request.hasUserToken()) {
+    if (wanted == PublishMode.DIRECT
+        || request.hasUserToken()
+        || (wanted == PublishMode.AUTO
+            && !replaces
+            && resendsSafelyToViews(request, cancellation))) {
       return direct(request, rebuilds);
     }
-    Optional<Stager.Obstacle> obstacle = obstacle(request, replaces, cancellation);
-    if (obstacle.isEmpty()) {
-      return new PublishStrategy(request, PublishMode.STAGED, rebuilds);
+    try {
+      StagingPlan plan = StagingPlan.of(request, options, cancellation);
+      return new PublishStrategy(request, Optional.of(plan), plan.readersSee(cancellation));
+    } catch (CannotStage obstacle) {
+      if (wanted == PublishMode.AUTO && !replaces) {
+        return direct(request, false);
+      }
+      throw request.unfit(
+          "cannot be staged for "
+              + Keywords.of(request.mode())
+              + ", since "
+              + obstacle.getMessage(),
+          obstacle.remedy() + otherwise(request, rebuilds));
     }
-    if (wanted == PublishMode.AUTO && !replaces) {
-      return direct(request, false);
+  }
+
+  public WriteRequest request() {
+    return request;
+  }
+
+  /**
+   * The same for a table that holds rows: the target, or its table on a shard where that is staged.
+   */
+  public WriteRequest localRequest() {
+    return staging.map(plan -> plan.first().request()).orElse(request);
+  }
+
+  /** Never {@code AUTO}. */
+  public PublishMode publish() {
+    return staging.isPresent() ? PublishMode.STAGED : PublishMode.DIRECT;
+  }
+
+  /** Whether a merge builds the next rows, in place of appending to a ReplacingMergeTree. */
+  public boolean rebuilds() {
+    return staging.filter(plan -> plan.first().rebuilds()).isPresent();
+  }
+
+  /** Whether staged rows go into more than one table. */
+  public boolean hasSeveralTables() {
+    return staging.filter(StagingPlan::hasSeveralTables).isPresent();
+  }
+
+  /** Whether a batch goes to one staging table, which takes all of it or nothing. */
+  public boolean stagesBatchesWhole() {
+    return staging.filter(plan -> plan.destinations().size() == 1).isPresent();
+  }
+
+  /** What a reader can find while it is published, in words. */
+  public String readersSee() {
+    return readersSee;
+  }
+
+  /** Whether other servers behind the same URL have tables of that name with other rows. */
+  public boolean isOneOfSeveralTables() {
+    Topology.Kind kind = request.target().kind();
+    return request.server().isPinned() && !kind.isReplicated() && kind != Topology.Kind.DISTRIBUTED;
+  }
+
+  /** By the servers' own counts, from which no row policy hides a row. */
+  public boolean isTargetEmpty(Cancellation cancellation) {
+    return localRequests().stream()
+        .allMatch(
+            local ->
+                local
+                    .server()
+                    .query(
+                        "SELECT total_rows FROM system.tables WHERE "
+                            + local.target().name().filter(),
+                        cancellation)
+                    .equals(List.of(List.of("0"))));
+  }
+
+  /**
+   * For a load that reads the target's keys or its highest value: brings the replicas that it may
+   * ask up to date.
+   */
+  public void catchUp(Cancellation cancellation) {
+    boolean isDistributed = request.target().kind() == Topology.Kind.DISTRIBUTED;
+    for (WriteRequest local :
+        isDistributed ? new Cluster(request, cancellation).onEveryNode() : List.of(request)) {
+      // Cloud's reads wait for the other servers' rows by themselves.
+      if (local.target().kind() == Topology.Kind.REPLICATED) {
+        Replicas.caughtUp(
+            local.server(), local.target().name(), local.target().kind(), cancellation);
+      }
     }
-    String otherwise =
-        rebuilds
-            ? "use a ReplacingMergeTree that is ordered by the primary key, with merge_scd1"
-            : replaces
-                ? "ask for floe.publish = 'direct', which truncates and then inserts: it is not"
-                    + " atomic, and views' tables keep their old rows"
-                : "leave floe.publish at auto";
-    throw request.unfit(
-        "cannot be staged for "
-            + Keywords.of(request.mode())
-            + ", since "
-            + obstacle.get().reason(),
-        obstacle.get().remedy() + ", or " + otherwise);
   }
 
   /** Tries what a load would find out only once it has read its source. */
   public void checkReady(Cancellation cancellation) {
     Grants grants = new Grants(request, cancellation);
     grants.checkNotReadOnly();
-    if (publish == PublishMode.DIRECT) {
+    if (staging.isEmpty()) {
       grants.checkDirect();
       new Spool().close();
     }
@@ -75,20 +159,49 @@ public record PublishStrategy(WriteRequest request, PublishMode publish, boolean
   /** Nothing is sent until it is begun. */
   public Publication open(Publication.Context context) {
     if (context.dryRun()) {
-      return new DryRun(request, context);
+      return new DryRun(localRequest(), context);
     }
-    return publish == PublishMode.DIRECT
-        ? new DirectPublication(request, context)
-        : stager(request).orElseThrow().open(request, replacesRows(request, rebuilds), context);
+    return staging.isPresent()
+        ? new StagedPublication(request, staging.get(), context)
+        : new DirectPublication(request, context);
   }
 
-  private static boolean replacesRows(WriteRequest request, boolean rebuilds) {
-    return rebuilds || request.mode() == WriteMode.OVERWRITE;
+  private List<WriteRequest> localRequests() {
+    return staging
+        .map(plan -> Lists.transform(plan.destinations(), Destination::request))
+        .orElse(List.of(request));
+  }
+
+  private static boolean resendsSafelyToViews(WriteRequest request, Cancellation cancellation) {
+    ClickHouseServer server = request.server();
+    return request.target().topology().feedsViews()
+        && request
+            .settings()
+            .getOrDefault(BatchSettings.VIEWS_DEDUPLICATE, "1")
+            .matches("(?i)1|true")
+        && Deduplication.of(server, request.target(), cancellation).parts() > 0
+        && Deduplication.of(
+                    server, ViewGraph.of(server, request.target(), cancellation), cancellation)
+                .parts()
+            > 0;
+  }
+
+  private static String otherwise(WriteRequest request, boolean rebuilds) {
+    if (!rebuilds && !request.mode().isOverwrite()) {
+      return ", or leave floe.publish at auto";
+    }
+    if (!request.target().engine().isTruncatable()
+        || request.mode() == WriteMode.OVERWRITE_PARTITIONS) {
+      return "";
+    }
+    return rebuilds
+        ? ", or use a ReplacingMergeTree that is ordered by the primary key, with merge_scd1"
+        : ", or ask for floe.publish = 'direct', which truncates and then inserts: it is not atomic, and views' tables keep their old rows";
   }
 
   private static PublishStrategy direct(WriteRequest request, boolean rebuilds) {
     TableEngine engine = request.target().engine();
-    if (rebuilds) {
+    if (rebuilds || request.mode() == WriteMode.OVERWRITE_PARTITIONS) {
       throw request.unfit(
           "is rebuilt by " + Keywords.of(request.mode()) + ", which needs staged publication",
           "Leave floe.publish at auto");
@@ -103,7 +216,12 @@ public record PublishStrategy(WriteRequest request, PublishMode publish, boolean
               + " table",
           "Overwrite the tables that hold its rows, or append");
     }
-    return new PublishStrategy(request, PublishMode.DIRECT, false);
+    return new PublishStrategy(
+        request,
+        Optional.empty(),
+        request.mode() == WriteMode.OVERWRITE
+            ? "no rows, then batches arriving"
+            : "batches arriving");
   }
 
   private static void checkToken(
@@ -114,29 +232,14 @@ public record PublishStrategy(WriteRequest request, PublishMode publish, boolean
       throw request.unfit(refusal + " in a merge that rebuilds it", remedy);
     }
     if (wanted == PublishMode.STAGED
-        || (wanted == PublishMode.AUTO && request.mode() == WriteMode.OVERWRITE)) {
+        || (wanted == PublishMode.AUTO && request.mode().isOverwrite())) {
       throw request.unfit(refusal + " unless floe.publish is direct", remedy);
     }
-    if (Deduplication.window(request.server(), request.target().name(), cancellation) == 0) {
+    if (Deduplication.of(request.server(), request.target(), cancellation).parts() == 0) {
       throw request.unfit(
           "would ignore an " + WriteRequest.TOKEN,
           "Give a MergeTree table a window with MODIFY SETTING non_replicated_deduplication_window"
               + " = 1000, or use floe.load_key in place of the token");
     }
-  }
-
-  private static Optional<Stager.Obstacle> obstacle(
-      WriteRequest request, boolean replaces, Cancellation cancellation) {
-    Optional<Stager> stager = stager(request);
-    return stager.isPresent()
-        ? stager.get().obstacle(request, replaces, cancellation)
-        : Optional.of(
-            new Stager.Obstacle(
-                "its engine is " + request.target().engine().name(),
-                "Load a non-replicated table of the MergeTree family"));
-  }
-
-  private static Optional<Stager> stager(WriteRequest request) {
-    return Optional.ofNullable(STAGERS.get(request.target().topology().kind()));
   }
 }

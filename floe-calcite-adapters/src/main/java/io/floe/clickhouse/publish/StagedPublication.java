@@ -1,59 +1,168 @@
 package io.floe.clickhouse.publish;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
 import io.floe.batch.Batch;
+import io.floe.batch.Cleanup;
 import io.floe.clickhouse.client.ClickHouseServer;
-import io.floe.clickhouse.client.TableName;
-import io.floe.clickhouse.merge.MergeSql;
+import io.floe.clickhouse.commit.Commit;
+import io.floe.clickhouse.commit.Journal;
+import io.floe.clickhouse.commit.Step;
+import io.floe.clickhouse.shard.ShardRouter;
+import io.floe.clickhouse.staging.StagedRows;
+import io.floe.clickhouse.table.Partitions;
 import io.floe.clickhouse.table.WriteRequest;
+import io.floe.config.WriteMode;
 import io.floe.error.TargetState;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** A publication whose batches go to a staging table, and whose target changes by one request. */
-abstract class StagedPublication implements Publication {
-  final WriteRequest request;
-  final ClickHouseServer server;
-  final TableName target;
-  final Context context;
-  final StagedRows staging;
-  final Commit commit;
-  private Map<String, Long> mergeCounts = Map.of();
+/**
+ * A publication whose batches go to staging tables, one at each destination. All the new rows of
+ * every table are made ready before the first table changes.
+ */
+final class StagedPublication implements Publication {
+  private final WriteRequest request;
+  private final Context context;
+  private final BatchSettings settings;
+  private final List<DestinationLoad> loads;
+  private final Optional<ShardRouter> router;
+  private final Supplier<Set<String>> partitions = Suppliers.memoize(this::findPartitions);
 
-  StagedPublication(WriteRequest request, Context context, StagedRows staging) {
+  /** Each step, with the load that prepared it. */
+  private final Map<Step, DestinationLoad> steps = new LinkedHashMap<>();
+
+  private final Map<String, Long> mergeCounts = new LinkedHashMap<>();
+  private @Nullable Commit commit;
+
+  StagedPublication(WriteRequest request, StagingPlan plan, Context context) {
     this.request = request;
-    this.server = request.server();
-    this.target = request.target().name();
     this.context = context;
-    this.staging = staging;
-    this.commit = new Commit(server, context.cancellation());
+    this.settings = new BatchSettings(plan.first().request(), context);
+    this.loads =
+        plan.destinations().stream()
+            .map(one -> new DestinationLoad(one, plan.hasSeveralTables(), context))
+            .toList();
+    this.router =
+        plan.shardingKey()
+            .map(
+                key ->
+                    new ShardRouter(
+                        request,
+                        key,
+                        Lists.transform(plan.destinations(), Destination::request),
+                        context.execution()));
   }
 
   @Override
-  public final void send(Batch batch) {
-    staging.send(batch);
+  public void begin() {
+    loads.forEach(DestinationLoad::begin);
   }
 
   @Override
-  public final TargetState state() {
-    return commit.state();
+  public void send(Batch batch) {
+    Map<String, String> resolved = settings.next(batch);
+    router.ifPresentOrElse(
+        shards ->
+            shards.split(batch, (place, rows) -> loads.get(place).staged().send(rows, resolved)),
+        () -> loads.get(0).staged().send(batch, resolved));
   }
 
   @Override
-  public final Map<String, Long> mergeCounts() {
+  public Set<String> partitions() {
+    return partitions.get();
+  }
+
+  @Override
+  public void prepare() {
+    for (int place = 0; place < loads.size(); place++) {
+      StagedRows staged = loads.get(place).staged();
+      if (staged.rows() > 0) {
+        staged.verify();
+      }
+      if (router.isPresent()) {
+        router
+            .get()
+            .verify(
+                place, staged.rows() > 0 ? Optional.of(staged.table().name()) : Optional.empty());
+      }
+    }
+    // A shard that gets no row for one of the load's partitions loses its old ones all the same.
+    Partitions overwritten =
+        request.mode() == WriteMode.OVERWRITE_PARTITIONS
+            ? Partitions.of(partitions())
+            : Partitions.ALL;
+    boolean hasRows = loads.stream().anyMatch(load -> load.staged().rows() > 0);
+    Instant moment = Instant.now();
+    for (DestinationLoad load : loads) {
+      if (request.mode().isMerge() && hasRows) {
+        load.merge().counts().forEach((name, count) -> mergeCounts.merge(name, count, Long::sum));
+      }
+      load.prepare(overwritten, moment).forEach(step -> steps.put(step, load));
+    }
+  }
+
+  @Override
+  public void publish(Journal journal) {
+    Map<String, ClickHouseServer> servers = new HashMap<>();
+    steps.forEach((step, load) -> servers.put(step.source().uuid(), load.server()));
+    commit =
+        new Commit(
+            List.copyOf(steps.keySet()),
+            step -> requireNonNull(servers.get(step.source().uuid())),
+            journal);
+    commit.run(context.cancellation());
+  }
+
+  @Override
+  public TargetState state() {
+    return commit == null ? TargetState.UNTOUCHED : commit.state();
+  }
+
+  @Override
+  public boolean isOpen() {
+    return commit != null && commit.isOpen();
+  }
+
+  @Override
+  public Map<String, Long> mergeCounts() {
     return mergeCounts;
   }
 
-  final MergeSql merge() {
-    return new MergeSql(request, staging.table().name(), staging.rows(), context.cancellation());
+  @Override
+  public void discard() {
+    try (Cleanup all = new Cleanup()) {
+      router.ifPresent(all::own);
+      if (isOpen()) {
+        context.stagingLog().keep();
+        return;
+      }
+      for (DestinationLoad load : loads) {
+        all.own(load.tables());
+        (commit == null ? List.<Step>of() : commit.steps())
+            .forEach(step -> load.tables().follow(step.source()));
+      }
+    }
   }
 
-  final void countMerge() {
-    mergeCounts = merge().counts();
-  }
-
-  final String attachTo(TableName table) {
-    return "ALTER TABLE "
-        + table.sql()
-        + " ATTACH PARTITION ALL FROM "
-        + staging.table().name().sql();
+  private Set<String> findPartitions() {
+    return loads.stream()
+        .filter(load -> load.staged().rows() > 0)
+        .flatMap(
+            load ->
+                Partitions.filledIn(
+                    load.server(), load.staged().table().name(), context.cancellation())
+                    .stream())
+        .collect(toSet());
   }
 }

@@ -30,7 +30,7 @@ final class ClickHouseColumns {
     if (declared.isVariant()) {
       return asText(name, declared, ColumnType.TEXT.keptAs(Storage.Notation.VARIANT));
     }
-    Optional<Column> known = ClickHouseTypes.column(name, type);
+    Optional<Column> known = ClickHouseTypes.WIDEST.column(name, type);
     if (known.isEmpty()) {
       return asText(name, declared, ColumnType.TEXT);
     }
@@ -51,9 +51,9 @@ final class ClickHouseColumns {
         switch (type.name()) {
           // toString would drop its last zero bytes.
           case "FixedString" -> "%1$s";
-          case "JSON" -> ClickHouseJson.plainSlashes("toString(%1$s)");
+          case "JSON" -> ClickHouseJson.marked(type, ClickHouseJson.plainSlashes("toString(%1$s)"));
           case "Array", "Map", "Tuple" -> ClickHouseJson.selection(type);
-          default -> "toString(%1$s)";
+          default -> ClickHouseJson.marked(type, "toString(%1$s)");
         };
     return new SourceColumn(
         new Column(name, read, nullable),

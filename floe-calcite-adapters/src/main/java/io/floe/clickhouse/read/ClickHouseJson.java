@@ -4,14 +4,35 @@ import io.floe.clickhouse.client.ClickHouseDialect;
 import io.floe.clickhouse.table.TypeName;
 import io.floe.type.StoredText;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Writes the SQL that gives an array, a map or a tuple as JSON text. ClickHouse's own toJSONString
  * would make NaN null and leave out a timestamp's zone, and it follows the session's settings.
  */
 final class ClickHouseJson {
+  /** Marks a query that prints a JSON value. */
+  private static final String PRINTS_JSON = "/* json */";
+
   private ClickHouseJson() {}
+
+  /** Marks the text of a value that may be JSON, or hold some. */
+  static String marked(TypeName type, String text) {
+    return type.unwrapped().name().equals("JSON") || type.isVariant()
+        ? PRINTS_JSON + " " + text
+        : text;
+  }
+
+  /** Before 25.8, a server prints a JSON column's integers as strings unless it is told not to. */
+  static Map<String, String> settingsFor(String sql, Map<String, String> given) {
+    Map<String, String> settings = new HashMap<>(given);
+    if (sql.contains(PRINTS_JSON)) {
+      settings.put("output_format_json_quote_64bit_integers", "0");
+    }
+    return settings;
+  }
 
   /** For a {@link io.floe.source.FetchSpec}. */
   static String selection(TypeName type) {
@@ -63,7 +84,7 @@ final class ClickHouseJson {
       default ->
           type.name().matches("U?Int\\d+|Decimal")
               ? "toString(" + value + ")"
-              : plainSlashes("toJSONString(" + value + ")");
+              : marked(type, plainSlashes("toJSONString(" + value + ")"));
     };
   }
 

@@ -52,7 +52,7 @@ public final class ClickHouseSource implements Source {
                       idle,
                       query.formats(),
                       execution);
-              stream.execute(query.sql(), settings);
+              stream.execute(query.sql(), ClickHouseJson.settingsFor(query.sql(), settings));
               return stream;
             });
   }

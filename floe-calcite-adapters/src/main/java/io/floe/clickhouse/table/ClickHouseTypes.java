@@ -5,6 +5,7 @@ import io.floe.type.Cell;
 import io.floe.type.Column;
 import io.floe.type.ColumnType;
 import io.floe.type.Storage;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -13,8 +14,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Maps ClickHouse's type names to column types, with the ranges that 26.7 was measured to hold. */
-public final class ClickHouseTypes {
+/**
+ * Maps ClickHouse's type names to column types, with the ranges that they were measured to hold.
+ *
+ * @param wideTimestamps whether the server's DateTime64 goes beyond the years of a Date32
+ */
+public record ClickHouseTypes(boolean wideTimestamps) {
+  /** For values that are read, or whose server is not known. */
+  public static final ClickHouseTypes WIDEST = new ClickHouseTypes(true);
+
   private static final ColumnType DATE = ColumnType.date(LocalDate.EPOCH, LocalDate.of(2149, 6, 6));
   private static final ColumnType DATE32 =
       ColumnType.date(LocalDate.of(1900, 1, 1), LocalDate.of(2299, 12, 31));
@@ -58,15 +66,13 @@ public final class ClickHouseTypes {
           "String",
           "Bool");
 
-  private ClickHouseTypes() {}
-
   /** The column for a type as system.columns prints it, if the driver knows its values exactly. */
-  public static Optional<Column> column(String name, String type) {
+  public Optional<Column> column(String name, String type) {
     return column(name, type, Optional.empty());
   }
 
   /** The same for the values of a query's column, whose type a Dynamic takes on. */
-  static Optional<Column> column(String name, String type, Optional<Column> fed) {
+  Optional<Column> column(String name, String type, Optional<Column> fed) {
     TypeName parsed = TypeName.parse(type);
     if (!parsed.isVariant()) {
       return column(name, parsed);
@@ -111,13 +117,13 @@ public final class ClickHouseTypes {
     return whole.isNullable() ? "Nullable(" + bare + ")" : bare;
   }
 
-  private static Optional<Column> column(String name, TypeName type) {
+  private Optional<Column> column(String name, TypeName type) {
     return exact(type.unwrapped())
         .filter(exact -> !type.isNullable() || !(exact.storage() instanceof Storage.Nested))
         .map(exact -> new Column(name, exact, type.isNullable()));
   }
 
-  private static Optional<ColumnType> exact(TypeName type) {
+  private Optional<ColumnType> exact(TypeName type) {
     Matcher integer = INTEGER.matcher(type.name());
     if (integer.matches()) {
       return Optional.of(integer(Integer.parseInt(integer.group(2)), integer.group(1).isEmpty()));
@@ -147,13 +153,17 @@ public final class ClickHouseTypes {
         .keptAs(new Storage.WideInteger(bits, signed));
   }
 
-  private static ColumnType dateTime64(int digits) {
+  private ColumnType dateTime64(int digits) {
     // The whole seconds whose every tick fits 64 bits.
     long seconds = Long.MAX_VALUE / Cell.tenTo(digits) - 1;
-    return ColumnType.timestamp(digits).within(-seconds, seconds);
+    long day = Duration.ofDays(1).toSeconds();
+    return wideTimestamps
+        ? ColumnType.timestamp(digits).within(-seconds, seconds)
+        : ColumnType.timestamp(digits)
+            .within(DATE32.min() * day, Math.min(seconds, (DATE32.max() + 1) * day - 1));
   }
 
-  private static Optional<Storage> storage(TypeName type) {
+  private Optional<Storage> storage(TypeName type) {
     if (GEOMETRIES.containsKey(type.name())) {
       return storage(TypeName.parse(GEOMETRIES.get(type.name())))
           .map(Storage.Nested.class::cast)
@@ -183,7 +193,7 @@ public final class ClickHouseTypes {
   }
 
   /** A limit has no name before it, and SKIP is the table's own wish to drop a path. */
-  private static Optional<Storage> json(TypeName type) {
+  private Optional<Storage> json(TypeName type) {
     List<TypeName.Named> paths =
         type.arguments().stream()
             .filter(argument -> !argument.startsWith("SKIP "))
@@ -195,7 +205,7 @@ public final class ClickHouseTypes {
   }
 
   /** Empty unless each is known. */
-  private static Optional<List<Column>> columns(List<TypeName.Named> members) {
+  private Optional<List<Column>> columns(List<TypeName.Named> members) {
     List<Column> known =
         members.stream()
             .flatMap(member -> column(member.name(), TypeName.parse(member.rest())).stream())

@@ -3,6 +3,7 @@ package io.floe.clickhouse.table;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.floe.batch.Cancellation;
@@ -14,12 +15,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A summary of a table on one server that changes when the table is written to or altered, but not
  * when its parts merge or its rows expire. It is stored, so no field is renamed or removed.
  *
  * @param highestBlock of any insert or mutation
+ * @param blocks the same by partition id, since a replicated table counts in each by itself
  * @param expiries by partition id, the epoch second from which ClickHouse may empty it by itself
  * @param takenAt the server's epoch second
  */
@@ -27,13 +30,14 @@ public record TableFingerprint(
     String uuid,
     String definition,
     long highestBlock,
+    @Nullable Map<String, Long> blocks,
     long partitions,
     Map<String, Long> expiries,
     long takenAt) {
   private static final String HIGHEST_BLOCK =
       "max(greatest(max_block_number, toInt64(data_version)))";
 
-  /** A stored one may lack its expiries. */
+  /** A stored one may lack its expiries and its blocks. */
   public TableFingerprint {
     expiries = requireNonNullElse(expiries, Map.of());
   }
@@ -44,7 +48,7 @@ public record TableFingerprint(
   }
 
   /**
-   * Only its UUID and highest block, which cost half as much. Absent for a user who may not read
+   * Only its UUID and highest blocks, which cost half as much. Absent for a user who may not read
    * system.parts.
    */
   public static Optional<TableFingerprint> ofBlocks(
@@ -53,7 +57,9 @@ public record TableFingerprint(
         .queryIfAllowed(
             """
             WITH (SELECT any(toString(uuid)) FROM system.tables WHERE %1$s) AS id
-            SELECT id, '', %2$s, 0, '', 0 FROM system.parts WHERE %1$s AND active HAVING id != ''
+            SELECT id, '', arrayStringConcat(groupArray(partition_id || '=' || toString(highest)), ','), 0, '', toUInt32(now())
+            FROM (SELECT partition_id, %2$s AS highest FROM system.parts WHERE %1$s AND active GROUP BY partition_id)
+            HAVING id != ''
             """
                 .formatted(table.filter(), HIGHEST_BLOCK),
             cancellation)
@@ -63,10 +69,39 @@ public record TableFingerprint(
   public boolean differsFrom(TableFingerprint earlier) {
     Set<String> due = Maps.filterValues(earlier.expiries, expiry -> expiry <= takenAt).keySet();
     long expired = Sets.difference(due, expiries.keySet()).size();
-    return !uuid.equals(earlier.uuid)
-        || !definition.equals(earlier.definition)
+    return differsIn(Partitions.ALL, earlier)
         || highestBlock > earlier.highestBlock
         || partitions + expired < earlier.partitions;
+  }
+
+  /** Whether the table was replaced or altered since, or written to in one of those partitions. */
+  public boolean differsIn(Partitions some, TableFingerprint earlier) {
+    return !uuid.equals(earlier.uuid)
+        || !definition.equals(earlier.definition)
+        || (earlier.blocks != null
+            && partitionIds().stream()
+                .anyMatch(
+                    id -> some.contains(id) && highestBlockOf(id) > earlier.highestBlockOf(id)));
+  }
+
+  /** The error for a table whose fingerprint differs. */
+  public static FloeException changed(TableName table) {
+    return new FloeException(
+        ErrorCode.TARGET_CHANGED,
+        "Another writer changed "
+            + table
+            + " during the load, and publishing would have undone that",
+        "Run the statement again when nothing else writes to the table");
+  }
+
+  /** In order. */
+  public Set<String> partitionIds() {
+    return blocks == null ? Set.of() : ImmutableSortedSet.copyOf(blocks.keySet());
+  }
+
+  /** Below any block if the partition had no part. */
+  public long highestBlockOf(String partition) {
+    return blocks == null ? -1 : blocks.getOrDefault(partition, -1L);
   }
 
   /**
@@ -81,7 +116,7 @@ public record TableFingerprint(
         FROM (SELECT uuid, engine_full FROM system.tables WHERE %1$s) t,
           (SELECT toString(arraySort(groupArray((position, name, type, default_expression)))) AS shape
            FROM system.columns WHERE %1$s) c,
-          (SELECT max(highest) AS block, countIf(filled) AS partitions,
+          (SELECT arrayStringConcat(groupArray(partition_id || '=' || toString(highest)), ',') AS block, countIf(filled) AS partitions,
              arrayStringConcat(groupArrayIf(partition_id || '=' || toString(expiry), filled AND expiry < 0xFFFFFFFF), ',') AS expiries
            FROM (SELECT partition_id, %2$s AS highest, sum(rows) > 0 AS filled,
                    maxIf(multiIf(cancels OR has_lightweight_delete, 0, ttl > 0, ttl, 0xFFFFFFFF), rows > 0) AS expiry
@@ -98,14 +133,21 @@ public record TableFingerprint(
           "Create it, and run the statement again");
     }
     List<String> row = rows.get(0);
-    Map<String, String> expiries =
-        Splitter.on(',').omitEmptyStrings().withKeyValueSeparator('=').split(row.get(4));
+    Map<String, Long> blocks = numbers(row.get(2));
     return new TableFingerprint(
         row.get(0),
         row.get(1),
-        Long.parseLong(row.get(2)),
+        blocks.values().stream().reduce(0L, Math::max),
+        blocks,
         Long.parseLong(row.get(3)),
-        Map.copyOf(Maps.transformValues(expiries, Long::valueOf)),
+        numbers(row.get(4)),
         Long.parseLong(row.get(5)));
+  }
+
+  private static Map<String, Long> numbers(String byPartition) {
+    return Map.copyOf(
+        Maps.transformValues(
+            Splitter.on(',').omitEmptyStrings().withKeyValueSeparator('=').split(byPartition),
+            Long::valueOf));
   }
 }

@@ -1,5 +1,6 @@
 package io.floe.clickhouse.table;
 
+import com.google.common.collect.Lists;
 import io.floe.batch.Cancellation;
 import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.client.Sql;
@@ -18,6 +19,7 @@ import java.util.function.Predicate;
  * @param databaseUuid tells that two URLs lead to the same database; absent if it has none
  * @param columns in order
  * @param definition its CREATE statement
+ * @param types with the ranges of its server
  */
 public record TargetTable(
     TableName name,
@@ -27,7 +29,9 @@ public record TargetTable(
     Topology topology,
     List<Field> columns,
     String partitionKey,
-    String definition) {
+    String definition,
+    String comment,
+    ClickHouseTypes types) {
   private static final String NO_UUID = new UUID(0, 0).toString();
 
   /**
@@ -53,7 +57,7 @@ public record TargetTable(
           row.get(5));
     }
 
-    boolean isWritable() {
+    public boolean isWritable() {
       return kind.isEmpty() || kind.equals("DEFAULT");
     }
 
@@ -68,21 +72,31 @@ public record TargetTable(
 
   public static TargetTable describe(
       ClickHouseServer server, TableName name, Cancellation cancellation) {
+    return find(server, name, cancellation)
+        .orElseThrow(
+            () ->
+                new FloeException(
+                    ErrorCode.TABLE_NOT_FOUND,
+                    "The table " + name + " does not exist",
+                    "Create it in ClickHouse first"));
+  }
+
+  /** Absent if it does not exist, or the user may not see it. */
+  public static Optional<TargetTable> find(
+      ClickHouseServer server, TableName name, Cancellation cancellation) {
     List<List<String>> rows =
         server.query(
             """
-            SELECT t.uuid, t.engine, engine_full, sorting_key, d.engine, d.uuid, view, partition_key, create_table_query
-            FROM (SELECT uuid, engine, engine_full, sorting_key, view, partition_key, create_table_query FROM system.tables
-                  LEFT ARRAY JOIN dependencies_table AS view WHERE %s) t,
+            SELECT t.uuid, t.engine, engine_full, sorting_key, d.engine, d.uuid, view, partition_key, create_table_query, comment, view_database
+            FROM (SELECT uuid, engine, engine_full, sorting_key, view, partition_key, create_table_query, comment, view_database
+                  FROM system.tables LEFT ARRAY JOIN dependencies_table AS view, dependencies_database AS view_database WHERE %s) t,
                  (SELECT engine, uuid FROM system.databases WHERE name = %s) d
+            ORDER BY view_database, view
             """
                 .formatted(name.filter(), Sql.text(name.database())),
             cancellation);
     if (rows.isEmpty()) {
-      throw new FloeException(
-          ErrorCode.TABLE_NOT_FOUND,
-          "The table " + name + " does not exist",
-          "Create it in ClickHouse first");
+      return Optional.empty();
     }
     List<String> table = rows.get(0);
     String sql =
@@ -91,17 +105,47 @@ public record TargetTable(
             + " ORDER BY position";
     List<Field> columns = server.query(sql, cancellation).stream().map(Field::of).toList();
     TableEngine engine = new TableEngine(table.get(1), table.get(2), table.get(3));
-    List<String> views =
-        rows.stream().map(row -> row.get(6)).filter(view -> !view.isEmpty()).toList();
-    return new TargetTable(
-        name,
-        table.get(0),
-        Optional.of(table.get(5)).filter(known -> !known.equals(NO_UUID)),
-        engine,
-        new Topology(engine.topology(), table.get(4), views),
-        columns,
-        table.get(7),
-        table.get(8));
+    List<TableName> views =
+        rows.stream()
+            .filter(row -> !row.get(6).isEmpty())
+            .map(row -> new TableName(row.get(10), row.get(6)))
+            .toList();
+    return Optional.of(
+        new TargetTable(
+            name,
+            table.get(0),
+            Optional.of(table.get(5)).filter(known -> !known.equals(NO_UUID)),
+            engine,
+            new Topology(engine.topology(), table.get(4), views),
+            columns,
+            table.get(7),
+            table.get(8),
+            table.get(9),
+            new ClickHouseTypes(server.features().hasWideTimestamps(cancellation))));
+  }
+
+  public Topology.Kind kind() {
+    return topology.kind();
+  }
+
+  /** The expressions of its partition key. None if it is not partitioned. */
+  public List<String> partitionKeyParts() {
+    List<SqlToken> outermost =
+        SqlToken.of(partitionKey).stream().filter(token -> token.depth() == 0).toList();
+    boolean isTuple =
+        Lists.transform(outermost, SqlToken::text).equals(List.of("(", ")"))
+            || (outermost.size() == 3 && partitionKey.startsWith("tuple("));
+    return isTuple ? SqlToken.arguments(partitionKey) : SqlToken.split(partitionKey);
+  }
+
+  /** Whether rows or values may expire from it. */
+  public boolean hasTtl() {
+    return SqlToken.of(definition).stream().anyMatch(token -> token.text().equals("TTL"));
+  }
+
+  /** The columns whose values its parts hold. */
+  public List<String> stored() {
+    return namesOf(Field::isStored);
   }
 
   /** Takes the name in lower case. Absent if there is no such database, or it has no UUID. */
@@ -157,7 +201,8 @@ public record TargetTable(
    * that a statement writes it.
    */
   public Column column(String column, Optional<Column> fed) {
-    return ClickHouseTypes.column(column, typeOf(column), fed)
+    return types
+        .column(column, typeOf(column), fed)
         .orElseThrow(
             () ->
                 FloeException.unsupported(
@@ -168,7 +213,7 @@ public record TargetTable(
 
   /** As {@link #column}, but empty for a type that cannot be written. */
   public Optional<Column> known(String column) {
-    return ClickHouseTypes.column(column, typeOf(column));
+    return types.column(column, typeOf(column));
   }
 
   public List<String> namesOf(Predicate<Field> wanted) {

@@ -1,5 +1,6 @@
 package io.floe.clickhouse.table;
 
+import io.floe.clickhouse.client.TableName;
 import java.util.List;
 
 /**
@@ -8,7 +9,7 @@ import java.util.List;
  * @param databaseEngine such as Atomic
  * @param views the materialized views that the table feeds
  */
-public record Topology(Kind kind, String databaseEngine, List<String> views) {
+public record Topology(Kind kind, String databaseEngine, List<TableName> views) {
   /** Which servers hold the rows. */
   public enum Kind {
     /** A table of the MergeTree family on one server. */
@@ -22,11 +23,15 @@ public record Topology(Kind kind, String databaseEngine, List<String> views) {
     /** Any other engine, such as Memory or Buffer. */
     OTHER;
 
-    /** The table setting that says how many deduplication tokens are remembered. */
-    String windowSetting() {
-      return (this == REPLICATED || this == SHARED ? "" : "non_")
-          + "replicated_deduplication_window";
+    /** Whether several servers hold the same rows, and keep their record of them in Keeper. */
+    public boolean isReplicated() {
+      return this == REPLICATED || this == SHARED;
     }
+  }
+
+  /** Whether its database swaps tables, and knows each by a UUID, on this server alone. */
+  public boolean isInAtomicDatabase() {
+    return databaseEngine.equals("Atomic");
   }
 
   public boolean feedsViews() {

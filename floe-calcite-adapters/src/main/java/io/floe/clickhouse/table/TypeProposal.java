@@ -25,7 +25,7 @@ public record TypeProposal(String type, String caveat) {
 
   /** For a column of another ClickHouse table, which keeps its type if the driver can write it. */
   public static TypeProposal keeping(Column column, String declared) {
-    return ClickHouseTypes.column(column.name(), declared).isPresent()
+    return ClickHouseTypes.WIDEST.column(column.name(), declared).isPresent()
             && !TypeName.parse(declared).isVariant()
         ? exact(declared)
         : asText(column.nullable() ? "Nullable(String)" : "String");
@@ -70,7 +70,7 @@ public record TypeProposal(String type, String caveat) {
       case DATE ->
           new TypeProposal(
               "Date32",
-              "lossy: a date before 1900 or after 2299 is rejected. DateTime64(0, 'UTC') takes any");
+              "lossy: a date before 1900 or after 2299 is rejected. From ClickHouse 26.6, DateTime64(0, 'UTC') takes any");
       case TIMESTAMP -> timestamp(column);
       case BINARY -> exact("String");
       case TEXT, TIME ->

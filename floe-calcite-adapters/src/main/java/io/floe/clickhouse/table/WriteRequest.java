@@ -29,6 +29,11 @@ public record WriteRequest(
     Map<String, String> settings) {
   public static final String TOKEN = "insert_deduplication_token";
 
+  /** The same for the table that holds one shard's rows. */
+  public WriteRequest on(ClickHouseServer node, TargetTable table) {
+    return new WriteRequest(node, table, columns, mode, key, merge, settings);
+  }
+
   public boolean hasUserToken() {
     return !settings.getOrDefault(TOKEN, "").isEmpty();
   }

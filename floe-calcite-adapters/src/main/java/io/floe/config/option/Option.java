@@ -42,6 +42,13 @@ public record Option<T>(
           "auto",
           "auto, staged or direct",
           text -> Keywords.parse(PublishMode.class, text));
+  public static final Option<OverwriteScope> OVERWRITE =
+      new Option<>(
+          "floe.overwrite",
+          "table",
+          "table or partitions",
+          text -> Keywords.parse(OverwriteScope.class, text));
+  static final Option<Boolean> REBUILD_VIEWS = flag("floe.rebuild_views", false);
   static final Option<String> RUN_ID =
       new Option<>(
           "floe.run_id",
@@ -82,6 +89,8 @@ public record Option<T>(
           DRY_RUN,
           ALLOW_EMPTY,
           PUBLISH,
+          OVERWRITE,
+          REBUILD_VIEWS,
           BATCH_ROWS,
           MEMORY_LIMIT,
           PUSHDOWN,

@@ -127,6 +127,14 @@ public final class Options {
     return valueOf(Option.PUBLISH);
   }
 
+  public OverwriteScope overwrite() {
+    return valueOf(Option.OVERWRITE);
+  }
+
+  public boolean rebuildViews() {
+    return valueOf(Option.REBUILD_VIEWS);
+  }
+
   public Optional<String> runId() {
     return get(Option.RUN_ID);
   }

@@ -6,9 +6,11 @@ import io.floe.config.EntityRules;
 import io.floe.config.OutOfRange;
 import io.floe.config.Schema;
 import io.floe.config.Sink;
+import io.floe.config.WriteMode;
 import io.floe.config.option.Keywords;
 import io.floe.config.option.Option;
 import io.floe.config.option.Options;
+import io.floe.config.option.OverwriteScope;
 import io.floe.config.option.Severity;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
@@ -96,7 +98,7 @@ record EntityReader(ConnectionReader connections) {
         sink,
         rules,
         WatermarkReader.read(entity, sink, schema, query.isPresent()),
-        sink.accepted().options().overriddenBy(options(policy, "entity " + name)),
+        sink.accepted().options().overriddenBy(options(policy, sink.mode(), "entity " + name)),
         entity.get("metadata").map(YamlValue::plain));
   }
 
@@ -146,8 +148,12 @@ record EntityReader(ConnectionReader connections) {
     }
   }
 
-  private static Options options(YamlSection policy, String origin) {
-    Options options = Options.NONE;
+  private static Options options(YamlSection policy, WriteMode mode, String origin) {
+    Options options =
+        mode == WriteMode.OVERWRITE_PARTITIONS
+            ? Options.NONE.with(
+                Option.OVERWRITE.name(), Keywords.of(OverwriteScope.PARTITIONS), origin)
+            : Options.NONE;
     if (policy.get("severity").isPresent()) {
       Severity severity = policy.require("severity").choice(Severity.class);
       options = options.with(Option.SEVERITY.name(), Keywords.of(severity), origin);

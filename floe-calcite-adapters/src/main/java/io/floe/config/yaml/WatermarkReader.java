@@ -3,7 +3,6 @@ package io.floe.config.yaml;
 import io.floe.config.Schema;
 import io.floe.config.Sink;
 import io.floe.config.Watermark;
-import io.floe.config.WriteMode;
 import io.floe.error.FloeException;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
@@ -54,7 +53,7 @@ final class WatermarkReader {
           "an incremental load needs schema.primary_key, by which it knows a row that it reads again",
           "Declare the key");
     }
-    if (sink.mode() == WriteMode.OVERWRITE) {
+    if (sink.mode().isOverwrite()) {
       throw mode.invalid(
           "an incremental load cannot overwrite, which is the default write_mode",
           "Set sink.write_mode to append, merge_scd1 or merge_scd2");

@@ -1,15 +1,18 @@
 package io.floe.ledger.file;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.fasterxml.jackson.core.JacksonException;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.net.PercentEscaper;
 import io.floe.batch.Cancellation;
-import io.floe.clickhouse.publish.StagingRecord;
+import io.floe.clickhouse.staging.StagingRecord;
 import io.floe.config.FloeConfig;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.TargetState;
+import io.floe.ledger.Intent;
 import io.floe.ledger.Ledger;
 import io.floe.ledger.LoadKeyUse;
 import io.floe.ledger.RejectReader;
@@ -32,6 +35,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
 
@@ -43,6 +47,7 @@ public record FileLedger(Path root) implements Ledger {
   static final String RECORD = "record.json";
   static final String REPORT = "run.json";
   static final String REJECTS = "rejected.jsonl";
+  private static final String INTENTS = "intents";
   private static final String RUN = "run_";
   private static final String PURGED = ".purged_";
   private static final int LONGEST_NAME = 120;
@@ -112,11 +117,13 @@ public record FileLedger(Path root) implements Ledger {
   @Override
   public int purge(Instant before, Cancellation cancellation) {
     int purged = 0;
+    Set<String> unsettled = intents().stream().map(Intent::runId).collect(toSet());
     try {
       for (String runId : runIds()) {
         cancellation.check();
         List<RunRecord> records = records(List.of(runId));
         if (!records.isEmpty()
+            && !unsettled.contains(runId)
             && records.stream()
                 .map(record -> record.progress().finishedAt())
                 .allMatch(end -> end != null && end.isBefore(before))
@@ -151,6 +158,38 @@ public record FileLedger(Path root) implements Ledger {
   @Override
   public void sweep(Predicate<List<StagingRecord>> sweeper) {
     LeaseFile.sweep(root, sweeper);
+  }
+
+  @Override
+  public void storeIntent(Intent intent) {
+    JsonFiles.writeDurably(fileOf(intent), intent);
+  }
+
+  @Override
+  public List<Intent> intents() {
+    return PrivateFiles.list(root.resolve(INTENTS)).stream()
+        .filter(file -> file.getFileName().toString().matches("[\\w-]+\\.json"))
+        .flatMap(file -> JsonFiles.readIfPresent(file, Intent.class).stream())
+        .toList();
+  }
+
+  @Override
+  public void removeIntent(Intent intent) {
+    try {
+      BusyFiles.patiently(root, () -> Files.deleteIfExists(fileOf(intent)));
+    } catch (IOException e) {
+      throw failure("write", fileOf(intent), e);
+    }
+  }
+
+  @Override
+  public String locationOf(Intent intent) {
+    return fileOf(intent).toString();
+  }
+
+  @Override
+  public void settle(RunRecord record) {
+    JsonFiles.writeDurably(folderOf(record).resolve(RECORD), record);
   }
 
   @Override
@@ -214,6 +253,10 @@ public record FileLedger(Path root) implements Ledger {
             && Files.isDirectory(run.resolve(record.entity()))
         ? run.resolve(record.entity())
         : run.resolve(fileName(record.entity()));
+  }
+
+  private Path fileOf(Intent intent) {
+    return root.resolve(INTENTS).resolve(intent.id() + ".json");
   }
 
   private Path watermarkFile(TargetId target, String entity) {

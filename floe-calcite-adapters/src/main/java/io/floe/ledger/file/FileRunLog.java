@@ -2,7 +2,7 @@ package io.floe.ledger.file;
 
 import static java.util.Objects.requireNonNull;
 
-import io.floe.clickhouse.publish.StagingRecord;
+import io.floe.clickhouse.staging.StagingRecord;
 import io.floe.config.FloeConfig;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;

@@ -3,7 +3,7 @@ package io.floe.ledger.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.floe.batch.Cleanup;
-import io.floe.clickhouse.publish.StagingRecord;
+import io.floe.clickhouse.staging.StagingRecord;
 import io.floe.ledger.Ledger;
 import io.floe.ledger.StoredJson;
 import java.io.IOException;

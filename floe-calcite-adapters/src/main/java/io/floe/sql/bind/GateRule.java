@@ -81,6 +81,7 @@ record GateRule(
             match.mismatch(),
             identity.rejectTable().map(this::planRejects),
             recent.map(IncrementalRows::increment));
+    load.checkSeesWholeTarget();
     return new WriteRel(new GateRel(input, load), load, rows);
   }
 
@@ -184,7 +185,7 @@ record GateRule(
             contract.schema().primaryKey(),
             merge,
             all.clickHouseSettings()),
-        all.publish(),
+        all,
         planner.cancellation());
   }
 }

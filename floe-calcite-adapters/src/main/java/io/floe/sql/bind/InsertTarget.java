@@ -8,6 +8,7 @@ import io.floe.batch.Execution;
 import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.client.TableName;
 import io.floe.clickhouse.table.TargetTable;
+import io.floe.clickhouse.table.Topology;
 import io.floe.config.Entity;
 import io.floe.config.Sink;
 import io.floe.config.option.Options;
@@ -33,12 +34,15 @@ record InsertTarget(SourceNamespace namespace, ClickHouseServer server, TargetTa
           String.join(".", name) + " is read-only",
           "Only the tables of a ClickHouse connection take INSERT");
     }
-    ClickHouseServer server = namespace.database().server().orElseThrow();
+    // Behind a balancer a load keeps to one server, unless all of them share the table.
+    ClickHouseServer server = namespace.database().server().orElseThrow().oneServer(cancellation);
+    TargetTable table =
+        TargetTable.describe(
+            server, new TableName(namespace.schema(), found.table()), cancellation);
     return new InsertTarget(
         namespace,
-        server,
-        TargetTable.describe(
-            server, new TableName(namespace.schema(), found.table()), cancellation));
+        table.kind() == Topology.Kind.SHARED ? server.anyServerInSequence() : server,
+        table);
   }
 
   /** The connection's own ClickHouse settings. */

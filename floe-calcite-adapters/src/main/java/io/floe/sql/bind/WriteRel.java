@@ -59,6 +59,7 @@ final class WriteRel extends SingleRel {
         .itemIf(
             "merge", strategy.rebuilds() ? "rebuild" : "append", load.identity().mode().isMerge())
         .item("publish", Keywords.of(strategy.publish()))
+        .item("readers_see", strategy.readersSee())
         .itemIf("dry_run", true, load.isDryRun())
         .item("format", "ArrowStream")
         .item("settings", load.request().settings());

@@ -2,7 +2,8 @@ package io.floe.sql.catalog;
 
 import static java.util.Objects.requireNonNull;
 
-import io.floe.batch.Cancellation;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
 import io.floe.clickhouse.client.ClickHouseConnector;
@@ -11,6 +12,7 @@ import io.floe.clickhouse.read.ClickHouseSource;
 import io.floe.config.ConnectionConfig;
 import io.floe.config.PartitionSpec;
 import io.floe.config.option.Options;
+import io.floe.error.ErrorCode;
 import io.floe.error.Redactor;
 import io.floe.source.Source;
 import io.floe.source.driver.VendorList;
@@ -24,6 +26,7 @@ import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -114,14 +117,29 @@ public final class Database implements AutoCloseable {
    * For a read: the connection's own ClickHouse settings under the given ones, which the server has
    * accepted.
    */
-  Map<String, String> settings(Options later, Cancellation cancellation) {
+  Map<String, String> settings(Options later, Execution execution) {
     if (server == null) {
       return Map.of();
     }
     Map<String, String> settings =
         server.config().settings().overriddenBy(later).withoutBatchValues().clickHouseSettings();
-    server.settings().check(settings, cancellation);
-    return settings;
+    server
+        .settings()
+        .check(
+            Maps.filterKeys(settings, name -> !later.clickHouseSettings().containsKey(name)),
+            execution.cancellation());
+    // The session's may be meant for another connection, which a read-only one must not keep from
+    // them.
+    Map<String, String> allowed =
+        server.settings().thoseAllowed(settings, execution.cancellation());
+    Set<String> refused = Sets.difference(settings.keySet(), allowed.keySet());
+    if (!refused.isEmpty()) {
+      execution.warn(
+          ErrorCode.SETTING_LEFT_OUT.warning(
+              "The user of the connection %s is read-only, so it is read without %s."
+                  .formatted(name(), String.join(", ", refused))));
+    }
+    return allowed;
   }
 
   @Override

@@ -81,9 +81,7 @@ public final class SourceNamespace implements Namespace {
 
   /** Runs a statement in ClickHouse's own dialect, once. */
   public void execute(String sql) {
-    writable()
-        .execute(
-            sql, database.settings(options, execution.cancellation()), execution.cancellation());
+    writable().execute(sql, database.settings(options, execution), execution.cancellation());
   }
 
   /** Throws unless the connection is ClickHouse. */
@@ -101,7 +99,7 @@ public final class SourceNamespace implements Namespace {
 
   /** Throws if the connection's block names a schema or a setting that its database lacks. */
   public void checkConfiguration() {
-    database.settings(options, execution.cancellation());
+    database.settings(options, execution);
     List<String> schemas = tables().isEmpty() ? catalog().schemas() : List.of();
     if (!schemas.isEmpty() && !schema().isEmpty() && !schemas.contains(schema())) {
       throw new FloeException(
@@ -133,7 +131,7 @@ public final class SourceNamespace implements Namespace {
   }
 
   private SourceReader reader() {
-    return database.reader(database.settings(options, execution.cancellation()), Optional.empty());
+    return database.reader(database.settings(options, execution), Optional.empty());
   }
 
   private SourceCatalog catalog() {

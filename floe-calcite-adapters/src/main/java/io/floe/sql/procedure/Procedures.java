@@ -17,6 +17,7 @@ public final class Procedures {
       Maps.uniqueIndex(
           List.of(
               new RunProcedure(),
+              new RecoverProcedure(),
               new PurgeProcedure(),
               new NativeExecuteProcedure(),
               new RefreshProcedure(),

@@ -13,6 +13,7 @@ import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.ledger.RunRecord;
 import io.floe.ledger.RunStatus;
+import io.floe.load.Recovery;
 import io.floe.load.Run;
 import io.floe.sql.bind.Insert;
 import io.floe.sql.bind.InsertPlanner;
@@ -28,6 +29,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the loads of one statement, as one run. */
@@ -70,6 +72,17 @@ public record Loads(StatementContext context) {
           run.load(entities, binder);
           return context.answer(RunTable.of(run.records()));
         });
+  }
+
+  /** Returns the rows of {@code floe.runs} that it settled. */
+  public ResultRows recover() {
+    Recovery recovery =
+        new Recovery(
+            context.forRun(),
+            context.session().databases().stream()
+                .flatMap(database -> database.server().stream())
+                .toList());
+    return context.answer(RunTable.of(uninterrupted(recovery::recoverAll)));
   }
 
   public ResultRows explain(List<Entity> entities) {
@@ -133,10 +146,14 @@ public record Loads(StatementContext context) {
     }
   }
 
-  /** On a thread of its own, since an interrupt of the caller's would close the run's files. */
   private <T> T inARun(BiFunction<Run, SqlBinder, T> loading) {
+    return uninterrupted(() -> recorded(loading));
+  }
+
+  /** On a thread of its own, since an interrupt of the caller's would close the ledger's files. */
+  private <T> T uninterrupted(Supplier<T> work) {
     try (Worker worker = new Worker("run", context.request().cancellation(), Optional.empty())) {
-      return worker.call(() -> recorded(loading), unclaimed -> {});
+      return worker.call(work, unclaimed -> {});
     }
   }
 

@@ -10,7 +10,7 @@ import com.google.common.io.Resources;
 import io.floe.batch.RejectedRow;
 import io.floe.batch.Violation;
 import io.floe.clickhouse.client.TableName;
-import io.floe.clickhouse.publish.StagingRecord;
+import io.floe.clickhouse.staging.StagingRecord;
 import io.floe.clickhouse.table.TableFingerprint;
 import io.floe.config.FloeConfig;
 import io.floe.error.TargetState;
@@ -146,12 +146,14 @@ class FileLedgerTest extends LedgerSuite {
     TableName name = new TableName("analytics", "_floe_staging_1");
     assertThat(tables)
         .containsExactly(
-            new StagingRecord("http://clickhouse:8123", name, "u2", null),
+            new StagingRecord("http://clickhouse:8123", null, false, name, "u2", null),
             new StagingRecord(
                 "http://clickhouse:8123",
+                null,
+                false,
                 name,
                 "u3",
-                new TableFingerprint("u3", "AB", 7, 2, Map.of(), 0)));
+                new TableFingerprint("u3", "AB", 7, null, 2, Map.of(), 0)));
   }
 
   @Test

@@ -23,7 +23,7 @@ record DraftColumn(
     String remarks) {
   static DraftColumn of(Column column, ColumnDeclaration declaration, TypeProposal proposal) {
     String type = proposal.type();
-    Column stored = ClickHouseTypes.column(column.name(), type).orElseThrow();
+    Column stored = ClickHouseTypes.WIDEST.column(column.name(), type).orElseThrow();
     String note =
         proposal.caveat().isEmpty() || declaration.type().isEmpty()
             ? proposal.caveat()

@@ -1,4 +1,4 @@
-package io.floe.clickhouse.table;
+package io.floe.clickhouse.probe;
 
 import static java.util.stream.Collectors.joining;
 
@@ -7,6 +7,9 @@ import com.google.common.collect.Maps;
 import io.floe.batch.Batch;
 import io.floe.batch.Execution;
 import io.floe.batch.TargetCells;
+import io.floe.clickhouse.table.TableEngine;
+import io.floe.clickhouse.table.TargetTable;
+import io.floe.clickhouse.table.WriteRequest;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.type.Cell;
@@ -88,7 +91,7 @@ public final class RuleProbe {
   private boolean isClean(String holds, Batch batch) {
     return unlessRefused(
         () ->
-            new RuleQuery(request, holds, execution)
+            new RowQuery(request, holds, execution)
                 .failing(batch, allRows(batch))
                 .filter(BitSet::isEmpty)
                 .isPresent(),
@@ -112,7 +115,7 @@ public final class RuleProbe {
   }
 
   private BitSet search(TableRule rule, Batch batch) {
-    RuleQuery query = new RuleQuery(request, rule.holds(), execution);
+    RowQuery query = new RowQuery(request, rule.holds(), execution);
     if (query.readsNoRow()) {
       return constants.computeIfAbsent(
               rule,
@@ -140,7 +143,7 @@ public final class RuleProbe {
   /**
    * An expression that throws does not tell for which row, so the rows are halved until it is one.
    */
-  private static BitSet bisect(RuleQuery query, Batch batch, List<Integer> rows) {
+  private static BitSet bisect(RowQuery query, Batch batch, List<Integer> rows) {
     return query
         .failing(batch, only(rows))
         .orElseGet(

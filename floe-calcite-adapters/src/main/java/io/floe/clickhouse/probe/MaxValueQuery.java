@@ -1,8 +1,9 @@
-package io.floe.clickhouse.table;
+package io.floe.clickhouse.probe;
 
 import io.floe.batch.Cancellation;
 import io.floe.batch.CellReader;
 import io.floe.clickhouse.client.Sql;
+import io.floe.clickhouse.table.WriteRequest;
 import io.floe.type.Cell;
 import io.floe.type.CellText;
 import io.floe.type.Column;

@@ -1,8 +1,9 @@
-package io.floe.clickhouse.table;
+package io.floe.clickhouse.probe;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.MultimapBuilder;
@@ -16,6 +17,9 @@ import io.floe.clickhouse.client.ClickHouseErrors;
 import io.floe.clickhouse.client.SentColumns;
 import io.floe.clickhouse.client.Sql;
 import io.floe.clickhouse.client.SqlClient;
+import io.floe.clickhouse.table.ClickHouseTypes;
+import io.floe.clickhouse.table.TargetTable;
+import io.floe.clickhouse.table.WriteRequest;
 import io.floe.error.FloeException;
 import io.floe.type.Cell;
 import io.floe.type.Column;
@@ -34,10 +38,10 @@ import java.util.stream.Stream;
 import org.apache.arrow.vector.IntVector;
 
 /**
- * The query that computes a condition over a batch's rows as the target would: from the columns
+ * The query that computes an expression over a batch's rows as the target would: from the columns
  * that are fed, and the defaults of the others.
  */
-final class RuleQuery {
+public final class RowQuery {
   private static final Column ROW = new Column("_floe_row", ColumnType.signed(32), false);
 
   /** Those of the user's settings that decide what an expression gives. */
@@ -46,7 +50,7 @@ final class RuleQuery {
 
   private final WriteRequest request;
   private final Execution execution;
-  private final String holds;
+  private final String expression;
 
   /** The positions of the fed columns that it needs. */
   private final List<Integer> read = new ArrayList<>();
@@ -54,11 +58,11 @@ final class RuleQuery {
   /** The value of each column that it needs, by name. */
   private final Map<String, String> values = new LinkedHashMap<>();
 
-  RuleQuery(WriteRequest request, String holds, Execution execution) {
+  public RowQuery(WriteRequest request, String expression, Execution execution) {
     this.request = request;
     this.execution = execution;
-    this.holds = holds;
-    defineColumnsOf(holds);
+    this.expression = expression;
+    defineColumnsOf(expression);
   }
 
   boolean readsNoRow() {
@@ -67,6 +71,44 @@ final class RuleQuery {
 
   /** Those of the rows for which it is not true. Absent if it throws for one. */
   Optional<BitSet> failing(Batch batch, BitSet rows) {
+    BitSet failing = new BitSet();
+    try {
+      ask(
+              "SELECT _floe_row FROM _floe_rows WHERE NOT ifNull(toBool("
+                  + expression
+                  + "), false)",
+              batch,
+              rows)
+          .forEach(row -> failing.set(Integer.parseInt(row.get(0))));
+      return Optional.of(failing);
+    } catch (FloeException e) {
+      if (!ClickHouseErrors.isOfAValue(e)) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
+  /** The batch's rows by the text of its value. */
+  public Map<String, BitSet> rowsByValue(Batch batch) {
+    BitSet all = new BitSet();
+    all.set(0, batch.rows());
+    Map<String, BitSet> groups = new HashMap<>();
+    for (List<String> group :
+        ask(
+            "SELECT "
+                + expression
+                + " AS _floe_value, arrayStringConcat(groupArray(_floe_row), ' ') FROM _floe_rows GROUP BY _floe_value",
+            batch,
+            all)) {
+      BitSet rows = new BitSet();
+      Splitter.on(' ').split(group.get(1)).forEach(row -> rows.set(Integer.parseInt(row)));
+      groups.put(group.get(0), rows);
+    }
+    return groups;
+  }
+
+  private List<List<String>> ask(String select, Batch batch, BitSet rows) {
     RowSelection asked = new RowSelection(rows);
     List<Column> sent = new ArrayList<>();
     List<String> structure = new ArrayList<>();
@@ -85,14 +127,14 @@ final class RuleQuery {
         new HashMap<>(SentColumns.settings(sent, request.server(), execution.cancellation()));
     settings.putAll(Maps.filterKeys(request.settings(), name -> name.matches(CONVERSION_SETTINGS)));
     String sql =
-        "WITH %s SELECT _floe_row FROM _floe_rows WHERE NOT ifNull(toBool(%s), false)"
+        "WITH %s %s"
             .formatted(
                 Stream.concat(
                         Stream.of("0 AS _floe_none"),
                         values.entrySet().stream()
                             .map(value -> value.getValue() + " AS " + Sql.name(value.getKey())))
                     .collect(joining(", ")),
-                holds);
+                select);
     try (BatchBuilder builder = new BatchBuilder()) {
       read.forEach(position -> builder.addRows(batch.vectors().get(position), asked));
       IntVector numbers = builder.add(new IntVector(ROW.name(), execution.allocator()));
@@ -101,22 +143,14 @@ final class RuleQuery {
       IntStream.range(0, chosen.length).forEach(place -> numbers.set(place, chosen[place]));
       try (Batch some = builder.finish(asked.count());
           ArrowIpc stream = new ArrowIpc(sent, List.of(some))) {
-        BitSet failing = new BitSet();
-        request
+        return request
             .server()
             .query(
                 sql,
                 new SqlClient.ExternalTable(
                     "_floe_rows", String.join(", ", structure), stream::writeTo, settings),
-                execution.cancellation())
-            .forEach(row -> failing.set(Integer.parseInt(row.get(0))));
-        return Optional.of(failing);
+                execution.cancellation());
       }
-    } catch (FloeException e) {
-      if (!ClickHouseErrors.isOfAValue(e)) {
-        throw e;
-      }
-      return Optional.empty();
     }
   }
 
@@ -145,8 +179,8 @@ final class RuleQuery {
     return groups;
   }
 
-  private void defineColumnsOf(String expression) {
-    for (TargetTable.Field field : TableRule.columnsIn(expression, request.target())) {
+  private void defineColumnsOf(String sql) {
+    for (TargetTable.Field field : TableRule.columnsIn(sql, request.target())) {
       int position = request.columnNames().indexOf(field.name());
       String type = ClickHouseTypes.ofValues(field.type());
       String value =

@@ -1,4 +1,4 @@
-package io.floe.clickhouse.publish;
+package io.floe.clickhouse.staging;
 
 /** Remembers a load's staging tables, so that a later load can drop them if this one dies. */
 public interface StagingLog {

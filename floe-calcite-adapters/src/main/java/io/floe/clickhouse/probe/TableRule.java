@@ -1,13 +1,13 @@
-package io.floe.clickhouse.table;
-
-import static java.util.stream.Collectors.toSet;
+package io.floe.clickhouse.probe;
 
 import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
 import io.floe.clickhouse.client.Sql;
+import io.floe.clickhouse.table.SqlToken;
+import io.floe.clickhouse.table.TableEngine;
+import io.floe.clickhouse.table.TargetTable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -23,10 +23,6 @@ import java.util.regex.Pattern;
  * @param reason for a rejected row
  */
 public record TableRule(Optional<String> column, String holds, String reason) {
-  /** A text, or as group 1 a name, or any other character. */
-  private static final Pattern TOKEN =
-      Pattern.compile("(?s)'(?:[^'\\\\]|\\\\.)*+'|(`(?:[^`\\\\]|\\\\.)*+`|\\w++)|.");
-
   private static final Pattern CONSTRAINT =
       Pattern.compile("(?s)CONSTRAINT (`.*?`|\\w+) CHECK (.*)");
   private static final Pattern INDEX = Pattern.compile("(?s)INDEX (`.*?`|\\w+) (.*) TYPE .*");
@@ -54,7 +50,7 @@ public record TableRule(Optional<String> column, String holds, String reason) {
     }
     addKey("the partition key", table.partitionKey(), table, rules);
     addKey("the sorting key", table.engine().sortingKey(), table, rules);
-    for (String element : elementsOf(table.definition())) {
+    for (String element : SqlToken.arguments(table.definition())) {
       Matcher constraint = CONSTRAINT.matcher(element);
       Matcher index = INDEX.matcher(element);
       if (constraint.matches()) {
@@ -79,19 +75,13 @@ public record TableRule(Optional<String> column, String holds, String reason) {
 
   /** The columns that an expression names, and maybe others whose names are words of it. */
   static List<TargetTable.Field> columnsIn(String expression, TargetTable table) {
-    Set<String> words =
-        TOKEN
-            .matcher(expression)
-            .results()
-            .map(token -> token.group(1))
-            .filter(Objects::nonNull)
-            .collect(toSet());
+    Set<String> words = SqlToken.namesIn(expression);
     return words.isEmpty()
         ? List.of()
         : table.columns().stream()
             .filter(
                 field ->
-                    words.contains(Sql.name(field.name()))
+                    words.contains(field.name())
                         || words.containsAll(Splitter.on('.').splitToList(field.name())))
             .toList();
   }
@@ -116,24 +106,5 @@ public record TableRule(Optional<String> column, String holds, String reason) {
   /** Unlike ignore(), this is never optimized away. */
   private static String computes(String expressions) {
     return "toString(tuple(" + expressions + ")) != ''";
-  }
-
-  /** The columns, indexes and constraints between the first parentheses of a CREATE statement. */
-  private static List<String> elementsOf(String definition) {
-    List<String> elements = new ArrayList<>();
-    int depth = 0;
-    int start = 0;
-    for (Matcher token = TOKEN.matcher(definition); token.find(); ) {
-      char first = definition.charAt(token.start());
-      if (depth == 1 && (first == ',' || first == ')')) {
-        elements.add(definition.substring(start, token.start()).strip());
-        if (first == ')') {
-          break;
-        }
-      }
-      depth += first == '(' || first == '[' ? 1 : first == ')' || first == ']' ? -1 : 0;
-      start = depth == 1 && (first == ',' || (first == '(' && start == 0)) ? token.end() : start;
-    }
-    return elements;
   }
 }

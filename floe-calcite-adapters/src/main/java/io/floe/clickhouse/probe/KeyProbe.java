@@ -1,6 +1,7 @@
-package io.floe.clickhouse.table;
+package io.floe.clickhouse.probe;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
 import io.floe.batch.Batch;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
@@ -9,6 +10,10 @@ import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.client.JsonSettings;
 import io.floe.clickhouse.client.Sql;
 import io.floe.clickhouse.client.SqlClient;
+import io.floe.clickhouse.table.ClickHouseTypes;
+import io.floe.clickhouse.table.Partitions;
+import io.floe.clickhouse.table.TargetTable;
+import io.floe.clickhouse.table.WriteRequest;
 import io.floe.type.Cell;
 import io.floe.type.Column;
 import io.floe.type.ColumnType;
@@ -19,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.IntVector;
 
@@ -31,13 +37,16 @@ public final class KeyProbe {
 
   private final ClickHouseServer server;
   private final TargetTable target;
+  private final Partitions ignored;
   private final Execution execution;
   private final Optional<Column> leading;
   private final Supplier<List<List<String>>> last = Suppliers.memoize(this::askForLast);
 
-  public KeyProbe(ClickHouseServer server, TargetTable target, Execution execution) {
-    this.server = server;
-    this.target = target;
+  /** The keys of the ignored partitions do not count. */
+  public KeyProbe(WriteRequest request, Partitions ignored, Execution execution) {
+    this.server = request.server();
+    this.target = request.target();
+    this.ignored = ignored;
     this.execution = execution;
     this.leading =
         target.namesOf(TargetTable.Field::inSortingKey).stream()
@@ -68,39 +77,66 @@ public final class KeyProbe {
 
   /** The rows, counted through all the batches, that stand in the target. */
   public BitSet findAmong(List<Column> columns, List<Batch> keys) {
-    List<Column> sent = new ArrayList<>();
-    List<String> structure = new ArrayList<>();
-    for (Column column : columns) {
-      Column part = column.named("key" + sent.size());
-      sent.add(part);
-      structure.add(part.name() + " " + ClickHouseTypes.ofValues(target.typeOf(column.name())));
-    }
     // The inner IN lets the target's index skip the parts that cannot hold a key. The answer is a
     // bit for each row.
     String sql =
         """
         SELECT intDiv(row, 64) AS word, toInt64(groupBitOr(bitShiftLeft(toUInt64(1), toUInt8(row %% 64)))) FROM _floe_keys
-        WHERE (%1$s) IN (SELECT %2$s FROM %3$s WHERE (%2$s) IN (SELECT %1$s FROM _floe_keys)) GROUP BY word
+        WHERE (%s) IN (SELECT %s %s) GROUP BY word
         """
-            .formatted(Sql.comparable(sent), Sql.comparable(columns), target.name().sql());
+            .formatted(
+                Sql.comparable(asSent(columns)), Sql.comparable(columns), rowsWithTheKeys(columns));
+    long[] words = new long[keys.stream().mapToInt(Batch::rows).sum() / Long.SIZE + 1];
+    ask(sql, columns, keys)
+        .forEach(row -> words[Integer.parseInt(row.get(0))] = Long.parseLong(row.get(1)));
+    return BitSet.valueOf(words);
+  }
+
+  /** The ids of the target's partitions that hold one of the keys. */
+  public List<String> partitionsWith(List<Column> columns, List<Batch> keys) {
+    return Lists.transform(
+        ask("SELECT DISTINCT _partition_id " + rowsWithTheKeys(columns), columns, keys),
+        row -> row.get(0));
+  }
+
+  private String rowsWithTheKeys(List<Column> columns) {
+    return "FROM %s WHERE (%s) IN (SELECT %s FROM _floe_keys)%s"
+        .formatted(
+            target.name().sql(),
+            Sql.comparable(columns),
+            Sql.comparable(asSent(columns)),
+            ignored.equals(Partitions.NONE) ? "" : " AND NOT " + ignored.filter());
+  }
+
+  private static List<Column> asSent(List<Column> columns) {
+    return IntStream.range(0, columns.size())
+        .mapToObj(place -> columns.get(place).named("key" + place))
+        .toList();
+  }
+
+  private List<List<String>> ask(String sql, List<Column> columns, List<Batch> keys) {
+    List<Column> sent = new ArrayList<>(asSent(columns));
+    List<String> structure = new ArrayList<>();
+    for (int place = 0; place < columns.size(); place++) {
+      structure.add(
+          sent.get(place).name()
+              + " "
+              + ClickHouseTypes.ofValues(target.typeOf(columns.get(place).name())));
+    }
     sent.add(ROW);
     structure.add("row Int32");
     Map<String, String> settings =
         new HashMap<>(JsonSettings.of(columns, server, execution.cancellation()));
     settings.put("transform_null_in", columns.stream().anyMatch(Column::nullable) ? "1" : "0");
-    long[] words = new long[keys.stream().mapToInt(Batch::rows).sum() / Long.SIZE + 1];
     // Made outside the request, where a lack of memory would pass for a broken connection.
     try (Cleanup numbers = new Cleanup();
         ArrowIpc stream = new ArrowIpc(sent, numbered(keys, numbers))) {
-      server
-          .query(
-              sql,
-              new SqlClient.ExternalTable(
-                  "_floe_keys", String.join(", ", structure), stream::writeTo, settings),
-              execution.cancellation())
-          .forEach(row -> words[Integer.parseInt(row.get(0))] = Long.parseLong(row.get(1)));
+      return server.query(
+          sql,
+          new SqlClient.ExternalTable(
+              "_floe_keys", String.join(", ", structure), stream::writeTo, settings),
+          execution.cancellation());
     }
-    return BitSet.valueOf(words);
   }
 
   private List<List<String>> askForLast() {

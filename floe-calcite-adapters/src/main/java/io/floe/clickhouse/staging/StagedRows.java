@@ -1,4 +1,4 @@
-package io.floe.clickhouse.publish;
+package io.floe.clickhouse.staging;
 
 import static java.util.stream.Collectors.joining;
 
@@ -6,17 +6,19 @@ import io.floe.batch.Batch;
 import io.floe.batch.Cancellation;
 import io.floe.clickhouse.client.ArrowIpc;
 import io.floe.clickhouse.client.ClickHouseServer;
+import io.floe.clickhouse.client.TableName;
 import io.floe.clickhouse.table.WriteRequest;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Sends a load's batches to a staging table, and checks that all their rows arrived. The table is
+ * Sends a load's batches to a holding table, and checks that all their rows arrived. The table is
  * made with the first batch.
  */
-final class StagedRows {
+public final class StagedRows {
   /**
    * ClickHouse slows a partition's writers from 1,000 parts and stops a table's at 100,000; ATTACH
    * checks neither.
@@ -31,47 +33,67 @@ final class StagedRows {
   private final WriteRequest request;
   private final ClickHouseServer server;
   private final Cancellation cancellation;
-  private final BatchSettings settings;
-  private final StagingTable table;
-  private final String definition;
-  private boolean mayExist;
+  private final StagingTables tables;
+  private @Nullable StagingRecord table;
   private long batches;
   private long rows;
   private long parts;
 
-  /** The last argument is as for {@link StagingTable#create}. */
-  StagedRows(WriteRequest request, Publication.Context context, String definition) {
-    this.definition = definition;
+  public StagedRows(WriteRequest request, StagingTables tables, Cancellation cancellation) {
     this.request = request;
     this.server = request.server();
-    this.cancellation = context.cancellation();
-    this.settings = new BatchSettings(request, context);
-    this.table = new StagingTable(request, context);
+    this.cancellation = cancellation;
+    this.tables = tables;
   }
 
-  StagingTable table() {
+  public StagingRecord table() {
+    if (table == null) {
+      table = tables.holding(request.target());
+    }
     return table;
   }
 
-  long rows() {
+  /** The rows of any staging table. */
+  public static long count(ClickHouseServer server, TableName table, Cancellation cancellation) {
+    return Long.parseLong(
+        server
+            .row("SELECT count() FROM " + table.sql() + " SETTINGS final = 0", cancellation)
+            .get(0));
+  }
+
+  /**
+   * The same for a holding table that ClickHouse has filled, once its parts are few enough to
+   * attach.
+   */
+  public static long compacted(
+      ClickHouseServer server, TableName table, Cancellation cancellation) {
+    String crowded =
+        "SELECT 1 FROM %s GROUP BY _partition_id HAVING uniqExact(_part) > %s SETTINGS final = 0"
+            .formatted(table.sql(), FEW_PARTS);
+    long rows = count(server, table, cancellation);
+    if (rows <= FEW_PARTS || server.query(crowded, cancellation).isEmpty()) {
+      return rows;
+    }
+    server.queryIfAllowed("OPTIMIZE TABLE " + table.sql() + " FINAL", cancellation);
+    return count(server, table, cancellation);
+  }
+
+  public long rows() {
     return rows;
   }
 
-  void send(Batch batch) {
-    Map<String, String> resolved = settings.next(batch);
-    if (!mayExist) {
-      mayExist = true;
-      table.create(definition);
-    }
+  public void send(Batch batch, Map<String, String> settings) {
+    TableName name = table().name();
     // Made outside the request, where a lack of memory would pass for a broken connection.
     try (ArrowIpc stream = new ArrowIpc(request.columns(), List.of(batch))) {
       server.retrying(
           cancellation,
           () -> {
-            server.insert(
-                table.name(), request.columnsSql(), stream::writeTo, resolved, cancellation);
+            server.insert(name, request.columnsSql(), stream::writeTo, settings, cancellation);
             return true;
           });
+    } catch (FloeException e) {
+      throw tables.explain(e);
     }
     batches++;
     rows += batch.rows();
@@ -81,21 +103,26 @@ final class StagedRows {
    * Checks that the table holds exactly the rows that were sent, in the types that the gate cast
    * them to.
    */
-  void verify() {
+  public void verify() {
     // One batch is never compacted, and asking would be a good part of a small load's time.
     String countOfParts =
         batches > 1
-            ? "(SELECT active_parts FROM system.tables WHERE " + table.name().filter() + ")"
+            ? "(SELECT active_parts FROM system.tables WHERE " + table().name().filter() + ")"
             : "0";
     List<String> found =
         server.row(
             """
                 SELECT count(), %3$s,
                        (SELECT arrayStringConcat(groupArray(part), ', ')
-                        FROM (SELECT name || ' ' || type AS part FROM system.columns WHERE %2$s ORDER BY position))
+                        FROM (SELECT name || ' ' || type AS part FROM system.columns WHERE %2$s ORDER BY position)),
+                       (SELECT sum(length(dependencies_table)) FROM system.tables WHERE %4$s)
                 FROM %1$s SETTINGS final = 0
                 """
-                .formatted(table.name().sql(), table.name().filter(), countOfParts),
+                .formatted(
+                    table().name().sql(),
+                    table().name().filter(),
+                    countOfParts,
+                    request.target().name().filter()),
             cancellation);
     if (Long.parseLong(found.get(0)) != rows) {
       throw new FloeException(
@@ -105,14 +132,17 @@ final class StagedRows {
               + " database, or a setting that drops rows");
     }
     if (!found
-        .get(2)
-        .equals(
-            request.target().columns().stream()
-                .map(column -> column.name() + " " + column.type())
-                .collect(joining(", ")))) {
+            .get(2)
+            .equals(
+                request.target().columns().stream()
+                    .map(column -> column.name() + " " + column.type())
+                    .collect(joining(", ")))
+        || Long.parseLong(found.get(3)) != request.target().topology().views().size()) {
       throw new FloeException(
           ErrorCode.TARGET_CHANGED,
-          "The columns of " + request.target().name() + " were altered after the load was planned",
+          "The columns or the views of "
+              + request.target().name()
+              + " were altered after the load was planned",
           "Run the statement again");
     }
     parts = Long.parseLong(found.get(1));
@@ -122,15 +152,9 @@ final class StagedRows {
    * Merges the parts if they would crowd the target. The rows are right without it, so a refusal is
    * no failure.
    */
-  void compact() {
+  public void compact() {
     if ((batches > FEW_PARTS && crowdsAPartition()) || (batches > 1 && parts > MOST_PARTS)) {
-      server.queryIfAllowed("OPTIMIZE TABLE " + table.name().sql() + " FINAL", cancellation);
-    }
-  }
-
-  void discard() {
-    if (mayExist) {
-      table.discard();
+      server.queryIfAllowed("OPTIMIZE TABLE " + table().name().sql() + " FINAL", cancellation);
     }
   }
 

@@ -1,0 +1,40 @@
+package io.floe.clickhouse.commit;
+
+import static java.util.Objects.requireNonNull;
+
+import io.floe.batch.Cancellation;
+import io.floe.clickhouse.client.ClickHouseServer;
+import io.floe.clickhouse.table.TableFingerprint;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Swaps a table for the next one. The UUIDs move with the tables, and so tell whether that
+ * happened.
+ */
+record ExchangeOperation(ClickHouseServer server) implements Operation {
+  @Override
+  public Step prepare(Step step, Cancellation cancellation) {
+    if (TableFingerprint.of(server, step.table(), cancellation)
+        .differsFrom(requireNonNull(step.before()))) {
+      throw TableFingerprint.changed(step.table());
+    }
+    return step;
+  }
+
+  @Override
+  public List<String> statements(Step step) {
+    return List.of("EXCHANGE TABLES " + step.source().name().sql() + " AND " + step.table().sql());
+  }
+
+  @Override
+  public Optional<Step> settle(Step step) {
+    List<List<String>> uuid =
+        server.query(
+            "SELECT uuid FROM system.tables WHERE " + step.table().filter(), new Cancellation());
+    return uuid.equals(List.of(List.of(step.source().uuid())))
+        ? Optional.of(step.done())
+        : Optional.of(step.sentAs(null))
+            .filter(undone -> uuid.equals(List.of(List.of(requireNonNull(step.before()).uuid()))));
+  }
+}

@@ -1,0 +1,96 @@
+package io.floe.clickhouse.publish;
+
+import io.floe.batch.Cancellation;
+import io.floe.clickhouse.client.TableName;
+import io.floe.clickhouse.merge.MergeRequirements;
+import io.floe.clickhouse.table.CannotStage;
+import io.floe.clickhouse.table.TargetTable;
+import io.floe.clickhouse.table.Topology;
+import io.floe.clickhouse.table.WriteRequest;
+import io.floe.clickhouse.view.AlignedPartitions;
+import io.floe.clickhouse.view.ViewGraph;
+import io.floe.clickhouse.view.ViewRequirements;
+import io.floe.config.WriteMode;
+import io.floe.config.option.Options;
+import io.floe.config.option.PublishMode;
+import java.util.Map;
+
+/**
+ * A table on one server that a staged load writes to, with the views that it feeds there. A
+ * Distributed target has one on each shard.
+ *
+ * @param rebuilds whether a merge builds the next rows, in place of appending to a
+ *     ReplacingMergeTree
+ * @param aligned as {@link AlignedPartitions#find} gives it
+ */
+record Destination(
+    WriteRequest request, ViewGraph graph, boolean rebuilds, Map<TableName, String> aligned) {
+  /** Throws {@link CannotStage}. */
+  static Destination plan(WriteRequest request, Options options, Cancellation cancellation) {
+    TargetTable target = request.target();
+    if (!target.engine().isMergeTree()) {
+      throw new CannotStage(
+          "the engine of %s is %s".formatted(target.name(), target.engine().name()),
+          "Load a table of the MergeTree family");
+    }
+    boolean rebuilds = MergeRequirements.rebuilds(request);
+    boolean replaces = rebuilds || request.mode().isOverwrite();
+    checkKind(target, target, options);
+    ViewGraph graph = ViewGraph.of(request.server(), target, cancellation);
+    ViewRequirements views = new ViewRequirements(request.server(), graph, cancellation);
+    views.checkShadows();
+    graph.tables().forEach(table -> checkKind(table, target, options));
+    new Grants(request, cancellation).checkStaging(graph, replaces);
+    if (!replaces || graph.viewTables().isEmpty()) {
+      return new Destination(request, graph, rebuilds, Map.of());
+    }
+    views.checkSoleFeeder();
+    boolean seesMutations =
+        request
+            .server()
+            .queryIfAllowed("SELECT * FROM system.mutations LIMIT 0", cancellation)
+            .isPresent();
+    Map<TableName, String> aligned =
+        options.rebuildViews() || request.mode() == WriteMode.OVERWRITE || !seesMutations
+            ? Map.of()
+            : new AlignedPartitions(request.server(), graph, cancellation).find();
+    for (TargetTable table : graph.viewTables()) {
+      // A merge keeps a partition's other rows, but not what its expired ones once gave a view.
+      if (!options.rebuildViews() && (rebuilds || !aligned.containsKey(table.name()))) {
+        views.checkNoHistory(table);
+      }
+    }
+    return new Destination(request, graph, rebuilds, aligned);
+  }
+
+  boolean replaces() {
+    return rebuilds || request.mode().isOverwrite();
+  }
+
+  /**
+   * Whether a replacement swaps that table. Any other has its partitions replaced where it stands.
+   */
+  boolean swaps(TargetTable table) {
+    return !table.kind().isReplicated() && !graph.isInner(table.name());
+  }
+
+  private static void checkKind(TargetTable table, TargetTable target, Options options) {
+    if (table.kind().isReplicated() && options.publish() != PublishMode.STAGED) {
+      throw new CannotStage(
+          "%s is a %s, for which staging has not been run on a current server"
+              .formatted(table.name(), table.engine().name()),
+          "Ask for floe.publish = 'staged'");
+    }
+    // Such a database would send the statements to servers that do not have the staged rows.
+    if (!table.topology().isInAtomicDatabase() && target.kind() != Topology.Kind.SHARED) {
+      throw new CannotStage(
+          "%s engine is %s"
+              .formatted(
+                  table.equals(target)
+                      ? "its database's"
+                      : "the database " + table.name().database() + "'s",
+                  table.topology().databaseEngine()),
+          "Load a table of an Atomic database");
+    }
+  }
+}

@@ -1,0 +1,236 @@
+package io.floe.clickhouse.publish;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import io.floe.batch.Cancellation;
+import io.floe.clickhouse.client.ClickHouseServer;
+import io.floe.clickhouse.client.TableName;
+import io.floe.clickhouse.commit.Step;
+import io.floe.clickhouse.merge.MergeRequirements;
+import io.floe.clickhouse.merge.MergeSql;
+import io.floe.clickhouse.staging.ShadowViews;
+import io.floe.clickhouse.staging.StagedRows;
+import io.floe.clickhouse.staging.StagingRecord;
+import io.floe.clickhouse.staging.StagingTables;
+import io.floe.clickhouse.table.Partitions;
+import io.floe.clickhouse.table.Replicas;
+import io.floe.clickhouse.table.RowPolicies;
+import io.floe.clickhouse.table.TableFingerprint;
+import io.floe.clickhouse.table.TargetTable;
+import io.floe.clickhouse.table.WriteRequest;
+import io.floe.clickhouse.view.ViewGraph;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A staged load at one destination: its staging tables there, and the steps that publish them. */
+final class DestinationLoad {
+  private final Destination destination;
+  private final WriteRequest request;
+  private final TargetTable target;
+  private final Cancellation cancellation;
+  private final StagingTables tables;
+  private final StagedRows staged;
+  private final ShadowViews views;
+  private final boolean mayBeFinishedLater;
+  private @Nullable TableFingerprint atTheStart;
+
+  /**
+   * With the flag, the steps say how many rows they have, for the run that may have to finish them.
+   */
+  DestinationLoad(
+      Destination destination, boolean mayBeFinishedLater, Publication.Context context) {
+    this.destination = destination;
+    this.request = destination.request();
+    this.target = request.target();
+    this.cancellation = context.cancellation();
+    this.tables =
+        new StagingTables(request.server(), context.stagingLog(), cancellation, context.warnings());
+    this.staged = new StagedRows(request, tables, cancellation);
+    this.views = new ShadowViews(request, destination.graph(), tables, cancellation);
+    this.mayBeFinishedLater = mayBeFinishedLater;
+  }
+
+  ClickHouseServer server() {
+    return request.server();
+  }
+
+  StagingTables tables() {
+    return tables;
+  }
+
+  StagedRows staged() {
+    return staged;
+  }
+
+  /** This early, since the source may be the target itself. */
+  void begin() {
+    if (destination.replaces()) {
+      atTheStart = Replicas.fingerprint(server(), target, cancellation);
+    }
+  }
+
+  MergeSql merge() {
+    return new MergeSql(request, staged.table().name(), staged.rows(), cancellation);
+  }
+
+  /**
+   * Makes each table's new rows, and returns the steps that put them in place.
+   *
+   * @param overwritten what an overwrite replaces
+   * @param moment at which a merge's versions begin and end
+   */
+  List<Step> prepare(Partitions overwritten, Instant moment) {
+    boolean isOverwrite = request.mode().isOverwrite();
+    if (isOverwrite ? overwritten.equals(Partitions.NONE) : staged.rows() == 0) {
+      return List.of();
+    }
+    if ((target.topology().feedsViews() || staged.rows() == 0)
+        && !ViewGraph.of(
+                server(), TargetTable.describe(server(), target.name(), cancellation), cancellation)
+            .isLike(destination.graph())) {
+      throw new FloeException(
+          ErrorCode.TARGET_CHANGED,
+          target.name() + " or one of its views was altered after the load was planned",
+          "Run the statement again");
+    }
+    // A statement whose answer is lost may have run in part, so each try fills new tables.
+    return server()
+        .retrying(
+            cancellation,
+            () ->
+                !destination.replaces()
+                    ? append()
+                    : isOverwrite ? overwrite(overwritten) : rebuild(moment));
+  }
+
+  private List<Step> append() {
+    Map<TableName, StagingRecord> copies = new LinkedHashMap<>();
+    destination
+        .graph()
+        .viewTables()
+        .forEach(table -> copies.put(table.name(), tables.holding(table)));
+    // Before the rows are compacted, which may fold them.
+    views.fill(copies, List.of(staged.table().name().sql()));
+    staged.compact();
+    List<Step> steps = new ArrayList<>();
+    steps.add(
+        Step.attach(
+            target,
+            staged.table(),
+            mayBeFinishedLater
+                ? StagedRows.count(server(), staged.table().name(), cancellation)
+                : null));
+    copies.forEach(
+        (name, copy) -> {
+          long rows = StagedRows.compacted(server(), copy.name(), cancellation);
+          if (rows > 0) {
+            steps.add(Step.attach(destination.graph().table(name), copy, rows));
+          }
+        });
+    return steps;
+  }
+
+  private List<Step> overwrite(Partitions overwritten) {
+    TableReplacement next = replacement(target);
+    checkUnchanged(next, overwritten);
+    List<Step> viewSteps = rebuildViews(staged.table().name(), overwritten);
+    staged.compact();
+    return Stream.concat(next.with(staged.table(), overwritten).stream(), viewSteps.stream())
+        .toList();
+  }
+
+  private List<Step> rebuild(Instant moment) {
+    TableReplacement next = replacement(target);
+    checkUnchanged(next, Partitions.ALL);
+    checkAllRowsAreVisible();
+    TableName rows = next.newRows().name();
+    Partitions rewritten = Partitions.ALL;
+    if (MergeRequirements.rebuildsByPartition(target) && next.canKeepPartitions()) {
+      Set<String> touched = Set.copyOf(merge().touchedPartitions());
+      merge().rebuild(rows, Partitions.of(touched), moment);
+      Set<String> added =
+          Sets.difference(Set.copyOf(Partitions.filledIn(server(), rows, cancellation)), touched);
+      if (!added.isEmpty()) {
+        merge().carryOver(rows, Partitions.of(added));
+      }
+      rewritten = Partitions.of(Sets.union(touched, added));
+    } else {
+      merge().rebuild(rows, Partitions.ALL, moment);
+    }
+    if (rewritten.equals(Partitions.NONE)) {
+      return List.of();
+    }
+    List<Step> viewSteps = rebuildViews(rows, rewritten);
+    return Stream.concat(next.with(next.newRows(), rewritten).stream(), viewSteps.stream())
+        .toList();
+  }
+
+  /** Takes the table that has all the new rows of the partitions that change. */
+  private List<Step> rebuildViews(TableName rows, Partitions changed) {
+    Map<TableName, TableReplacement> all = new LinkedHashMap<>();
+    destination.graph().viewTables().forEach(table -> all.put(table.name(), replacement(table)));
+    Map<TableName, String> aligned = changed.isAll() ? Map.of() : destination.aligned();
+    Map<TableName, StagingRecord> copies =
+        ImmutableMap.copyOf(Maps.transformValues(all, TableReplacement::newRows));
+    Map<TableName, StagingRecord> whole =
+        Maps.filterKeys(copies, table -> !aligned.containsKey(table));
+    List<String> sources = new ArrayList<>(List.of(rows.sql()));
+    views.fill(Maps.filterKeys(copies, aligned::containsKey), sources);
+    if (!changed.isAll() && !copies.isEmpty()) {
+      checkAllRowsAreVisible();
+      sources.add(MergeSql.rowsOf(target, Partitions.ALL, "NOT " + changed.filter()));
+    }
+    views.fill(whole, sources);
+    List<Step> steps = new ArrayList<>();
+    all.forEach(
+        (table, next) -> {
+          String id = aligned.get(table);
+          next.with(
+                  next.newRows(), id == null ? Partitions.ALL : partitionsOfView(id, rows, changed))
+              .ifPresent(steps::add);
+        });
+    return steps;
+  }
+
+  /** Those that the old or the new rows of the changed partitions lead to. */
+  private Partitions partitionsOfView(String id, TableName rows, Partitions changed) {
+    String sql =
+        "SELECT DISTINCT %s FROM %s UNION DISTINCT SELECT DISTINCT %1$s FROM %s WHERE %s"
+            .formatted(id, rows.sql(), target.name().sql(), changed.filter());
+    return Partitions.of(
+        Lists.transform(server().work(sql, views.settings(), cancellation), row -> row.get(0)));
+  }
+
+  private TableReplacement replacement(TargetTable table) {
+    return new TableReplacement(server(), table, destination.swaps(table), tables, cancellation);
+  }
+
+  private void checkUnchanged(TableReplacement next, Partitions replaced) {
+    TableFingerprint earlier = requireNonNull(atTheStart);
+    if (replaced.isAll()
+        ? next.before().differsFrom(earlier)
+        : next.before().differsIn(replaced, earlier)) {
+      throw TableFingerprint.changed(target.name());
+    }
+  }
+
+  private void checkAllRowsAreVisible() {
+    if (RowPolicies.hideRows(server(), target.name(), cancellation)) {
+      throw request.unfit(
+          "has rows that a row policy hides from this user, and a rebuild would lose them",
+          "Load it as a user who sees every row");
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package io.floe.clickhouse.publish;
+
+import com.google.common.collect.Sets;
+import io.floe.batch.Cancellation;
+import io.floe.clickhouse.client.ClickHouseServer;
+import io.floe.clickhouse.client.TableName;
+import io.floe.clickhouse.commit.Step;
+import io.floe.clickhouse.staging.PartitionSql;
+import io.floe.clickhouse.staging.StagedRows;
+import io.floe.clickhouse.staging.StagingRecord;
+import io.floe.clickhouse.staging.StagingTables;
+import io.floe.clickhouse.table.Partitions;
+import io.floe.clickhouse.table.Replicas;
+import io.floe.clickhouse.table.TableFingerprint;
+import io.floe.clickhouse.table.TargetTable;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the step that gives one table new rows for all its partitions, or for some. To be swapped,
+ * the next table gets the partitions that stay as links to their files, so none is rewritten.
+ */
+final class TableReplacement {
+  private final ClickHouseServer server;
+  private final TargetTable table;
+  private final boolean swaps;
+  private final StagingTables tables;
+  private final Cancellation cancellation;
+  private final TableFingerprint before;
+  private @Nullable StagingRecord newRows;
+
+  /** From now on, the table must not change. */
+  TableReplacement(
+      ClickHouseServer server,
+      TargetTable table,
+      boolean swaps,
+      StagingTables tables,
+      Cancellation cancellation) {
+    this.server = server;
+    this.table = table;
+    this.swaps = swaps;
+    this.tables = tables;
+    this.cancellation = cancellation;
+    this.before = Replicas.fingerprint(server, table, cancellation);
+  }
+
+  TableFingerprint before() {
+    return before;
+  }
+
+  /** The table into which ClickHouse is to write the new rows. */
+  StagingRecord newRows() {
+    if (newRows == null) {
+      newRows = swaps ? tables.twin(table) : tables.holding(table);
+    }
+    return newRows;
+  }
+
+  /**
+   * Whether partitions can stay as they are. A linked part would escape a mutation or a lightweight
+   * update that is still to be applied to it.
+   */
+  boolean canKeepPartitions() {
+    return !swaps
+        || (before.partitionIds().stream().noneMatch(id -> id.startsWith("patch-"))
+            && server
+                .queryIfAllowed(
+                    "SELECT 1 FROM system.mutations WHERE NOT is_done AND " + table.name().filter(),
+                    cancellation)
+                .filter(List::isEmpty)
+                .isPresent());
+  }
+
+  /**
+   * Absent if there is nothing to do.
+   *
+   * @param rows {@link #newRows}, or a holding table; it has all the rows of those partitions
+   */
+  Optional<Step> with(StagingRecord rows, Partitions replaced) {
+    if (!swaps) {
+      long count = StagedRows.compacted(server, rows.name(), cancellation);
+      Set<String> ids = new TreeSet<>(Sets.filter(before.partitionIds(), replaced::contains));
+      ids.addAll(Partitions.filledIn(server, rows.name(), cancellation));
+      return ids.isEmpty()
+          ? Optional.empty()
+          : Optional.of(Step.replace(table, rows, count, ids, before));
+    }
+    StagingRecord next = newRows();
+    if (!rows.equals(next)) {
+      attach(rows.name(), Partitions.filledIn(server, rows.name(), cancellation));
+    }
+    List<String> staying =
+        before.partitionIds().stream().filter(id -> !replaced.contains(id)).toList();
+    if (!replaced.isAll() && !staying.isEmpty() && !canKeepPartitions()) {
+      throw new FloeException(
+          ErrorCode.TARGET_CHANGED,
+          table.name()
+              + " has a mutation or a lightweight update that is not applied yet, which its other partitions would lose",
+          "Wait until system.mutations shows it done, or run ALTER TABLE with APPLY PATCHES, then run the statement again");
+    }
+    attach(table.name(), staying);
+    tables.expectSwap(next, before);
+    return Optional.of(Step.exchange(table, next, before));
+  }
+
+  private void attach(TableName source, List<String> ids) {
+    PartitionSql.attach(newRows().name(), source, ids)
+        .forEach(sql -> server.work(sql, Map.of(), cancellation));
+  }
+}

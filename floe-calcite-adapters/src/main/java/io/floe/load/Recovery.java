@@ -1,0 +1,223 @@
+package io.floe.load;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
+
+import io.floe.batch.Cleanup;
+import io.floe.clickhouse.client.ClickHouseServer;
+import io.floe.clickhouse.client.ServerAddress;
+import io.floe.clickhouse.commit.Commit;
+import io.floe.clickhouse.commit.Step;
+import io.floe.clickhouse.staging.StagingRecord;
+import io.floe.clickhouse.table.Topology;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import io.floe.error.TargetState;
+import io.floe.ledger.Intent;
+import io.floe.ledger.RunRecord;
+import io.floe.ledger.RunStatus;
+import io.floe.ledger.TargetId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Settles the publications that ended runs left open, and drops what else such runs left behind.
+ * One that had begun to take effect is finished from its staged rows.
+ *
+ * @param connections those by which their servers may be reached
+ */
+public record Recovery(RunContext context, List<ClickHouseServer> connections) {
+  /**
+   * Does so for every target, and only then throws if one failed. Returns the records that it
+   * settled.
+   */
+  public List<RunRecord> recoverAll() {
+    List<RunRecord> settled = new ArrayList<>();
+    List<FloeException> failures = new ArrayList<>();
+    for (Intent intent : open(any -> true)) {
+      try (Cleanup turn = new Cleanup()) {
+        turn.own(context.ledger().awaitTurn(intent.target(), context.cancellation()));
+        open(same -> same.id().equals(intent.id()))
+            .forEach(current -> settle(current).ifPresent(settled::add));
+      } catch (FloeException e) {
+        context.cancellation().check();
+        failures.add(e);
+      }
+    }
+    sweep();
+    if (!failures.isEmpty()) {
+      throw failures.get(0);
+    }
+    return settled;
+  }
+
+  boolean isNeededFor(TargetId target) {
+    return !openFor(target).isEmpty();
+  }
+
+  /** The caller has the table's turn. */
+  void recover(TargetId target) {
+    openFor(target).forEach(this::settle);
+  }
+
+  /** Drops the tables of ended runs, unless a publication still needs them. */
+  void sweep() {
+    context.warnIfFails(
+        () -> Publications.unlessFrozen(context, () -> context.ledger().sweep(this::drop)),
+        "The staging tables of an earlier run are left over.");
+  }
+
+  private List<Intent> openFor(TargetId target) {
+    return open(
+        intent ->
+            intent.target().isSameAs(target)
+                || (intent.table().equals(target.table())
+                    && intent.steps().stream()
+                        .allMatch(step -> serverOf(step.source()).isPresent())));
+  }
+
+  private List<Intent> open(Predicate<Intent> wanted) {
+    return context.ledger().intents().stream()
+        .filter(wanted)
+        .filter(
+            intent ->
+                recordOf(intent)
+                    .filter(record -> record.progress().status() == RunStatus.RUNNING)
+                    .isEmpty())
+        .toList();
+  }
+
+  private Optional<RunRecord> recordOf(Intent intent) {
+    return context.ledger().records(List.of(intent.runId())).stream()
+        .filter(record -> record.entity().equals(intent.entity()))
+        .findFirst();
+  }
+
+  private Optional<RunRecord> settle(Intent intent) {
+    Optional<RunRecord> record = recordOf(intent).filter(any -> !intent.ofRejects());
+    IntentLog log = new IntentLog(context.ledger(), intent);
+    // Its run got as far as to record the outcome, or not as far as to send anything.
+    if (record
+        .map(known -> known.progress().targetState())
+        .filter(state -> state == TargetState.PUBLISHED || state == TargetState.UNTOUCHED)
+        .isPresent()) {
+      log.remove();
+      return Optional.empty();
+    }
+    Map<ServerAddress, ClickHouseServer> servers = new HashMap<>();
+    Commit commit =
+        new Commit(
+            intent.steps(),
+            step -> servers.computeIfAbsent(step.source().address(), any -> serverOf(step)),
+            log);
+    String run =
+        "Run %s into %s was interrupted while it published"
+            .formatted(intent.runId(), intent.table());
+    String error;
+    try {
+      commit.recover(context.cancellation());
+      error =
+          commit.state() == TargetState.PUBLISHED
+              ? ""
+              : ErrorCode.RUN_DIED.label()
+                  + ": "
+                  + run
+                  + "; the target's state is untouched. Run the load again.";
+      warn(
+          ErrorCode.RUN_SETTLED,
+          run
+              + (commit.state() == TargetState.PUBLISHED
+                  ? ". All its rows are published now."
+                  : ", and had changed nothing."));
+    } catch (FloeException e) {
+      if (commit.isOpen() || commit.state() != TargetState.UNKNOWN) {
+        throw new FloeException(
+            e.code(),
+            run + ", and cannot be finished yet. " + e.problem(),
+            e.remedy()
+                + " To give it up and leave its tables as they are, delete "
+                + context.ledger().locationOf(intent));
+      }
+      String told =
+          run
+              + "; the target's state is unknown. "
+              + e.problem()
+              + " Compare the target with its source and its views, or overwrite it.";
+      error = ErrorCode.OUTCOME_UNKNOWN.label() + ": " + told;
+      warn(ErrorCode.RUN_UNSETTLED, told);
+    }
+    storeLoadKey(intent, commit.state());
+    String last = error;
+    Optional<RunRecord> settled =
+        record.map(
+            known ->
+                commit.state() == TargetState.PUBLISHED
+                    ? known.published()
+                    : known.settled(commit.state(), last));
+    settled.ifPresent(context.ledger()::settle);
+    log.remove();
+    return settled;
+  }
+
+  /** A user may have freed the key meanwhile, and another run have used it. */
+  private void storeLoadKey(Intent intent, TargetState state) {
+    String key = intent.loadKey();
+    if (key != null
+        && context
+            .ledger()
+            .loadKey(intent.target(), key)
+            .map(use -> use.runId().equals(intent.runId()))
+            .orElse(true)) {
+      context.ledger().storeLoadKey(intent.target(), key, intent.runId(), state);
+    }
+  }
+
+  private ClickHouseServer serverOf(Step step) {
+    ClickHouseServer server =
+        serverOf(step.source())
+            .orElseThrow(
+                () ->
+                    new FloeException(
+                        ErrorCode.UNFIT_TARGET,
+                        "No connection leads to its server " + step.source().url(),
+                        "Give a ClickHouse connection that URL, as its url or among its nodes"));
+    return step.kind() == Topology.Kind.SHARED ? server.anyServerInSequence() : server;
+  }
+
+  private Optional<ClickHouseServer> serverOf(StagingRecord table) {
+    return table.address().findAmong(connections, table.name().database(), context.cancellation());
+  }
+
+  /** Returns whether all of them were dropped. */
+  private boolean drop(List<StagingRecord> tables) {
+    Set<String> needed =
+        context.ledger().intents().stream()
+            .flatMap(intent -> intent.steps().stream())
+            .map(step -> step.source().uuid())
+            .collect(toSet());
+    if (tables.stream().anyMatch(table -> needed.contains(table.uuid()))) {
+      return false;
+    }
+    boolean foundAll = true;
+    for (List<StagingRecord> together :
+        tables.stream().collect(groupingBy(StagingRecord::address)).values()) {
+      Optional<ClickHouseServer> server = serverOf(together.get(0));
+      foundAll &= server.isPresent();
+      server.ifPresent(
+          found ->
+              found
+                  .everyServer(context.cancellation())
+                  .forEach(one -> StagingRecord.sweep(together, one, context.warnings())));
+    }
+    return foundAll;
+  }
+
+  private void warn(ErrorCode code, String message) {
+    context.warnings().accept(code.warning(message));
+  }
+}

@@ -1,0 +1,35 @@
+package io.floe.sql.procedure;
+
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import io.floe.sql.parse.Signature;
+import io.floe.sql.statement.Loads;
+import io.floe.sql.statement.StatementContext;
+import io.floe.sql.statement.StatementResult;
+import io.floe.sql.system.RunTable;
+import java.util.List;
+
+/** {@code CALL floe.recover}: settles interrupted publications, and drops what dead runs left. */
+final class RecoverProcedure implements Procedure {
+  @Override
+  public Signature signature() {
+    return new Signature(
+        "recover",
+        "Finishes interrupted publications, drops leftover staging tables, and returns the runs that it settled.",
+        List.of(),
+        RunTable.of(List.of()).columns(),
+        Signature.Effect.WRITES);
+  }
+
+  @Override
+  public StatementResult call(Arguments arguments, StatementContext context) {
+    arguments.texts();
+    if (context.options().dryRun()) {
+      throw new FloeException(
+          ErrorCode.BAD_OPTION,
+          "floe.recover has no dry run, and floe.dry_run is on",
+          "RESET floe.dry_run to run it");
+    }
+    return new Loads(context).recover();
+  }
+}
