@@ -78,6 +78,36 @@ jobs:
         env:
           FLOE_ACCEPT_LICENCES: "yes"
 
+  clickhouse-images:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        release: ["24.3", "24.8", "25.3", "25.8", "26.3", "26.7"]
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: 17
+      - run: bin/check-releases ${{ matrix.release }}
+
+  clickhouse-builds:
+    runs-on: ubuntu-24.04
+    # Debian 12 has ClickHouse 18.16.
+    container:
+      image: debian:12
+      options: --init
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - run: bin/check-releases
+
   macos:
     runs-on: macos-14
     timeout-minutes: 45

@@ -25,7 +25,11 @@ connections:
       url: https://warehouse
       database: analytics
       settings: { max_insert_threads: 2 }
+      nodes: ["https://one:8443", "https://two:8443"]
+      proxy: http://proxy:3128
       ca_file: ca.pem
+      client_certificate: loader.p12
+      client_certificate_password: changeit
       connect_timeout: 10s
       timeout: 5m
       compression: auto

@@ -3,72 +3,38 @@ package io.floe.clickhouse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
-import com.google.common.io.Closer;
 import com.google.common.util.concurrent.Futures;
-import io.floe.sandbox.EmbeddedClickHouse;
 import io.floe.testing.Client;
+import io.floe.testing.ClusterTest;
+import io.floe.testing.Sales;
 import io.floe.testing.Scene;
-import io.floe.testing.Servers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Loads into a Distributed table over two servers. */
-@Tag(Servers.TAG)
-class DistributedTest {
+/** Direct loads into a Distributed table, by a connection that has no nodes. */
+class DistributedTest extends ClusterTest {
   private static final String ENTITY = Scene.EVENTS.formatted("reject");
-  private static final Closer CLUSTER = Closer.create();
-  private static List<EmbeddedClickHouse> shards;
-  private Scene scene;
-
-  @BeforeAll
-  static void startCluster() throws IOException {
-    shards = EmbeddedClickHouse.startCluster(2, CLUSTER);
-  }
-
-  @AfterAll
-  static void stopCluster() throws IOException {
-    CLUSTER.close();
-  }
 
   @BeforeEach
   void createTables() throws IOException {
-    scene = new Scene(shards.get(0).endpoint(), Servers.postgres());
-    shards.get(1).endpoint().sql("CREATE DATABASE " + scene.name + " ENGINE = Atomic");
-    for (EmbeddedClickHouse shard : shards) {
-      shard
-          .endpoint()
-          .sql(
-              "CREATE TABLE "
-                  + scene.name
-                  + ".part (id Int64, email String) ENGINE = MergeTree ORDER BY id");
-    }
+    nodes.everywhere(
+        "CREATE TABLE $db.part (id Int64, email String) ENGINE = MergeTree ORDER BY id");
     scene.clickHouse(
         "CREATE TABLE $db.events AS $db.part ENGINE = Distributed(shards, $db, part, id)");
     scene.postgres(
         "CREATE TABLE orders AS SELECT g AS id, CASE WHEN g % 100 > 0 THEN 'u' || g END AS email FROM generate_series(1, 10000) g");
   }
 
-  @AfterEach
-  void closeScene() throws Exception {
-    scene.close();
-  }
-
   /** A shard's rows, its keys, and their remainders by two. */
   private String onShard(int index) throws IOException {
-    return shards
-        .get(index)
-        .endpoint()
-        .sql("SELECT count(), uniqExact(id), groupUniqArray(id % 2) FROM " + scene.name + ".part")
+    return nodes
+        .on(index, "SELECT count(), uniqExact(id), groupUniqArray(id % 2) FROM $db.part")
         .replace('\t', '|');
   }
 
@@ -134,10 +100,7 @@ class DistributedTest {
 
   @Test
   void aShardThatRefusesIsNeverASuccessAndNothingIsResent() throws Exception {
-    shards
-        .get(1)
-        .endpoint()
-        .sql("ALTER TABLE " + scene.name + ".part ADD CONSTRAINT fussy CHECK id != 777");
+    nodes.on(1, "ALTER TABLE $db.part ADD CONSTRAINT fussy CHECK id != 777");
     Client floe = scene.connect(ENTITY);
 
     assertThat(floe.error(4003, "INSERT INTO ch.events SELECT * FROM pg.orders"))
@@ -146,8 +109,20 @@ class DistributedTest {
     assertThat(onShard(1)).isEqualTo("0|0|[]");
 
     // Its keys let the same load fill in what is missing.
-    shards.get(1).endpoint().sql("ALTER TABLE " + scene.name + ".part DROP CONSTRAINT fussy");
+    nodes.on(1, "ALTER TABLE $db.part DROP CONSTRAINT fussy");
     floe.update("INSERT INTO ch.events SELECT * FROM pg.orders");
     assertThat(List.of(onShard(0), onShard(1))).containsExactly("4900|4900|[0]", "5000|5000|[1]");
+  }
+
+  @Test
+  void allButAnAppendIsRefusedWithNodesAsTheRemedy() throws Exception {
+    assertThat(scene.connect().error(4009, "INSERT OVERWRITE ch.events VALUES (1, 'a')"))
+        .contains("nodes")
+        .doesNotContain("direct");
+    assertThat(
+            scene
+                .connect(Sales.keyed("merge_scd1"))
+                .error(4009, "INSERT INTO ch.events VALUES (1, 'a')"))
+        .contains("nodes");
   }
 }

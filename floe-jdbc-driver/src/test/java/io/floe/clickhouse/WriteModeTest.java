@@ -10,12 +10,14 @@ import io.floe.testing.SceneTest;
 import io.floe.testing.Servers;
 import java.util.Arrays;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Overwrites and merges, and the choice between staged and direct publication. */
+@Tag(Servers.ANY_RELEASE)
 class WriteModeTest extends SceneTest {
   private static final String HISTORY =
       "now Bool, since DateTime64(6, 'UTC'), until Nullable(DateTime64(6, 'UTC'))";

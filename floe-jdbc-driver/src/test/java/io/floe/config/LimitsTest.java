@@ -38,7 +38,6 @@ class LimitsTest {
       a number that is cast from text                   | type.NumberText.MOST_DIGITS
       the nesting of a JSON value                       | type.JsonText.DEEPEST
       `floe.retries`                                    | config.option.Option.MOST_RETRIES
-      a chain of materialized views                     | clickhouse.table.Deduplication.DEEPEST_CHAIN
       the missing or extra columns that a report lists  | ledger.Report.MOST_LISTED
       an entity's name in the name of a report's folder | ledger.file.FileLedger.LONGEST_NAME
       """;

@@ -64,8 +64,10 @@ class OptionsTest extends SceneTest {
             "floe.batch_rows|6|SETTINGS",
             "floe.dry_run|false|default",
             "floe.memory_limit|1GiB|default",
+            "floe.overwrite|table|default",
             "floe.publish|auto|default",
             "floe.pushdown|false|URL or property",
+            "floe.rebuild_views|false|default",
             "floe.retries|0|default",
             "floe.severity|abort|default",
             "floe.severity|reject|entity events");

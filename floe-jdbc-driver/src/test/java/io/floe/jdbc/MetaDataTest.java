@@ -277,6 +277,7 @@ class MetaDataTest extends SceneTest {
             "floe|draft_contract|2",
             "floe|native_execute|1",
             "floe|purge|1",
+            "floe|recover|2",
             "floe|refresh|1",
             "floe|run|2");
     assertThat(read(metadata.getProcedures(null, "pg", "%"), "PROCEDURE_NAME")).isEmpty();

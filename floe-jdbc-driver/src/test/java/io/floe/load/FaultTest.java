@@ -334,7 +334,13 @@ class FaultTest extends SceneTest {
       String port = "Port=" + Servers.postgres().port();
       scene.properties.put("CH_URL", "http://127.0.0.1:" + silent.getLocalPort());
       Client floe =
-          scene.connect("", config -> config.replace(port, "Port=" + silent.getLocalPort()));
+          scene.connect(
+              "",
+              config ->
+                  config
+                      .replace(port, "Port=" + silent.getLocalPort())
+                      .replace(
+                          "credentials: warehouse }", "credentials: warehouse, timeout: 1s }"));
 
       CompletableFuture<String> source =
           CompletableFuture.supplyAsync(() -> floe.error(3003, "SELECT * FROM pg.orders"));

@@ -10,6 +10,8 @@ import io.floe.sandbox.proxy.FaultProxy;
 import io.floe.sandbox.proxy.ProxiedRequest;
 import io.floe.testing.Client;
 import io.floe.testing.ClientProcess;
+import io.floe.testing.Imitations;
+import io.floe.testing.Nodes;
 import io.floe.testing.Scene;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -31,46 +33,47 @@ import java.util.concurrent.TimeUnit;
 record Trial(
     Scene scene,
     FaultProxy proxy,
-    EmbeddedClickHouse server,
+    Nodes nodes,
     PostgresServer source,
     WriteCase load,
     Random random) {
+  /** Whether it changes a table that is not the load's own. */
+  static boolean publishes(ProxiedRequest request) {
+    return request
+            .body()
+            .matches("(?s)(EXCHANGE TABLES|(TRUNCATE|ALTER) TABLE (?!\\S+_floe_staging)).*")
+        || (request.contains("FORMAT ArrowStream") && !request.contains("_floe_staging"));
+  }
+
   /** Returns the requests of a load that nothing disturbs. */
   List<ProxiedRequest> rehearse() throws Exception {
-    load.reset(scene);
+    load.reset(nodes);
+    proxy.rewrite(load.isReplicated() ? Imitations::replicated : sql -> sql);
     proxy.follow((index, request) -> Fault.NONE);
     try (Connection connection = connect(0).connection()) {
-      new Client(connection).rows(WriteCase.LOAD);
+      new Client(connection).rows(statement(UUID.randomUUID().toString()));
     }
-    assertThat(load.content(scene)).isEqualTo(load.newContent());
+    assertThat(load.content(nodes)).isEqualTo(load.newContent());
     return proxy.requests();
   }
 
-  /** Returns {@code succeeded}, or the state that the failure gave. */
+  /**
+   * Returns {@code succeeded}, or the state that the failure gave and the one that a recovery then
+   * found.
+   */
   String run(InjectedFault fault, int at) throws Exception {
-    load.reset(scene);
-    List<String> old = load.content(scene);
+    load.reset(nodes);
+    List<String> old = load.content(nodes);
+    String id = UUID.randomUUID().toString();
     proxy.setLateness(Duration.ofMillis(random.nextInt(4) * random.nextLong(150)));
-    String outcome =
-        fault == InjectedFault.CLIENT_KILLED ? inAnotherProcess(at) : inThisProcess(fault, at);
-    proxy.awaitQuiet();
-    List<ProxiedRequest> sent = proxy.requests();
-    List<String> content = load.content(scene);
 
-    assertThat(content).doesNotHaveDuplicates();
-    switch (outcome) {
-      case "succeeded", "published" -> assertThat(content).isEqualTo(load.newContent());
-      case "untouched" -> assertThat(content).isEqualTo(old);
-      case "partial" -> assertThat(content).isNotEqualTo(load.newContent());
-      default -> assertThat(outcome).isEqualTo("unknown");
-    }
-    if (load.isStaged()) {
-      assertThat(content).isIn(old, load.newContent());
-    }
-    if (fault.isTransient() && (load.isStaged() || load == WriteCase.DIRECT_DEDUPLICATED)) {
-      assertThat(outcome).isEqualTo("succeeded");
-    }
-    assertThat(sent.size())
+    String outcome =
+        fault == InjectedFault.CLIENT_KILLED
+            ? inAnotherProcess(id, at)
+            : inThisProcess(id, fault, at);
+
+    proxy.awaitQuiet();
+    assertThat(proxy.requests().size())
         .as("the requests, of which the fault must have met one")
         .isGreaterThanOrEqualTo(
             switch (fault) {
@@ -78,28 +81,77 @@ record Trial(
               case REFUSED_CONNECTION -> at;
               default -> at + 1;
             });
-
-    if (scene.clickHouseTables().stream().anyMatch(table -> table.startsWith("_floe"))) {
-      rehearse();
-      assertThat(scene.clickHouseTables())
-          .as("after the next load")
-          .noneMatch(table -> table.startsWith("_floe"));
+    proxy.follow((index, request) -> Fault.NONE);
+    for (EmbeddedClickHouse server : nodes.servers()) {
+      server.restartIfDown();
     }
-    return outcome;
+    assertIsTrue(outcome, old, fault);
+    if (fault.isTransient() && (load.isStaged() || load == WriteCase.DIRECT_DEDUPLICATED)) {
+      assertThat(outcome).isEqualTo("succeeded");
+    }
+    String settled = recover(id, outcome, old, fault);
+    return settled.equals(outcome) ? outcome : outcome + ", then " + settled;
+  }
+
+  /** By floe.recover, or by the same load under the same key. */
+  private String recover(String id, String outcome, List<String> old, InjectedFault fault)
+      throws Exception {
+    boolean isOpen = load.isStaged() && outcome.matches("partial|unknown");
+    try (Connection connection = connect(0).connection()) {
+      Client floe = new Client(connection);
+      boolean loadsAgain = isOpen && !fault.killsClickHouse() && random.nextBoolean();
+      floe.rows(
+          loadsAgain
+              ? statement(id).replace("run_id = '", "run_id = 'again-")
+              : "CALL floe.recover()");
+      String settled =
+          isOpen
+              ? floe.row("SELECT target_state FROM floe.runs WHERE run_id = '" + id + "'")
+              : outcome;
+      assertIsTrue(loadsAgain ? "published" : settled, old, fault);
+      if (isOpen && fault.killsClickHouse() && settled.equals("unknown")) {
+        // Parts may have merged since the restart, and the log's last entries are lost.
+        assertThat(nodes.stagingTables().replaceAll("_floe_staging_kept_\\w{32} ?", "")).isEmpty();
+      } else {
+        assertThat(settled)
+            .as("after recovery")
+            .matches(load.isStaged() ? "succeeded|published|untouched" : ".*");
+        assertThat(nodes.stagingTables()).isEmpty();
+      }
+      return settled;
+    }
+  }
+
+  private void assertIsTrue(String state, List<String> old, InjectedFault fault)
+      throws IOException {
+    List<String> content = load.content(nodes);
+    assertThat(content).doesNotHaveDuplicates();
+    switch (state) {
+      case "succeeded", "published" -> assertThat(content).as(state).isEqualTo(load.newContent());
+      case "untouched" -> assertThat(content).as(state).isEqualTo(old);
+      case "partial" ->
+          assertThat(content).as(state).isNotEqualTo(load.isStaged() ? old : load.newContent());
+      default -> assertThat(state).isEqualTo("unknown");
+    }
+    if (!load.hasSeveralSteps() && !fault.killsClickHouse()) {
+      assertThat(content).isIn(old, load.newContent());
+    }
+  }
+
+  private static String statement(String id) {
+    return "CALL floe.run() SETTINGS floe.batch_rows = 2, floe.run_id = '%s', floe.load_key = '%1$s'"
+        .formatted(id);
   }
 
   private Client connect(double pause) throws Exception {
-    scene.properties.putAll(
-        Map.of("CH_URL", proxy.url().toString(), "PAUSE", String.valueOf(pause)));
-    return scene.connect(
+    scene.properties.putAll(Map.of("CH_URL", proxy.url() + "/0", "PAUSE", String.valueOf(pause)));
+    return scene.connectWith(
         load.entity(),
-        config ->
-            config.replace(
-                "credentials: warehouse }",
-                "credentials: warehouse, timeout: 1s, connect_timeout: 4s }"));
+        "timeout: 1s, connect_timeout: 4s"
+            + (load.isSharded() ? ", nodes: [%1$s/0, %1$s/1]".formatted(proxy.url()) : ""));
   }
 
-  private String inThisProcess(InjectedFault fault, int at) throws Exception {
+  private String inThisProcess(String id, InjectedFault fault, int at) throws Exception {
     Client floe = connect(fault == InjectedFault.SOURCE_KILLED ? 0.3 : 0);
     Path report = scene.folder().resolve("report");
     Path aside = scene.folder().resolve("aside");
@@ -112,13 +164,24 @@ record Trial(
               proxy.refuseFor(Duration.ofMillis(200));
             }
             if (index != at) {
-              return Fault.NONE;
+              return index > at && fault.name().startsWith("CUT_OFF")
+                  ? Fault.FORBIDDEN
+                  : Fault.NONE;
             }
+            EmbeddedClickHouse server =
+                nodes.servers().get(FaultProxy.serverOf(request).orElseThrow());
             switch (fault) {
               case REFUSED_CONNECTION, SOURCE_KILLED -> {}
               case CANCEL -> statement.cancel();
               case REPORT_FOLDER_FAILS -> Files.createFile(moved(report, aside));
               case CLICKHOUSE_KILLED -> meddling.add(soon(server::crashAndRestart));
+              case CLICKHOUSE_STAYS_DOWN -> meddling.add(soon(server::crash));
+              case CUT_OFF -> {
+                return Fault.UNAVAILABLE;
+              }
+              case CUT_OFF_AFTERWARDS -> {
+                return Fault.LOST_REPLY;
+              }
               default -> {
                 return Fault.valueOf(fault.name());
               }
@@ -134,7 +197,7 @@ record Trial(
                     source.crashBackend("wait_event = 'PgSleep' AND query NOT LIKE '%LIMIT 0%'")));
       }
       SQLException error =
-          catchThrowableOfType(SQLException.class, () -> statement.execute(WriteCase.LOAD));
+          catchThrowableOfType(SQLException.class, () -> statement.execute(statement(id)));
       meddling.forEach(CompletableFuture::join);
       proxy.awaitQuiet();
       // The proxy would swallow a failure to break the folder.
@@ -153,9 +216,9 @@ record Trial(
   }
 
   /** What the run's record says to another process afterwards. */
-  private String inAnotherProcess(int at) throws Exception {
+  private String inAnotherProcess(String runId, int at) throws Exception {
     try (Connection connection = connect(0).connection()) {
-      String runId = "killed-" + UUID.randomUUID();
+
       CompletableFuture<Process> client = new CompletableFuture<>();
       boolean arrives = random.nextBoolean();
       proxy.follow(
@@ -165,8 +228,7 @@ record Trial(
             }
             return index == at && !arrives ? Fault.UNAVAILABLE : Fault.NONE;
           });
-      client.complete(
-          ClientProcess.start(scene, WriteCase.LOAD + ", floe.run_id = '" + runId + "'"));
+      client.complete(ClientProcess.start(scene, statement(runId)));
       assertThat(client.join().waitFor()).as("killed by SIGKILL").isEqualTo(137);
       Files.deleteIfExists(PostgresServer.odbcLog(client.join().pid()));
       assertThat(scene.folder().resolve("tmp").toFile().list())

@@ -1,8 +1,13 @@
 package io.floe.load;
 
-import io.floe.testing.Scene;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Streams;
+import io.floe.testing.Nodes;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -18,14 +23,30 @@ enum WriteCase {
   DIRECT_APPEND("append", "MergeTree ORDER BY id"),
   DIRECT_DEDUPLICATED(
       "append", "MergeTree ORDER BY id SETTINGS non_replicated_deduplication_window = 100"),
-  DIRECT_OVERWRITE("overwrite", "MergeTree ORDER BY id");
+  DIRECT_OVERWRITE("overwrite", "MergeTree ORDER BY id"),
+  VIEWS_APPEND("append"),
+  VIEWS_OVERWRITE("overwrite"),
+  VIEWS_PARTITIONS("overwrite_partitions"),
+  VIEWS_SCD1("merge_scd1"),
+  SHARDS_APPEND("append"),
+  SHARDS_OVERWRITE("overwrite"),
+  SHARDS_PARTITIONS("overwrite_partitions"),
+  SHARDS_SCD1("merge_scd1"),
+  SHARDS_SCD2("merge_scd2"),
+  REPLICATED_APPEND("append"),
+  REPLICATED_OVERWRITE("overwrite"),
+  REPLICATED_SCD1("merge_scd1");
 
   static final String ROWS =
       "(VALUES (2, 'new'), (3, 'c'), (4, NULL), (5, 'e'), (6, 'f'), (7, 'g')) AS t (id, v)";
-  static final String LOAD = "CALL floe.run() SETTINGS floe.batch_rows = 2";
 
   private final String mode;
   private final String engine;
+
+  /** The load has rows for each of its partitions but that of the old row 1. */
+  WriteCase(String mode) {
+    this(mode, "MergeTree PARTITION BY intDiv(id, 2) ORDER BY id");
+  }
 
   WriteCase(String mode, String engine) {
     this.mode = mode;
@@ -36,69 +57,107 @@ enum WriteCase {
     return !name().startsWith("DIRECT");
   }
 
+  boolean isSharded() {
+    return name().startsWith("SHARDS");
+  }
+
+  /** As the proxy describes its tables. */
+  boolean isReplicated() {
+    return name().startsWith("REPLICATED");
+  }
+
+  /** Whether readers can find some of the new rows and not others. */
+  boolean hasSeveralSteps() {
+    return !isStaged() || isSharded() || isReplicated() || tables().size() > 1;
+  }
+
   String entity() {
     return """
     entities:
       - name: events
         source: { format: odbc, odbc: { connection: pg, query: "SELECT * FROM %s WHERE pg_sleep(${PAUSE}) IS NOT NULL" } }
-        sink: { write_mode: %s, accepted: { clickhouse: { connection: ch, table: events, publish: %s } } }
+        sink: { write_mode: %s, accepted: { clickhouse: { connection: ch, table: %s, publish: %s } } }
         policy: { severity: reject }
         schema: { primary_key: [id], columns: [{ name: id, type: int64 }, { name: v, type: string }] }
     """
-        .formatted(ROWS, mode, isStaged() ? "staged" : "direct");
+        .formatted(ROWS, mode, isSharded() ? "spread" : "events", isStaged() ? "staged" : "direct");
   }
 
   /** Makes the target anew, with its old content. */
-  void reset(Scene scene) throws IOException {
+  void reset(Nodes nodes) throws IOException {
     String history =
-        this == SCD2
-            ? ", __floe_is_current Bool DEFAULT true, __floe_valid_from DateTime64(6, 'UTC'),"
-                + " __floe_valid_to Nullable(DateTime64(6, 'UTC'))"
+        isScd2()
+            ? ", __floe_is_current Bool DEFAULT true, __floe_valid_from DateTime64(6, 'UTC'), __floe_valid_to Nullable(DateTime64(6, 'UTC'))"
             : "";
-    for (String table : List.of("copier", "copies", "events")) {
-      scene.clickHouse("DROP TABLE IF EXISTS $db." + table + " SYNC");
-    }
-    scene.clickHouse(
+    nodes.everywhere("DROP DATABASE $db SYNC;\nCREATE DATABASE $db ENGINE = Atomic");
+    nodes.everywhere(
         "CREATE TABLE $db.events (id Int64, v String" + history + ") ENGINE = " + engine);
-    if (this == DIRECT_DEDUPLICATED) {
-      scene.clickHouse("CREATE TABLE $db.copies AS $db.events");
-      scene.clickHouse(
-          "CREATE MATERIALIZED VIEW $db.copier TO $db.copies AS SELECT * FROM $db.events");
+    if (tables().contains("copies")) {
+      nodes.everywhere(
+          "CREATE TABLE $db.copies AS $db.events;\nCREATE MATERIALIZED VIEW $db.copier TO $db.copies AS SELECT * FROM $db.events");
     }
-    scene.clickHouse("INSERT INTO $db.events (id, v) VALUES (1, 'a'), (2, 'old')");
+    if (tables().contains("second_hand")) {
+      nodes.everywhere(
+          "CREATE MATERIALIZED VIEW $db.second_hand ENGINE = MergeTree PARTITION BY v < 'f' ORDER BY id AS SELECT * FROM $db.copies");
+    }
+    if (isSharded()) {
+      nodes.everywhere(
+          "CREATE TABLE $db.spread AS $db.events ENGINE = Distributed(shards, $db, events, id)");
+    }
+    nodes.on(0, "INSERT INTO $db.events (id, v) VALUES (2, 'old')");
+    nodes.on(isSharded() ? 1 : 0, "INSERT INTO $db.events (id, v) VALUES (1, 'a')");
   }
 
-  /** What a reader sees, of the view's table too. */
-  List<String> content(Scene scene) throws IOException {
+  /** What a reader sees: each row with its server and its table, those of the views too. */
+  List<String> content(Nodes nodes) throws IOException {
     String query =
-        switch (this) {
-          case SCD1_BY_APPEND -> "SELECT * FROM $db.events FINAL";
-          case SCD2 -> "SELECT id, v, __floe_is_current FROM $db.events";
-          case DIRECT_DEDUPLICATED -> "SELECT _table, * FROM merge('$db', '^(events|copies)$')";
-          default -> "SELECT * FROM $db.events";
-        };
-    return scene.clickHouse(query + " ORDER BY ALL").replace('\t', '|').lines().toList();
+        tables().stream()
+            .map(
+                table ->
+                    "SELECT '%s', id, v%s FROM $db.%1$s%s"
+                        .formatted(
+                            table,
+                            isScd2() ? ", __floe_is_current" : "",
+                            this == SCD1_BY_APPEND ? " FINAL" : ""))
+            .collect(joining(" UNION ALL "));
+    return Streams.mapWithIndex(
+            nodes.rows(query).stream(),
+            (rows, server) ->
+                Splitter.on(' ')
+                    .omitEmptyStrings()
+                    .splitToStream(rows)
+                    .map(row -> server + "|" + row))
+        .flatMap(rows -> rows)
+        .sorted()
+        .toList();
   }
 
   List<String> newContent() {
-    List<String> fresh = List.of("3|c", "5|e", "6|f", "7|g");
-    List<String> rows =
-        Stream.concat(
-                mode.equals("append")
-                    ? Stream.of("1|a", "2|old")
-                    : mode.equals("overwrite") ? Stream.of("2|new") : Stream.of("1|a", "2|new"),
-                fresh.stream())
-            .toList();
-    return switch (this) {
-      case SCD2 ->
-          Stream.concat(rows.stream().map(row -> row + "|true"), Stream.of("2|old|false"))
-              .sorted()
-              .toList();
-      case DIRECT_DEDUPLICATED ->
-          Stream.of("copies|", "events|")
-              .flatMap(table -> rows.stream().map(table::concat))
-              .toList();
-      default -> rows;
-    };
+    Stream<String> fresh =
+        Stream.of("3|c", "5|e", "6|f", "7|g", mode.equals("append") ? "2|old" : "2|new");
+    Stream<String> current =
+        mode.equals("overwrite") ? fresh : Stream.concat(fresh, Stream.of("1|a"));
+    return (isScd2()
+            ? Stream.concat(current.map(row -> row + "|true"), Stream.of("2|old|false"))
+            : current)
+        .flatMap(
+            row ->
+                tables().stream()
+                    .map(table -> (isSharded() ? row.charAt(0) % 2 : 0) + "|" + table + "|" + row))
+        .sorted()
+        .toList();
+  }
+
+  private boolean isScd2() {
+    return mode.equals("merge_scd2");
+  }
+
+  private List<String> tables() {
+    return name().startsWith("VIEWS")
+        ? List.of("events", "copies", "second_hand")
+        : Set.of(DIRECT_DEDUPLICATED, SHARDS_APPEND, SHARDS_OVERWRITE, REPLICATED_APPEND)
+                .contains(this)
+            ? List.of("events", "copies")
+            : List.of("events");
   }
 }

@@ -7,13 +7,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.util.Base64;
-import java.util.UUID;
+import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
 
 /** A new self-signed certificate, which is also written to ca.pem in the scene's folder. */
 public final class Certificate {
-  private static final String PASSWORD = "for-this-test";
+  public static final String PASSWORD = "for-this-test";
 
   private Certificate() {}
 
@@ -21,8 +22,14 @@ public final class Certificate {
    * Has the scene's connections reach ClickHouse through TLS, with a certificate for those names.
    */
   public static FaultProxy tlsProxy(Scene scene, String names) throws Exception {
+    return tlsProxy(scene, names, false);
+  }
 
-    Path file = scene.folder().resolve(UUID.randomUUID() + ".p12");
+  /** With the flag, a client must show that same certificate, which is in own.p12. */
+  public static FaultProxy tlsProxy(Scene scene, String names, boolean checksClients)
+      throws Exception {
+    Path file = scene.folder().resolve("own.p12");
+    Files.deleteIfExists(file);
     assertThat(
             new ProcessBuilder(
                     Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
@@ -51,8 +58,13 @@ public final class Certificate {
     KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
     keys.init(store, PASSWORD.toCharArray());
     SSLContext context = SSLContext.getInstance("TLS");
-    context.init(keys.getKeyManagers(), null, null);
-    FaultProxy proxy = new FaultProxy(Servers.clickHouse().url(), context.getServerSocketFactory());
+    TrustManagerFactory trust =
+        TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+    trust.init(store);
+    context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
+    FaultProxy proxy =
+        new FaultProxy(List.of(Servers.clickHouse().url()), context.getServerSocketFactory());
+    proxy.setChecksClients(checksClients);
     scene.properties.put("CH_URL", proxy.url().toString());
     return proxy;
   }

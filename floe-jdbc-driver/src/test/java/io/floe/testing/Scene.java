@@ -2,6 +2,7 @@ package io.floe.testing;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Splitter;
 import io.floe.sandbox.ClickHouseEndpoint;
 import io.floe.sandbox.MySqlServer;
 import io.floe.sandbox.PostgresServer;
@@ -97,7 +98,12 @@ public final class Scene implements AutoCloseable {
 
   /** Has the connections that are opened from now on reach ClickHouse through a proxy. */
   public FaultProxy proxy() throws IOException {
-    FaultProxy proxy = new FaultProxy(clickHouse.url());
+    return proxy(List.of(clickHouse.url()));
+  }
+
+  /** The same in front of those servers. */
+  public FaultProxy proxy(List<URI> servers) throws IOException {
+    FaultProxy proxy = new FaultProxy(servers);
     resources.push(proxy);
     properties.put("CH_URL", proxy.url().toString());
     return proxy;
@@ -199,6 +205,30 @@ public final class Scene implements AutoCloseable {
     // shared.
     return server.sql(
         name, "SET sql_mode = 'ANSI_QUOTES,NO_BACKSLASH_ESCAPES,PIPES_AS_CONCAT';\n" + script);
+  }
+
+  /** Runs statements that end with a semicolon and a line end. */
+  public void clickHouseScript(String script) throws IOException {
+    for (String statement : Splitter.on(";\n").trimResults().omitEmptyStrings().split(script)) {
+      clickHouse(statement);
+    }
+  }
+
+  /** A query's rows in order, with "|" between the values. */
+  public List<String> clickHouseRows(String query) throws IOException {
+    return clickHouse(query + " FORMAT TSVRaw").replace('\t', '|').lines().sorted().toList();
+  }
+
+  public List<String> stagingTables() throws IOException {
+    return clickHouseTables().stream().filter(table -> table.startsWith("_floe")).toList();
+  }
+
+  /** With further keys for the connection ch, as flow YAML. */
+  public Client connectWith(String entities, String keys) throws IOException, SQLException {
+    return connect(
+        entities,
+        config ->
+            config.replace("credentials: warehouse }", "credentials: warehouse, " + keys + " }"));
   }
 
   public void createEvents(String columns) throws IOException {

@@ -9,6 +9,7 @@ import io.floe.testing.SceneTest;
 import io.floe.testing.Servers;
 import io.floe.testing.Sources;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /**
  * A value that its type cannot express can be mended in SQL, and otherwise costs only its own row.
  */
+@Tag("values")
 class InvalidValuesTest extends SceneTest {
   private static final String REJECTS =
       "SELECT JSON_VALUE(row_data, '$.id') FROM floe.rejected WHERE errors LIKE '%cast_error%' ORDER BY 1";

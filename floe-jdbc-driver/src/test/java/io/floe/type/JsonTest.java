@@ -14,9 +14,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** ClickHouse's JSON type, whose stored value depends on more than its own text. */
+@Tag("values")
 class JsonTest extends SceneTest {
   /** What ClickHouse does to a value depends on the rows before it, so many share a few paths. */
   @Test

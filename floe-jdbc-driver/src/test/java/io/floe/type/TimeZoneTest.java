@@ -6,12 +6,14 @@ import io.floe.testing.Client;
 import io.floe.testing.Scene;
 import io.floe.testing.SceneTest;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A connection's {@code time_zone} gives the same values under every plan. */
+@Tag("values")
 class TimeZoneTest extends SceneTest {
   private Client inBerlin(String source, String rows, String target) throws Exception {
     scene.source(

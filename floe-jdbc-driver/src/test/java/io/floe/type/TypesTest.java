@@ -19,12 +19,14 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The types beyond SQL's own, wherever a load uses a column. Their values are in values.txt. */
+@Tag("values")
 class TypesTest extends SceneTest {
   private static final String UUID_TEXT = "00112233-4455-6677-8899-aabbccddeeff";
 

@@ -11,9 +11,11 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Targets whose values have types of their own, and nested values as parameters. */
+@Tag("values")
 class VariantTest extends SceneTest {
   @Test
   void aValueKeepsItsOwnTypeOrTakesTheFirstMemberThatHoldsIt() throws Exception {

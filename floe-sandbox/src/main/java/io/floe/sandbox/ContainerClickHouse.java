@@ -9,16 +9,20 @@ import org.testcontainers.clickhouse.ClickHouseContainer;
 
 /** A ClickHouse server that runs from the official image, through Testcontainers. */
 final class ContainerClickHouse implements RunningClickHouse {
-  private final ClickHouseContainer container =
-      new ClickHouseContainer("clickhouse/clickhouse-server:26.7") {
-        @Override
-        protected void waitUntilContainerStarted() {
-          // The HTTP check is enough; the inherited one needs a registered JDBC driver.
-          getWaitStrategy().waitUntilReady(this);
-        }
-      }.withUsername("loader").withPassword(UUID.randomUUID().toString());
+  static final String IMAGE = "clickhouse/clickhouse-server:";
 
-  ContainerClickHouse() {
+  private final ClickHouseContainer container;
+
+  ContainerClickHouse(String release) {
+    container =
+        new ClickHouseContainer(IMAGE + release) {
+          @Override
+          protected void waitUntilContainerStarted() {
+            // The HTTP check is enough; the inherited one needs a registered JDBC driver.
+            getWaitStrategy().waitUntilReady(this);
+          }
+        }.withUsername("loader").withPassword(UUID.randomUUID().toString());
+
     container.start();
   }
 

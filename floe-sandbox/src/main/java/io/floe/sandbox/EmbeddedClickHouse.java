@@ -21,21 +21,57 @@ import java.util.UUID;
 /**
  * ClickHouse's own embedded build, chDB, serving HTTP from a child JVM. It has no Replicated
  * tables, async inserts, HTTPS or {@code CREATE USER}. So it comes with restricted users: {@code
- * inserter}, {@code stager} and {@code reader} for databases named {@code floe_*}, and the
- * read-only {@code frozen}.
+ * inserter}, {@code stager} and {@code reader} for databases named {@code floe_*}, the read-only
+ * {@code frozen} and {@code viewer}, and {@code limited} and {@code locked}, who may not change
+ * some settings.
  */
 public final class EmbeddedClickHouse implements RunningClickHouse {
+  /** Which build runs, and how. */
+  public enum Release {
+    CURRENT("26.7.3-stable.1", ""),
+    /**
+     * The current build with the defaults of 24.3, and the Arrow reader of every release before it.
+     */
+    COMPATIBLE(
+        "26.7.3-stable.1",
+        "<compatibility>24.3</compatibility><input_format_arrow_use_native_reader>0</input_format_arrow_use_native_reader>"),
+    /**
+     * The oldest build that can be had. It has no listener and no users, so a {@link HttpFront}
+     * serves it.
+     */
+    OLDEST("26.5.3", "");
+
+    private final String version;
+    private final String settings;
+
+    Release(String version, String settings) {
+      this.version = version;
+      this.settings = settings;
+    }
+  }
 
   private static final String CONFIG =
       """
       <clickhouse>
         <users_config>users.xml</users_config>
         <query_log><database>system</database><table>query_log</table></query_log>
-        <remote_servers><shards>%s</shards></remote_servers>
+        %s
       </clickhouse>
       """;
-  private static final String SHARD =
-      "<shard><replica><host>%s</host><port>%s</port><user>loader</user><password>%s</password></replica></shard>";
+
+  /** The arguments are two servers. */
+  private static final String CLUSTERS =
+      """
+      <macros><cluster>shards</cluster></macros>
+      <remote_servers>
+        <shards><shard>%1$s</shard><shard>%2$s</shard></shards>
+        <weighted><shard><weight>4</weight>%1$s</shard><shard><weight>3</weight>%2$s</shard></weighted>
+        <replicas><shard><internal_replication>true</internal_replication>%1$s%2$s</shard></replicas>
+      </remote_servers>
+      """;
+
+  private static final String REPLICA =
+      "<replica><host>%s</host><port>%s</port><user>loader</user><password>%s</password></replica>";
 
   /** A LIMIT that stops early resets the connection to a shard, and chDB then ends. */
   private static final String READ_TO_THE_END =
@@ -44,7 +80,13 @@ public final class EmbeddedClickHouse implements RunningClickHouse {
   private static final String USERS =
       """
       <clickhouse>
-        <profiles><default><log_queries>1</log_queries>%2$s</default><frozen><readonly>2</readonly></frozen></profiles>
+        <profiles><default><log_queries>1</log_queries>%2$s</default><frozen><readonly>2</readonly></frozen>
+          <viewer><readonly>1</readonly></viewer>
+          <limited><input_format_null_as_default>0</input_format_null_as_default><optimize_on_insert>0</optimize_on_insert>
+            <constraints><max_partitions_per_insert_block><const/></max_partitions_per_insert_block>
+              <max_table_size_to_drop><const/></max_table_size_to_drop><optimize_on_insert><const/></optimize_on_insert>
+              <send_progress_in_http_headers><const/></send_progress_in_http_headers></constraints></limited>
+          <locked><constraints><optimize_on_insert><const/></optimize_on_insert></constraints></locked></profiles>
         <quotas><default/></quotas>
         <users>
           <!-- The engine itself logs in as default, with no password, so that user may do little. -->
@@ -60,32 +102,33 @@ public final class EmbeddedClickHouse implements RunningClickHouse {
           <reader><password>%1$s</password><networks><ip>127.0.0.1</ip></networks>
             <grants><query>GRANT SELECT ON floe_*.*</query></grants></reader>
           <frozen><password>%1$s</password><networks><ip>127.0.0.1</ip></networks><profile>frozen</profile></frozen>
+          <viewer><password>%1$s</password><networks><ip>127.0.0.1</ip></networks><profile>viewer</profile></viewer>
+          <limited><password>%1$s</password><networks><ip>127.0.0.1</ip></networks><profile>limited</profile></limited>
+          <locked><password>%1$s</password><networks><ip>127.0.0.1</ip></networks><profile>locked</profile></locked>
         </users>
       </clickhouse>
       """;
 
   private final ScratchFolder folder;
   private final ClickHouseEndpoint endpoint;
+  private final Class<?> main;
   private final List<String> arguments;
   private volatile Process process;
 
   /** With a TCP port, other servers can reach it as a shard. */
-  private EmbeddedClickHouse(String password, String shards, OptionalInt tcpPort)
+  private EmbeddedClickHouse(Release release, String password, String shards, OptionalInt tcpPort)
       throws IOException {
-    String library = library().toString();
+    String library = library(release).toString();
+    main = release == Release.OLDEST ? HttpFront.class : EngineProcess.class;
     int port = Loopback.freePort();
     endpoint =
         new ClickHouseEndpoint(
             URI.create("http://" + Loopback.HOST + ":" + port), "loader", password);
     folder = ScratchFolder.create("clickhouse");
-    Files.writeString(
-        folder.path().resolve("config.xml"),
-        shards.isEmpty()
-            ? CONFIG.replaceFirst("<remote_servers>.*", "")
-            : CONFIG.formatted(shards));
+    Files.writeString(folder.path().resolve("config.xml"), CONFIG.formatted(shards));
     Files.writeString(
         folder.path().resolve("users.xml"),
-        USERS.formatted(password, shards.isEmpty() ? "" : READ_TO_THE_END));
+        USERS.formatted(password, release.settings + (shards.isEmpty() ? "" : READ_TO_THE_END)));
     arguments =
         new ArrayList<>(
             List.of(
@@ -102,37 +145,41 @@ public final class EmbeddedClickHouse implements RunningClickHouse {
             + (tcpPort.isPresent() ? "SYSTEM START LISTEN TCP; " : "")
             + "SYSTEM START LISTEN HTTP; "
             + "SELECT sleep(1) FROM system.numbers SETTINGS max_block_size = 1 FORMAT Null");
-    process = launch(arguments, folder.path());
+    process = launch();
   }
 
   /** Returns once the server answers. */
   public static EmbeddedClickHouse start() throws IOException {
-    return start(UUID.randomUUID().toString(), "", OptionalInt.empty());
+    return start(Release.CURRENT);
+  }
+
+  public static EmbeddedClickHouse start(Release release) throws IOException {
+    return start(release, UUID.randomUUID().toString(), "", OptionalInt.empty());
   }
 
   /**
-   * That many servers, which are the shards of the cluster {@code shards}. They go to the owner.
+   * Two servers, which go to the owner. They are the shards of the clusters {@code shards} and
+   * {@code weighted}, and the replicas of {@code replicas}.
    */
-  public static List<EmbeddedClickHouse> startCluster(int size, Closer owner) throws IOException {
+  public static List<EmbeddedClickHouse> startCluster(Closer owner) throws IOException {
     String password = UUID.randomUUID().toString();
     Set<Integer> ports = new LinkedHashSet<>();
-    while (ports.size() < size) {
+    while (ports.size() < 2) {
       ports.add(Loopback.freePort());
     }
     String shards =
-        ports.stream()
-            .map(port -> SHARD.formatted(Loopback.HOST, port, password))
-            .collect(joining());
+        CLUSTERS.formatted(
+            ports.stream().map(port -> REPLICA.formatted(Loopback.HOST, port, password)).toArray());
     List<EmbeddedClickHouse> servers = new ArrayList<>();
     for (int port : ports) {
-      servers.add(owner.register(start(password, shards, OptionalInt.of(port))));
+      servers.add(owner.register(start(Release.CURRENT, password, shards, OptionalInt.of(port))));
     }
     return servers;
   }
 
-  private static EmbeddedClickHouse start(String password, String shards, OptionalInt tcpPort)
-      throws IOException {
-    EmbeddedClickHouse server = new EmbeddedClickHouse(password, shards, tcpPort);
+  private static EmbeddedClickHouse start(
+      Release release, String password, String shards, OptionalInt tcpPort) throws IOException {
+    EmbeddedClickHouse server = new EmbeddedClickHouse(release, password, shards, tcpPort);
     try {
       server.awaitAnswer();
       return server;
@@ -149,32 +196,46 @@ public final class EmbeddedClickHouse implements RunningClickHouse {
 
   /** Kills the server with SIGKILL, and returns once it answers again on the same port and data. */
   public void crashAndRestart() throws IOException {
+    crash();
+    restartIfDown();
+  }
+
+  /** Kills the server with SIGKILL. */
+  public void crash() {
     process.destroyForcibly().onExit().join();
-    process = launch(arguments, folder.path());
-    awaitAnswer();
+  }
+
+  public synchronized void restartIfDown() throws IOException {
+    if (!process.isAlive()) {
+      process = launch();
+      awaitAnswer();
+    }
   }
 
   @Override
   public void close() throws IOException {
 
-    process.destroyForcibly().onExit().join();
+    crash();
     folder.close();
   }
 
   /** Where bin/setup puts the engine. */
-  private static Path library() throws IOException {
+  private static Path library(Release release) throws IOException {
     String cache = System.getenv("XDG_CACHE_HOME");
     String home = requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
     Path library =
         (cache == null || cache.isEmpty() ? Path.of(home, ".cache") : Path.of(cache))
-            .resolve("floe-jdbc/chdb-26.7.3-stable.1/libchdb.so");
+            .resolve("floe-jdbc/chdb-" + release.version + "/libchdb.so");
     if (!Files.exists(library)) {
-      throw new NoSuchFileException(library.toString(), null, "run bin/setup demo to install it");
+      throw new NoSuchFileException(
+          library.toString(),
+          null,
+          "run bin/setup " + (release == Release.OLDEST ? "releases" : "demo") + " to install it");
     }
     return library;
   }
 
-  private static Process launch(List<String> arguments, Path folder) throws IOException {
+  private Process launch() throws IOException {
     String classPath =
         Splitter.on(File.pathSeparator)
             .splitToStream(System.getProperty("java.class.path"))
@@ -189,15 +250,15 @@ public final class EmbeddedClickHouse implements RunningClickHouse {
             "-XX:-UsePerfData",
             "-cp",
             classPath,
-            EngineProcess.class.getName());
+            main.getName());
     java.command().addAll(arguments);
-    Process process =
-        java.directory(folder.toFile())
+    Process child =
+        java.directory(folder.path().toFile())
             .redirectErrorStream(true)
-            .redirectOutput(folder.resolve("log").toFile())
+            .redirectOutput(folder.path().resolve("log").toFile())
             .start();
-    process.getOutputStream().close();
-    return process;
+    child.getOutputStream().close();
+    return child;
   }
 
   private void awaitAnswer() throws IOException {

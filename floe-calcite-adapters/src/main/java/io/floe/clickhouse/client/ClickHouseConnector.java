@@ -130,7 +130,12 @@ public final class ClickHouseConnector implements AutoCloseable {
         if (!ClickHouseErrors.isOfWakingUp(e)) {
           throw errors.ofConnect(e);
         }
-        if (waited.elapsed().compareTo(config.transport().timeout()) >= 0) {
+        if (waited
+                .elapsed()
+                .compareTo(
+                    Comparators.max(
+                        config.transport().timeout(), config.transport().connectTimeout()))
+            >= 0) {
           throw errors.ofNeverWaking(e);
         }
         checkOpen();
@@ -267,8 +272,9 @@ public final class ClickHouseConnector implements AutoCloseable {
               properties.put("proxy_port", String.valueOf(proxy.getPort()));
             });
     if (config.logsInByCertificate()) {
-      properties.remove("password");
-      properties.put("ssl_authentication", "true");
+      // The client's own switch for this wants the certificate in a file of its own kind.
+      properties.put("http_use_basic_auth", "false");
+      properties.put("http_header_X-CLICKHOUSE-SSL-CERTIFICATE-AUTH", "on");
     }
     properties.put("binary_string_support", "true");
     properties.put("connection_timeout", String.valueOf(transport.connectTimeout().toMillis()));

@@ -138,8 +138,10 @@ public record ClickHouseErrors(ConnectionConfig.ClickHouse config, Redactor reda
         ? new FloeException(
             ErrorCode.TLS_FAILED,
             problem,
-            "Set ca_file to the certificate that signed the server's, and use a host name that the"
-                + " server's certificate lists")
+            refusesClient(failure)
+                ? "Give client_certificate a certificate that the server accepts"
+                : "Set ca_file to the certificate that signed the server's, and use a host name that the"
+                    + " server's certificate lists")
         : new FloeException(
             ErrorCode.CONNECTION_FAILED,
             problem,
@@ -256,7 +258,13 @@ public record ClickHouseErrors(ConnectionConfig.ClickHouse config, Redactor reda
   }
 
   private static boolean isDistrust(Throwable failure) {
-    return causedBy(failure, CertificateException.class, SSLPeerUnverifiedException.class);
+    return causedBy(failure, CertificateException.class, SSLPeerUnverifiedException.class)
+        || refusesClient(failure);
+  }
+
+  private static boolean refusesClient(Throwable failure) {
+    return String.valueOf(Throwables.getRootCause(failure).getMessage())
+        .matches(".*alert: (\\w*certificate\\w*|unknown_ca)");
   }
 
   private static boolean causedBy(Throwable failure, Class<?>... types) {

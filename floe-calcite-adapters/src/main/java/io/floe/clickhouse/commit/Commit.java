@@ -105,9 +105,7 @@ public final class Commit {
             }
           }
           if (hasBegun()) {
-            steps.stream()
-                .filter(step -> !step.isDone())
-                .forEach(step -> checkStaged(step, cancellation));
+            steps.stream().filter(step -> !step.isDone()).forEach(this::checkStaged);
           }
         });
     if (state() == TargetState.PARTIAL) {
@@ -186,7 +184,10 @@ public final class Commit {
   private void settle(int place) {
     fence(place);
     Step step = steps.get(place);
-    Optional<Step> found = operation(step, new Cancellation()).settle(step);
+    Optional<Step> found =
+        step.action() == Step.Action.EXCHANGE || hasItsRows(step)
+            ? operation(step, new Cancellation()).settle(step)
+            : Optional.empty();
     // Parts that are gone may have been there, so the log is asked before they count as never sent.
     if (found.filter(Step::isDone).isEmpty()
         && step.action() != Step.Action.EXCHANGE
@@ -234,11 +235,16 @@ public final class Commit {
         .isPresent();
   }
 
-  private void checkStaged(Step step, Cancellation cancellation) {
+  private boolean hasItsRows(Step step) {
     ClickHouseServer server = servers.apply(step);
     Long rows = step.rows();
-    if (!step.source().find(server).equals(Optional.of(step.source().name()))
-        || (rows != null && rows != StagedRows.count(server, step.source().name(), cancellation))) {
+    return step.source().find(server).equals(Optional.of(step.source().name()))
+        && (rows == null
+            || rows == StagedRows.count(server, step.source().name(), new Cancellation()));
+  }
+
+  private void checkStaged(Step step) {
+    if (!hasItsRows(step)) {
       isLost = true;
       throw new FloeException(
           ErrorCode.STAGING_MISMATCH,

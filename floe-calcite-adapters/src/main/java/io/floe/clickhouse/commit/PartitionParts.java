@@ -25,7 +25,9 @@ import java.util.stream.Stream;
  * @param copies the table's parts with those UUIDs, which are more if one was attached twice
  * @param seen how many of the staged parts the table has or lately had
  * @param old the parts that it had before the step, or that were merged from such alone
- * @param merged newer parts that came from a merge or a mutation, and so may hold staged rows
+ * @param merged newer parts that came from a merge or a mutation, and so may hold staged rows. An
+ *     insert into a table that folds rows starts at a level above 0, as the staged parts of a view
+ *     do
  * @param foreign newer parts with rows and no staged part's UUID
  */
 record PartitionParts(
@@ -55,7 +57,8 @@ record PartitionParts(
           arrayStringConcat(groupArrayIf(name, is_source AND active AND uuid IN (SELECT uuid FROM system.parts WHERE %2$s AND active)), ' '),
           countIf(is_live AND is_staged), uniqExactIf(uuid, NOT is_source AND is_staged),
           countIf(is_live AND NOT is_new AND rows > 0),
-          countIf(is_live AND is_new AND NOT is_staged AND (level > 0 OR data_version > max_block_number)),
+          countIf(is_live AND is_new AND NOT is_staged AND (min_block_number < max_block_number OR data_version > max_block_number
+            OR level > (SELECT min(level) FROM system.parts WHERE %1$s AND active))),
           countIf(is_live AND is_new AND NOT is_staged AND rows > 0)
         FROM system.parts WHERE database = %5$s AND table IN (%6$s, %7$s) GROUP BY partition_id
         """

@@ -28,8 +28,6 @@ public record ShadowViews(
           "materialized_views_ignore_errors",
           "0",
           "deduplicate_blocks_in_dependent_materialized_views",
-          "0",
-          "optimize_on_insert",
           "0");
 
   /**

@@ -44,7 +44,27 @@ class TableEngineTest {
       SharedReplacingMergeTree('/t/{uuid}', '{replica}', `at time`)     | at time
       """)
   void findsTheVersionColumn(String clause, String column) {
-    assertThat(new TableEngine("ReplacingMergeTree", clause, "").versionColumn())
-        .isEqualTo(Optional.ofNullable(column));
+    assertThat(engine(clause).versionColumn()).isEqualTo(Optional.ofNullable(column));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+      MergeTree ORDER BY id | MergeTree() ORDER BY id | {}
+      ReplicatedMergeTree('/t/(a, b)', '{replica}') ORDER BY (a, SETTINGS) SETTINGS x = 'a, b = c', y = 1 | MergeTree() ORDER BY (a, SETTINGS) | {x='a, b = c', y=1}
+      SharedSummingMergeTree('/t', 'r', (a, b)) ORDER BY k TTL d + toIntervalDay(1) | SummingMergeTree((a, b)) ORDER BY k TTL d + toIntervalDay(1) | {}
+      GraphiteMergeTree('rollup') ORDER BY p SETTINGS disk = disk(type = local) | GraphiteMergeTree('rollup') ORDER BY p | {disk=disk(type = local)}
+      ReplicatedGraphiteMergeTree('/t', 'r', 'rollup') ORDER BY p | GraphiteMergeTree('rollup') ORDER BY p | {}
+      """)
+  void spellsItselfOutForOneServer(String clause, String unreplicated, String settings) {
+    assertThat(engine(clause).unreplicatedClause().strip()).isEqualTo(unreplicated);
+    assertThat(engine(clause).settings()).hasToString(settings);
+  }
+
+  private static TableEngine engine(String clause) {
+    return new TableEngine(clause.replaceFirst("\\W.*", ""), clause, "");
   }
 }

@@ -14,5 +14,15 @@ public enum Fault {
   /** Answers 503 in place of the server's full answer. */
   UNAVAILABLE_AFTERWARDS,
   /** Holds the request until the client has given up, and passes it on after that. */
-  STALL
+  STALL,
+  /** Answers 401, and the server sees nothing. */
+  UNAUTHORIZED,
+  /** The same with 403. */
+  FORBIDDEN,
+  /** The same with 413. */
+  TOO_LARGE;
+
+  boolean reachesServer() {
+    return this != UNAVAILABLE && compareTo(UNAUTHORIZED) < 0;
+  }
 }

@@ -16,27 +16,37 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.net.ServerSocketFactory;
 import javax.net.ssl.SSLServerSocket;
 
-/** An HTTP proxy on loopback, in front of one server, that breaks the requests it is told to. */
+/**
+ * An HTTP proxy on loopback that breaks or rewrites the requests it is told to. In front of several
+ * servers it is a balancer that takes them in turn, and the path {@code /n} leads to the n-th
+ * alone. Whatever a request names, it goes to no other server.
+ */
 public final class FaultProxy implements Closeable {
   private static final int IDLE_MILLIS = 15_000;
-  private static final byte[] UNAVAILABLE =
-      "HTTP/1.1 503 Service Unavailable\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
-          .getBytes(US_ASCII);
+  private static final Pattern CHOSEN = Pattern.compile("^(\\w+ )/(\\d)/?(?=[? ])");
 
-  private final URI server;
+  private final List<URI> servers;
+  private final AtomicInteger turn = new AtomicInteger();
   private final ServerSocketFactory sockets;
   private final int port;
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final Phaser exchanges = new Phaser(1);
   private final List<ProxiedRequest> requests = new ArrayList<>();
   private volatile Script script = (index, request) -> Fault.NONE;
+  private volatile UnaryOperator<String> rewriting = UnaryOperator.identity();
+  private volatile int requestsPerTurn = 1;
   private volatile Duration lateness = Duration.ZERO;
   private volatile ServerSocket listener;
 
@@ -47,12 +57,16 @@ public final class FaultProxy implements Closeable {
   }
 
   public FaultProxy(URI server) throws IOException {
-    this(server, ServerSocketFactory.getDefault());
+    this(List.of(server));
+  }
+
+  public FaultProxy(List<URI> servers) throws IOException {
+    this(servers, ServerSocketFactory.getDefault());
   }
 
   /** With the sockets of an SSLContext, it puts TLS in front of the server. */
-  public FaultProxy(URI server, ServerSocketFactory sockets) throws IOException {
-    this.server = server;
+  public FaultProxy(List<URI> servers, ServerSocketFactory sockets) throws IOException {
+    this.servers = servers;
     this.sockets = sockets;
     this.listener = listen(0);
     this.port = listener.getLocalPort();
@@ -77,6 +91,30 @@ public final class FaultProxy implements Closeable {
     AtomicBoolean done = new AtomicBoolean();
     follow(
         (index, request) -> request.contains(text) && !done.getAndSet(true) ? fault : Fault.NONE);
+  }
+
+  /**
+   * Has the server get each statement as the function returns it. Scripts see it as it was sent.
+   */
+  public void rewrite(UnaryOperator<String> statements) {
+    rewriting = statements;
+  }
+
+  /** How many requests a balancer sends to one server before it takes the next. */
+  public void setRequestsPerTurn(int count) {
+    turn.set(0);
+    requestsPerTurn = count;
+  }
+
+  /** The place of the server that a request's path chooses, if it does. */
+  public static OptionalInt serverOf(ProxiedRequest request) {
+    Matcher chosen = CHOSEN.matcher(request.head());
+    return chosen.find() ? OptionalInt.of(Integer.parseInt(chosen.group(2))) : OptionalInt.empty();
+  }
+
+  /** For a proxy with TLS: whether a client must show a certificate. */
+  public void setChecksClients(boolean checks) {
+    ((SSLServerSocket) listener).setNeedClientAuth(checks);
   }
 
   /** How long after its client has given up a stalled request goes on. */
@@ -161,17 +199,36 @@ public final class FaultProxy implements Closeable {
       awaitHangUp(client);
       Uninterruptibles.sleepUninterruptibly(lateness);
     }
-    byte[] reply =
-        fault == Fault.UNAVAILABLE ? UNAVAILABLE : forward(request, fault == Fault.CUT_BODY);
+    if (request.head().startsWith("CONNECT ") && fault == Fault.NONE) {
+      tunnel(client);
+      return;
+    }
+    byte[] reply = fault.reachesServer() ? forward(request, fault == Fault.CUT_BODY) : new byte[0];
     client
         .getOutputStream()
         .write(
             switch (fault) {
               case NONE -> reply;
-              case UNAVAILABLE, UNAVAILABLE_AFTERWARDS -> UNAVAILABLE;
+              case UNAVAILABLE, UNAVAILABLE_AFTERWARDS -> status(503);
+              case UNAUTHORIZED -> status(401);
+              case FORBIDDEN -> status(403);
+              case TOO_LARGE -> status(413);
               case CUT_REPLY -> Arrays.copyOf(reply, Math.max(0, reply.length - 8));
               case CUT_BODY, LOST_REPLY, STALL -> new byte[0];
             });
+  }
+
+  private static byte[] status(int code) {
+    return ("HTTP/1.1 " + code + " Refused\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")
+        .getBytes(US_ASCII);
+  }
+
+  private void tunnel(Socket client) throws IOException {
+    try (Socket upstream = new Socket(servers.get(0).getHost(), servers.get(0).getPort())) {
+      client.getOutputStream().write("HTTP/1.1 200 OK\r\n\r\n".getBytes(US_ASCII));
+      inBackground(() -> client.getInputStream().transferTo(upstream.getOutputStream()));
+      upstream.getInputStream().transferTo(client.getOutputStream());
+    }
   }
 
   private synchronized int note(ProxiedRequest request) {
@@ -179,7 +236,15 @@ public final class FaultProxy implements Closeable {
     return requests.size() - 1;
   }
 
-  private byte[] forward(ProxiedRequest request, boolean cut) throws IOException {
+  private byte[] forward(ProxiedRequest sent, boolean cut) throws IOException {
+    URI server =
+        servers.get(
+            serverOf(sent)
+                .orElseGet(() -> turn.getAndIncrement() / requestsPerTurn % servers.size()));
+    // A client that knows it for a proxy puts the server's URL before the path.
+    String head =
+        CHOSEN.matcher(sent.head()).replaceFirst("$1/").replaceFirst("^(\\w+ )http://[^/]+", "$1");
+    ProxiedRequest request = new ProxiedRequest(head, sent.body()).rewritten(rewriting);
     try (Socket upstream = new Socket(server.getHost(), server.getPort())) {
       upstream.getOutputStream().write(request.toBytes(request.body().length() / (cut ? 2 : 1)));
       if (cut) {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URLDecoder;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -38,6 +39,17 @@ public record ProxiedRequest(String head, String body) {
     return body.contains(text)
         || head.contains(text)
         || URLDecoder.decode(head.substring(0, head.indexOf('\r')), UTF_8).contains(text);
+  }
+
+  /** With another statement, if its body is one of those that the driver writes itself. */
+  ProxiedRequest rewritten(UnaryOperator<String> statements) {
+    Matcher length = LENGTH.matcher(head);
+    if (!length.find() || !head.contains("wait_end_of_query")) {
+      return this;
+    }
+    String statement = statements.apply(body);
+    return new ProxiedRequest(
+        length.replaceFirst("Content-Length: " + statement.length()), statement);
   }
 
   /**
