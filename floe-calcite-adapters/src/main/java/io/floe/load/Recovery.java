@@ -140,7 +140,7 @@ public record Recovery(RunContext context, List<ClickHouseServer> connections) {
             e.code(),
             run + ", and cannot be finished yet. " + e.problem(),
             e.remedy()
-                + " To give it up and leave its tables as they are, delete "
+                + " To give it up, and have its staged rows dropped, delete "
                 + context.ledger().locationOf(intent));
       }
       String told =

@@ -84,7 +84,7 @@ class OldestBuildTest {
   @Test
   void aTableWithSettingsOfItsOwnIsStaged() throws Exception {
     scene.clickHouse(
-        "CREATE TABLE $db.events (id Nullable(Int64)) ENGINE = ReplacingMergeTree ORDER BY id SETTINGS allow_nullable_key = 1, index_granularity_bytes = 0, min_bytes_for_wide_part = 0");
+        "CREATE TABLE $db.events (id Nullable(Int64)) ENGINE = ReplacingMergeTree ORDER BY id SETTINGS allow_nullable_key = 1, index_granularity_bytes = 0");
 
     scene.connect().update("INSERT INTO ch.events VALUES (1) SETTINGS floe.publish = 'staged'");
 

@@ -314,4 +314,23 @@ class ViewsTest extends SceneTest {
                 "SELECT toMonth(day) AS m, sum(amount) FROM $db.events GROUP BY m"));
     assertThat(scene.stagingTables()).isEmpty();
   }
+
+  @Test
+  void aSettingForReadsHidesNoRowFromTheViews() throws Exception {
+    scene.clickHouseScript(
+        Sales.EVENTS.replace("MergeTree", "ReplacingMergeTree")
+            + ";\n"
+            + Sales.totals("totals", "", "events"));
+    Client floe = scene.connect();
+    floe.update("SET clickhouse.final = 1");
+    floe.update(
+        "SET clickhouse.additional_table_filters = '{''" + scene.name + ".events'': ''id = 0''}'");
+
+    floe.update("INSERT INTO ch.events VALUES (1, '2024-01-01', 1), (1, '2024-01-01', 2)");
+    assertThat(scene.clickHouseRows(Sales.byMonth("totals"))).containsExactly("1|3");
+
+    floe.update(
+        "INSERT OVERWRITE ch.events VALUES (2, '2024-02-01', 5) SETTINGS floe.overwrite = 'partitions'");
+    assertThat(scene.clickHouseRows(Sales.byMonth("totals"))).containsExactly("1|2", "2|5");
+  }
 }

@@ -289,4 +289,15 @@ class RecoveryTest extends SceneTest {
 
     assertEveryTableHas("5 6");
   }
+
+  @Test
+  void aTableThatWasAlteredSinceDoesNotHoldUpLaterLoads() throws Exception {
+    interrupted("INTO", 2, false);
+    scene.clickHouse("ALTER TABLE $db.totals ADD COLUMN note String");
+
+    assertThat(floe.update("INSERT INTO ch.events VALUES (7, '2024-02-08', 1)").warnings())
+        .singleElement()
+        .asString()
+        .contains("FLOE-9022", "kept as");
+  }
 }

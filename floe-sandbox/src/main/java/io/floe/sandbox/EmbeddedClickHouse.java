@@ -50,6 +50,9 @@ public final class EmbeddedClickHouse implements RunningClickHouse {
     }
   }
 
+  /** The engine would take one named config.xml by itself, also where it is to have no users. */
+  private static final String CONFIG_FILE = "server.xml";
+
   private static final String CONFIG =
       """
       <clickhouse>
@@ -125,7 +128,7 @@ public final class EmbeddedClickHouse implements RunningClickHouse {
         new ClickHouseEndpoint(
             URI.create("http://" + Loopback.HOST + ":" + port), "loader", password);
     folder = ScratchFolder.create("clickhouse");
-    Files.writeString(folder.path().resolve("config.xml"), CONFIG.formatted(shards));
+    Files.writeString(folder.path().resolve(CONFIG_FILE), CONFIG.formatted(shards));
     Files.writeString(
         folder.path().resolve("users.xml"),
         USERS.formatted(password, release.settings + (shards.isEmpty() ? "" : READ_TO_THE_END)));
@@ -134,7 +137,7 @@ public final class EmbeddedClickHouse implements RunningClickHouse {
             List.of(
                 library,
                 "--path=" + folder.path().resolve("data"),
-                "--config-file=" + folder.path().resolve("config.xml"),
+                "--config-file=" + folder.path().resolve(CONFIG_FILE),
                 "--listen_host=" + Loopback.HOST,
                 "--http_port=" + port));
     tcpPort.ifPresent(tcp -> arguments.add("--tcp_port=" + tcp));

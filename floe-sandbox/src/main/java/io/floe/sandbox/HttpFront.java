@@ -65,6 +65,8 @@ public final class HttpFront {
     HttpFront front =
         new HttpFront(
             EngineProcess.load(arguments[0]), Path.of(requireNonNull(options.get("--path"))));
+    // Only with this folder does it start the task that DROP ... SYNC waits for.
+    Files.createDirectories(front.data.resolve("metadata"));
     // The engine runs for as long as a connection is open.
     front.connect();
     HttpServer server =
@@ -109,6 +111,7 @@ public final class HttpFront {
     } finally {
       engine.getFunction("chdb_close_conn").invokeVoid(new Object[] {connection});
     }
+    exchange.getResponseHeaders().add("Connection", "close");
     exchange.getResponseHeaders().add("X-ClickHouse-Format", format);
     exchange.getResponseHeaders().add("X-ClickHouse-Timezone", "UTC");
     exchange.sendResponseHeaders(status, answer.length == 0 ? -1 : answer.length);

@@ -23,7 +23,7 @@ public final class OldReplicas implements Closeable {
       <yandex>
         <path>%1$s/data/</path><users_config>users.xml</users_config><mark_cache_size>67108864</mark_cache_size>
         <logger><level>warning</level><console>1</console></logger>
-        <listen_host>%2$s</listen_host><http_port>%3$s</http_port>
+        <listen_host>%2$s</listen_host><http_port>%3$s</http_port><tcp_port>%6$s</tcp_port>
         <interserver_http_host>%2$s</interserver_http_host><interserver_http_port>%4$s</interserver_http_port>
         <zookeeper><node><host>%2$s</host><port>%5$s</port></node></zookeeper>
         <macros><replica>r%3$s</replica></macros>
@@ -103,7 +103,8 @@ public final class OldReplicas implements Closeable {
             UUID.randomUUID().toString());
     Files.writeString(
         folder.resolve("config.xml"),
-        CONFIG.formatted(folder, Loopback.HOST, port, Loopback.freePort(), keeper));
+        CONFIG.formatted(
+            folder, Loopback.HOST, port, Loopback.freePort(), keeper, Loopback.freePort()));
     Files.writeString(folder.resolve("users.xml"), USERS.formatted(endpoint.password()));
     launch(
         folder,

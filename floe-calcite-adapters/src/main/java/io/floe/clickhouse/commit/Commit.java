@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -35,6 +36,9 @@ public final class Commit {
           "1",
           "max_partition_size_to_drop",
           "0");
+
+  /** The codes for a table whose keys or columns are no longer those of the staged parts. */
+  private static final Set<Integer> STRUCTURE_DIFFERS = Set.of(36, 122);
 
   private final List<Step> steps;
   private final Function<Step, ClickHouseServer> servers;
@@ -157,6 +161,7 @@ public final class Commit {
                 .learnsItLacks(ServerFeatures.Syntax.ATTACH_PARTITION_ALL, failure)) {
           return false;
         }
+        isLost = hasBegun() && STRUCTURE_DIFFERS.contains(failure.fault().number());
         throw failure;
       }
       try {
@@ -166,6 +171,7 @@ public final class Commit {
             .lasting();
       }
       if (!steps.get(place).isDone()) {
+        isLost = hasBegun() && STRUCTURE_DIFFERS.contains(failure.fault().number());
         throw failure;
       }
       return true;

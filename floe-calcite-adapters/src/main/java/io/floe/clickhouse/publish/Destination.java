@@ -45,13 +45,8 @@ record Destination(
       return new Destination(request, graph, rebuilds, Map.of());
     }
     views.checkSoleFeeder();
-    boolean seesMutations =
-        request
-            .server()
-            .queryIfAllowed("SELECT * FROM system.mutations LIMIT 0", cancellation)
-            .isPresent();
     Map<TableName, String> aligned =
-        options.rebuildViews() || request.mode() == WriteMode.OVERWRITE || !seesMutations
+        options.rebuildViews() || !mayKeepPartitions(request, cancellation)
             ? Map.of()
             : new AlignedPartitions(request.server(), graph, cancellation).find();
     for (TargetTable table : graph.viewTables()) {
@@ -72,6 +67,16 @@ record Destination(
    */
   boolean swaps(TargetTable table) {
     return !table.kind().isReplicated() && !graph.isInner(table.name());
+  }
+
+  /** In another time zone than the tables', a view's day may span two of the target's. */
+  private static boolean mayKeepPartitions(WriteRequest request, Cancellation cancellation) {
+    return request.mode() != WriteMode.OVERWRITE
+        && !request.settings().containsKey("session_timezone")
+        && request
+            .server()
+            .queryIfAllowed("SELECT * FROM system.mutations LIMIT 0", cancellation)
+            .isPresent();
   }
 
   private static void checkKind(TargetTable table, TargetTable target, Options options) {

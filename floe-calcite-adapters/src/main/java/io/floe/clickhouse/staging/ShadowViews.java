@@ -71,7 +71,7 @@ public record ShadowViews(
       request
           .server()
           .work(
-              "INSERT INTO %s (%s) SELECT %2$s FROM %s"
+              "INSERT INTO %s (%s) SELECT * FROM (SELECT %2$s FROM %s SETTINGS final = 0)"
                   .formatted(
                       requireNonNull(shadows.get(graph.root().name())).sql(), columns, source),
               settings(),
@@ -85,6 +85,8 @@ public record ShadowViews(
   public Map<String, String> settings() {
     Map<String, String> settings =
         new HashMap<>(Maps.filterValues(request.settings(), value -> !SettingTemplate.isIn(value)));
+    // They would hide rows of the target from its views.
+    settings.keySet().removeIf(name -> name.startsWith("additional_"));
     settings.putAll(request.server().features().thoseKnown(PINNED, cancellation));
     return CopySettings.over(settings, request.server(), cancellation);
   }

@@ -77,7 +77,8 @@ public final class StagingTables implements AutoCloseable {
   public StagingRecord holding(TargetTable model) {
     TableEngine engine = model.engine();
     Map<String, String> settings = new LinkedHashMap<>(engine.settings());
-    if (settings.keySet().stream().noneMatch(name -> name.endsWith("_for_wide_part"))) {
+    if (settings.keySet().stream().noneMatch(name -> name.endsWith("_for_wide_part"))
+        && !"0".equals(settings.get("index_granularity_bytes"))) {
       settings.put("min_bytes_for_wide_part", COMPACT_BELOW_BYTES);
     }
     settings.putAll(HOLDING);

@@ -104,8 +104,7 @@ public record ViewRequirements(
     List<TableName> joined =
         query.tables().stream().filter(name -> !name.equals(edge.source())).toList();
     checkJoined(edge, joined, new HashSet<>());
-    if (!joined.isEmpty()
-        && server.queryIfAllowed("EXPLAIN " + query.sql(), cancellation).isEmpty()) {
+    if (server.queryIfAllowed("DESCRIBE (" + query.sql() + ")", cancellation).isEmpty()) {
       throw cannotShadow(edge, "has a query that this user cannot run");
     }
   }
@@ -126,16 +125,22 @@ public record ViewRequirements(
         TableEngine engine = new TableEngine(row.get(0), "", "");
         if (engine.isView()) {
           checkJoined(edge, new ViewQuery(row.get(1)).tables(), seen);
-        } else if (engine.isMergeTree() && !isReadWhole(name)) {
+        }
+        if (!isReadWhole(name, engine)) {
           throw cannotShadow(edge, "reads " + name + ", of which this user may not read every row");
         }
       }
     }
   }
 
-  private boolean isReadWhole(TableName table) {
+  /** The real view may read it with the rights of another user. */
+  private boolean isReadWhole(TableName table, TableEngine engine) {
     try {
-      return !RowPolicies.hideRows(server, table, cancellation);
+      return engine.isMergeTree()
+          ? !RowPolicies.hideRows(server, table, cancellation)
+          : server
+              .queryIfAllowed("SELECT 1 FROM " + table.sql() + " LIMIT 0", cancellation)
+              .isPresent();
     } catch (FloeException e) {
       if (e.fault().number() != ClickHouseErrors.ACCESS_DENIED) {
         throw e;

@@ -23,7 +23,9 @@ enum Case {
   SHUFFLED_LARGE("jdbc, shuffled keys, 10 times the rows", Orders.LARGE_SHUFFLED, "jdbc", "events"),
   FEW_TO_EMPTY("Small append to an empty table", Orders.FEW_NEWER, "jdbc", "events"),
   FEW_TO_FULL("Small append to a large table", Orders.FEW_NEWER, "jdbc", "events"),
-  MANY_TO_FULL("Shuffled append to a large table", Orders.NEWER, "jdbc", "events");
+  MANY_TO_FULL("Shuffled append to a large table", Orders.NEWER, "jdbc", "events"),
+  MERGE_ONE_MONTH("Merge into a table of one month", Orders.CHANGED, "jdbc", "monthly"),
+  MERGE_MANY_MONTHS("Merge into one of 36 months", Orders.CHANGED, "jdbc", "monthly");
 
   final String label;
   final Orders orders;
@@ -59,5 +61,10 @@ enum Case {
   /** Whether its target holds {@link Orders#LARGE_SHUFFLED} beforehand. */
   boolean startsFull() {
     return this == FEW_TO_FULL || this == MANY_TO_FULL;
+  }
+
+  /** How many monthly partitions its target holds beforehand. */
+  int months() {
+    return this == MERGE_MANY_MONTHS ? 36 : this == MERGE_ONE_MONTH ? 1 : 0;
   }
 }

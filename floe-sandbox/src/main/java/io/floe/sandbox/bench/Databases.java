@@ -73,8 +73,16 @@ final class Databases implements Closeable {
           "OPTIMIZE TABLE bench.full FINAL SETTINGS optimize_skip_merged_partitions = 1");
     }
     make(load.orders);
+    if (load.months() > 0) {
+      makeMonths(load);
+    }
     if (!checksums.containsKey(contentOf(load))) {
       createTarget(load);
+      if (load.months() > 0) {
+        clickHouse.sql(
+            "ALTER TABLE bench.%s DELETE WHERE id <= %s AND email IS NOT NULL SETTINGS mutations_sync = 1"
+                .formatted(load.target, load.orders.rows(rows)));
+      }
       clickHouse.sql(
           "INSERT INTO bench.%s SELECT * FROM %s%s"
               .formatted(
@@ -89,8 +97,8 @@ final class Databases implements Closeable {
     clickHouse.sql(
         "CREATE TABLE bench."
             + load.target
-            + (load.startsFull()
-                ? " CLONE AS bench.full"
+            + (load.startsFull() || load.months() > 0
+                ? " CLONE AS bench." + (load.startsFull() ? "full" : "months" + load.months())
                 : " (" + load.orders.targetColumns() + ") ENGINE = MergeTree ORDER BY id"));
   }
 
@@ -123,6 +131,24 @@ final class Databases implements Closeable {
     }
   }
 
+  /** Each month has a quarter of the orders, under keys of its own. */
+  private void makeMonths(Case load) throws IOException {
+    String table = "bench.months" + load.months();
+    clickHouse.sql(
+        """
+        CREATE TABLE %s (%s) ENGINE = MergeTree PARTITION BY toYYYYMM(created_at) ORDER BY id AS
+        SELECT * REPLACE (id + month * %s AS id, addMonths(toDateTime64('2024-01-10', 6, 'UTC'), month) AS created_at)
+        FROM (SELECT * FROM %s WHERE id <= %3$s) ARRAY JOIN range(%s) AS month
+        """
+            .formatted(
+                table,
+                load.orders.targetColumns(),
+                rows / 4,
+                tableFunction(Orders.ORDERS),
+                load.months()));
+    clickHouse.sql("OPTIMIZE TABLE " + table + " FINAL");
+  }
+
   private String takeChecksum(Case load) throws IOException {
     String checksum =
         clickHouse.sql("SELECT count(), sum(cityHash64(tuple(*))) FROM bench." + load.target);
@@ -137,7 +163,7 @@ final class Databases implements Closeable {
 
   /** Equal for two cases that must leave the same rows. */
   private static List<Object> contentOf(Case load) {
-    return List.of(load.orders, load.hasContract(), load.startsFull());
+    return List.of(load.orders, load.hasContract(), load.startsFull(), load.months());
   }
 
   private static String resource(String name) throws IOException {

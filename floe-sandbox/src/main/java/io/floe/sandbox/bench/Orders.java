@@ -20,6 +20,8 @@ enum Orders {
   NEWER,
   /** A two-hundredth of those. */
   FEW_NEWER,
+  /** New versions of the first two-thousandth of the orders, all in January 2024. */
+  CHANGED,
   /** 200 columns, and as many values as {@link #ORDERS}. */
   WIDE,
   /** Every tenth row lacks its email. */
@@ -56,6 +58,7 @@ enum Orders {
       case ORDERS, SHUFFLED, NEWER, FAULTY -> ofOrders;
       case LARGE, LARGE_SHUFFLED -> 10 * ofOrders;
       case FEW_NEWER -> ofOrders / 200;
+      case CHANGED -> ofOrders / 2000;
       case WIDE -> ofOrders / WIDE_COPIES;
       case SINGLES -> Math.min(99, ofOrders / 1000);
     };
@@ -66,7 +69,7 @@ enum Orders {
     return switch (this) {
       case ORDERS, LARGE, WIDE, FAULTY -> this;
       case LARGE_SHUFFLED -> LARGE;
-      case SHUFFLED, NEWER, FEW_NEWER, SINGLES -> ORDERS;
+      case SHUFFLED, NEWER, FEW_NEWER, CHANGED, SINGLES -> ORDERS;
     };
   }
 
@@ -84,6 +87,11 @@ enum Orders {
       case SHUFFLED, LARGE_SHUFFLED -> view("hashint8extended(id, 0)", "");
       case NEWER -> view("hashint8extended(-id, 0)", "");
       case FEW_NEWER -> view("hashint8extended(-id, 0)", " WHERE id <= " + rows(ofOrders));
+      case CHANGED ->
+          "CREATE VIEW changed AS SELECT %s FROM orders WHERE id <= %s;"
+              .formatted(
+                  columnsWith("created_at", "timestamp '2024-01-20 00:00:00'"),
+                  rows(ofOrders));
       case SINGLES -> view("id", " WHERE id <= " + rows(ofOrders) + " ORDER BY id");
       // Else PostgreSQL would store its texts apart, and take longer to find them than to send
       // them.

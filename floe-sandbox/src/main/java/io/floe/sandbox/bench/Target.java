@@ -18,6 +18,11 @@ record Target(String label, Case measured, Case base, ToDoubleFunction<Measure> 
           time("Rules / no entity, shuffled keys", Case.SHUFFLED, Case.SHUFFLED_NO_ENTITY, 1.4),
           time("One-row INSERT / clickhouse-jdbc", Case.INSERTS, Case.PLAIN_INSERTS, 20),
           time("200 columns / 8, for as many values", Case.WIDE, Case.JDBC, 1.5),
+          time(
+              "Merge into one of 36 months / of one",
+              Case.MERGE_MANY_MONTHS,
+              Case.MERGE_ONE_MONTH,
+              1.5),
           time("10% rejected / 1%", Case.FAULTY, Case.JDBC, 1.5),
           time("jdbc, 10 times the rows: time", Case.KEYLESS_LARGE, Case.KEYLESS, 11),
           memory("jdbc, 10 times the rows: peak RSS", Case.KEYLESS_LARGE, Case.KEYLESS),

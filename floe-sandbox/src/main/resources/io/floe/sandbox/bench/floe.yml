@@ -29,3 +29,7 @@ entities:
     sink: { accepted: { clickhouse: { connection: ch, table: keyless } } }
     policy: { severity: reject }
     schema: { columns: *columns, checks: *checks }
+  - name: monthly
+    sink: { write_mode: merge_scd1, accepted: { clickhouse: { connection: ch, table: monthly } } }
+    policy: { severity: reject }
+    schema: { primary_key: [id], columns: *columns, checks: *checks }
