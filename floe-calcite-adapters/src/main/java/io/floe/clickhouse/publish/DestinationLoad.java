@@ -16,6 +16,7 @@ import io.floe.clickhouse.staging.ShadowViews;
 import io.floe.clickhouse.staging.StagedRows;
 import io.floe.clickhouse.staging.StagingRecord;
 import io.floe.clickhouse.staging.StagingTables;
+import io.floe.clickhouse.table.CopySettings;
 import io.floe.clickhouse.table.Partitions;
 import io.floe.clickhouse.table.Replicas;
 import io.floe.clickhouse.table.RowPolicies;
@@ -210,7 +211,9 @@ final class DestinationLoad {
         "SELECT DISTINCT %s FROM %s UNION DISTINCT SELECT DISTINCT %1$s FROM %s WHERE %s"
             .formatted(id, rows.sql(), target.name().sql(), changed.filter());
     return Partitions.of(
-        Lists.transform(server().work(sql, views.settings(), cancellation), row -> row.get(0)));
+        Lists.transform(
+            server().work(sql, CopySettings.over(Map.of(), server(), cancellation), cancellation),
+            row -> row.get(0)));
   }
 
   private TableReplacement replacement(TargetTable table) {

@@ -82,7 +82,7 @@ public record ShadowViews(
   }
 
   /** The user's too, under which the real views would have run. */
-  public Map<String, String> settings() {
+  private Map<String, String> settings() {
     Map<String, String> settings =
         new HashMap<>(Maps.filterValues(request.settings(), value -> !SettingTemplate.isIn(value)));
     // They would hide rows of the target from its views.

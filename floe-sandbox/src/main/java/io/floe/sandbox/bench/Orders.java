@@ -90,8 +90,7 @@ enum Orders {
       case CHANGED ->
           "CREATE VIEW changed AS SELECT %s FROM orders WHERE id <= %s;"
               .formatted(
-                  columnsWith("created_at", "timestamp '2024-01-20 00:00:00'"),
-                  rows(ofOrders));
+                  columnsWith("created_at", "timestamp '2024-01-20 00:00:00'"), rows(ofOrders));
       case SINGLES -> view("id", " WHERE id <= " + rows(ofOrders) + " ORDER BY id");
       // Else PostgreSQL would store its texts apart, and take longer to find them than to send
       // them.
