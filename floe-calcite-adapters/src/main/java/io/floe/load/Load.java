@@ -168,7 +168,7 @@ final class Load {
     quarantine.export();
     execution.cancellation().check();
     if (!plan.isDryRun()) {
-      // Appends are staged side by side, but none may come between another load's steps.
+      // Appends read their sources side by side, but none may come between another load's steps.
       if (plan.strategy().hasSeveralTables()) {
         takeTurn();
       }

@@ -62,7 +62,15 @@ public record Recovery(RunContext context, List<ClickHouseServer> connections) {
 
   /** The caller has the table's turn. */
   void recover(TargetId target) {
-    openFor(target).forEach(this::settle);
+    for (Intent intent : openFor(target)) {
+      // One step that is not known to have begun leaves no tables in disagreement, and holds up no
+      // load.
+      if (intent.steps().size() == 1 && intent.steps().get(0).progress() == Step.Progress.NONE) {
+        context.warnIfFails(() -> settle(intent), "An earlier run is not settled.");
+      } else {
+        settle(intent);
+      }
+    }
   }
 
   /** Drops the tables of ended runs, unless a publication still needs them. */
@@ -78,7 +86,12 @@ public record Recovery(RunContext context, List<ClickHouseServer> connections) {
             intent.target().isSameAs(target)
                 || (intent.table().equals(target.table())
                     && intent.steps().stream()
-                        .allMatch(step -> serverOf(step.source()).isPresent())));
+                        .allMatch(
+                            step ->
+                                step.source()
+                                    .address()
+                                    .findAmong(connections, any -> true, context.cancellation())
+                                    .isPresent())));
   }
 
   private List<Intent> open(Predicate<Intent> wanted) {
@@ -184,13 +197,20 @@ public record Recovery(RunContext context, List<ClickHouseServer> connections) {
                 () ->
                     new FloeException(
                         ErrorCode.UNFIT_TARGET,
-                        "No connection leads to its server " + step.source().url(),
-                        "Give a ClickHouse connection that URL, as its url or among its nodes"));
+                        "No connection leads to its server "
+                            + step.source().url()
+                            + " with the grants for staging",
+                        "CALL floe.recover() by one that has that URL as its url or among its nodes, and the user who ran the load"));
     return step.kind() == Topology.Kind.SHARED ? server.anyServerInSequence() : server;
   }
 
   private Optional<ClickHouseServer> serverOf(StagingRecord table) {
-    return table.address().findAmong(connections, table.name().database(), context.cancellation());
+    return table
+        .address()
+        .findAmong(
+            connections,
+            server -> table.isInReachOf(server, context.cancellation()),
+            context.cancellation());
   }
 
   /** Returns whether all of them were dropped. */

@@ -242,4 +242,35 @@ class OlderReleaseTest extends ClusterTest {
 
     assertThat(floe.rows("SELECT j FROM ch.events ORDER BY id")).isEqualTo(values);
   }
+
+  @Test
+  void aUserWhoMayNotStageLeavesAnInterruptedRunToOneWhoMay() throws Exception {
+    scene.clickHouseScript(Sales.EVENTS + ";\n" + Sales.totals("totals", "", "events"));
+    Client loader = scene.connect();
+    proxy.follow(
+        (index, request) ->
+            request.contains("EXCHANGE") && request.contains("totals")
+                ? Fault.FORBIDDEN
+                : Fault.NONE);
+    loader.refuses(4005, "INSERT OVERWRITE ch.events " + Sales.THREE_MONTHS);
+    proxy.follow((index, request) -> Fault.NONE);
+    scene.properties.put("CH_USER", "inserter");
+
+    assertThat(scene.connect().error(4009, "INSERT INTO ch.events VALUES (5, '2024-01-01', 5)"))
+        .contains("cannot be finished yet", "grants");
+
+    scene
+        .connect(
+            "  rw: { clickhouse: { url: '${CH_URL}', database: "
+                + scene.name
+                + ", credentials: rw } }\n",
+            config ->
+                config.replace(
+                    "credentials:\n",
+                    "credentials:\n  rw: { user: loader, password: '${CH_PASSWORD}' }\n"))
+        .rows("CALL floe.recover()");
+    assertThat(scene.clickHouseRows(Sales.byMonth("totals")))
+        .containsExactly("1|10", "2|50", "3|40");
+    assertThat(scene.stagingTables()).isEmpty();
+  }
 }

@@ -324,4 +324,51 @@ class PartitionsTest extends SceneTest {
     assertThat(scene.clickHouseRows("SELECT v, count() FROM $db.wide GROUP BY v"))
         .containsExactly("new|1", "old|519");
   }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          day;                            day Date
+          (toYYYYMM(day), nullIf(id, 2)); day Date
+          (toYYYYMM(day), id * 75 % 200); day Date
+          day;                            day Nullable(Date)
+          """)
+  void aViewLosesEveryPartitionThatCameFromAReplacedOne(String partitioning, String day)
+      throws Exception {
+    scene.clickHouseScript(
+        """
+        CREATE TABLE $db.copies (id Int32, %s, amount Int64) ENGINE = MergeTree PARTITION BY %s ORDER BY id SETTINGS allow_nullable_key = 1;
+        CREATE MATERIALIZED VIEW $db.copier TO $db.copies AS SELECT * FROM $db.events;
+        INSERT INTO $db.copies SELECT * FROM $db.events;
+        ALTER TABLE $db.events DROP PARTITION 202402
+        """
+            .formatted(day, partitioning));
+    Client floe = scene.connect();
+    assertThat(floe.plan(FEBRUARY)).contains("same partitions");
+
+    floe.update(FEBRUARY);
+
+    assertThat(scene.clickHouseRows("SELECT id, amount FROM $db.copies"))
+        .containsExactly("1|10", "2|21", "4|40");
+  }
+
+  @Test
+  void aDryRunKnowsPartitionsWhoseIdsAreNotTheirValues() throws Exception {
+    scene.clickHouseScript(
+        """
+        DROP TABLE $db.events SYNC;
+        CREATE TABLE $db.events (id Int64, day Nullable(Date)) ENGINE = MergeTree PARTITION BY day ORDER BY id SETTINGS allow_nullable_key = 1;
+        INSERT INTO $db.events VALUES (1, '2024-01-01'), (2, '2024-01-02')
+        """);
+
+    assertThat(
+            scene
+                .connect(Sales.keyed("overwrite_partitions"))
+                .update(
+                    "INSERT OVERWRITE ch.events VALUES (1, '2024-01-01'), (2, '2024-01-01') SETTINGS floe.dry_run = true")
+                .count())
+        .isOne();
+  }
 }

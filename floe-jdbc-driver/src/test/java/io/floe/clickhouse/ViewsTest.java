@@ -159,11 +159,14 @@ class ViewsTest extends SceneTest {
     assertThat(scene.clickHouseRows("SELECT isNull(name) FROM $db.named")).containsExactly("1");
   }
 
-  @Test
-  void aViewThatFailsLeavesEveryTableUntouchedAndShowsNoValue() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"toInt8", "toUUID", "toIPv4"})
+  void aViewThatFailsLeavesEveryTableUntouchedAndShowsNoValue(String function) throws Exception {
     createSalesWithTotals();
     scene.clickHouse(
-        "CREATE MATERIALIZED VIEW $db.fussy ENGINE = MergeTree ORDER BY n AS SELECT toInt8('x' || toString(amount)) AS n FROM $db.events");
+        "CREATE MATERIALIZED VIEW $db.fussy ENGINE = MergeTree ORDER BY n AS SELECT "
+            + function
+            + "('x' || toString(amount)) AS n FROM $db.events");
 
     assertThat(scene.connect().error(3007, "INSERT INTO ch.events VALUES (5, '2024-01-01', 4711)"))
         .contains("untouched")
@@ -332,5 +335,26 @@ class ViewsTest extends SceneTest {
     floe.update(
         "INSERT OVERWRITE ch.events VALUES (2, '2024-02-01', 5) SETTINGS floe.overwrite = 'partitions'");
     assertThat(scene.clickHouseRows(Sales.byMonth("totals"))).containsExactly("1|2", "2|5");
+  }
+
+  @Test
+  void twoViewsThatGiveEqualBlocksBothReachATableThatDeduplicates() throws Exception {
+    scene.clickHouseScript(
+        Sales.EVENTS
+            + ";\n"
+            + """
+            CREATE TABLE $db.ids (id Int64) ENGINE = MergeTree ORDER BY id SETTINGS non_replicated_deduplication_window = 10;
+            CREATE MATERIALIZED VIEW $db.first TO $db.ids AS SELECT id FROM $db.events;
+            CREATE MATERIALIZED VIEW $db.second TO $db.ids AS SELECT id FROM $db.events
+            """);
+    Client floe = scene.connect();
+
+    floe.update("INSERT OVERWRITE ch.events VALUES (1, '2024-01-01', 1)");
+    floe.update("INSERT INTO ch.events VALUES (1, '2024-01-01', 1)");
+
+    assertThat(scene.clickHouseRows("SELECT id FROM $db.ids")).hasSize(4);
+    assertThat(scene.clickHouse("SHOW CREATE $db.ids"))
+        .contains("window = 10")
+        .doesNotContain("assign_part_uuids");
   }
 }

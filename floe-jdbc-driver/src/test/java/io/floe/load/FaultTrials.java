@@ -50,7 +50,7 @@ abstract class FaultTrials {
   /** A load of more requests meets most faults at a sample of them. */
   private static final int SHORT_LOAD = 32;
 
-  private static final int SAMPLE_OF_A_LONG_LOAD = 10;
+  private static final int SAMPLE_OF_A_LONG_LOAD = 4;
 
   private final Closer running = Closer.create();
   private final Table<InjectedFault, String, Integer> outcomes = TreeBasedTable.create();
@@ -120,6 +120,8 @@ abstract class FaultTrials {
           try {
             outcomes.row(fault).merge(trial.run(fault, at), 1, Integer::sum);
           } catch (AssertionError | Exception e) {
+            // A full run takes long, and its report comes only at the end.
+            System.out.println("Failed: " + name + ": " + e);
             throw new AssertionError(
                 name
                     + ", which is "

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -215,11 +216,22 @@ class RecoveryTest extends SceneTest {
         .contains(alone ? "2|7" : "2|57", "4|8");
   }
 
-  @Test
-  void stagedRowsThatAreGoneAreNeverPublishedAsNone() throws Exception {
-    interrupted("OVERWRITE", 3, false);
-    for (String table : scene.stagingTables()) {
-      scene.clickHouse("TRUNCATE TABLE $db." + table);
+  @ParameterizedTest
+  @CsvSource({"2, copies", "4, with_inner"})
+  void stagedRowsThatAreGoneAreNeverPublishedAsNone(int step, String table) throws Exception {
+    scene.clickHouse(
+        "CREATE TABLE $db.copies ENGINE = MergeTree ORDER BY id AS SELECT id FROM $db.events");
+    scene.clickHouse(
+        "CREATE MATERIALIZED VIEW $db.copier TO $db.copies AS SELECT id FROM $db.events");
+    interrupted("OVERWRITE", step, false);
+    String sameColumns =
+        "SELECT table FROM system.columns WHERE database = '$db' AND startsWith(table, '_floe') GROUP BY table HAVING count() = 1";
+    String swapped =
+        " AND table "
+            + (table.equals("copies") ? "NOT " : "")
+            + "IN (SELECT name FROM system.tables WHERE partition_key != '')";
+    for (String staging : scene.clickHouseRows(sameColumns + swapped)) {
+      scene.clickHouse("TRUNCATE TABLE $db." + staging);
     }
 
     assertThat(floe.rows("CALL floe.recover()"))
@@ -227,7 +239,25 @@ class RecoveryTest extends SceneTest {
         .asString()
         .contains("|unknown|", "kept as");
 
-    assertThat(scene.clickHouseRows("SELECT id FROM $db.with_inner")).hasSize(4);
+    assertThat(scene.clickHouseRows("SELECT id FROM $db." + table)).hasSize(4);
+  }
+
+  @Test
+  void aStepThatWasConfirmedNeedsNoEvidenceLater() throws Exception {
+    AtomicBoolean isCutOff = new AtomicBoolean();
+    proxy.follow(
+        (index, request) ->
+            isCutOff.getAndSet(isCutOff.get() || Trial.publishes(request))
+                ? Fault.FORBIDDEN
+                : Fault.NONE);
+    floe.refuses(4005, "INSERT INTO" + ROWS);
+    scene.clickHouse("OPTIMIZE TABLE $db.events FINAL");
+    proxy.follow((index, request) -> Fault.NONE);
+
+    floe.rows("CALL floe.recover()");
+
+    assertEveryTableHas("1 2 3 4 5 6");
+    assertThat(proxy.requests()).noneMatch(request -> request.contains("DETACH"));
   }
 
   /**

@@ -15,6 +15,7 @@ import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URLDecoder;
 import java.nio.file.Files;
@@ -72,7 +73,8 @@ public final class HttpFront {
     HttpServer server =
         HttpServer.create(
             new InetSocketAddress(
-                Loopback.HOST, Integer.parseInt(requireNonNull(options.get("--http_port")))),
+                InetAddress.getLoopbackAddress(),
+                Integer.parseInt(requireNonNull(options.get("--http_port")))),
             0);
     server.createContext("/", front::serve);
     server.setExecutor(Executors.newCachedThreadPool());

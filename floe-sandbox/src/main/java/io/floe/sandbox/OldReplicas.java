@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.io.Closer;
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
@@ -77,7 +78,7 @@ public final class OldReplicas implements Closeable {
         folder,
         () -> {
           // The port opens before sessions are served.
-          try (Socket socket = new Socket(Loopback.HOST, port)) {
+          try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
             socket.getOutputStream().write("srvr".getBytes(UTF_8));
             if (!new String(socket.getInputStream().readAllBytes(), UTF_8).contains("Mode:")) {
               throw new IOException("not serving yet");

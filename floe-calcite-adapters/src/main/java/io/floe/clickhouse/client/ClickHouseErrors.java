@@ -35,6 +35,7 @@ public record ClickHouseErrors(ConnectionConfig.ClickHouse config, Redactor reda
   public static final int READONLY = 164;
   private static final int SETTING_CONSTRAINT_VIOLATION = 452;
   private static final int UNKNOWN_DATABASE = 81;
+  private static final int THROW_IF = 395;
   private static final Set<Integer> LOGIN_CODES = Set.of(192, 193, 194, 195, 516);
 
   private static final Pattern STATUS =
@@ -58,6 +59,13 @@ public record ClickHouseErrors(ConnectionConfig.ClickHouse config, Redactor reda
   /** ClickHouse quotes a row's values when a constraint or an expression fails. */
   private static final Pattern ROW_VALUES =
       Pattern.compile("(?s)Column values: .*|'(?:[^'\\\\]++|\\\\.)*+'");
+
+  /**
+   * Some functions name the value with no quotes, as in "Cannot parse uuid x", so only their first
+   * words are kept.
+   */
+  private static final Pattern UNQUOTED_VALUE =
+      Pattern.compile("^((?:[A-Za-z]\\w* ){0,3}+)(?!').*?(?=: while executing)");
 
   /** Whether the server failed on a value of some row, and would take other rows. */
   public static boolean isOfAValue(FloeException failure) {
@@ -226,7 +234,11 @@ public record ClickHouseErrors(ConnectionConfig.ClickHouse config, Redactor reda
                 ' ');
     // An empty text that is cast to a number has the code of a cut body.
     boolean inAFunction = VALUE_CODES.contains(code) && words.contains("while executing");
-    String message = inAFunction ? withoutValues(words) : censor.apply(words);
+    String message =
+        inAFunction
+            ? withoutValues(
+                code == THROW_IF ? words : UNQUOTED_VALUE.matcher(words).replaceFirst("$1..."))
+            : censor.apply(words);
     return new FloeException(
         ErrorCode.CLICKHOUSE_FAILED,
         problem + message,

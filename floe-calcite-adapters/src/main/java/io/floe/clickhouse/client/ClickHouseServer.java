@@ -225,6 +225,23 @@ public final class ClickHouseServer implements AutoCloseable {
     }
   }
 
+  /**
+   * Whether the user may run such a statement. It must name a table that does not exist, so that it
+   * can change nothing: the server looks at the grants before it finds that out.
+   */
+  public boolean allows(String trial, Cancellation cancellation) {
+    try {
+      query(trial, cancellation);
+      return true;
+    } catch (FloeException e) {
+      if (e.code() != ErrorCode.CLICKHOUSE_FAILED) {
+        throw e;
+      }
+      return e.fault().number() != ClickHouseErrors.ACCESS_DENIED
+          && e.fault().number() != ClickHouseErrors.READONLY;
+    }
+  }
+
   public List<List<String>> once(String sql, String queryId, Cancellation cancellation) {
     return request(
         sql, Map.of("query_id", queryId), Optional.empty(), cancellation, UnaryOperator.identity());

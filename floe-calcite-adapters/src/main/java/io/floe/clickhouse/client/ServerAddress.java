@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.floe.batch.Cancellation;
 import io.floe.error.FloeException;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,25 +22,28 @@ import org.jspecify.annotations.Nullable;
  */
 public record ServerAddress(String url, @Nullable String server, boolean pinned) {
   /**
-   * The way to it by one of the connections or their nodes, under this URL or another. One of that
-   * database comes first.
+   * The first usable way to it by one of the connections or their nodes, under this URL or another.
    */
   public Optional<ClickHouseServer> findAmong(
-      List<ClickHouseServer> connections, String database, Cancellation cancellation) {
-    List<ClickHouseServer> ways =
+      List<ClickHouseServer> connections,
+      Predicate<ClickHouseServer> isUsable,
+      Cancellation cancellation) {
+    Map<Boolean, List<ClickHouseServer>> byUrl =
         connections.stream()
-            .sorted(
-                Comparator.comparing(
-                    connection -> !connection.config().database().equals(database)))
             .flatMap(
                 connection ->
                     Stream.concat(Stream.of(connection.anyServer()), connection.nodes().stream()))
-            .toList();
-    return ways.stream()
-        .filter(way -> way.config().url().toString().equals(url))
-        .findFirst()
+            .collect(Collectors.partitioningBy(way -> way.config().url().toString().equals(url)));
+    return requireNonNull(byUrl.get(true)).stream()
         .map(way -> pinned ? way.pinnedTo(requireNonNull(server)) : way)
-        .or(() -> ways.stream().flatMap(way -> sameServer(way, cancellation).stream()).findFirst());
+        .filter(isUsable)
+        .findFirst()
+        .or(
+            () ->
+                requireNonNull(byUrl.get(false)).stream()
+                    .flatMap(way -> sameServer(way, cancellation).stream())
+                    .filter(isUsable)
+                    .findFirst());
   }
 
   private Optional<ClickHouseServer> sameServer(ClickHouseServer way, Cancellation cancellation) {

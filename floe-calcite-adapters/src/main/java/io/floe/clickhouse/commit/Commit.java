@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.slf4j.LoggerFactory;
 
 /**
  * Runs the steps that change a target, its shards and its views' tables, in order. A step's request
@@ -146,14 +147,14 @@ public final class Commit {
             left == 0 ? attempt.queryId() : ClickHouseServer.newQueryId(),
             settings);
       }
-      steps.set(place, step.done());
+      learn(place, step.done());
       return true;
     } catch (FloeException failure) {
       // A statement of several clauses may be refused after its first.
       boolean isOneChange = step.partitions().size() <= 1 && step.action() != Step.Action.REPLACE;
       if (ClickHouseServer.didNothing(failure)
           && (isOneChange || (statements.size() == 1 && failure.fault().number() == 0))) {
-        steps.set(place, step);
+        learn(place, step);
         if (step.action() == Step.Action.ATTACH
             && step.partitions().isEmpty()
             && server
@@ -207,7 +208,7 @@ public final class Commit {
           "It cannot be told whether " + step.table() + " got its rows",
           "");
     }
-    steps.set(place, found.get());
+    learn(place, found.get());
   }
 
   /** Renames the step's source, so that a request which is still on its way can only fail. */
@@ -266,6 +267,22 @@ public final class Commit {
     return Operation.of(
         step.action(),
         Replicas.caughtUp(servers.apply(step), step.table(), step.kind(), cancellation));
+  }
+
+  /**
+   * The evidence may be gone by the time that a later run looks for it, so it is stored at once.
+   */
+  private void learn(int place, Step step) {
+    steps.set(place, step);
+    try {
+      if (state() == TargetState.PARTIAL) {
+        journal.store(steps());
+      }
+    } catch (FloeException e) {
+      // The next step stores it again, and fails the load if it cannot.
+      LoggerFactory.getLogger(Commit.class)
+          .debug("A step's outcome was not stored: {}", e.getMessage());
+    }
   }
 
   private void store(int place, Step step) {

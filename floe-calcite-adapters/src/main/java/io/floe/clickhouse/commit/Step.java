@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * One table's change, in a publication. It is stored, so no field is renamed or removed.
  *
  * @param source the staging table that has the rows
- * @param rows how many it must have; null if that is not known
+ * @param rows how many it must have; null if that is not known, or if its merges may change it
  * @param partitions the ids of those that are still to be done. For an append, none means all
  * @param before for a replacement, the table as it must still be. For an append, as it was when
  *     last sent, or null if the user may not read system.parts
@@ -79,13 +79,14 @@ public record Step(
         null);
   }
 
-  public static Step exchange(TargetTable table, StagingRecord twin, TableFingerprint before) {
+  public static Step exchange(
+      TargetTable table, StagingRecord twin, @Nullable Long rows, TableFingerprint before) {
     return new Step(
         Action.EXCHANGE,
         table.name(),
         table.kind(),
         twin,
-        null,
+        rows,
         List.of(),
         before,
         Progress.NONE,

@@ -121,7 +121,7 @@ final class DestinationLoad {
     destination
         .graph()
         .viewTables()
-        .forEach(table -> copies.put(table.name(), tables.holding(table)));
+        .forEach(table -> copies.put(table.name(), tables.holding(table, false)));
     // Before the rows are compacted, which may fold them.
     views.fill(copies, List.of(staged.table().name().sql()));
     staged.compact();
@@ -197,27 +197,39 @@ final class DestinationLoad {
     List<Step> steps = new ArrayList<>();
     all.forEach(
         (table, next) -> {
-          String id = aligned.get(table);
+          String key = aligned.get(table);
           next.with(
-                  next.newRows(), id == null ? Partitions.ALL : partitionsOfView(id, rows, changed))
+                  next.newRows(),
+                  key == null ? Partitions.ALL : partitionsOfView(table, key, rows, changed))
               .ifPresent(steps::add);
         });
     return steps;
   }
 
-  /** Those that the old or the new rows of the changed partitions lead to. */
-  private Partitions partitionsOfView(String id, TableName rows, Partitions changed) {
+  /**
+   * Those that come from the changed ones, whether or not the target still has their rows. The key
+   * is as in {@link Destination#aligned}.
+   */
+  private Partitions partitionsOfView(
+      TableName view, String key, TableName rows, Partitions changed) {
     String sql =
-        "SELECT DISTINCT %s FROM %s UNION DISTINCT SELECT DISTINCT %1$s FROM %s WHERE %s"
-            .formatted(id, rows.sql(), target.name().sql(), changed.filter());
+        "SELECT DISTINCT _partition_id FROM %s WHERE (%s) IN (SELECT %s FROM %s UNION ALL SELECT %3$s FROM %s WHERE %s)"
+            .formatted(
+                view.sql(),
+                key,
+                String.join(", ", target.partitionKeyParts()),
+                rows.sql(),
+                target.name().sql(),
+                changed.filter());
+    Map<String, String> settings =
+        CopySettings.over(Map.of("transform_null_in", "1", "final", "0"), server(), cancellation);
     return Partitions.of(
-        Lists.transform(
-            server().work(sql, CopySettings.over(Map.of(), server(), cancellation), cancellation),
-            row -> row.get(0)));
+        Lists.transform(server().work(sql, settings, cancellation), row -> row.get(0)));
   }
 
   private TableReplacement replacement(TargetTable table) {
-    return new TableReplacement(server(), table, destination.swaps(table), tables, cancellation);
+    return new TableReplacement(
+        server(), table, destination.swaps(table), mayBeFinishedLater, tables, cancellation);
   }
 
   private void checkUnchanged(TableReplacement next, Partitions replaced) {

@@ -1,6 +1,11 @@
 package io.floe.clickhouse.publish;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
 import io.floe.batch.Batch;
+import io.floe.batch.Cancellation;
+import io.floe.clickhouse.client.Sql;
 import io.floe.clickhouse.commit.Journal;
 import io.floe.clickhouse.probe.RowQuery;
 import io.floe.clickhouse.table.WriteRequest;
@@ -16,21 +21,23 @@ import java.util.Set;
  * that it fails where a real load would.
  */
 final class DryRun implements Publication {
+  private final WriteRequest request;
+  private final Cancellation cancellation;
+  private final String partitionId;
   private final BatchSettings settings;
   private final Optional<RowQuery> partitionIds;
   private final Set<String> partitions = new HashSet<>();
 
-  /** Takes the request for a table that holds rows, which a Distributed one does not. */
-  DryRun(WriteRequest request, Context context) {
-    this.settings = new BatchSettings(request, context);
-    List<String> key = request.target().partitionKeyParts();
+  /** The second request is for a table that holds rows, which a Distributed one does not. */
+  DryRun(WriteRequest request, WriteRequest local, Context context) {
+    List<String> key = local.target().partitionKeyParts();
+    this.request = request;
+    this.cancellation = context.cancellation();
+    this.partitionId = key.isEmpty() ? "'all'" : "partitionId(" + String.join(", ", key) + ")";
+    this.settings = new BatchSettings(local, context);
     this.partitionIds =
         request.mode() == WriteMode.OVERWRITE_PARTITIONS
-            ? Optional.of(
-                new RowQuery(
-                    request,
-                    key.isEmpty() ? "'all'" : "partitionId(" + String.join(", ", key) + ")",
-                    context.execution()))
+            ? Optional.of(new RowQuery(local, partitionId, context.execution()))
             : Optional.empty();
   }
 
@@ -40,9 +47,21 @@ final class DryRun implements Publication {
     partitionIds.ifPresent(query -> partitions.addAll(query.rowsByValue(batch).keySet()));
   }
 
+  /**
+   * Only those that the target has. It is asked for their ids, which for some types are not the
+   * function's.
+   */
   @Override
   public Set<String> partitions() {
-    return partitions;
+    String sql =
+        "SELECT DISTINCT _partition_id FROM %s WHERE has([%s], %s)"
+            .formatted(
+                request.target().name().sql(),
+                partitions.stream().map(Sql::text).collect(joining(", ")),
+                partitionId);
+    return request.server().query(sql, cancellation).stream()
+        .map(row -> row.get(0))
+        .collect(toSet());
   }
 
   @Override

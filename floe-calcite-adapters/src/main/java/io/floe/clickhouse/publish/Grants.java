@@ -1,7 +1,6 @@
 package io.floe.clickhouse.publish;
 
 import io.floe.batch.Cancellation;
-import io.floe.clickhouse.client.ClickHouseErrors;
 import io.floe.clickhouse.client.ServerFeatures;
 import io.floe.clickhouse.client.Sql;
 import io.floe.clickhouse.client.TableName;
@@ -78,7 +77,10 @@ record Grants(WriteRequest request, Cancellation cancellation) {
             : replaces ? List.of("parts") : List.of();
     system.forEach(table -> exact.add("SELECT ON system." + table));
     system.forEach(table -> trials.add("SELECT * FROM system." + table + " LIMIT 0"));
-    if (!has(String.join(", ", exact)).orElseGet(() -> trials.stream().allMatch(this::isAllowed))) {
+    if (!has(String.join(", ", exact))
+        .orElseGet(
+            () ->
+                trials.stream().allMatch(trial -> request.server().allows(trial, cancellation)))) {
       advice.add("SELECT ON system.parts");
       exact.stream()
           .filter(grant -> grant.matches("TABLE ENGINE.*|SELECT ON system.*"))
@@ -113,22 +115,6 @@ record Grants(WriteRequest request, Cancellation cancellation) {
               + request.server().config().login()
               + ", whose profile has readonly set",
           "Use a user with readonly = 0");
-    }
-  }
-
-  /**
-   * For a server with no CHECK GRANT. The statement names a table that does not exist, so it can
-   * change nothing, and the server looks at the grants before it finds that out.
-   */
-  private boolean isAllowed(String trial) {
-    try {
-      request.server().query(trial, cancellation);
-      return true;
-    } catch (FloeException e) {
-      if (e.code() != ErrorCode.CLICKHOUSE_FAILED) {
-        throw e;
-      }
-      return e.fault().number() != ClickHouseErrors.ACCESS_DENIED;
     }
   }
 

@@ -95,9 +95,11 @@ public final class PublishStrategy {
     return staging.filter(plan -> plan.first().rebuilds()).isPresent();
   }
 
-  /** Whether staged rows go into more than one table. */
+  /** Whether its rows go into several tables that a staged load would change one by one. */
   public boolean hasSeveralTables() {
-    return staging.filter(StagingPlan::hasSeveralTables).isPresent();
+    Topology topology = request.target().topology();
+    return topology.feedsViews()
+        || (topology.forwardsRows() && !request.server().nodes().isEmpty());
   }
 
   /** Whether a batch goes to one staging table, which takes all of it or nothing. */
@@ -159,7 +161,7 @@ public final class PublishStrategy {
   /** Nothing is sent until it is begun. */
   public Publication open(Publication.Context context) {
     if (context.dryRun()) {
-      return new DryRun(localRequest(), context);
+      return new DryRun(request, localRequest(), context);
     }
     return staging.isPresent()
         ? new StagedPublication(request, staging.get(), context)

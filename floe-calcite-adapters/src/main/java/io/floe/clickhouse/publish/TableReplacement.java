@@ -13,6 +13,7 @@ import io.floe.clickhouse.table.Partitions;
 import io.floe.clickhouse.table.Replicas;
 import io.floe.clickhouse.table.TableFingerprint;
 import io.floe.clickhouse.table.TargetTable;
+import io.floe.clickhouse.view.Deduplication;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import java.util.List;
@@ -30,21 +31,25 @@ final class TableReplacement {
   private final ClickHouseServer server;
   private final TargetTable table;
   private final boolean swaps;
+  private final boolean mayBeFinishedLater;
   private final StagingTables tables;
   private final Cancellation cancellation;
   private final TableFingerprint before;
   private @Nullable StagingRecord newRows;
+  private @Nullable StagingRecord twin;
 
   /** From now on, the table must not change. */
   TableReplacement(
       ClickHouseServer server,
       TargetTable table,
       boolean swaps,
+      boolean mayBeFinishedLater,
       StagingTables tables,
       Cancellation cancellation) {
     this.server = server;
     this.table = table;
     this.swaps = swaps;
+    this.mayBeFinishedLater = mayBeFinishedLater;
     this.tables = tables;
     this.cancellation = cancellation;
     this.before = Replicas.fingerprint(server, table, cancellation);
@@ -57,7 +62,11 @@ final class TableReplacement {
   /** The table into which ClickHouse is to write the new rows. */
   StagingRecord newRows() {
     if (newRows == null) {
-      newRows = swaps ? tables.twin(table) : tables.holding(table);
+      // A twin that deduplicates could take equal blocks for one.
+      newRows =
+          swaps && Deduplication.of(server, table, cancellation).parts() == 0
+              ? twin()
+              : tables.holding(table, false);
     }
     return newRows;
   }
@@ -91,12 +100,19 @@ final class TableReplacement {
           ? Optional.empty()
           : Optional.of(Step.replace(table, rows, count, ids, before));
     }
-    StagingRecord next = newRows();
+    StagingRecord next = twin();
+    List<String> filled =
+        rows.equals(next) && replaced.isAll()
+            ? List.of()
+            : Partitions.filledIn(server, rows.name(), cancellation);
     if (!rows.equals(next)) {
-      attach(rows.name(), Partitions.filledIn(server, rows.name(), cancellation));
+      attach(rows.name(), filled);
     }
     List<String> staying =
-        before.partitionIds().stream().filter(id -> !replaced.contains(id)).toList();
+        List.copyOf(
+            Sets.difference(
+                Sets.filter(before.partitionIds(), id -> !replaced.contains(id)),
+                Set.copyOf(filled)));
     if (!replaced.isAll() && !staying.isEmpty() && !canKeepPartitions()) {
       throw new FloeException(
           ErrorCode.TARGET_CHANGED,
@@ -106,11 +122,28 @@ final class TableReplacement {
     }
     attach(table.name(), staying);
     tables.expectSwap(next, before);
-    return Optional.of(Step.exchange(table, next, before));
+    boolean keepsCount =
+        mayBeFinishedLater
+            && table.engine().keepsValues()
+            && !table.engine().isReplacing()
+            && !table.hasTtl();
+    return Optional.of(
+        Step.exchange(
+            table,
+            next,
+            keepsCount ? StagedRows.count(server, next.name(), cancellation) : null,
+            before));
+  }
+
+  private StagingRecord twin() {
+    if (twin == null) {
+      twin = tables.twin(table);
+    }
+    return twin;
   }
 
   private void attach(TableName source, List<String> ids) {
-    PartitionSql.attach(newRows().name(), source, ids)
+    PartitionSql.attach(twin().name(), source, ids)
         .forEach(sql -> server.work(sql, Map.of(), cancellation));
   }
 }

@@ -48,7 +48,7 @@ public final class StagedRows {
 
   public StagingRecord table() {
     if (table == null) {
-      table = tables.holding(request.target());
+      table = tables.holding(request.target(), true);
     }
     return table;
   }

@@ -75,6 +75,13 @@ public record StagingRecord(
         .findFirst();
   }
 
+  /** Whether that user may rename and drop such a table. One who may not would take it for gone. */
+  public boolean isInReachOf(ClickHouseServer on, Cancellation cancellation) {
+    return on.allows(
+        "RENAME TABLE IF EXISTS " + freshName(name).sql() + " TO " + freshName(name).sql(),
+        cancellation);
+  }
+
   /** A run may have ended between the two halves of {@link #awaitQueries}. */
   public void reattach(ClickHouseServer on) {
     on.queryIfAllowed("ATTACH TABLE IF NOT EXISTS " + name.sql(), new Cancellation());

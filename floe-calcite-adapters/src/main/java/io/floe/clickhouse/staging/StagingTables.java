@@ -35,8 +35,8 @@ public final class StagingTables implements AutoCloseable {
       Pattern.compile("\\b(?:allow_(?:suspicious|experimental)_\\w+|enable_\\w+_type)");
 
   /**
-   * No merge may shrink a holding table before it is counted, and no limit on parts may stop it. It
-   * knows a resent batch by its token, and its parts keep their UUIDs in the target.
+   * No merge may shrink a holding table before it is counted, and no limit on parts may stop it.
+   * Its parts keep their UUIDs in the target.
    */
   private static final Map<String, String> HOLDING =
       ImmutableMap.of(
@@ -44,7 +44,6 @@ public final class StagingTables implements AutoCloseable {
           "parts_to_delay_insert", "1000000",
           "parts_to_throw_insert", "1000000",
           "max_parts_in_total", "100000000",
-          "non_replicated_deduplication_window", "1000000",
           "assign_part_uuids", "1");
 
   /**
@@ -73,8 +72,13 @@ public final class StagingTables implements AutoCloseable {
     this.warnings = warnings;
   }
 
-  /** A table that holds parts as they were written, until they are attached to its model. */
-  public StagingRecord holding(TargetTable model) {
+  /**
+   * A table that holds parts as they were written, until they are attached to its model.
+   *
+   * @param takesBatches whether it is to know a resent batch by its token. One that ClickHouse
+   *     fills must not, since 24.3 would drop equal blocks whatever it is told
+   */
+  public StagingRecord holding(TargetTable model, boolean takesBatches) {
     TableEngine engine = model.engine();
     Map<String, String> settings = new LinkedHashMap<>(engine.settings());
     if (settings.keySet().stream().noneMatch(name -> name.endsWith("_for_wide_part"))
@@ -82,6 +86,7 @@ public final class StagingTables implements AutoCloseable {
       settings.put("min_bytes_for_wide_part", COMPACT_BELOW_BYTES);
     }
     settings.putAll(HOLDING);
+    settings.put("non_replicated_deduplication_window", takesBatches ? "1000000" : "0");
     // Older releases inherit neither engine nor settings once a setting is given, so all is spelled
     // out. That cannot be done for a disk's secret, which the server does not show.
     boolean inherits = settings.values().removeIf(value -> value.contains("[HIDDEN]"));

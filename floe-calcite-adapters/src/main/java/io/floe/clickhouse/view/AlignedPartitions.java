@@ -1,6 +1,6 @@
 package io.floe.clickhouse.view;
 
-import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import io.floe.batch.Cancellation;
 import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.client.Sql;
@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Finds the views' tables that are partitioned like the target: each of their partitions has its
@@ -25,68 +26,98 @@ public record AlignedPartitions(
   private static final long STEP_SECONDS = 3599;
 
   /**
-   * For each such table, the id of the partition that a row of the target goes to, as an
-   * expression.
+   * For each such table, the target's partition key as a list of expressions of that table's own
+   * columns.
    */
   public Map<TableName, String> find() {
-    ViewColumns columns = new ViewColumns(graph);
-    Optional<List<String>> source = key(graph.root(), columns);
+    List<String> source = graph.root().partitionKeyParts();
     Map<TableName, String> aligned = new LinkedHashMap<>();
     for (TargetTable table : graph.viewTables()) {
-      key(table, columns)
-          .filter(
-              key ->
-                  source.isPresent()
-                      && source.get().stream()
-                          .allMatch(part -> key.contains(part) || follows(part, key)))
-          .map(key -> "partitionId(" + String.join(", ", key) + ")")
-          // An aggregate is no function of one row, and fails here.
-          .filter(
-              id ->
-                  server
-                      .queryIfAllowed(
-                          "SELECT 1 FROM %s WHERE 0 AND %s = ''"
-                              .formatted(graph.root().name().sql(), id),
-                          cancellation)
-                      .isPresent())
-          .ifPresent(id -> aligned.put(table.name(), id));
+      List<String> parts = source.stream().flatMap(part -> over(table, part).stream()).toList();
+      if (!source.isEmpty() && parts.size() == source.size()) {
+        aligned.put(table.name(), String.join(", ", parts));
+      }
     }
     return aligned;
   }
 
-  /** The parts of a table's partition key, over the root's columns. */
-  private static Optional<List<String>> key(TargetTable table, ViewColumns columns) {
-    List<String> parts = table.partitionKeyParts();
-    List<String> traced =
-        parts.stream().flatMap(part -> columns.overRoot(table.name(), part).stream()).toList();
-    return Optional.of(traced).filter(all -> !all.isEmpty() && all.size() == parts.size());
+  /**
+   * A part of the target's key as an expression of that table's columns, if that table's own key
+   * decides it.
+   */
+  private Optional<String> over(TargetTable table, String part) {
+    ViewColumns columns = new ViewColumns(graph);
+    Optional<String> wanted = columns.overRoot(graph.root().name(), part);
+    Map<String, String> key = new LinkedHashMap<>();
+    table
+        .partitionKeyParts()
+        .forEach(
+            own -> columns.overRoot(table.name(), own).ifPresent(traced -> key.put(own, traced)));
+    Optional<String> same =
+        key.keySet().stream()
+            .filter(own -> wanted.equals(Optional.ofNullable(key.get(own))))
+            .findFirst();
+    Set<String> names = SqlToken.namesIn(part);
+    if (same.isPresent() || wanted.isEmpty() || names.size() != 1) {
+      return same;
+    }
+    // Else it must be a function of a date or a time, as the month is of the day.
+    String column = names.iterator().next();
+    String type = ClickHouseTypes.ofValues(graph.root().typeOf(column));
+    Map<String, String> alike =
+        Maps.filterValues(key, traced -> SqlToken.namesIn(traced).equals(names));
+    if (!type.matches("(Nullable\\()?Date.*")
+        || alike.isEmpty()
+        || !alwaysHolds(
+            "uniqExact(tuple(%1$s)) = uniqExact(tuple(%1$s, %2$s))"
+                .formatted(String.join(", ", alike.values()), part),
+            column,
+            type)) {
+      return Optional.empty();
+    }
+    Stream<String> ofItsColumns =
+        alike.keySet().stream()
+            .flatMap(own -> SqlToken.namesIn(own).stream())
+            .flatMap(
+                own ->
+                    ViewColumns.substitute(
+                        part,
+                        any -> Optional.of("CAST(" + Sql.name(own) + ", " + Sql.text(type) + ")"))
+                        .stream());
+    return Stream.concat(alike.keySet().stream(), ofItsColumns)
+        .filter(
+            own ->
+                columns
+                    .overRoot(table.name(), own)
+                    .filter(
+                        traced ->
+                            alwaysHolds(
+                                "min(toString(%s) = toString(%s))".formatted(traced, part),
+                                column,
+                                type))
+                    .isPresent())
+        .findFirst();
   }
 
   /**
-   * Whether a function of a date or a time follows from the parts of a key, as the month does from
-   * the day. ClickHouse tries it over all the years of a DateTime, with the column's own zone.
+   * Has ClickHouse compute an aggregate over all the years of a DateTime, in the column's own zone.
+   * One that it refuses, as with an aggregate inside, does not hold.
    */
-  private boolean follows(String function, List<String> key) {
-    Set<String> names = SqlToken.namesIn(function);
-    List<String> parts = key.stream().filter(part -> SqlToken.namesIn(part).equals(names)).toList();
-    if (names.size() != 1 || parts.isEmpty()) {
-      return false;
-    }
-    String column = Iterables.getOnlyElement(names);
-    String type = ClickHouseTypes.ofValues(graph.root().typeOf(column));
+  private boolean alwaysHolds(String aggregate, String column, String type) {
     long step = type.contains("DateTime") ? STEP_SECONDS : Duration.ofDays(1).toSeconds();
-    return type.matches("(Nullable\\()?Date.*")
-        && server
-            .queryIfAllowed(
-                "SELECT uniqExact(tuple(%1$s)) = uniqExact(tuple(%1$s, %2$s)) FROM (SELECT CAST(toDateTime(number * %3$s, 'UTC'), %4$s) AS %5$s FROM numbers(%6$s))"
-                    .formatted(
-                        String.join(", ", parts),
-                        function,
-                        step,
-                        Sql.text(type),
-                        Sql.name(column),
-                        0xFFFF_FFFFL / step),
-                cancellation)
-            .equals(Optional.of(List.of(List.of("1"))));
+    // The first and the last year are left out, since the start of a week there is out of range.
+    long first = Duration.ofDays(400).toSeconds() / step;
+    return server
+        .queryIfAllowed(
+            "SELECT %s FROM (SELECT CAST(toDateTime(number * %s, 'UTC'), %s) AS %s FROM numbers(%s, %s))"
+                .formatted(
+                    aggregate,
+                    step,
+                    Sql.text(type),
+                    Sql.name(column),
+                    first,
+                    0xFFFF_FFFFL / step - 2 * first),
+            cancellation)
+        .equals(Optional.of(List.of(List.of("1"))));
   }
 }

@@ -140,8 +140,7 @@ final class ViewColumns {
   }
 
   /** Absent unless each name in the expression has a value. */
-  private static Optional<String> substitute(
-      String expression, Function<String, Optional<String>> values) {
+  static Optional<String> substitute(String expression, Function<String, Optional<String>> values) {
     List<SqlToken> tokens = SqlToken.of(expression);
     StringBuilder result = new StringBuilder();
     int copied = 0;

@@ -35,7 +35,7 @@ final class Databases implements Closeable {
     this.rows = rows;
     try {
       folder = ScratchFolder.create("bench");
-      resources.register(folder::close);
+      resources.register(folder);
       postgres = resources.register(PostgresServer.start());
       clickHouse = resources.register(EmbeddedClickHouse.start()).endpoint();
       postgres.sql("postgres", resource("orders.sql"));

@@ -23,7 +23,7 @@ final class DemoDatabases implements Closeable {
   synchronized Path start() throws IOException {
     Preconditions.checkState(!closed, "stopping");
     ScratchFolder folder = ScratchFolder.create("demo");
-    resources.register(folder::close);
+    resources.register(folder);
     new SqliteFile(folder.path().resolve("shop.sqlite")).sql(resource("shop.sql"));
     new SqliteFile(folder.path().resolve("crm.sqlite")).sql(resource("crm.sql"));
     ClickHouseEndpoint clickHouse = resources.register(EmbeddedClickHouse.start()).endpoint();
