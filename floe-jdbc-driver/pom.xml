@@ -489,6 +489,8 @@
           <argLine>-Xmx256m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Duser.timezone=Asia/Kolkata -Duser.language=tr -Duser.country=TR</argLine>
           <!-- Each has servers of its own. -->
           <forkCount>2</forkCount>
+          <!-- The longest, in io.floe.type, then come first, and no fork waits for them at the end. -->
+          <runOrder>reversealphabetical</runOrder>
           <excludedGroups>${floe.excludedTags}</excludedGroups>
         </configuration>
       </plugin>

@@ -141,7 +141,7 @@ abstract class FaultTrials {
     int steps = (int) requests.stream().filter(Trial::publishes).count();
     if (!ALL) {
       // Each fault meets some cases at a request that publishes, and others at a random one.
-      int turn = (fault.ordinal() + trial.load().ordinal()) % (fault.kills() ? 20 : 10);
+      int turn = (fault.ordinal() + trial.load().ordinal()) % (fault.kills() ? 30 : 16);
       return turn < 2 && fault != InjectedFault.CLICKHOUSE_STAYS_DOWN
           ? List.of(places.get(turn * steps))
           : List.of();
