@@ -315,7 +315,7 @@ class DiagnoseTest extends SceneTest {
         own.createEvents("id Int64");
         String nativeUrl =
             "http://127.0.0.1:"
-                + server.sql("SELECT port FROM system.clusters WHERE cluster = 'shards'");
+                + server.sql("SELECT port FROM system.clusters WHERE is_local LIMIT 1");
         String config =
             clickHouse("native", nativeUrl, own.name, "")
                 + "entities:\n"
