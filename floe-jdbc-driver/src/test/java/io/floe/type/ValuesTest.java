@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A value reaches ClickHouse unchanged, or its row gets a cast_error. */
+@Tag("values")
 public class ValuesTest extends SceneTest {
 
   @ParameterizedTest(name = "{0}")

@@ -12,10 +12,14 @@ public record ClickHouseEndpoint(URI url, String user, String password) {
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-  /** Returns the answer as tab-separated text, without its last line end. */
+  /**
+   * Returns the answer as tab-separated text, without its last line end. Every release prints JSON
+   * numbers as numbers.
+   */
   public String sql(String statement) throws IOException {
     HttpRequest request =
-        HttpRequest.newBuilder(url.resolve("/?wait_end_of_query=1"))
+        HttpRequest.newBuilder(
+                url.resolve("/?wait_end_of_query=1&output_format_json_quote_64bit_integers=0"))
             .header("X-ClickHouse-User", user)
             .header("X-ClickHouse-Key", password)
             .POST(HttpRequest.BodyPublishers.ofString(statement))

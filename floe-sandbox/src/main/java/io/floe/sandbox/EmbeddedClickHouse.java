@@ -31,10 +31,12 @@ public final class EmbeddedClickHouse implements RunningClickHouse {
     CURRENT("26.7.3-stable.1", ""),
     /**
      * The current build with the defaults of 24.3, and the Arrow reader of every release before it.
+     * Time stays enabled, so that its values can be tried.
      */
     COMPATIBLE(
         "26.7.3-stable.1",
-        "<compatibility>24.3</compatibility><input_format_arrow_use_native_reader>0</input_format_arrow_use_native_reader>"),
+        "<compatibility>24.3</compatibility><input_format_arrow_use_native_reader>0</input_format_arrow_use_native_reader>"
+            + "<enable_time_time64_type>1</enable_time_time64_type>"),
     /**
      * The oldest build that can be had. It has no listener and no users, so a {@link HttpFront}
      * serves it.
