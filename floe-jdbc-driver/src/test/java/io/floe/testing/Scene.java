@@ -266,6 +266,12 @@ public final class Scene implements AutoCloseable {
       throws IOException, SQLException {
     Connection connection =
         DriverManager.getConnection("jdbc:floe:" + config(entities, edit), properties);
+    // A scene of fault trials opens more of them than the heap holds.
+    for (AutoCloseable resource : List.copyOf(resources)) {
+      if (resource instanceof Connection earlier && earlier.isClosed()) {
+        resources.remove(earlier);
+      }
+    }
     resources.push(connection);
     return new Client(connection);
   }
