@@ -7,7 +7,6 @@ import io.floe.batch.Execution;
 import io.floe.batch.Violation;
 import io.floe.clickhouse.client.ClickHouseErrors;
 import io.floe.clickhouse.publish.Publication;
-import io.floe.clickhouse.publish.PublishStrategy;
 import io.floe.config.option.Severity;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
@@ -99,15 +98,7 @@ final class Load {
 
   private void settleEarlierRuns() {
     // Before this load's own turn, so that it never holds two.
-    for (PublishStrategy strategy : plan.strategies()) {
-      TargetId target = TargetId.of(strategy.request());
-      if (recovery.isNeededFor(target)) {
-        try (Cleanup briefly = new Cleanup()) {
-          briefly.own(context.ledger().awaitTurn(target, execution.cancellation()));
-          recovery.recover(target);
-        }
-      }
-    }
+    plan.strategies().forEach(strategy -> recovery.recoverInTurn(TargetId.of(strategy.request())));
     if (plan.takesTurns()) {
       takeTurn();
     }
@@ -169,7 +160,7 @@ final class Load {
     execution.cancellation().check();
     if (!plan.isDryRun()) {
       // Appends read their sources side by side, but none may come between another load's steps.
-      if (plan.strategy().hasSeveralTables()) {
+      if (plan.strategy().reachesSeveralTables()) {
         takeTurn();
       }
       publishing.publish(

@@ -40,10 +40,12 @@ public record Recovery(RunContext context, List<ClickHouseServer> connections) {
     List<RunRecord> settled = new ArrayList<>();
     List<FloeException> failures = new ArrayList<>();
     for (Intent intent : open(any -> true)) {
-      try (Cleanup turn = new Cleanup()) {
-        turn.own(context.ledger().awaitTurn(intent.target(), context.cancellation()));
-        open(same -> same.id().equals(intent.id()))
-            .forEach(current -> settle(current).ifPresent(settled::add));
+      try {
+        inTurn(
+            intent.target(),
+            () ->
+                open(same -> same.id().equals(intent.id()))
+                    .forEach(current -> settle(current).ifPresent(settled::add)));
       } catch (FloeException e) {
         context.cancellation().check();
         failures.add(e);
@@ -56,8 +58,11 @@ public record Recovery(RunContext context, List<ClickHouseServer> connections) {
     return settled;
   }
 
-  boolean isNeededFor(TargetId target) {
-    return !openFor(target).isEmpty();
+  /** Takes the table's turn for it, but only if there is something to settle. */
+  void recoverInTurn(TargetId target) {
+    if (!openFor(target).isEmpty()) {
+      inTurn(target, () -> recover(target));
+    }
   }
 
   /** The caller has the table's turn. */
@@ -78,6 +83,13 @@ public record Recovery(RunContext context, List<ClickHouseServer> connections) {
     context.warnIfFails(
         () -> Publications.unlessFrozen(context, () -> context.ledger().sweep(this::drop)),
         "The staging tables of an earlier run are left over.");
+  }
+
+  private void inTurn(TargetId target, Runnable work) {
+    try (Cleanup turn = new Cleanup()) {
+      turn.own(context.ledger().awaitTurn(target, context.cancellation()));
+      work.run();
+    }
   }
 
   private List<Intent> openFor(TargetId target) {
@@ -128,25 +140,26 @@ public record Recovery(RunContext context, List<ClickHouseServer> connections) {
             intent.steps(),
             step -> servers.computeIfAbsent(step.source().address(), any -> serverOf(step)),
             log);
+    String error = finish(commit, intent);
+    storeLoadKey(intent, commit.state());
+    Optional<RunRecord> settled =
+        record.map(
+            known ->
+                commit.state() == TargetState.PUBLISHED
+                    ? known.published()
+                    : known.settled(commit.state(), error));
+    settled.ifPresent(context.ledger()::settle);
+    log.remove();
+    return settled;
+  }
+
+  /** Returns the error for the run's record, which is empty once all is published. */
+  private String finish(Commit commit, Intent intent) {
     String run =
         "Run %s into %s was interrupted while it published"
             .formatted(intent.runId(), intent.table());
-    String error;
     try {
       commit.recover(context.cancellation());
-      error =
-          commit.state() == TargetState.PUBLISHED
-              ? ""
-              : ErrorCode.RUN_DIED.label()
-                  + ": "
-                  + run
-                  + "; the target's state is untouched. Run the load again.";
-      warn(
-          ErrorCode.RUN_SETTLED,
-          run
-              + (commit.state() == TargetState.PUBLISHED
-                  ? ". All its rows are published now."
-                  : ", and had changed nothing."));
     } catch (FloeException e) {
       if (commit.isOpen() || commit.state() != TargetState.UNKNOWN) {
         throw new FloeException(
@@ -161,20 +174,18 @@ public record Recovery(RunContext context, List<ClickHouseServer> connections) {
               + "; the target's state is unknown. "
               + e.problem()
               + " Compare the target with its source and its views, or overwrite it.";
-      error = ErrorCode.OUTCOME_UNKNOWN.label() + ": " + told;
       warn(ErrorCode.RUN_UNSETTLED, told);
+      return ErrorCode.OUTCOME_UNKNOWN.label() + ": " + told;
     }
-    storeLoadKey(intent, commit.state());
-    String last = error;
-    Optional<RunRecord> settled =
-        record.map(
-            known ->
-                commit.state() == TargetState.PUBLISHED
-                    ? known.published()
-                    : known.settled(commit.state(), last));
-    settled.ifPresent(context.ledger()::settle);
-    log.remove();
-    return settled;
+    if (commit.state() == TargetState.PUBLISHED) {
+      warn(ErrorCode.RUN_SETTLED, run + ". All its rows are published now.");
+      return "";
+    }
+    warn(ErrorCode.RUN_SETTLED, run + ", and had changed nothing.");
+    return ErrorCode.RUN_DIED.label()
+        + ": "
+        + run
+        + "; the target's state is untouched. Run the load again.";
   }
 
   /** A user may have freed the key meanwhile, and another run have used it. */

@@ -7,7 +7,6 @@ import io.floe.batch.Cancellation;
 import io.floe.error.FloeException;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
@@ -33,7 +32,7 @@ public final class ServerFeatures {
   }
 
   /** A setting as the user's profile has it. */
-  private record Setting(String value, boolean changeable, boolean obsolete) {}
+  private record Setting(boolean changeable, boolean obsolete) {}
 
   /** Behind a balancer, these are the oldest server's. */
   private record Facts(List<String> servers, int release, boolean wideTimestamps) {}
@@ -101,11 +100,6 @@ public final class ServerFeatures {
     return those(wanted, setting -> !setting.obsolete && setting.changeable, cancellation);
   }
 
-  /** As the user's profile has it. Absent if the server has no such setting. */
-  public Optional<String> valueOf(String setting, Cancellation cancellation) {
-    return Optional.ofNullable(settings(cancellation).get(setting)).map(Setting::value);
-  }
-
   Set<String> settingNames(Cancellation cancellation) {
     return settings(cancellation).keySet();
   }
@@ -127,14 +121,13 @@ public final class ServerFeatures {
       settings =
           server
               .query(
-                  "SELECT name, value, readonly = 0 AND min IS NULL AND max IS NULL, is_obsolete FROM system.settings",
+                  "SELECT name, readonly = 0 AND min IS NULL AND max IS NULL, is_obsolete FROM system.settings",
                   cancellation)
               .stream()
               .collect(
                   ImmutableMap.toImmutableMap(
                       row -> row.get(0),
-                      row ->
-                          new Setting(row.get(1), row.get(2).equals("1"), row.get(3).equals("1"))));
+                      row -> new Setting(row.get(1).equals("1"), row.get(2).equals("1"))));
     }
     return settings;
   }

@@ -70,7 +70,7 @@ record AttachOperation(ClickHouseServer server) implements Operation {
     // In Cloud, a request that still runs on another server cannot be waited for.
     if (step.kind() == Topology.Kind.SHARED
         || left.values().stream().anyMatch(parts -> parts.merged() > 0)
-        || !isSameTable(step)) {
+        || !step.tableHas(requireNonNull(step.before()).uuid(), server)) {
       return Optional.empty();
     }
     return Optional.of(hasBegun ? step.partlyDone(List.copyOf(left.keySet())) : step.sentAs(null));
@@ -78,12 +78,6 @@ record AttachOperation(ClickHouseServer server) implements Operation {
 
   private boolean wasWhole(Step step) {
     return step.partitions().isEmpty() && server.hasRunSince(requireNonNull(step.sent()).at());
-  }
-
-  private boolean isSameTable(Step step) {
-    return server
-        .query("SELECT uuid FROM system.tables WHERE " + step.table().filter(), new Cancellation())
-        .equals(List.of(List.of(requireNonNull(step.before()).uuid())));
   }
 
   /**

@@ -2,6 +2,7 @@ package io.floe.clickhouse.commit;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import io.floe.batch.Cancellation;
 import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.client.ServerFeatures;
@@ -125,12 +126,17 @@ public final class Commit {
   private void complete(int place, Cancellation cancellation) {
     ClickHouseServer server = servers.apply(steps.get(place));
     while (!steps.get(place).isDone()) {
-      server.retrying(cancellation, () -> attempt(place, cancellation));
+      server.retrying(
+          cancellation,
+          () -> {
+            attempt(place, cancellation);
+            return true;
+          });
     }
   }
 
-  /** Returns false if the server lacks the statement, and the step is to be tried with another. */
-  private boolean attempt(int place, Cancellation cancellation) {
+  /** Leaves the step undone, to be tried with another statement, if the server lacks this one. */
+  private void attempt(int place, Cancellation cancellation) {
     Step step = prepared(steps.get(place), cancellation);
     ClickHouseServer server = servers.apply(step);
     List<String> statements = Operation.of(step.action(), server).statements(step);
@@ -141,14 +147,11 @@ public final class Commit {
     Step.Attempt attempt = new Step.Attempt(ClickHouseServer.newQueryId(), Instant.now());
     store(place, step.sentAs(attempt));
     try {
-      for (int left = statements.size() - 1; left >= 0; left--) {
-        server.commit(
-            statements.get(statements.size() - 1 - left),
-            left == 0 ? attempt.queryId() : ClickHouseServer.newQueryId(),
-            settings);
+      for (String statement : statements.subList(0, statements.size() - 1)) {
+        server.commit(statement, ClickHouseServer.newQueryId(), settings);
       }
+      server.commit(Iterables.getLast(statements), attempt.queryId(), settings);
       learn(place, step.done());
-      return true;
     } catch (FloeException failure) {
       // A statement of several clauses may be refused after its first.
       boolean isOneChange = step.partitions().size() <= 1 && step.action() != Step.Action.REPLACE;
@@ -160,22 +163,24 @@ public final class Commit {
             && server
                 .features()
                 .learnsItLacks(ServerFeatures.Syntax.ATTACH_PARTITION_ALL, failure)) {
-          return false;
+          return;
         }
-        isLost = hasBegun() && STRUCTURE_DIFFERS.contains(failure.fault().number());
-        throw failure;
-      }
-      try {
-        settle(place);
-      } catch (FloeException e) {
-        throw e.after(failure.problem() + (isLost ? "" : " Looking for its effect failed too"))
-            .lasting();
+      } else {
+        settleAfter(failure, place);
       }
       if (!steps.get(place).isDone()) {
         isLost = hasBegun() && STRUCTURE_DIFFERS.contains(failure.fault().number());
         throw failure;
       }
-      return true;
+    }
+  }
+
+  private void settleAfter(FloeException failure, int place) {
+    try {
+      settle(place);
+    } catch (FloeException e) {
+      throw e.after(failure.problem() + (isLost ? "" : " Looking for its effect failed too"))
+          .lasting();
     }
   }
 

@@ -29,12 +29,11 @@ record ExchangeOperation(ClickHouseServer server) implements Operation {
 
   @Override
   public Optional<Step> settle(Step step) {
-    List<List<String>> uuid =
-        server.query(
-            "SELECT uuid FROM system.tables WHERE " + step.table().filter(), new Cancellation());
-    return uuid.equals(List.of(List.of(step.source().uuid())))
-        ? Optional.of(step.done())
-        : Optional.of(step.sentAs(null))
-            .filter(undone -> uuid.equals(List.of(List.of(requireNonNull(step.before()).uuid()))));
+    if (step.tableHas(step.source().uuid(), server)) {
+      return Optional.of(step.done());
+    }
+    return step.tableHas(requireNonNull(step.before()).uuid(), server)
+        ? Optional.of(step.sentAs(null))
+        : Optional.empty();
   }
 }

@@ -1,6 +1,8 @@
 package io.floe.clickhouse.commit;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import io.floe.batch.Cancellation;
+import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.client.TableName;
 import io.floe.clickhouse.staging.StagingRecord;
 import io.floe.clickhouse.table.TableFingerprint;
@@ -117,5 +119,12 @@ public record Step(
   /** Some of it took effect, and those partitions are left. */
   Step partlyDone(List<String> left) {
     return new Step(action, table, kind, source, null, left, before, Progress.SOME, null);
+  }
+
+  /** Whether its table's name now stands for the table of that UUID. */
+  boolean tableHas(String uuid, ClickHouseServer server) {
+    return server
+        .query("SELECT uuid FROM system.tables WHERE " + table.filter(), new Cancellation())
+        .equals(List.of(List.of(uuid)));
   }
 }

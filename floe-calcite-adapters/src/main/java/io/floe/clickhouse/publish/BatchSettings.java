@@ -48,7 +48,8 @@ final class BatchSettings {
           "update_insert_deduplication_token_in_dependent_materialized_views",
           "1");
 
-  static final String VIEWS_DEDUPLICATE = "deduplicate_blocks_in_dependent_materialized_views";
+  private static final String VIEWS_DEDUPLICATE =
+      "deduplicate_blocks_in_dependent_materialized_views";
   static final String MOST_PARTITIONS = "max_partitions_per_insert_block";
 
   private final WriteRequest request;
@@ -70,6 +71,13 @@ final class BatchSettings {
                 SettingTemplate.parse(name, value)
                     .columns()
                     .forEach(column -> position(request, name, column)));
+  }
+
+  /** Whether views skip a resent batch under these settings. The flag is for an absent one. */
+  static boolean viewsDeduplicate(Map<String, String> settings, boolean otherwise) {
+    return settings
+        .getOrDefault(VIEWS_DEDUPLICATE, String.valueOf(otherwise))
+        .matches("(?i)1|true");
   }
 
   /** For the next batch, which has rows. */

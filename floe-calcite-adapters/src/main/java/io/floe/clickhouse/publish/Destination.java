@@ -66,6 +66,10 @@ record Destination(
    * Whether a replacement swaps that table. Any other has its partitions replaced where it stands.
    */
   boolean swaps(TargetTable table) {
+    return swaps(table, graph);
+  }
+
+  static boolean swaps(TargetTable table, ViewGraph graph) {
     return !table.kind().isReplicated() && !graph.isInner(table.name());
   }
 

@@ -106,7 +106,7 @@ final class DirectInsert {
   private void prepareToResend(FloeException cause) {
     boolean viewsDeduplicate =
         !request.target().topology().feedsViews()
-            || settings.getOrDefault(BatchSettings.VIEWS_DEDUPLICATE, "").matches("(?i)1|true");
+            || BatchSettings.viewsDeduplicate(settings, false);
     long window = viewsDeduplicate ? deduplication.get().parts() : 0;
     if (window == 0) {
       throw cause

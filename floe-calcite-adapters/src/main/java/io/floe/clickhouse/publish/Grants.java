@@ -50,7 +50,7 @@ record Grants(WriteRequest request, Cancellation cancellation) {
       String staging = table.name().sibling(StagingRecord.PREFIX + "0").sql();
       boolean isRoot = table.equals(graph.root());
       String own = OWN + (isRoot && !graph.edges().isEmpty() ? ", CREATE VIEW, DROP VIEW" : "");
-      boolean swaps = replaces && !table.kind().isReplicated() && !graph.isInner(table.name());
+      boolean swaps = replaces && Destination.swaps(table, graph);
       String sync = table.kind().isReplicated() ? ", SYSTEM SYNC REPLICA" : "";
       String engine = table.engine().unreplicatedName();
       exact.add(own + (replaces ? ", ALTER DELETE ON " : " ON ") + staging);

@@ -29,12 +29,9 @@ public final class PublishStrategy {
   /** Absent for a direct publication. */
   private final Optional<StagingPlan> staging;
 
-  private final String readersSee;
-
-  private PublishStrategy(WriteRequest request, Optional<StagingPlan> staging, String readersSee) {
+  private PublishStrategy(WriteRequest request, Optional<StagingPlan> staging) {
     this.request = request;
     this.staging = staging;
-    this.readersSee = readersSee;
   }
 
   public static PublishStrategy choose(
@@ -59,8 +56,8 @@ public final class PublishStrategy {
       return direct(request, rebuilds);
     }
     try {
-      StagingPlan plan = StagingPlan.of(request, options, cancellation);
-      return new PublishStrategy(request, Optional.of(plan), plan.readersSee(cancellation));
+      return new PublishStrategy(
+          request, Optional.of(StagingPlan.of(request, options, cancellation)));
     } catch (CannotStage obstacle) {
       if (wanted == PublishMode.AUTO && !replaces) {
         return direct(request, false);
@@ -96,7 +93,7 @@ public final class PublishStrategy {
   }
 
   /** Whether its rows go into several tables that a staged load would change one by one. */
-  public boolean hasSeveralTables() {
+  public boolean reachesSeveralTables() {
     Topology topology = request.target().topology();
     return topology.feedsViews()
         || (topology.forwardsRows() && !request.server().nodes().isEmpty());
@@ -109,7 +106,12 @@ public final class PublishStrategy {
 
   /** What a reader can find while it is published, in words. */
   public String readersSee() {
-    return readersSee;
+    return staging
+        .map(plan -> plan.readersSee(new Cancellation()))
+        .orElse(
+            request.mode() == WriteMode.OVERWRITE
+                ? "no rows, then batches arriving"
+                : "batches arriving");
   }
 
   /** Whether other servers behind the same URL have tables of that name with other rows. */
@@ -177,10 +179,7 @@ public final class PublishStrategy {
   private static boolean resendsSafelyToViews(WriteRequest request, Cancellation cancellation) {
     ClickHouseServer server = request.server();
     return request.target().topology().feedsViews()
-        && request
-            .settings()
-            .getOrDefault(BatchSettings.VIEWS_DEDUPLICATE, "1")
-            .matches("(?i)1|true")
+        && BatchSettings.viewsDeduplicate(request.settings(), true)
         && Deduplication.of(server, request.target(), cancellation).parts() > 0
         && Deduplication.of(
                     server, ViewGraph.of(server, request.target(), cancellation), cancellation)
@@ -218,12 +217,7 @@ public final class PublishStrategy {
               + " table",
           "Overwrite the tables that hold its rows, or append");
     }
-    return new PublishStrategy(
-        request,
-        Optional.empty(),
-        request.mode() == WriteMode.OVERWRITE
-            ? "no rows, then batches arriving"
-            : "batches arriving");
+    return new PublishStrategy(request, Optional.empty());
   }
 
   private static void checkToken(

@@ -18,6 +18,7 @@ import io.floe.clickhouse.table.WriteRequest;
 import io.floe.config.WriteMode;
 import io.floe.error.TargetState;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,8 +40,10 @@ final class StagedPublication implements Publication {
   private final Optional<ShardRouter> router;
   private final Supplier<Set<String>> partitions = Suppliers.memoize(this::findPartitions);
 
-  /** Each step, with the load that prepared it. */
-  private final Map<Step, DestinationLoad> steps = new LinkedHashMap<>();
+  private final List<Step> steps = new ArrayList<>();
+
+  /** By the UUID of each step's source. */
+  private final Map<String, ClickHouseServer> servers = new HashMap<>();
 
   private final Map<String, Long> mergeCounts = new LinkedHashMap<>();
   private @Nullable Commit commit;
@@ -108,19 +111,16 @@ final class StagedPublication implements Publication {
       if (request.mode().isMerge() && hasRows) {
         load.merge().counts().forEach((name, count) -> mergeCounts.merge(name, count, Long::sum));
       }
-      load.prepare(overwritten, moment).forEach(step -> steps.put(step, load));
+      for (Step step : load.prepare(overwritten, moment)) {
+        steps.add(step);
+        servers.put(step.source().uuid(), load.server());
+      }
     }
   }
 
   @Override
   public void publish(Journal journal) {
-    Map<String, ClickHouseServer> servers = new HashMap<>();
-    steps.forEach((step, load) -> servers.put(step.source().uuid(), load.server()));
-    commit =
-        new Commit(
-            List.copyOf(steps.keySet()),
-            step -> requireNonNull(servers.get(step.source().uuid())),
-            journal);
+    commit = new Commit(steps, step -> requireNonNull(servers.get(step.source().uuid())), journal);
     commit.run(context.cancellation());
   }
 

@@ -10,11 +10,14 @@ import com.google.common.io.Resources;
 import io.floe.batch.RejectedRow;
 import io.floe.batch.Violation;
 import io.floe.clickhouse.client.TableName;
+import io.floe.clickhouse.commit.Step;
 import io.floe.clickhouse.staging.StagingRecord;
 import io.floe.clickhouse.table.TableFingerprint;
+import io.floe.clickhouse.table.Topology;
 import io.floe.config.FloeConfig;
 import io.floe.error.TargetState;
 import io.floe.ledger.EntityLog;
+import io.floe.ledger.Intent;
 import io.floe.ledger.Ledger;
 import io.floe.ledger.LedgerSuite;
 import io.floe.ledger.LoadKeyUse;
@@ -154,6 +157,30 @@ class FileLedgerTest extends LedgerSuite {
                 name,
                 "u3",
                 new TableFingerprint("u3", "AB", 7, null, 2, Map.of(), 0)));
+  }
+
+  @Test
+  void readsTheIntentsOfFormatOne() throws Exception {
+    Intent intent =
+        Iterables.getOnlyElement(
+            new FileLedger(Path.of(Resources.getResource("format-1").toURI())).intents());
+
+    TableName table = new TableName("analytics", "events");
+    assertThat(intent.target()).isEqualTo(events("http://clickhouse:8123", "u1"));
+    assertThat(intent.loadKey()).isEqualTo("2026-01-31");
+    assertThat(intent.steps())
+        .containsExactly(
+            new Step(
+                Step.Action.REPLACE,
+                table,
+                Topology.Kind.REPLICATED,
+                new StagingRecord(
+                    "http://a:8123", "s1", true, table.sibling("_floe_staging_1"), "u2", null),
+                5L,
+                List.of("202601"),
+                new TableFingerprint("u3", "AB", 7, Map.of("202601", 7L), 1, Map.of(), 1769853600),
+                Step.Progress.SOME,
+                new Step.Attempt("floe-1", Instant.parse("2026-01-31T10:00:01Z"))));
   }
 
   @Test
