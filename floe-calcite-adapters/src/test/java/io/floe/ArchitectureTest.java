@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.io.MoreFiles;
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -40,17 +41,21 @@ class ArchitectureTest {
 
   /** Each top-level package, and those that it may use. */
   private static final Map<String, String> LAYERS =
-      Map.of(
-          "error", "",
-          "type", "error",
-          "batch", "error type",
-          "config", "error type",
-          "source", "error type batch config",
-          "gate", "error type batch config",
-          "clickhouse", "error type batch config source",
-          "ledger", "error type batch config clickhouse",
-          "load", "error type batch config source gate clickhouse ledger",
-          "sql", "error type batch config source gate clickhouse ledger load");
+      ImmutableMap.<String, String>builder()
+          .putAll(
+              Map.of(
+                  "error", "",
+                  "type", "error",
+                  "batch", "error type",
+                  "config", "error type",
+                  "source", "error type batch config",
+                  "gate", "error type batch config",
+                  "clickhouse", "error type batch config source",
+                  "ledger", "error type batch config clickhouse",
+                  "load", "error type batch config source gate clickhouse ledger",
+                  "sql", "error type batch config source gate clickhouse ledger load mirror"))
+          .put("mirror", "error type batch config source clickhouse")
+          .buildOrThrow();
 
   @Test
   void aPackageUsesOnlyThoseBelowIt() {

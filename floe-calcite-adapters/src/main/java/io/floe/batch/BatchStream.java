@@ -1,5 +1,6 @@
 package io.floe.batch;
 
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A stream of batches, read by one thread at a time. */
@@ -9,4 +10,16 @@ public interface BatchStream extends AutoCloseable {
 
   @Override
   void close();
+
+  /** Hands over each of the remaining batches, and closes it afterwards. */
+  default void forEach(Consumer<Batch> use) {
+    while (true) {
+      try (Batch batch = next()) {
+        if (batch == null) {
+          return;
+        }
+        use.accept(batch);
+      }
+    }
+  }
 }

@@ -5,6 +5,7 @@ import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import java.io.Serializable;
 import java.sql.SQLWarning;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -27,6 +28,7 @@ public final class Execution implements AutoCloseable {
   private final AtomicLong heapBytes = new AtomicLong();
   private final AtomicInteger holders;
 
+  private final Optional<Execution> owner;
   private volatile boolean isLoad;
 
   /** What its batches are held to, for a process that makes them in its place. */
@@ -53,6 +55,17 @@ public final class Execution implements AutoCloseable {
     this.holders = new AtomicInteger(1);
     this.batchRows = limits.batchRows;
     this.batchBytes = limits.batchBytes;
+    this.owner = Optional.empty();
+  }
+
+  private Execution(Execution whole, BufferAllocator part, int loads) {
+    this.warnings = whole.warnings;
+    this.cancellation = whole.cancellation.child();
+    this.allocator = part;
+    this.holders = new AtomicInteger(1);
+    this.batchRows = whole.batchRows;
+    this.batchBytes = whole.batchBytes / Math.max(1, loads / 2);
+    this.owner = Optional.of(whole.retain());
   }
 
   private Execution(Execution whole, int readers) {
@@ -63,6 +76,7 @@ public final class Execution implements AutoCloseable {
     this.isLoad = whole.isLoad;
     this.batchRows = whole.batchRows;
     this.batchBytes = whole.batchBytes / Math.max(1, readers / 2);
+    this.owner = Optional.empty();
   }
 
   /**
@@ -71,6 +85,14 @@ public final class Execution implements AutoCloseable {
    */
   public Execution sharedAmong(int readers) {
     return new Execution(this, readers);
+  }
+
+  /**
+   * An execution for one of that many loads that run at once. It draws on this one's budget, fails
+   * alone, and is closed.
+   */
+  public Execution oneOf(int loads) {
+    return new Execution(this, allocator.newChildAllocator("load", 0, allocator.getLimit()), loads);
   }
 
   public Limits limits() {
@@ -140,7 +162,10 @@ public final class Execution implements AutoCloseable {
   @Override
   public void close() {
     if (holders.decrementAndGet() == 0) {
-      allocator.close();
+      try (Cleanup all = new Cleanup()) {
+        owner.ifPresent(all::own);
+        all.own(allocator);
+      }
     }
   }
 

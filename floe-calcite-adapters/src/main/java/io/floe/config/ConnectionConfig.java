@@ -102,6 +102,11 @@ public sealed interface ConnectionConfig {
           && !login.user().equals("default");
     }
 
+    /** The same connection to another of its databases. */
+    public ClickHouse in(String other) {
+      return new ClickHouse(name, url, List.of(), other, login, settings, transport);
+    }
+
     /** The same connection to one of its nodes. */
     public ClickHouse at(URI node) {
       return new ClickHouse(name, node, List.of(), database, login, settings, transport);

@@ -1,6 +1,7 @@
 package io.floe.config;
 
 import io.floe.config.option.Keywords;
+import io.floe.type.ColumnType;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -33,6 +34,19 @@ public enum DeclaredType {
       case "float", "double", "number" -> Optional.of(FLOAT64);
       case "timestamp" -> Optional.of(DATETIME);
       default -> Keywords.parse(DeclaredType.class, word);
+    };
+  }
+
+  /** The one that takes all values of that type. */
+  public static DeclaredType of(ColumnType type) {
+    return switch (type.kind()) {
+      case BOOLEAN -> BOOLEAN;
+      case INTEGER -> valueOf((type.min() == 0 ? "UINT" : "INT") + type.precision());
+      case FLOAT -> valueOf("FLOAT" + type.precision());
+      case DECIMAL -> DECIMAL;
+      case DATE -> DATE;
+      case TIMESTAMP -> DATETIME;
+      case TEXT, BINARY, TIME -> STRING;
     };
   }
 }

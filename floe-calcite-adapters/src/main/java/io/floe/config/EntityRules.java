@@ -23,12 +23,11 @@ public record EntityRules(
 
   /** The same rules, with every column name translated. */
   public EntityRules renamed(UnaryOperator<String> translation) {
+    return with(schema.renamed(translation));
+  }
+
+  public EntityRules with(Schema other) {
     return new EntityRules(
-        schema.renamed(translation),
-        coerces,
-        nullValues,
-        outOfRange,
-        maxRejectedRows,
-        maxRejectedRatio);
+        other, coerces, nullValues, outOfRange, maxRejectedRows, maxRejectedRatio);
   }
 }

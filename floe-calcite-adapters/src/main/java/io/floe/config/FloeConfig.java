@@ -17,17 +17,30 @@ public record FloeConfig(
     ErrorFormat errorFormat,
     Map<String, ConnectionConfig> connections,
     List<Entity> entities,
+    List<Mirror> mirrors,
     Redactor redactor) {
 
   /** What reports say of the file. */
   public record Header(String file, String version, Optional<Object> metadata) {}
 
-  /** Whether another entity's rejected CSV files go to the same folder. */
+  /** The mirror that has made an entity. */
+  public Optional<Mirror> mirrorOf(Entity entity) {
+    return entity
+        .mirrored()
+        .flatMap(
+            table ->
+                mirrors.stream()
+                    .filter(mirror -> mirror.name().equals(table.mirror()))
+                    .findFirst());
+  }
+
+  /** Whether another entity's rejected CSV files may go to the same folder. */
   public boolean sharesRejects(Entity entity) {
-    return entities.stream()
-        .anyMatch(
-            other ->
-                !other.name().equals(entity.name())
-                    && other.sink().rejected().equals(entity.sink().rejected()));
+    return entity.mirrored().isPresent()
+        || entities.stream()
+            .anyMatch(
+                other ->
+                    !other.name().equals(entity.name())
+                        && other.sink().rejected().equals(entity.sink().rejected()));
   }
 }

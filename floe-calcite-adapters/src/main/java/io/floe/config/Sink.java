@@ -1,13 +1,22 @@
 package io.floe.config;
 
 import io.floe.config.option.Options;
+import io.floe.config.sync.TableDesign;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** Where an entity's accepted and rejected rows go. */
+/**
+ * Where an entity's accepted and rejected rows go.
+ *
+ * @param create present if a missing target is to be created
+ */
 public record Sink(
-    Table accepted, WriteMode mode, MergeOptions merge, Optional<Rejected> rejected) {
+    Table accepted,
+    Optional<TableDesign> create,
+    WriteMode mode,
+    MergeOptions merge,
+    Optional<Rejected> rejected) {
   public Optional<Table> rejectTable() {
     return rejected.filter(Table.class::isInstance).map(Table.class::cast);
   }

@@ -13,8 +13,13 @@ import org.jspecify.annotations.Nullable;
  * A batch stream that drops the rows which a function marks as unwanted. It owns the resources,
  * which include its input.
  */
-record FilteredStream(BatchStream input, Function<Batch, BitSet> unwanted, Cleanup resources)
+public record FilteredStream(BatchStream input, Function<Batch, BitSet> unwanted, Cleanup resources)
     implements BatchStream {
+  public static BatchStream of(BatchStream input, Function<Batch, BitSet> unwanted) {
+    Cleanup resources = new Cleanup();
+    return new FilteredStream(resources.own(input), unwanted, resources);
+  }
+
   @Override
   public @Nullable Batch next() {
     while (true) {

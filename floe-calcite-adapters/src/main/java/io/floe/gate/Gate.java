@@ -6,8 +6,6 @@ import io.floe.batch.BatchStream;
 import io.floe.batch.RejectedRow;
 import io.floe.batch.RowSelection;
 import io.floe.config.option.Severity;
-import io.floe.error.ErrorCode;
-import io.floe.error.FloeException;
 import io.floe.gate.cast.ColumnCast;
 import io.floe.gate.cast.NestedSizes;
 import io.floe.gate.cast.RejectText;
@@ -26,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
@@ -40,8 +39,10 @@ public final class Gate implements AutoCloseable {
   private final BufferAllocator allocator;
   private final List<Rule.Judge> judges;
 
+  /** The rules are those of {@link Rules}. */
   public Gate(
       Contract contract,
+      List<Rule> rules,
       TargetKeys targetKeys,
       Optional<TargetConstraints> constraints,
       Tally tally,
@@ -52,7 +53,7 @@ public final class Gate implements AutoCloseable {
     this.listener = listener;
     this.allocator = allocator;
     Rule.Context context = new Rule.Context(targetKeys, constraints, tally, allocator);
-    this.judges = Rules.of(contract).stream().map(rule -> rule.start(context)).toList();
+    this.judges = rules.stream().map(rule -> rule.start(context)).toList();
   }
 
   /**
@@ -97,10 +98,10 @@ public final class Gate implements AutoCloseable {
       Findings findings = new Findings();
       judges.forEach(judge -> judge.judge(batch, findings));
       BitSet rejected = findings.rows(Severity.REJECT);
-      handOver(findings, rejected, casts);
+      handOver(findings, rejected, batch);
+      listener.judged(batch, rejected);
       findings.countInto(tally);
       tally.addRows(input.rows(), rejected.cardinality());
-      abortIfDue(findings);
       judges.forEach(Rule.Judge::afterBatch);
       rejected.flip(0, input.rows());
       return batch.written(new RowSelection(rejected));
@@ -112,9 +113,13 @@ public final class Gate implements AutoCloseable {
     judges.forEach(Rule.Judge::close);
   }
 
-  private void handOver(Findings findings, BitSet rejected, List<ColumnCast> casts) {
+  private void handOver(Findings findings, BitSet rejected, CastBatch batch) {
+    if (rejected.isEmpty() && !listener.wantsWarned()) {
+      return;
+    }
+    IntFunction<@Nullable Map<String, String>> keys = KeyColumns.of(contract, batch).textOf();
     List<ColumnCast> shown =
-        casts.stream()
+        batch.columns().stream()
             .filter(cast -> cast.reader().isPresent() && cast.mapping().isWritten())
             .sorted(Comparator.comparingInt(cast -> cast.mapping().input().orElseThrow().index()))
             .toList();
@@ -132,19 +137,9 @@ public final class Gate implements AutoCloseable {
                           values.put(
                               cast.mapping().name(),
                               new RejectText(cast.mapping(), cast.reader().orElseThrow()).of(row)));
-                  listener.rejected(new RejectedRow(tally.rows() + row, findings.of(row), values));
+                  listener.rejected(
+                      new RejectedRow(
+                          tally.rows() + row, findings.of(row), values, keys.apply(row)));
                 });
-  }
-
-  private void abortIfDue(Findings findings) {
-    if (!findings.rows(Severity.ABORT).isEmpty()) {
-      throw new FloeException(
-          ErrorCode.LOAD_ABORTED,
-          "Rows broke a rule whose severity is abort: " + Tally.describe(tally.errors()),
-          "See them in floe.rejected and correct the source"
-              + (contract.severity() == Severity.ABORT
-                  ? ", or SET floe.severity = 'reject' to load the other rows"
-                  : ""));
-    }
   }
 }

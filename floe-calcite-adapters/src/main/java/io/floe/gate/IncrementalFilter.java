@@ -1,6 +1,7 @@
 package io.floe.gate;
 
 import com.google.common.collect.Lists;
+import io.floe.batch.Batch;
 import io.floe.batch.BatchBuilder;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Cleanup;
@@ -18,28 +19,21 @@ import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 
 /**
- * Drops the rows that an incremental load has read before, ahead of the gate. Each method's stream
- * owns its input.
+ * Finds the rows that an incremental load has read before, ahead of the gate.
  *
  * @param watermark the target's name for that column
  */
 public record IncrementalFilter(Contract contract, String watermark, BufferAllocator allocator) {
   /**
-   * Without the rows before the start, which a source may have failed to leave out. One whose
-   * watermark is NULL or invalid stays.
+   * The rows before the start, which a source may have failed to leave out. One whose watermark is
+   * NULL or invalid is not among them.
    */
-  public BatchStream since(Cell start, BatchStream input) {
-    Cleanup resources = new Cleanup();
-    return new FilteredStream(
-        resources.own(input),
-        batch -> {
-          try (BatchBuilder scratch = new BatchBuilder()) {
-            return ColumnCast.of(contract.mappingsOf(List.of(watermark)), batch, scratch, allocator)
-                .get(0)
-                .rowsBeyond(start, -1);
-          }
-        },
-        resources);
+  public BitSet rowsBefore(Cell start, Batch batch) {
+    try (BatchBuilder scratch = new BatchBuilder()) {
+      return ColumnCast.of(contract.mappingsOf(List.of(watermark)), batch, scratch, allocator)
+          .get(0)
+          .rowsBeyond(start, -1);
+    }
   }
 
   /**

@@ -2,6 +2,8 @@ package io.floe.gate;
 
 import io.floe.batch.RejectedRow;
 import io.floe.batch.Violation;
+import io.floe.gate.rule.CastBatch;
+import java.util.BitSet;
 import java.util.List;
 
 /** Receives each row that broke a rule, in the order of the rows. */
@@ -10,6 +12,9 @@ public interface RejectListener {
   RejectListener NONE = row -> {};
 
   void rejected(RejectedRow row);
+
+  /** Comes once for each batch, before its rows are counted. */
+  default void judged(CastBatch batch, BitSet rejected) {}
 
   /** Whether {@link #warned} is wanted, which costs objects for each such row. */
   default boolean wantsWarned() {

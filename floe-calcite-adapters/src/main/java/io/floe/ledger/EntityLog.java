@@ -14,6 +14,9 @@ public interface EntityLog extends AutoCloseable {
   /** Removes the rejected and the warned rows, for a load that starts again. */
   void discardRows();
 
+  /** Lets others read every reject so far. */
+  void flush();
+
   RejectReader rejectedRows();
 
   RejectReader warnedRows();

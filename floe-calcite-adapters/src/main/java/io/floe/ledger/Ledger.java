@@ -29,6 +29,8 @@ public interface Ledger {
   /** Streams an entity's rejects, also while its run is still writing them. */
   RejectReader rejects(RunRecord record);
 
+  OutstandingRejects outstanding();
+
   /** Removes the runs that finished before that moment and have no intent, and returns how many. */
   int purge(Instant before, Cancellation cancellation);
 

@@ -30,15 +30,25 @@ public final class RejectRows {
   private RejectRows() {}
 
   public static Iterator<@Nullable Object[]> of(RunRecord run, RejectReader rejects) {
+    return of(run.runId(), run.entity(), run.target(), run.dryRun(), rejects);
+  }
+
+  public static Iterator<@Nullable Object[]> of(
+      OutstandingRejects.Part part, Iterator<StoredReject> rejects) {
+    return of(part.runId(), part.entity(), part.target(), false, rejects);
+  }
+
+  private static Iterator<@Nullable Object[]> of(
+      String runId, String entity, String target, boolean dryRun, Iterator<StoredReject> rejects) {
     return Iterators.transform(
         rejects,
         reject ->
             new Object[] {
-              run.runId(),
-              run.entity(),
-              run.target(),
+              runId,
+              entity,
+              target,
               timestamp(reject.rejectedAt()),
-              run.dryRun(),
+              dryRun,
               reject.rowIndex(),
               reject.errorsJson(),
               reject.rowDataJson()

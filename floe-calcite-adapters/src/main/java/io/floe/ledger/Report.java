@@ -2,13 +2,18 @@ package io.floe.ledger;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
+import io.floe.clickhouse.schema.SchemaChange;
+import io.floe.clickhouse.table.TargetTable;
 import io.floe.config.Entity;
 import io.floe.config.EntityRules;
 import io.floe.config.FloeConfig;
 import io.floe.config.Sink;
 import io.floe.config.option.Keywords;
 import io.floe.config.option.Severity;
+import io.floe.config.sync.Evolution;
 import io.floe.error.TargetState;
 import java.util.Collection;
 import java.util.List;
@@ -31,13 +36,21 @@ public record Report(
    */
   public record Details(
       SchemaMismatch mismatch,
+      SchemaChange change,
       Map<String, String> types,
       List<Key> keys,
       List<String> mergeKey,
       Map<String, Long> counts,
       Map<String, String> outputs) {
     public static final Details NONE =
-        new Details(SchemaMismatch.NONE, Map.of(), List.of(), List.of(), Map.of(), Map.of());
+        new Details(
+            SchemaMismatch.NONE,
+            SchemaChange.NONE,
+            Map.of(),
+            List.of(),
+            List.of(),
+            Map.of(),
+            Map.of());
   }
 
   /** How one uniqueness rule fared. */
@@ -51,12 +64,7 @@ public record Report(
     putSink(report.putObject("sink"));
     report.putObject("policy").put("severity", record.severity());
     putOutput(report.putObject("accepted_output"));
-    report
-        .putObject("schema_evolution")
-        .put("enabled", false)
-        .put("mode", "strict")
-        .put("applied", false)
-        .put("incompatible_changes_detected", false);
+    putEvolution(report.putObject("schema_evolution"), details.change);
     details.keys.forEach(
         key -> putKey(report.withArrayProperty("unique_constraints").addObject(), key));
     report.set("results", results(List.of(record)));
@@ -101,9 +109,7 @@ public record Report(
 
   private void putSource(ObjectNode source) {
     source
-        .put(
-            "format",
-            entity.flatMap(Entity::query).map(query -> Keywords.of(query.format())).orElse("sql"))
+        .put("format", entity.flatMap(Entity::query).map(Entity.Query::format).orElse("sql"))
         .put("path", sourcePath());
     EntityRules rules = entity.map(Entity::rules).orElse(EntityRules.NONE);
     if (!rules.nullValues().isEmpty()) {
@@ -156,6 +162,33 @@ public record Report(
       output.putPOJO("merge_key", details.mergeKey);
     }
     details.counts.forEach(output::put);
+  }
+
+  private void putEvolution(ObjectNode node, SchemaChange change) {
+    Evolution mode = entity.map(Entity::evolution).orElse(Evolution.STRICT);
+    boolean isPublished = record.progress().targetState() == TargetState.PUBLISHED;
+    node.put("enabled", mode != Evolution.STRICT)
+        .put("mode", Keywords.of(mode))
+        .put("applied", change.alters() && isPublished)
+        .put("incompatible_changes_detected", !change.incompatible().isEmpty());
+    if (change.creates()) {
+      node.put("created_table", isPublished);
+    }
+    ImmutableMap.of(
+            "added_columns",
+            Lists.transform(change.added(), TargetTable.Field::name),
+            "widened_columns",
+            change.widened(),
+            "lost_columns",
+            change.lost(),
+            "incompatible_columns",
+            change.incompatible())
+        .forEach(
+            (name, columns) -> {
+              if (!columns.isEmpty()) {
+                node.putPOJO(name, columns);
+              }
+            });
   }
 
   private record Effect(String action, String status) {}

@@ -1,5 +1,6 @@
 package io.floe.ledger;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.floe.batch.Violation;
 import java.util.List;
 import java.util.Map;
@@ -9,13 +10,15 @@ import org.jspecify.annotations.Nullable;
  * One line of {@code rejected.jsonl}.
  *
  * @param rejectedAt as text, since parsing an Instant takes as long as all the rest of a line
+ * @param key as {@link io.floe.batch.RejectedRow#key}
  */
 public record StoredReject(
     int formatVersion,
     long rowIndex,
     String rejectedAt,
     List<Violation> errors,
-    Map<String, @Nullable String> rowData) {
+    Map<String, @Nullable String> rowData,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Map<String, String> key) {
   public String errorsJson() {
     return StoredJson.text(errors);
   }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * stored, so a field may be added, but none is renamed or removed.
  *
  * @param readAt when the last published run began to read
- * @param unsettled the last run, if it left the target partial or unknown
+ * @param unsettled the last run, if it left the target partial or unknown, or was a replay
  */
 public record WatermarkState(@Nullable Instant readAt, @Nullable Start unsettled) {
   public static final WatermarkState NONE = new WatermarkState(null, null);

@@ -44,18 +44,27 @@ public final class IncrementalStart {
   private final WriteRequest request;
   private final Ledger ledger;
   private final String entity;
+  private final boolean readsAll;
+  private final boolean isReplay;
   private final Cancellation cancellation;
   private final Supplier<Position> position = Suppliers.memoize(this::find);
 
   private record Position(Instant at, WatermarkState before, Optional<Cell> start) {}
 
-  /** Takes the mapping of the watermark's column. */
+  /**
+   * @param mapping of the watermark's column
+   * @param readsAll whether the rows that the target has are to be read again
+   */
   public IncrementalStart(
       Entity entity,
       ColumnMapping mapping,
       WriteRequest request,
+      LoadPlan.Purpose purpose,
+      boolean readsAll,
       Ledger ledger,
       Cancellation cancellation) {
+    this.readsAll = readsAll;
+    this.isReplay = purpose == LoadPlan.Purpose.REPLAY;
     this.watermark = entity.watermark().orElseThrow();
     this.column = mapping.target();
     this.zone = mapping.input().map(input -> input.column().zone()).orElse(ZoneOffset.UTC);
@@ -78,10 +87,12 @@ public final class IncrementalStart {
   /** Called with {@code UNKNOWN} before the target changes, and again with the outcome. */
   void store(String runId, TargetState state) {
     Position now = position.get();
+    // A replayed row may be the newest by far, so the start is kept as after a run that is not
+    // settled.
     ledger.storeWatermark(
         TargetId.of(request),
         entity,
-        switch (state) {
+        switch (isReplay && state == TargetState.PUBLISHED ? TargetState.PARTIAL : state) {
           case UNTOUCHED -> now.before;
           case PUBLISHED -> new WatermarkState(now.at, null);
           case PARTIAL, UNKNOWN ->
@@ -105,7 +116,9 @@ public final class IncrementalStart {
           default -> Optional.empty();
         };
     Optional<Cell> start =
-        MaxValueQuery.of(request, column, latest, cancellation).filter(this::lookBack);
+        readsAll || request.target().isNew()
+            ? Optional.empty()
+            : MaxValueQuery.of(request, column, latest, cancellation).filter(this::lookBack);
     WatermarkState.Start unsettled = before.unsettled();
     return new Position(
         now,

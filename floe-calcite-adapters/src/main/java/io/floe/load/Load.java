@@ -5,12 +5,14 @@ import com.google.common.collect.Maps;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
 import io.floe.batch.Violation;
-import io.floe.clickhouse.client.ClickHouseErrors;
 import io.floe.clickhouse.publish.Publication;
+import io.floe.clickhouse.schema.SchemaChange;
 import io.floe.config.option.Severity;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.TargetState;
+import io.floe.gate.Gate;
+import io.floe.gate.key.TargetKeys;
 import io.floe.gate.rule.Contract;
 import io.floe.gate.rule.Rules;
 import io.floe.gate.rule.Tally;
@@ -26,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Runs one plan: takes the table's turn, stages, publishes, and records how that ended. */
 final class Load {
@@ -75,15 +78,20 @@ final class Load {
         if (!plan.isDryRun()) {
           settleEarlierRuns();
         }
-        publishing
-            .runThatPublishedTheKey()
-            .ifPresentOrElse(recorder::skipped, this::stageAndPublish);
+        restarts = plan.strategy().isOutdated(execution.cancellation());
+        if (restarts) {
+          tries.bindAgain();
+        } else {
+          publishing
+              .runThatPublishedTheKey()
+              .ifPresentOrElse(recorder::skipped, this::stageAndPublish);
+        }
       } catch (RuntimeException | Error e) {
-
         FloeException cause = explain(e);
+        restarts = false;
         Optional<FloeException> last =
             publication.state() == TargetState.UNTOUCHED && isReading
-                ? tries.awaitNext(cause)
+                ? tries.awaitNext(cause, plan.dates().tooNarrow())
                 : Optional.of(cause);
         if (last.isPresent()) {
           throw fail(last.get());
@@ -128,18 +136,30 @@ final class Load {
 
   private void stageAndPublish() {
     judge(plan.mismatch());
+    judge(plan.change());
     execution.startLoad();
     checkServers();
     publication.begin();
-    ProbedConstraints constraints = new ProbedConstraints(plan, publication, execution);
+    ProbedConstraints constraints = new ProbedConstraints(plan, publication::send, execution);
+    SourceRead read =
+        turn.own(new SourceRead(plan, context.ledger(), publication, recorder.tally(), execution));
     try (KeyCheck keys = new KeyCheck(plan, tries.replaced(), execution)) {
       isReading = true;
-      StageTask.of(
-              plan,
-              keys.targetKeys(),
-              constraints.ifAny(),
-              recorder.tally(),
-              quarantine,
+      TargetKeys taken = keys.targetKeys();
+      Supplier<Gate> gate =
+          () ->
+              new Gate(
+                  plan.contract(),
+                  Rules.of(plan.contract()),
+                  taken,
+                  constraints.ifAny(),
+                  recorder.tally(),
+                  quarantine.telling(read::judged),
+                  execution.allocator());
+      new StageTask(
+              StageTask.guarded(plan, read::open),
+              read::wanted,
+              gate,
               recorder::progress,
               execution)
           .runInto(
@@ -147,6 +167,7 @@ final class Load {
                 constraints.send(accepted);
                 keys.add(accepted);
               });
+      read.readOtherKeys();
       isReading = false;
       Optional<Set<String>> replaced = keys.nextRead(publication);
       if (replaced.isPresent()) {
@@ -156,6 +177,7 @@ final class Load {
       }
     }
     publishing.prepare();
+    quarantine.keepOutstanding();
     quarantine.export();
     execution.cancellation().check();
     if (!plan.isDryRun()) {
@@ -167,7 +189,10 @@ final class Load {
           publications.journalOf(publication, Intent.of(recorder.record(), plan.target(), false)));
       context.warnIfFails(
           quarantine::published, "The rejected files of earlier loads are still there.");
+      context.warnIfFails(
+          read::published, "Rejects that this load has settled are still in floe.outstanding.");
     }
+    announce(plan.change());
     recorder.succeeded(publication.state());
   }
 
@@ -181,14 +206,7 @@ final class Load {
                   "Several servers answer at %s, and %s is not replicated, so only one of them gets these rows."
                       .formatted(plan.target().url(), plan.target().table())));
     }
-    try {
-      if (plan.readsTarget()) {
-        plan.strategy().catchUp(execution.cancellation());
-      }
-    } catch (FloeException e) {
-      if (e.fault().number() != ClickHouseErrors.ACCESS_DENIED) {
-        throw e;
-      }
+    if (plan.readsTarget() && !plan.strategy().catchUpIfAllowed(execution.cancellation())) {
       context
           .warnings()
           .accept(
@@ -215,6 +233,28 @@ final class Load {
     }
   }
 
+  private void judge(SchemaChange change) {
+    change.checkCompatible(plan.identity().label());
+    if (!change.lost().isEmpty()) {
+      context
+          .warnings()
+          .accept(ErrorCode.COLUMN_LOST.warning(change.describeLost(plan.identity().label())));
+    }
+  }
+
+  /** A table that is really created is what was asked for, and no warning. */
+  private void announce(SchemaChange change) {
+    if (change.alters() || (change.creates() && plan.isDryRun())) {
+      context
+          .warnings()
+          .accept(
+              ErrorCode.SCHEMA_CHANGED.warning(
+                  "The load of %s %s."
+                      .formatted(
+                          plan.identity().label(), change.describe(plan.request().target()))));
+    }
+  }
+
   private FloeException explain(Throwable thrown) {
     // A cancel that comes during publication is not why its outcome is open.
     FloeException cause =
@@ -225,6 +265,8 @@ final class Load {
   }
 
   private FloeException fail(FloeException cause) {
+    context.warnIfFails(
+        quarantine::keepOutstanding, "The rejected rows are not in floe.outstanding.");
     if (cause.code() == ErrorCode.LOAD_ABORTED) {
       context.warnIfFails(quarantine::export, "The rejected rows are in floe.rejected only.");
     }
@@ -245,6 +287,7 @@ final class Load {
     plan.increment().ifPresent(increment -> counts.put("passed_over_count", tally.passedOver()));
     return new Report.Details(
         plan.mismatch(),
+        plan.change(),
         Maps.toMap(
             Lists.transform(contract.written(), Column::name), plan.request().target()::typeOf),
         keys,

@@ -26,11 +26,12 @@ public record LoadIdentity(Optional<Entity> entity, String label, WriteMode mode
   }
 
   /** Of an entity's own load. The options are the session's and the statement's. */
-  public static LoadIdentity of(Entity entity, Options options) {
+  public static LoadIdentity of(Entity entity, LoadPlan.Purpose purpose, Options options) {
+    WriteMode mode = entity.sink().mode();
     return new LoadIdentity(
         Optional.of(entity),
         String.join(".", entity.sink().accepted().sqlName()),
-        entity.sink().mode(),
+        purpose == LoadPlan.Purpose.REPLAY && mode.isOverwrite() ? WriteMode.APPEND : mode,
         entity.options().overriddenBy(options));
   }
 

@@ -3,36 +3,64 @@ package io.floe.load;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
 import io.floe.clickhouse.publish.PublishStrategy;
+import io.floe.clickhouse.schema.SchemaChange;
 import io.floe.clickhouse.table.WriteRequest;
 import io.floe.config.WriteMode;
+import io.floe.gate.cast.ColumnMapping;
 import io.floe.gate.rule.Contract;
+import io.floe.gate.rule.DateRangeRule;
 import io.floe.ledger.SchemaMismatch;
 import io.floe.ledger.TargetId;
+import io.floe.type.Cell;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 
 /**
  * A load that is ready to run: where its rows come from, their rules, and where they go.
  *
+ * @param dates stops the load at a date for which a column can be widened
  * @param rejectTable present for a ClickHouse {@code sink.rejected}
  */
 public record LoadPlan(
     LoadIdentity identity,
+    Purpose purpose,
     Rows rows,
     Contract contract,
     PublishStrategy strategy,
     SchemaMismatch mismatch,
+    SchemaChange change,
+    DateRangeRule dates,
     Optional<RejectTable> rejectTable,
     Optional<IncrementalStart> increment) {
-  /**
-   * The query of a load.
-   *
-   * @param onReject is told the index of each rejected row
-   */
-  public record Rows(Function<Execution, BatchStream> opener, LongConsumer onReject) {}
+  /** What its rows are read for. */
+  public enum Purpose {
+    INSERT,
+    /** An entity's own load, which alone may delete. */
+    RUN,
+    /** Only the rows of an entity's outstanding rejects. */
+    REPLAY,
+    /** To be compared with the target, which is not changed. */
+    VERIFY
+  }
+
+  /** The query of a load. */
+  public interface Rows {
+    BatchStream all(Execution execution);
+
+    /**
+     * At least the rows from that watermark on, and those with these keys. Each key is as a stored
+     * reject has it.
+     */
+    BatchStream some(Optional<Cell> start, List<Map<String, String>> keys, Execution execution);
+
+    /** The primary key's columns of all its rows, in the key's order. */
+    BatchStream keys(Execution execution);
+
+    /** Takes the index of each rejected row. */
+    void reject(long index);
+  }
 
   /** A table that gets a copy of the rejected rows. Its label is its name in SQL. */
   public record RejectTable(String label, Contract contract, PublishStrategy strategy) {}
@@ -73,7 +101,8 @@ public record LoadPlan(
   boolean probesKeys() {
     return identity.mode() == WriteMode.APPEND
         && !contract.schema().keys().isEmpty()
-        && !request().hasUserToken();
+        && !request().hasUserToken()
+        && !request().target().isNew();
   }
 
   /** Whether what it does depends on the rows that the target has. */
@@ -83,6 +112,17 @@ public record LoadPlan(
 
   /** Whether another load of the same table could make it wrong. */
   boolean takesTurns() {
-    return readsTarget() || identity.options().loadKey().isPresent();
+    return readsTarget()
+        || identity.options().loadKey().isPresent()
+        || hasKey()
+        || request().target().isChanged();
+  }
+
+  boolean hasKey() {
+    return !contract.schema().primaryKey().isEmpty();
+  }
+
+  List<ColumnMapping> keyMappings() {
+    return contract.mappingsOf(contract.schema().primaryKey());
   }
 }

@@ -6,13 +6,13 @@ import io.floe.batch.Violation;
 import io.floe.clickhouse.client.ClickHouseErrors;
 import io.floe.clickhouse.probe.RuleProbe;
 import io.floe.clickhouse.probe.TableRule;
-import io.floe.clickhouse.publish.Publication;
 import io.floe.error.FloeException;
 import io.floe.gate.rule.TargetConstraints;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * Answers the gate's question about the target's own rules. A staging table has the same rules and
@@ -21,12 +21,12 @@ import java.util.Optional;
  */
 final class ProbedConstraints implements TargetConstraints {
   private final RuleProbe probe;
-  private final Publication publication;
+  private final Consumer<Batch> sender;
   private final boolean sends;
 
-  ProbedConstraints(LoadPlan plan, Publication publication, Execution execution) {
+  ProbedConstraints(LoadPlan plan, Consumer<Batch> sender, Execution execution) {
     this.probe = new RuleProbe(plan.strategy().localRequest(), execution);
-    this.publication = publication;
+    this.sender = sender;
     this.sends =
         probe.hasEnforcedRules() && plan.strategy().stagesBatchesWhole() && !plan.isDryRun();
   }
@@ -40,7 +40,7 @@ final class ProbedConstraints implements TargetConstraints {
   /** Passes on a batch that the gate has accepted, unless it was sent in the asking. */
   void send(Batch accepted) {
     if (!sends) {
-      publication.send(accepted);
+      sender.accept(accepted);
     }
   }
 
@@ -77,7 +77,7 @@ final class ProbedConstraints implements TargetConstraints {
     broken.values().forEach(others::andNot);
     try (Batch batch = rows.filter(others)) {
       if (batch.rows() > 0) {
-        publication.send(batch);
+        sender.accept(batch);
       }
     }
   }

@@ -11,18 +11,23 @@ import io.floe.config.option.Severity;
 import io.floe.gate.Gate;
 import io.floe.gate.RejectListener;
 import io.floe.gate.key.TargetKeys;
+import io.floe.gate.rule.CastBatch;
+import io.floe.gate.rule.Rules;
 import io.floe.gate.rule.Tally;
 import io.floe.ledger.Intent;
+import io.floe.ledger.OutstandingRejects;
 import io.floe.ledger.RejectReader;
 import io.floe.ledger.RejectRows;
 import io.floe.ledger.TargetId;
 import io.floe.ledger.file.CsvRejectSink;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.arrow.memory.BufferAllocator;
@@ -40,7 +45,10 @@ final class Quarantine implements RejectListener {
   private final Optional<CsvRejectSink> files;
   private final Map<String, String> outputs = new HashMap<>();
   private Optional<Path> part = Optional.empty();
+  private BiConsumer<CastBatch, BitSet> batches = (batch, rejected) -> {};
+  private long withoutKey;
   private boolean exported;
+  private boolean isOutstanding;
 
   Quarantine(LoadPlan plan, RunContext context, RunRecorder recorder, Publications publications) {
     this.plan = plan;
@@ -57,7 +65,19 @@ final class Quarantine implements RejectListener {
   @Override
   public void rejected(RejectedRow row) {
     recorder.writer().reject(row);
-    plan.rows().onReject().accept(row.index());
+    plan.rows().reject(row.index());
+    withoutKey += row.key() == null ? 1 : 0;
+  }
+
+  /** Has that listener told of each batch too. */
+  RejectListener telling(BiConsumer<CastBatch, BitSet> listener) {
+    batches = listener;
+    return this;
+  }
+
+  @Override
+  public void judged(CastBatch batch, BitSet rejected) {
+    batches.accept(batch, rejected);
   }
 
   @Override
@@ -73,6 +93,23 @@ final class Quarantine implements RejectListener {
   /** Where the rows went, by the names of Floe's report. */
   Map<String, String> outputs() {
     return outputs;
+  }
+
+  /**
+   * Makes those that have a key outstanding, unless that has been tried. It comes before
+   * publication, so that no crash can leave one out.
+   */
+  void keepOutstanding() {
+    if (isOutstanding || plan.isDryRun() || recorder.tally().rejected() <= withoutKey) {
+      return;
+    }
+    isOutstanding = true;
+    recorder.writer().flush();
+    OutstandingRejects outstanding = context.ledger().outstanding();
+    OutstandingRejects.Part added = outstanding.add(recorder.record(), plan.target());
+    if (withoutKey > 0) {
+      outstanding.retain(added, reject -> reject.key() != null);
+    }
   }
 
   /** Copies the rows to the sink, unless that has been tried. */
@@ -129,6 +166,7 @@ final class Quarantine implements RejectListener {
           () ->
               new Gate(
                   table.contract(),
+                  Rules.of(table.contract()),
                   TargetKeys.NONE,
                   Optional.empty(),
                   new Tally(),

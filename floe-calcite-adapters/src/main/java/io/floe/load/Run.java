@@ -12,20 +12,31 @@ import io.floe.ledger.RunLog;
 import io.floe.ledger.RunRecord;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
-import java.util.function.Function;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** The loads of one statement, under one run id. */
 public final class Run implements AutoCloseable {
+  private static final int MOST_NAMED = 20;
+
   private final RunContext context;
   private final String id;
   private final RunLog log;
-  private final List<RunRecord> ended = new ArrayList<>();
+  private final Map<String, RunRecord> ended = new ConcurrentHashMap<>();
+  private final Map<String, FloeException> failures = new ConcurrentHashMap<>();
+
+  /** The names of the entities, as they were asked for. */
+  private final Set<String> order = Collections.synchronizedSet(new LinkedHashSet<>());
 
   /** Throws if {@code floe.run_id} is taken. */
   public Run(RunContext context) {
@@ -40,47 +51,108 @@ public final class Run implements AutoCloseable {
 
   /** The entities that have ended, whether or not that could be stored. */
   public List<RunRecord> records() {
-    return List.copyOf(ended);
+    return List.copyOf(order).stream().map(ended::get).filter(Objects::nonNull).toList();
   }
 
-  /** Binds and loads each entity, and only then throws if any did not load. */
-  public void load(List<Entity> entities, Binder binder) {
-    List<FloeException> failures = new ArrayList<>();
-    for (Entity entity : entities) {
+  /**
+   * Binds and loads each entity, that many at once. One that does not load stops no other, unless
+   * the run is cancelled.
+   */
+  public void load(List<Entity> entities, LoadPlan.Purpose purpose, Binder binder, int atOnce) {
+    entities.forEach(entity -> order.add(entity.name()));
+    new SideBySide(context, atOnce)
+        .run(
+            entities,
+            (entity, executions) -> {
+              try {
+                load(
+                    executions,
+                    (wideDates, execution) -> binder.bind(entity, purpose, wideDates, execution),
+                    () -> LoadIdentity.of(entity, purpose, context.options()),
+                    failure -> true);
+              } catch (FloeException e) {
+                fail(entity, e);
+              }
+            });
+  }
+
+  /**
+   * Runs a step that loads need, as often as {@code floe.retries} allows. If it fails, that is
+   * recorded as the entity's failure.
+   */
+  public <T> Optional<T> prepare(Entity entity, Supplier<T> step) {
+    Tries tries = new Tries(context);
+    while (true) {
       try {
-        load(
-            execution -> binder.bind(entity, execution),
-            () -> LoadIdentity.of(entity, context.options()),
-            failure -> true);
+        return Optional.of(step.get());
       } catch (FloeException e) {
-        if (context.cancellation().isCancelled()) {
-          throw e;
+        Optional<FloeException> last = tries.awaitNext(e);
+        if (last.isPresent()) {
+          fail(
+              entity,
+              recordUnbound(
+                  LoadIdentity.of(entity, LoadPlan.Purpose.RUN, context.options()),
+                  tries,
+                  last.get()));
+          return Optional.empty();
         }
-        failures.add(e);
       }
     }
-    if (!failures.isEmpty()) {
-      throw worst(failures);
+  }
+
+  /** Throws if any entity did not load. As in Floe, a failure outranks an abort. */
+  public void checkAllLoaded() {
+    List<FloeException> all =
+        List.copyOf(order).stream().map(failures::get).filter(Objects::nonNull).toList();
+    if (all.isEmpty()) {
+      return;
     }
+    FloeException worst =
+        all.stream()
+            .filter(failure -> failure.code() != ErrorCode.LOAD_ABORTED)
+            .findFirst()
+            .orElse(all.get(0));
+    throw ended.size() < 2
+        ? worst
+        : worst.after(
+            "%s of %s entities did not load, and floe.last_run has each one's error: %s"
+                .formatted(
+                    all.size(),
+                    ended.size(),
+                    records().stream()
+                            .filter(record -> record.progress().status().isFailure())
+                            .map(record -> record.entity() + " " + record.progress().status())
+                            .limit(MOST_NAMED)
+                            .collect(joining(", "))
+                        + (all.size() > MOST_NAMED ? " and more" : "")));
   }
 
   /**
    * Binds and loads, and starts again as often as {@code floe.retries} allows. Returns how it
    * ended, or throws with the run's id and the target's state.
    *
+   * @param binding takes what {@link Binder#bind} does of an earlier try
    * @param identity asked for only if it cannot be bound
    * @param isRecorded whether a failure to bind counts as a run
    */
   public RunRecord load(
-      Function<Execution, LoadPlan> binding,
+      BiFunction<Set<String>, Execution, LoadPlan> binding,
+      Supplier<LoadIdentity> identity,
+      Predicate<FloeException> isRecorded) {
+    return load(context::newExecution, binding, identity, isRecorded);
+  }
+
+  private RunRecord load(
+      Supplier<Execution> executions,
+      BiFunction<Set<String>, Execution, LoadPlan> binding,
       Supplier<LoadIdentity> identity,
       Predicate<FloeException> isRecorded) {
     Tries tries = new Tries(context);
     while (true) {
-      try (Execution execution = context.newExecution()) {
+      try (Execution execution = executions.get()) {
         LoadPlan plan;
         try {
-          plan = binding.apply(execution);
+          plan = binding.apply(tries.wideDates(), execution);
         } catch (FloeException e) {
           FloeException last = tries.awaitNext(e).orElse(null);
           if (last == null) {
@@ -124,27 +196,15 @@ public final class Run implements AutoCloseable {
   }
 
   void ended(RunRecord record) {
-    ended.add(record);
+    order.add(record.entity());
+    ended.put(record.entity(), record);
   }
 
-  /** As in Floe, a failure outranks an abort. */
-  private FloeException worst(List<FloeException> failures) {
-    FloeException worst =
-        failures.stream()
-            .filter(failure -> failure.code() != ErrorCode.LOAD_ABORTED)
-            .findFirst()
-            .orElse(failures.get(0));
-    return ended.size() < 2
-        ? worst
-        : worst.after(
-            "%s of %s entities did not load, and floe.last_run has each one's error: %s"
-                .formatted(
-                    failures.size(),
-                    ended.size(),
-                    ended.stream()
-                        .filter(record -> record.progress().status().isFailure())
-                        .map(record -> record.entity() + " " + record.progress().status())
-                        .collect(joining(", "))));
+  private void fail(Entity entity, FloeException failure) {
+    if (context.cancellation().isCancelled()) {
+      throw failure;
+    }
+    failures.put(entity.name(), failure);
   }
 
   /** The start in UTC, and a random suffix. */

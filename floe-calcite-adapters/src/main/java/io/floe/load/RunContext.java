@@ -31,7 +31,7 @@ public record RunContext(
   }
 
   /** For a step that comes too late to change an outcome. Returns whether it succeeded. */
-  boolean warnIfFails(Runnable step, String consequence) {
+  public boolean warnIfFails(Runnable step, String consequence) {
     try {
       step.run();
       return true;

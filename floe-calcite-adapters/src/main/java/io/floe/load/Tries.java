@@ -6,12 +6,13 @@ import io.floe.error.FloeException;
 import io.floe.ledger.RunRecord;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 
 /**
- * Decides whether one load starts again: after a failure, as {@code floe.retries} allows, or for
- * its {@link KeyCheck}.
+ * Decides whether one load starts again: after a failure, as {@code floe.retries} allows, for its
+ * {@link KeyCheck}, or with another plan for its target.
  */
 final class Tries {
   private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
@@ -20,7 +21,9 @@ final class Tries {
 
   private final RunContext context;
   private final Instant start = RunRecord.now();
+  private final Set<String> wideDates = new HashSet<>();
   private int failed;
+  private int binds = 1;
   private int reads = 1;
   private Optional<Set<String>> replaced = Optional.empty();
 
@@ -34,7 +37,33 @@ final class Tries {
   }
 
   boolean isFirst() {
-    return failed == 0 && reads == 1;
+    return failed == 0 && reads == 1 && binds == 1;
+  }
+
+  /** The columns in which a date was beyond a Date32. */
+  Set<String> wideDates() {
+    return Set.copyOf(wideDates);
+  }
+
+  /** For a load whose target another has created or changed while it waited for its turn. */
+  void bindAgain() {
+    if (binds++ >= MOST_READS + wideDates.size()) {
+      throw new FloeException(
+          ErrorCode.TARGET_CHANGED,
+          "The target was altered each time that the load had been planned",
+          "Run the statement again when nothing else alters the table");
+    }
+  }
+
+  /**
+   * As below, for a load that may have stopped for the dates in those columns. That is no failure.
+   */
+  Optional<FloeException> awaitNext(FloeException failure, Set<String> tooNarrow) {
+    if (context.cancellation().isCancelled() || !wideDates.addAll(tooNarrow)) {
+      return awaitNext(failure);
+    }
+    binds++;
+    return Optional.empty();
   }
 
   /** The partitions that the last read had rows for, if it is to be read again for them. */

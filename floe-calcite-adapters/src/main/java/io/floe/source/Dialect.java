@@ -169,6 +169,16 @@ public interface Dialect {
     return Optional.empty();
   }
 
+  /** The same for all of those tables. One that cannot be read does not fail it. */
+  default Optional<SourceQuery> snapshotOfTables(String schema, List<String> tables) {
+    return Optional.empty();
+  }
+
+  /** What follows FROM for a table's rows without those of its children. */
+  default String tableAlone(String schema, String table) {
+    return table(schema, table);
+  }
+
   /** The first statement of a transaction that reads the snapshot of that name. */
   default String snapshotImport(String name) {
     throw new UnsupportedOperationException();

@@ -1,19 +1,14 @@
 package io.floe.source;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Lists;
 import io.floe.batch.Batch;
-import io.floe.batch.BatchRows;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
 import io.floe.batch.ReadAhead;
-import io.floe.type.Column;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
@@ -31,18 +26,17 @@ public final class ParallelRead implements BatchStream {
     Execution readers = execution.sharedAmong(queries.size());
     try (Cleanup opening = new Cleanup()) {
       snapshot = opening.own(new Cleanup());
-      Optional<String> joining =
+      Source shared =
           source
               .dialect()
               .snapshotExport(Lists.transform(queries, SourceQuery::sql))
-              .map(sql -> source.dialect().snapshotImport(export(source, sql, execution)));
+              .<Source>map(
+                  sql -> snapshot.own(new Snapshot(source, SourceQuery.ofText(sql, 1), execution)))
+              .orElse(source);
       for (SourceQuery query : queries) {
         turns.add(
             opening.own(
-                new ReadAhead(
-                    "fetch",
-                    () -> source.read(joining.map(query::after).orElse(query), Map.of(), readers),
-                    readers)));
+                new ReadAhead("fetch", () -> shared.read(query, Map.of(), readers), readers)));
         // Each close must be preceded by this.
         opening.own(readers.cancellation()::cancel);
       }
@@ -72,15 +66,5 @@ public final class ParallelRead implements BatchStream {
   @Override
   public void close() {
     resources.close();
-  }
-
-  /** Returns the snapshot's name. Its transaction stays open with its stream. */
-  private String export(Source source, String sql, Execution execution) {
-    BatchRows rows =
-        snapshot.own(
-            new BatchRows(
-                List.of(Column.text("name")),
-                source.read(SourceQuery.ofText(sql, 1), Map.of(), execution)));
-    return String.valueOf(requireNonNull(rows.next())[0]);
   }
 }

@@ -3,6 +3,8 @@ package io.floe.source;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -25,6 +27,18 @@ public interface SourceCatalog {
 
   /** In the key's order, and empty if there is none. */
   List<String> primaryKey(String schema, String table);
+
+  /**
+   * Describes many tables in a few queries. Absent where the database is asked for each by itself.
+   */
+  default Optional<Map<String, TableDescription>> describe(String schema, List<String> tables) {
+    return Optional.empty();
+  }
+
+  /** Those whose parents are in the same schema. */
+  default List<ChildTable> children(String schema) {
+    return List.of();
+  }
 
   /** The line end closes a comment that the source's dialect alone knows. */
   static String subquery(String query) {

@@ -65,7 +65,7 @@ public final class Session implements AutoCloseable {
 
       return switch (planned.action()) {
         case QUERY -> new Queries(context).select(planned);
-        case INSERT, OVERWRITE -> new Loads(context).insert(planned);
+        case INSERT, OVERWRITE, CREATE -> new Loads(context).insert(planned);
         case CALL -> Procedures.call(planned, context);
       };
     }

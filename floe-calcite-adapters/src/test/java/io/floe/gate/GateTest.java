@@ -23,6 +23,7 @@ import io.floe.gate.cast.ColumnMapping;
 import io.floe.gate.key.TargetKeys;
 import io.floe.gate.rule.CheckRule;
 import io.floe.gate.rule.Contract;
+import io.floe.gate.rule.Rules;
 import io.floe.gate.rule.Tally;
 import io.floe.type.Cell;
 import io.floe.type.Column;
@@ -199,6 +200,7 @@ class GateTest {
         Gate gate =
             new Gate(
                 contract,
+                Rules.of(contract),
                 TargetKeys.NONE,
                 Optional.empty(),
                 new Tally(),

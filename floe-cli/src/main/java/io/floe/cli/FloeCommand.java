@@ -25,7 +25,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     sortOptions = false,
     sortSynopsis = false,
     scope = ScopeType.INHERIT,
-    subcommands = {RunCommand.class, ValidateCommand.class, SqlCommand.class})
+    subcommands = {RunCommand.class, VerifyCommand.class, ValidateCommand.class, SqlCommand.class})
 public final class FloeCommand {
   private FloeCommand() {}
 

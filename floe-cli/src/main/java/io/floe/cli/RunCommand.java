@@ -1,30 +1,22 @@
 package io.floe.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import io.floe.cli.output.JsonLog;
 import io.floe.cli.output.Notice;
 import io.floe.cli.output.RunLog;
 import io.floe.cli.output.RunResult;
 import io.floe.cli.output.Terminal;
 import io.floe.cli.output.TextLog;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** {@code floe run}: executes {@code CALL floe.run}, logs it, and sets the exit code. */
 @Command(
     name = "run",
-    description = "Loads the entities that have a query, and shows the results.",
+    description = "Loads the mirrors and the entities that have a query, and shows the results.",
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:Every entity was loaded or skipped, even if rows were rejected.",
@@ -39,15 +31,9 @@ final class RunCommand implements Callable<Integer> {
     JSON
   }
 
-  @Spec @Nullable CommandSpec spec;
-
   @Mixin ConfigOption config = new ConfigOption();
 
-  @Option(
-      names = "--entities",
-      paramLabel = "a,b",
-      description = "Loads only these, in this order.")
-  List<String> entityLists = new ArrayList<>();
+  @Mixin EntitiesOption entities = new EntitiesOption();
 
   @Option(
       names = "--run-id",
@@ -65,6 +51,9 @@ final class RunCommand implements Callable<Integer> {
       names = "--dry-run",
       description = "Reads and checks every row, and writes nothing to ClickHouse.")
   boolean dryRun;
+
+  @Option(names = "--full-refresh", description = "Has incremental entities read all their rows.")
+  boolean fullRefresh;
 
   @Option(
       names = LOG_FORMAT,
@@ -88,7 +77,8 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    RunRequest request = new RunRequest(runId, entities(), Optional.ofNullable(loadKey), dryRun);
+    RunRequest request =
+        new RunRequest(runId, entities.names(), Optional.ofNullable(loadKey), dryRun, fullRefresh);
     RunLog log =
         format == LogFormat.JSON
             ? new JsonLog(System.out, Optional.of(runId), quiet)
@@ -99,22 +89,6 @@ final class RunCommand implements Callable<Integer> {
     log.finished(result);
     explain(result);
     return result.exitCode();
-  }
-
-  /** An empty list must not mean all: it is what a scheduler's unset variable gives. */
-  private List<String> entities() {
-    List<String> names =
-        entityLists.stream()
-            .flatMap(list -> Stream.of(list.split(",")))
-            .map(String::strip)
-            .filter(name -> !name.isEmpty())
-            .toList();
-    if (names.isEmpty() && !entityLists.isEmpty()) {
-      throw new ParameterException(
-          requireNonNull(spec).commandLine(),
-          "--entities names no entity. Leave it out to load them all.");
-    }
-    return names;
   }
 
   /** On standard error in either format, where cron's mail and a pipe's user see it. */

@@ -90,12 +90,12 @@ record RunMonitor(
     }
   }
 
-  private static Optional<EntityRun> poll(RunTables tables) {
+  private static List<EntityRun> poll(RunTables tables) {
     try {
-      return tables.running();
+      return tables.started();
     } catch (SQLException e) {
       // The load reports a folder that it cannot use, and must not fail for its watcher's sake.
-      return Optional.empty();
+      return List.of();
     }
   }
 }

@@ -14,7 +14,12 @@ import java.util.UUID;
  *
  * @param entities none for all
  */
-record RunRequest(String runId, List<String> entities, Optional<String> loadKey, boolean dryRun) {
+record RunRequest(
+    String runId,
+    List<String> entities,
+    Optional<String> loadKey,
+    boolean dryRun,
+    boolean fullRefresh) {
   /** A run id like the driver's own, but known before the call, so that the run can be watched. */
   static String newId() {
     return Instant.now().truncatedTo(ChronoUnit.SECONDS).toString().replace(':', '-')
@@ -23,11 +28,12 @@ record RunRequest(String runId, List<String> entities, Optional<String> loadKey,
   }
 
   String sql() {
-    return "CALL floe.run(%s) SETTINGS floe.run_id = ?%s%s"
+    return "CALL floe.run(%s) SETTINGS floe.run_id = ?%s%s%s"
         .formatted(
             String.join(", ", Collections.nCopies(entities.size(), "?")),
             loadKey.isPresent() ? ", floe.load_key = ?" : "",
-            dryRun ? ", floe.dry_run = true" : "");
+            dryRun ? ", floe.dry_run = true" : "",
+            fullRefresh ? ", floe.full_refresh = true" : "");
   }
 
   void bind(PreparedStatement call) throws SQLException {

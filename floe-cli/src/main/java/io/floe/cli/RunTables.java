@@ -8,7 +8,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** Reads one run from the {@code floe} tables. The filter on its id keeps other runs unopened. */
 record RunTables(Connection connection, String runId) {
@@ -16,11 +15,8 @@ record RunTables(Connection connection, String runId) {
     T read(ResultSet row) throws SQLException;
   }
 
-  /** Absent while the next entity is being planned. */
-  Optional<EntityRun> running() throws SQLException {
-    return query("SELECT * FROM floe.runs WHERE run_id = ?", EntityRun::read, runId).stream()
-        .filter(entity -> entity.status().equals("running"))
-        .findFirst();
+  List<EntityRun> started() throws SQLException {
+    return query("SELECT * FROM floe.runs WHERE run_id = ?", EntityRun::read, runId);
   }
 
   /** Known even if the run could not be stored, and never another run of the same id. */

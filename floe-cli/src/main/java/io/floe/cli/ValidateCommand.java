@@ -42,7 +42,7 @@ final class ValidateCommand implements Callable<Integer> {
         System.err.println(config.file() + " is not valid.");
         return ExitCodes.FAILED;
       }
-      describe(connection.getMetaData());
+      describe(connection);
       if (!connect) {
         System.out.println(
             "No database was opened. To try each connection and its variables, add --connect.");
@@ -57,8 +57,9 @@ final class ValidateCommand implements Callable<Integer> {
     }
   }
 
-  /** The driver answers both of these from the file alone. */
-  private void describe(DatabaseMetaData metadata) throws SQLException {
+  /** The driver answers all of these from the file alone. */
+  private void describe(Connection connection) throws SQLException {
+    DatabaseMetaData metadata = connection.getMetaData();
     List<String> connections = names(metadata.getSchemas(), "TABLE_SCHEM");
     connections.removeAll(List.of("floe", "src"));
     List<String> entities = names(metadata.getTables(null, "src", null, null), "TABLE_NAME");
@@ -67,6 +68,17 @@ final class ValidateCommand implements Callable<Integer> {
     System.out.println(
         listing(
             entities, "entity with a query for floe run", "entities with a query for floe run"));
+    // Each mirror sets a severity.
+    try (Statement statement = connection.createStatement()) {
+      List<String> mirrors =
+          names(
+              statement.executeQuery(
+                  "SELECT DISTINCT SUBSTRING(origin FROM 8) AS mirror FROM floe.settings WHERE origin LIKE 'mirror %'"),
+              "mirror");
+      if (!mirrors.isEmpty()) {
+        System.out.println(listing(mirrors, "mirror", "mirrors"));
+      }
+    }
   }
 
   private static List<String> names(ResultSet rows, String column) throws SQLException {

@@ -157,6 +157,31 @@ public final class ClickHouseServer implements AutoCloseable {
     }
   }
 
+  /** It may be the connection's own, without which the server takes no request. */
+  public void createDatabaseIfMissing(String database, Cancellation cancellation) {
+    String create = "CREATE DATABASE IF NOT EXISTS " + Sql.name(database);
+    try {
+      // The statement needs its grant even if it does nothing.
+      if (query(
+              "SELECT 1 FROM system.databases WHERE lowerUTF8(name) = lowerUTF8(%s)"
+                  .formatted(Sql.text(database)),
+              cancellation)
+          .isEmpty()) {
+        query(create, cancellation);
+      }
+    } catch (FloeException e) {
+      if (e.fault().number() != ClickHouseErrors.UNKNOWN_DATABASE
+          || !database.equals(config.database())) {
+        throw e;
+      }
+      try (ClickHouseServer elsewhere =
+          new ClickHouseServer(
+              new ClickHouseConnector(config.in("system"), connector.errors().redactor()))) {
+        elsewhere.query(create, cancellation);
+      }
+    }
+  }
+
   @Override
   public void close() {
     try (Cleanup all = new Cleanup()) {

@@ -141,7 +141,7 @@ public final class Commit {
     ClickHouseServer server = servers.apply(step);
     List<String> statements = Operation.of(step.action(), server).statements(step);
     Map<String, String> settings =
-        step.action() == Step.Action.EXCHANGE
+        !step.action().movesParts()
             ? Map.of()
             : server.features().thoseChangeable(SETTINGS, cancellation);
     Step.Attempt attempt = new Step.Attempt(ClickHouseServer.newQueryId(), Instant.now());
@@ -197,13 +197,11 @@ public final class Commit {
     fence(place);
     Step step = steps.get(place);
     Optional<Step> found =
-        step.action() == Step.Action.EXCHANGE || hasItsRows(step)
+        !step.action().movesParts() || hasItsRows(step)
             ? operation(step, new Cancellation()).settle(step)
             : Optional.empty();
     // Parts that are gone may have been there, so the log is asked before they count as never sent.
-    if (found.filter(Step::isDone).isEmpty()
-        && step.action() != Step.Action.EXCHANGE
-        && isLogged(step)) {
+    if (found.filter(Step::isDone).isEmpty() && step.action().movesParts() && isLogged(step)) {
       found = Optional.of(step.done());
     }
     if (found.isEmpty()) {
@@ -228,7 +226,7 @@ public final class Commit {
     store(place, step.from(renamed));
     StagingRecord.rename(server, name.get(), renamed.name());
     // An ALTER outlives its client. Cloud cannot detach a table for a moment.
-    if (step.action() != Step.Action.EXCHANGE && step.kind() != Topology.Kind.SHARED) {
+    if (step.action().movesParts() && step.kind() != Topology.Kind.SHARED) {
       StagingRecord.awaitQueries(server, renamed.name());
     }
   }

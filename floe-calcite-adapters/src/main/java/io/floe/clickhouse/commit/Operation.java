@@ -27,6 +27,7 @@ interface Operation {
       case ATTACH -> new AttachOperation(server);
       case REPLACE -> new ReplaceOperation(server);
       case EXCHANGE -> new ExchangeOperation(server);
+      case CREATE -> new CreateOperation(server);
     };
   }
 }

@@ -37,7 +37,14 @@ public record Step(
   public enum Action {
     ATTACH,
     REPLACE,
-    EXCHANGE
+    EXCHANGE,
+    /** The source takes the name of a table that does not exist yet. */
+    CREATE;
+
+    /** Whether it moves parts between tables. Else whole tables change their names. */
+    boolean movesParts() {
+      return this == ATTACH || this == REPLACE;
+    }
   }
 
   /** How much of it is known to have taken effect. */
@@ -91,6 +98,19 @@ public record Step(
         rows,
         List.of(),
         before,
+        Progress.NONE,
+        null);
+  }
+
+  public static Step create(TargetTable table, StagingRecord twin) {
+    return new Step(
+        Action.CREATE,
+        table.name(),
+        table.kind(),
+        twin,
+        null,
+        List.of(),
+        null,
         Progress.NONE,
         null);
   }

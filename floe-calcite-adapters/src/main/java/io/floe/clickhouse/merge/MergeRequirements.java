@@ -7,6 +7,7 @@ import io.floe.clickhouse.table.WriteRequest;
 import io.floe.config.MergeOptions;
 import io.floe.config.WriteMode;
 import io.floe.config.option.Keywords;
+import io.floe.config.sync.OnMissing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,8 @@ public final class MergeRequirements {
     return request.mode() == WriteMode.MERGE_SCD1
         && table.engine().isReplacing()
         && request.merge().ignored().isEmpty()
+        && request.merge().lost().isEmpty()
+        && !request.merge().deletes().areApplied()
         && Set.copyOf(table.namesOf(TargetTable.Field::inSortingKey))
             .equals(Set.copyOf(request.key()))
         // An expression of the key could give two keys one value.
@@ -54,6 +57,16 @@ public final class MergeRequirements {
     if (request.mode() == WriteMode.MERGE_SCD2) {
       checkHistory(request);
       identity.add(request.merge().validFrom());
+    }
+    if (request.merge().deletes().action() == OnMissing.MARK
+        && request.mode() == WriteMode.MERGE_SCD1
+        && table
+            .field(MergeOptions.DELETED_AT)
+            .filter(field -> field.isWritable() && field.type().startsWith("Nullable(DateTime"))
+            .isEmpty()) {
+      throw request.unfit(
+          "has no column " + MergeOptions.DELETED_AT + " that on_missing can set",
+          "Give it " + MergeOptions.DELETED_AT + " Nullable(DateTime64(6, 'UTC'))");
     }
     // Else two versions within a second would be one row.
     if (engine.isReplacing()

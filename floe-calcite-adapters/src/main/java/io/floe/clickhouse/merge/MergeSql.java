@@ -2,7 +2,7 @@ package io.floe.clickhouse.merge;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.ImmutableMap;
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.floe.batch.Cancellation;
@@ -10,17 +10,22 @@ import io.floe.clickhouse.client.Sql;
 import io.floe.clickhouse.client.TableName;
 import io.floe.clickhouse.table.CopySettings;
 import io.floe.clickhouse.table.Partitions;
+import io.floe.clickhouse.table.StoredRows;
 import io.floe.clickhouse.table.TargetTable;
 import io.floe.clickhouse.table.WriteRequest;
 import io.floe.config.MergeOptions;
 import io.floe.config.WriteMode;
+import io.floe.config.sync.OnMissing;
 import io.floe.type.CellText;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -38,63 +43,95 @@ public final class MergeSql {
   private final String staged;
   private final String old;
   private final String key;
+  private final Optional<String> keptKeys;
+  private final Supplier<Tally> tally = Suppliers.memoize(this::countRows);
 
+  /**
+   * The target's rows before the merge.
+   *
+   * @param current those that are neither closed nor marked
+   * @param matched the staged keys that it has
+   * @param missing the current rows whose keys the source lacks
+   * @param returned the marked rows whose keys the source has again
+   */
+  public record Tally(long rows, long current, long matched, long missing, long returned) {}
+
+  /** The kept keys are those that the source has besides the staged ones. */
   public MergeSql(
-      WriteRequest request, TableName staged, long stagedRows, Cancellation cancellation) {
+      WriteRequest request,
+      TableName staged,
+      long stagedRows,
+      Optional<TableName> keptKeys,
+      Cancellation cancellation) {
+    this.keptKeys = keptKeys.map(TableName::sql);
     this.request = request;
     this.cancellation = cancellation;
     this.options = request.merge();
     this.stagedRows = stagedRows;
     this.staged = staged.sql();
-    this.old = readable(request.target());
+    this.old = StoredRows.merged(request.target());
     this.key = comparable(request.key());
   }
 
-  /** The target as its readers see it. */
-  public static String readable(TargetTable table) {
-    return table.name().sql() + (table.engine().isReplacing() ? " FINAL" : "");
+  public Tally tally() {
+    return tally.get();
   }
 
-  public static Map<String, Long> scd1Counts(long before, long rows, long updated) {
-    return ImmutableMap.of(
-        "inserted_count",
-        rows - updated,
-        "updated_count",
-        updated,
-        "target_rows_before",
-        before,
-        "target_rows_after",
-        before + rows - updated);
-  }
-
+  /** By the names of Floe's report. */
   public Map<String, Long> counts() {
-    long before = count("SELECT count() FROM " + old);
-    if (request.mode() == WriteMode.MERGE_SCD1) {
-      return scd1Counts(
-          before,
-          stagedRows,
-          count("SELECT uniqExact((%s)) FROM %s WHERE %s".formatted(key, old, keyIn(staged))));
+    Tally before = tally();
+    boolean keepsHistory = request.mode() == WriteMode.MERGE_SCD2;
+    long inserted =
+        keepsHistory ? count("SELECT count() FROM " + newVersions()) : stagedRows - before.matched;
+    Map<String, Long> counts = new LinkedHashMap<>();
+    counts.put("inserted_count", inserted);
+    if (keepsHistory) {
+      long closed = count("SELECT count() FROM %s WHERE %s".formatted(old, isClosed()));
+      counts.put("updated_count", closed - before.missing);
+      counts.put("closed_count", closed);
+      counts.put("unchanged_count", stagedRows - inserted);
+    } else {
+      counts.put("updated_count", before.matched);
     }
-    long inserted = count("SELECT count() FROM " + newVersions());
-    long closed = count("SELECT count() FROM %s WHERE %s".formatted(old, isClosed()));
-    return ImmutableMap.of(
-        "inserted_count",
-        inserted,
-        "updated_count",
-        closed,
-        "closed_count",
-        closed,
-        "unchanged_count",
-        stagedRows - inserted,
-        "target_rows_before",
-        before,
+    if (options.deletes().areApplied()) {
+      counts.put("deleted_count", before.missing);
+    }
+    counts.put("target_rows_before", before.rows);
+    counts.put(
         "target_rows_after",
-        before + inserted);
+        before.rows + inserted - (does(OnMissing.DELETE) ? before.missing : 0));
+    return counts;
+  }
+
+  /** Whether a row is deleted, marked, closed or unmarked for its key alone. */
+  public boolean changesMissingKeys() {
+    return tally().missing + tally().returned > 0;
+  }
+
+  /** Whether the merge comes to the same as an overwrite. */
+  public boolean leavesOnlyStagedRows() {
+    return request.mode() == WriteMode.MERGE_SCD1
+        && (request.target().isNew()
+            || (does(OnMissing.DELETE)
+                && keptKeys.isEmpty()
+                && options.ignored().isEmpty()
+                && options.lost().isEmpty()));
+  }
+
+  /**
+   * Fills an empty table with the staged rows. Those that the target has get its values in the
+   * columns that are ignored or lost.
+   */
+  public void copyStaged(TableName next) {
+    run(copyOfStaged(next));
   }
 
   /** The ids of the partitions that hold a row which the merge replaces or closes. */
   public List<String> touchedPartitions() {
-    String changes = request.mode() == WriteMode.MERGE_SCD1 ? keyIn(staged) : isClosed();
+    String changes =
+        request.mode() == WriteMode.MERGE_SCD2
+            ? isClosed()
+            : "%s OR %s OR %s".formatted(keyIn(staged), isMissing(), hasReturned());
     return Lists.transform(
         request
             .server()
@@ -128,7 +165,7 @@ public final class MergeSql {
     boolean keepsApart = table.engine().isReplacing() && !partitions.isAll();
     return "%s WHERE %s AND %s%s"
         .formatted(
-            readable(table),
+            StoredRows.merged(table),
             partitions.filter(),
             condition,
             keepsApart ? " SETTINGS do_not_merge_across_partitions_select_final = 1" : "");
@@ -136,14 +173,6 @@ public final class MergeSql {
 
   private List<String> statements(TableName next, Partitions touched, Instant moment) {
     List<String> stored = request.target().stored();
-    List<String> writable = request.target().writable();
-    if (request.mode() == WriteMode.MERGE_SCD1) {
-      return List.of(
-          copy(next, stored, Map.of(), rowsOf(request.target(), touched, "NOT " + keyIn(staged))),
-          options.ignored().isEmpty()
-              ? copy(next, stored, Map.of(), staged)
-              : keepingIgnored(next, writable));
-    }
     String now =
         "toDateTime64(%s, 6, 'UTC')"
             .formatted(
@@ -151,21 +180,57 @@ public final class MergeSql {
                     CellText.of(
                         LocalDateTime.ofInstant(
                             moment.truncatedTo(ChronoUnit.MICROS), ZoneOffset.UTC))));
+    if (request.mode() == WriteMode.MERGE_SCD1) {
+      String mark = MergeOptions.DELETED_AT;
+      Map<String, String> marks =
+          does(OnMissing.MARK)
+              ? Map.of(
+                  mark,
+                  where(isMissing(), now, mark, where(hasReturned(), "NULL", mark, Sql.name(mark))))
+              : Map.of();
+      String stays = "NOT " + keyIn(staged) + (does(OnMissing.DELETE) ? " AND " + isKept() : "");
+      return List.of(
+          copy(next, stored, marks, rowsOf(request.target(), touched, stays)), copyOfStaged(next));
+    }
     String flag = options.currentFlag();
     String end = options.validTo();
-    Map<String, String> closing = Map.of(flag, ifClosed("false", flag), end, ifClosed(now, end));
+    Map<String, String> closing =
+        Map.of(
+            flag,
+            where(isClosed(), "false", flag, Sql.name(flag)),
+            end,
+            where(isClosed(), now, end, Sql.name(end)));
     Map<String, String> opening = Map.of(flag, "true", options.validFrom(), now, end, "NULL");
     // One read of the target, so that a merge in the background cannot come between two halves.
     return List.of(
         copy(next, stored, closing, rowsOf(request.target(), touched, "1")),
-        copy(next, writable, opening, newVersions()));
+        copyKeeping(next, options.lost(), opening, newVersions()));
   }
 
-  private String keepingIgnored(TableName next, List<String> columns) {
-    String kept =
-        "(SELECT %s, %s, 1 AS __floe_matched FROM %s WHERE %s LIMIT 1 BY %s)"
+  private String copyOfStaged(TableName next) {
+    List<String> kept =
+        Stream.concat(options.ignored().stream(), options.lost().stream()).distinct().toList();
+    return kept.isEmpty()
+        ? copy(next, request.target().stored(), Map.of(), staged)
+        : copyKeeping(next, kept, Map.of(), staged);
+  }
+
+  /** Copies new rows. One whose key the target has takes the kept columns from there. */
+  private String copyKeeping(
+      TableName next, List<String> kept, Map<String, String> given, String rows) {
+    List<String> columns = request.target().writable();
+    if (kept.isEmpty()) {
+      return copy(next, columns, given, rows);
+    }
+    String earlier =
+        "(SELECT %s, %s, 1 AS __floe_matched FROM %s WHERE %s AND %s LIMIT 1 BY %s)"
             .formatted(
-                Sql.names(request.key()), Sql.names(options.ignored()), old, keyIn(staged), key);
+                Sql.names(request.key()),
+                Sql.names(kept),
+                old,
+                keyIn(staged),
+                request.mode() == WriteMode.MERGE_SCD2 ? isCurrent() : "1",
+                key);
     String equal =
         request.key().stream()
             .map(column -> comparable("s.", column) + " = " + comparable("t.", column))
@@ -176,11 +241,32 @@ public final class MergeSql {
         Maps.toMap(
             columns,
             column ->
-                (options.ignored().contains(column)
-                        ? "if(t.__floe_matched, t.%1$s, s.%1$s)"
-                        : "s.%s")
-                    .formatted(Sql.name(column))),
-        "%s AS s LEFT JOIN %s AS t ON %s".formatted(staged, kept, equal));
+                given.getOrDefault(
+                    column,
+                    (kept.contains(column) ? "if(t.__floe_matched, t.%1$s, s.%1$s)" : "s.%s")
+                        .formatted(Sql.name(column)))),
+        "%s AS s LEFT JOIN %s AS t ON %s".formatted(rows, earlier, equal));
+  }
+
+  /**
+   * One read of the target. The matched keys are told apart only where the target may hold one
+   * twice.
+   */
+  private Tally countRows() {
+    if (request.target().isNew()) {
+      return new Tally(0, 0, 0, 0, 0);
+    }
+    String matched =
+        options.deletes().areApplied()
+            ? "least(countIf(%s), %s)".formatted(keyIn(staged), stagedRows)
+            : "uniqExactIf((%s), %s)".formatted(key, keyIn(staged));
+    String sql =
+        "SELECT count(), countIf(%s), %s, countIf(%s), countIf(%s) FROM %s"
+            .formatted(isCurrent(), matched, isMissing(), hasReturned(), old);
+    List<Long> counts =
+        Lists.transform(
+            request.server().retrying(cancellation, () -> run(sql)).get(0), Long::valueOf);
+    return new Tally(counts.get(0), counts.get(1), counts.get(2), counts.get(3), counts.get(4));
   }
 
   /** The staged rows that have no equal among the current ones. */
@@ -198,17 +284,46 @@ public final class MergeSql {
         .formatted(staged, row, old, isCurrent(), keyIn(staged));
   }
 
+  /** The condition for a row that is neither closed nor marked as deleted. */
+  public static String isCurrent(WriteRequest request) {
+    if (request.mode() == WriteMode.MERGE_SCD2) {
+      return "ifNull(" + Sql.name(request.merge().currentFlag()) + " != 0, false)";
+    }
+    return request.merge().deletes().action() == OnMissing.MARK
+        ? "(" + Sql.name(MergeOptions.DELETED_AT) + " IS NULL)"
+        : "1";
+  }
+
   private String isCurrent() {
-    return "ifNull(" + Sql.name(options.currentFlag()) + " != 0, false)";
+    return isCurrent(request);
+  }
+
+  private boolean does(OnMissing action) {
+    return request.mode() == WriteMode.MERGE_SCD1 && options.deletes().action() == action;
+  }
+
+  private String isKept() {
+    return keptKeys.map(this::keyIn).orElse("0");
+  }
+
+  private String isMissing() {
+    return options.deletes().areApplied()
+        ? "(%s AND NOT %s AND NOT %s)".formatted(isCurrent(), keyIn(staged), isKept())
+        : "0";
+  }
+
+  private String hasReturned() {
+    return does(OnMissing.MARK) ? "(NOT %s AND %s)".formatted(isCurrent(), isKept()) : "0";
   }
 
   private String isClosed() {
-    return isCurrent() + " AND " + keyIn(newVersions());
+    return "((%s AND %s) OR %s)".formatted(isCurrent(), keyIn(newVersions()), isMissing());
   }
 
-  private String ifClosed(String value, String column) {
+  /** That value in the column's type where the condition holds, and else the other. */
+  private String where(String condition, String value, String column, String other) {
     return "if(%s, CAST(%s, %s), %s)"
-        .formatted(isClosed(), value, Sql.text(request.target().typeOf(column)), Sql.name(column));
+        .formatted(condition, value, Sql.text(request.target().typeOf(column)), other);
   }
 
   private String keyIn(String rows) {

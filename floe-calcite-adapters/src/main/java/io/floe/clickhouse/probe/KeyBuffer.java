@@ -8,6 +8,7 @@ import io.floe.type.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 import org.apache.arrow.vector.FieldVector;
 
 /** Collects the keys of many batches, so that one scan of the target answers for them all. */
@@ -35,8 +36,17 @@ public final class KeyBuffer implements AutoCloseable {
     this.question = question;
   }
 
+  /** Takes a batch of all the load's columns. */
   public void add(Batch batch) {
-    Batch keys = batch.select(positions);
+    hold(batch.select(positions));
+  }
+
+  /** Takes a batch of the key's columns alone. */
+  public void addKeys(Batch batch) {
+    hold(batch.select(IntStream.range(0, positions.size()).boxed().toList()));
+  }
+
+  private void hold(Batch keys) {
     held.add(keys);
     heldRows += keys.rows();
     heldBytes += keys.vectors().stream().mapToLong(FieldVector::getBufferSize).sum();

@@ -12,6 +12,7 @@ import io.floe.clickhouse.client.Sql;
 import io.floe.clickhouse.client.SqlClient;
 import io.floe.clickhouse.table.ClickHouseTypes;
 import io.floe.clickhouse.table.Partitions;
+import io.floe.clickhouse.table.StoredRows;
 import io.floe.clickhouse.table.TargetTable;
 import io.floe.clickhouse.table.WriteRequest;
 import io.floe.type.Cell;
@@ -92,6 +93,14 @@ public final class KeyProbe {
     return BitSet.valueOf(words);
   }
 
+  /** How many of the target's rows meet the condition, and have one of the keys. */
+  public long countWith(String condition, List<Column> columns, List<Batch> keys) {
+    return Long.parseLong(
+        ask("SELECT count() " + rowsWithTheKeys(columns) + " AND " + condition, columns, keys)
+            .get(0)
+            .get(0));
+  }
+
   /** The ids of the target's partitions that hold one of the keys. */
   public List<String> partitionsWith(List<Column> columns, List<Batch> keys) {
     return Lists.transform(
@@ -102,7 +111,7 @@ public final class KeyProbe {
   private String rowsWithTheKeys(List<Column> columns) {
     return "FROM %s WHERE (%s) IN (SELECT %s FROM _floe_keys)%s"
         .formatted(
-            target.name().sql(),
+            StoredRows.of(target),
             Sql.comparable(columns),
             Sql.comparable(asSent(columns)),
             ignored.equals(Partitions.NONE) ? "" : " AND NOT " + ignored.filter());
@@ -140,7 +149,7 @@ public final class KeyProbe {
   }
 
   private List<List<String>> askForLast() {
-    String table = target.name().sql();
+    String table = StoredRows.of(target);
     if (leading.isEmpty()) {
       return server.query("SELECT 1 FROM " + table + " LIMIT 1", execution.cancellation());
     }

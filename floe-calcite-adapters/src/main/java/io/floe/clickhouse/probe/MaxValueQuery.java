@@ -3,6 +3,7 @@ package io.floe.clickhouse.probe;
 import io.floe.batch.Cancellation;
 import io.floe.batch.CellReader;
 import io.floe.clickhouse.client.Sql;
+import io.floe.clickhouse.table.StoredRows;
 import io.floe.clickhouse.table.WriteRequest;
 import io.floe.type.Cell;
 import io.floe.type.CellText;
@@ -37,7 +38,7 @@ public final class MaxValueQuery {
                         : " <= toDate32(%s)".formatted(Sql.text(value)))
             .orElse(" IS NOT NULL");
     String highest = text(column.type(), "max(" + name + ")");
-    String table = request.target().name().sql();
+    String table = StoredRows.of(request.target());
     String sql =
         "SELECT %s FROM %s WHERE %s HAVING count() > 0".formatted(highest, table, name + bound);
     return parse(column.type(), request.server().query(sql, cancellation));

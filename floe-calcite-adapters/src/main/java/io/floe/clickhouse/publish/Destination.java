@@ -4,6 +4,7 @@ import io.floe.batch.Cancellation;
 import io.floe.clickhouse.client.TableName;
 import io.floe.clickhouse.merge.MergeRequirements;
 import io.floe.clickhouse.table.CannotStage;
+import io.floe.clickhouse.table.SqlToken;
 import io.floe.clickhouse.table.TargetTable;
 import io.floe.clickhouse.table.Topology;
 import io.floe.clickhouse.table.WriteRequest;
@@ -13,7 +14,9 @@ import io.floe.clickhouse.view.ViewRequirements;
 import io.floe.config.WriteMode;
 import io.floe.config.option.Options;
 import io.floe.config.option.PublishMode;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * A table on one server that a staged load writes to, with the views that it feeds there. A
@@ -40,7 +43,8 @@ record Destination(
     ViewRequirements views = new ViewRequirements(request.server(), graph, cancellation);
     views.checkShadows();
     graph.tables().forEach(table -> checkKind(table, target, options));
-    new Grants(request, cancellation).checkStaging(graph, replaces);
+    new Grants(request, cancellation).checkStaging(graph, replaces || target.isChanged());
+    checkWidening(request, graph);
     if (!replaces || graph.viewTables().isEmpty()) {
       return new Destination(request, graph, rebuilds, Map.of());
     }
@@ -76,11 +80,44 @@ record Destination(
   /** In another time zone than the tables', a view's day may span two of the target's. */
   private static boolean mayKeepPartitions(WriteRequest request, Cancellation cancellation) {
     return request.mode() != WriteMode.OVERWRITE
+        && !request.target().isChanged()
         && !request.settings().containsKey("session_timezone")
         && request
             .server()
             .queryIfAllowed("SELECT * FROM system.mutations LIMIT 0", cancellation)
             .isPresent();
+  }
+
+  /**
+   * A view would cut a wider value down to its own table's type, and a partition would get another
+   * id.
+   */
+  private static void checkWidening(WriteRequest request, ViewGraph graph) {
+    TargetTable target = request.target();
+    for (TargetTable.Field before : target.current().map(TargetTable::columns).orElse(List.of())) {
+      if (target.typeOf(before.name()).equals(before.type())) {
+        continue;
+      }
+      if (before.inPartitionKey() && request.mode() == WriteMode.OVERWRITE_PARTITIONS) {
+        throw new CannotStage(
+            before.name() + " is in the key of the partitions that are overwritten",
+            "Overwrite the whole table once");
+      }
+      for (ViewGraph.Edge edge : graph.edges()) {
+        Set<String> read = SqlToken.namesIn(edge.view().query().sql());
+        if (edge.source().equals(target.name())
+            && (read.contains(before.name())
+                || edge.view().query().sql().matches("(?s).*(SELECT|[,.]) ?\\*.*"))) {
+          throw new CannotStage(
+              "its view "
+                  + edge.view().name()
+                  + " reads "
+                  + before.name()
+                  + ", and might cut its wider values",
+              "Widen the view's table first, then the target");
+        }
+      }
+    }
   }
 
   private static void checkKind(TargetTable table, TargetTable target, Options options) {

@@ -2,10 +2,12 @@ package io.floe.clickhouse.publish;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import io.floe.batch.Batch;
 import io.floe.batch.Cancellation;
 import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.client.TableName;
@@ -31,7 +33,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +49,8 @@ final class DestinationLoad {
   private final StagedRows staged;
   private final ShadowViews views;
   private final boolean mayBeFinishedLater;
+  private final Optional<SideTable> keptKeys;
+  private final Supplier<MergeSql> merge = Suppliers.memoize(this::newMerge);
   private @Nullable TableFingerprint atTheStart;
 
   /**
@@ -61,6 +67,10 @@ final class DestinationLoad {
     this.staged = new StagedRows(request, tables, cancellation);
     this.views = new ShadowViews(request, destination.graph(), tables, cancellation);
     this.mayBeFinishedLater = mayBeFinishedLater;
+    this.keptKeys =
+        request.merge().deletes().areApplied()
+            ? Optional.of(new SideTable(request, request.key(), tables, context))
+            : Optional.empty();
   }
 
   ClickHouseServer server() {
@@ -75,15 +85,29 @@ final class DestinationLoad {
     return staged;
   }
 
+  void keep(Batch keys) {
+    keptKeys.orElseThrow().send(keys);
+  }
+
   /** This early, since the source may be the target itself. */
   void begin() {
-    if (destination.replaces()) {
+    if (destination.replaces() || target.isChanged()) {
       atTheStart = Replicas.fingerprint(server(), target, cancellation);
     }
   }
 
+  /** Only once every batch is sent. */
   MergeSql merge() {
-    return new MergeSql(request, staged.table().name(), staged.rows(), cancellation);
+    return merge.get();
+  }
+
+  private MergeSql newMerge() {
+    return new MergeSql(
+        request,
+        staged.table().name(),
+        staged.rows(),
+        keptKeys.flatMap(SideTable::finish),
+        cancellation);
   }
 
   /**
@@ -94,10 +118,16 @@ final class DestinationLoad {
    */
   List<Step> prepare(Partitions overwritten, Instant moment) {
     boolean isOverwrite = request.mode().isOverwrite();
-    if (isOverwrite ? overwritten.equals(Partitions.NONE) : staged.rows() == 0) {
+    boolean changesNoRow =
+        isOverwrite
+            ? overwritten.equals(Partitions.NONE)
+            : staged.rows() == 0
+                && !(request.merge().deletes().areApplied() && merge().changesMissingKeys());
+    if (changesNoRow && !target.isChanged()) {
       return List.of();
     }
-    if ((target.topology().feedsViews() || staged.rows() == 0)
+    if (!target.isNew()
+        && (target.topology().feedsViews() || staged.rows() == 0 || target.isChanged())
         && !ViewGraph.of(
                 server(), TargetTable.describe(server(), target.name(), cancellation), cancellation)
             .isLike(destination.graph())) {
@@ -126,13 +156,20 @@ final class DestinationLoad {
     views.fill(copies, List.of(staged.table().name().sql()));
     staged.compact();
     List<Step> steps = new ArrayList<>();
-    steps.add(
-        Step.attach(
-            target,
-            staged.table(),
-            mayBeFinishedLater
-                ? StagedRows.count(server(), staged.table().name(), cancellation)
-                : null));
+    if (target.isChanged()) {
+      TableReplacement next = replacement(target);
+      checkUnchanged(next, Partitions.ALL);
+      checkAllRowsAreVisible();
+      steps.add(next.adding(staged.table()));
+    } else {
+      steps.add(
+          Step.attach(
+              target,
+              staged.table(),
+              mayBeFinishedLater
+                  ? StagedRows.count(server(), staged.table().name(), cancellation)
+                  : null));
+    }
     copies.forEach(
         (name, copy) -> {
           long rows = StagedRows.compacted(server(), copy.name(), cancellation);
@@ -146,16 +183,26 @@ final class DestinationLoad {
   private List<Step> overwrite(Partitions overwritten) {
     TableReplacement next = replacement(target);
     checkUnchanged(next, overwritten);
-    List<Step> viewSteps = rebuildViews(staged.table().name(), overwritten);
+    boolean keepsLost = !request.merge().lost().isEmpty() && !request.key().isEmpty();
+    if (keepsLost || (target.isChanged() && !overwritten.isAll())) {
+      checkAllRowsAreVisible();
+    }
+    if (keepsLost) {
+      merge().copyStaged(next.newRows().name());
+    }
+    StagingRecord rows = keepsLost ? next.newRows() : staged.table();
+    List<Step> viewSteps = rebuildViews(rows.name(), overwritten);
     staged.compact();
-    return Stream.concat(next.with(staged.table(), overwritten).stream(), viewSteps.stream())
-        .toList();
+    return Stream.concat(next.with(rows, overwritten).stream(), viewSteps.stream()).toList();
   }
 
   private List<Step> rebuild(Instant moment) {
+    checkAllRowsAreVisible();
+    if (merge().leavesOnlyStagedRows()) {
+      return overwrite(Partitions.ALL);
+    }
     TableReplacement next = replacement(target);
     checkUnchanged(next, Partitions.ALL);
-    checkAllRowsAreVisible();
     TableName rows = next.newRows().name();
     Partitions rewritten = Partitions.ALL;
     if (MergeRequirements.rebuildsByPartition(target) && next.canKeepPartitions()) {
@@ -242,7 +289,7 @@ final class DestinationLoad {
   }
 
   private void checkAllRowsAreVisible() {
-    if (RowPolicies.hideRows(server(), target.name(), cancellation)) {
+    if (!target.isNew() && RowPolicies.hideRows(server(), target.name(), cancellation)) {
       throw request.unfit(
           "has rows that a row policy hides from this user, and a rebuild would lose them",
           "Load it as a user who sees every row");

@@ -4,14 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Joiner;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
 import io.floe.batch.Batch;
 import io.floe.batch.Cancellation;
 import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.commit.Journal;
-import io.floe.clickhouse.merge.MergeSql;
 import io.floe.clickhouse.probe.MatchCount;
+import io.floe.clickhouse.table.StoredRows;
 import io.floe.clickhouse.table.TargetTable;
 import io.floe.clickhouse.table.WriteRequest;
 import io.floe.clickhouse.view.Deduplication;
@@ -117,9 +118,18 @@ final class DirectPublication implements Publication {
   @Override
   public void prepare() {
     if (request.mode().isMerge() && rows > 0) {
-      String count = "SELECT count() FROM " + MergeSql.readable(target);
+      String count = "SELECT count() FROM " + StoredRows.merged(target);
       long before = Long.parseLong(server.row(count, context.cancellation()).get(0));
-      mergeCounts = MergeSql.scd1Counts(before, rows, matches.total());
+      mergeCounts =
+          ImmutableMap.of(
+              "inserted_count",
+              rows - matches.total(),
+              "updated_count",
+              matches.total(),
+              "target_rows_before",
+              before,
+              "target_rows_after",
+              before + rows - matches.total());
     }
   }
 

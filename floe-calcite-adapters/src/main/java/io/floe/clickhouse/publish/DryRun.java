@@ -8,6 +8,7 @@ import io.floe.batch.Cancellation;
 import io.floe.clickhouse.client.Sql;
 import io.floe.clickhouse.commit.Journal;
 import io.floe.clickhouse.probe.RowQuery;
+import io.floe.clickhouse.table.StoredRows;
 import io.floe.clickhouse.table.WriteRequest;
 import io.floe.config.WriteMode;
 import io.floe.error.TargetState;
@@ -26,6 +27,7 @@ final class DryRun implements Publication {
   private final String partitionId;
   private final BatchSettings settings;
   private final Optional<RowQuery> partitionIds;
+  private final Optional<MissingKeyCount> missing;
   private final Set<String> partitions = new HashSet<>();
 
   /** The second request is for a table that holds rows, which a Distributed one does not. */
@@ -35,6 +37,10 @@ final class DryRun implements Publication {
     this.cancellation = context.cancellation();
     this.partitionId = key.isEmpty() ? "'all'" : "partitionId(" + String.join(", ", key) + ")";
     this.settings = new BatchSettings(local, context);
+    this.missing =
+        request.merge().deletes().areApplied() && !request.target().isNew()
+            ? Optional.of(new MissingKeyCount(request, context.execution()))
+            : Optional.empty();
     this.partitionIds =
         request.mode() == WriteMode.OVERWRITE_PARTITIONS
             ? Optional.of(new RowQuery(local, partitionId, context.execution()))
@@ -44,6 +50,7 @@ final class DryRun implements Publication {
   @Override
   public void send(Batch batch) {
     settings.next(batch);
+    missing.ifPresent(count -> count.addRows(batch));
     partitionIds.ifPresent(query -> partitions.addAll(query.rowsByValue(batch).keySet()));
   }
 
@@ -56,12 +63,27 @@ final class DryRun implements Publication {
     String sql =
         "SELECT DISTINCT _partition_id FROM %s WHERE has([%s], %s)"
             .formatted(
-                request.target().name().sql(),
+                StoredRows.of(request.target()),
                 partitions.stream().map(Sql::text).collect(joining(", ")),
                 partitionId);
     return request.server().query(sql, cancellation).stream()
         .map(row -> row.get(0))
         .collect(toSet());
+  }
+
+  @Override
+  public void keep(Batch keys) {
+    missing.ifPresent(count -> count.addKeys(keys));
+  }
+
+  @Override
+  public void prepare() {
+    missing.ifPresent(MissingKeyCount::check);
+  }
+
+  @Override
+  public void discard() {
+    missing.ifPresent(MissingKeyCount::close);
   }
 
   @Override

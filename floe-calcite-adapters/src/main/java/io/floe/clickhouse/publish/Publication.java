@@ -36,6 +36,14 @@ public interface Publication {
   /** The batch has rows, and stays the caller's to close. */
   void send(Batch batch);
 
+  /**
+   * Takes primary keys that are not missing from the source, whether or not a batch has their rows.
+   * It may be called while {@link #send} is.
+   */
+  default void keep(Batch keys) {
+    throw new IllegalStateException("only a staged load deletes");
+  }
+
   /** The ids of the partitions that the batches have rows for, once all are sent. */
   default Set<String> partitions() {
     throw new IllegalStateException("only a staged load replaces partitions");

@@ -2,12 +2,15 @@ package io.floe.clickhouse.publish;
 
 import com.google.common.collect.Lists;
 import io.floe.batch.Cancellation;
+import io.floe.clickhouse.client.ClickHouseErrors;
 import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.merge.MergeRequirements;
+import io.floe.clickhouse.schema.SchemaChange;
 import io.floe.clickhouse.shard.Cluster;
 import io.floe.clickhouse.table.CannotStage;
 import io.floe.clickhouse.table.Replicas;
 import io.floe.clickhouse.table.TableEngine;
+import io.floe.clickhouse.table.TargetTable;
 import io.floe.clickhouse.table.Topology;
 import io.floe.clickhouse.table.WriteRequest;
 import io.floe.clickhouse.view.Deduplication;
@@ -16,6 +19,7 @@ import io.floe.config.WriteMode;
 import io.floe.config.option.Keywords;
 import io.floe.config.option.Options;
 import io.floe.config.option.PublishMode;
+import io.floe.error.FloeException;
 import java.util.List;
 import java.util.Optional;
 
@@ -45,6 +49,9 @@ public final class PublishStrategy {
             ? request.mode().isMerge()
             : MergeRequirements.rebuilds(request);
     boolean replaces = rebuilds || request.mode().isOverwrite();
+    if (request.target().isChanged()) {
+      return changing(request, options, cancellation);
+    }
     if (request.hasUserToken()) {
       checkToken(request, wanted, rebuilds, cancellation);
     }
@@ -69,6 +76,20 @@ public final class PublishStrategy {
               + obstacle.getMessage(),
           obstacle.remedy() + otherwise(request, rebuilds));
     }
+  }
+
+  /** For a read of the source that is only compared with the target. It cannot be opened. */
+  public static PublishStrategy none(WriteRequest request) {
+    return new PublishStrategy(request, Optional.empty());
+  }
+
+  /** Whether the table that it is to create or change is no longer as it was planned. */
+  public boolean isOutdated(Cancellation cancellation) {
+    TargetTable target = request.target();
+    return target.isChanged()
+        && !TargetTable.find(request.server(), target.name(), cancellation)
+            .map(TargetTable::definition)
+            .equals(target.current().map(TargetTable::definition));
   }
 
   public WriteRequest request() {
@@ -122,23 +143,36 @@ public final class PublishStrategy {
 
   /** By the servers' own counts, from which no row policy hides a row. */
   public boolean isTargetEmpty(Cancellation cancellation) {
-    return localRequests().stream()
-        .allMatch(
-            local ->
-                local
-                    .server()
-                    .query(
-                        "SELECT total_rows FROM system.tables WHERE "
-                            + local.target().name().filter(),
-                        cancellation)
-                    .equals(List.of(List.of("0"))));
+    return request.target().isNew()
+        || localRequests().stream()
+            .allMatch(
+                local ->
+                    local
+                        .server()
+                        .query(
+                            "SELECT total_rows FROM system.tables WHERE "
+                                + local.target().name().filter(),
+                            cancellation)
+                        .equals(List.of(List.of("0"))));
   }
 
   /**
    * For a load that reads the target's keys or its highest value: brings the replicas that it may
-   * ask up to date.
+   * ask up to date. Returns false if the user may not.
    */
-  public void catchUp(Cancellation cancellation) {
+  public boolean catchUpIfAllowed(Cancellation cancellation) {
+    try {
+      catchUp(cancellation);
+      return true;
+    } catch (FloeException e) {
+      if (e.fault().number() != ClickHouseErrors.ACCESS_DENIED) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  private void catchUp(Cancellation cancellation) {
     boolean isDistributed = request.target().kind() == Topology.Kind.DISTRIBUTED;
     for (WriteRequest local :
         isDistributed ? new Cluster(request, cancellation).onEveryNode() : List.of(request)) {
@@ -174,6 +208,41 @@ public final class PublishStrategy {
     return staging
         .map(plan -> Lists.transform(plan.destinations(), Destination::request))
         .orElse(List.of(request));
+  }
+
+  /**
+   * A table is created or changed by putting a filled one in its place, so that a load which fails
+   * leaves it as it was.
+   */
+  private static PublishStrategy changing(
+      WriteRequest request, Options options, Cancellation cancellation) {
+    TargetTable target = request.target();
+    try {
+      if (target.kind() != Topology.Kind.SINGLE) {
+        throw new CannotStage(
+            "its engine is "
+                + target.engine().name()
+                + ", and only a MergeTree on one server can be put in place in one step",
+            "");
+      }
+      if (request.hasUserToken() || request.server().isPinned()) {
+        throw new CannotStage(
+            request.hasUserToken()
+                ? "an " + WriteRequest.TOKEN + " is meant for the table itself"
+                : "several servers answer at its URL",
+            "");
+      }
+      return new PublishStrategy(
+          request, Optional.of(StagingPlan.of(request, options, cancellation)));
+    } catch (CannotStage obstacle) {
+      throw request.unfit(
+          (target.isNew() ? "cannot be created" : "cannot be given the query's columns")
+              + " by the load, since "
+              + obstacle.getMessage(),
+          (obstacle.remedy().isEmpty() ? "Run" : obstacle.remedy() + ", or run")
+              + " this yourself, on each of its servers: "
+              + SchemaChange.statementFor(target));
+    }
   }
 
   private static boolean resendsSafelyToViews(WriteRequest request, Cancellation cancellation) {

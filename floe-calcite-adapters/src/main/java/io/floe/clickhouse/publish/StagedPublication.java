@@ -15,6 +15,7 @@ import io.floe.clickhouse.shard.ShardRouter;
 import io.floe.clickhouse.staging.StagedRows;
 import io.floe.clickhouse.table.Partitions;
 import io.floe.clickhouse.table.WriteRequest;
+import io.floe.config.MergeOptions;
 import io.floe.config.WriteMode;
 import io.floe.error.TargetState;
 import java.time.Instant;
@@ -81,6 +82,12 @@ final class StagedPublication implements Publication {
         () -> loads.get(0).staged().send(batch, resolved));
   }
 
+  /** Every shard gets them all, since a row may be on any. */
+  @Override
+  public void keep(Batch keys) {
+    loads.forEach(load -> load.keep(keys));
+  }
+
   @Override
   public Set<String> partitions() {
     return partitions.get();
@@ -105,12 +112,22 @@ final class StagedPublication implements Publication {
         request.mode() == WriteMode.OVERWRITE_PARTITIONS
             ? Partitions.of(partitions())
             : Partitions.ALL;
-    boolean hasRows = loads.stream().anyMatch(load -> load.staged().rows() > 0);
+    MergeOptions.Deletes deletes = request.merge().deletes();
+    if (request.mode().isMerge()
+        && (deletes.areApplied() || loads.stream().anyMatch(load -> load.staged().rows() > 0))) {
+      loads.forEach(
+          load ->
+              load.merge()
+                  .counts()
+                  .forEach((name, count) -> mergeCounts.merge(name, count, Long::sum)));
+    }
+    if (deletes.areApplied()) {
+      deletes.check(
+          loads.stream().mapToLong(load -> load.merge().tally().missing()).sum(),
+          loads.stream().mapToLong(load -> load.merge().tally().current()).sum());
+    }
     Instant moment = Instant.now();
     for (DestinationLoad load : loads) {
-      if (request.mode().isMerge() && hasRows) {
-        load.merge().counts().forEach((name, count) -> mergeCounts.merge(name, count, Long::sum));
-      }
       for (Step step : load.prepare(overwritten, moment)) {
         steps.add(step);
         servers.put(step.source().uuid(), load.server());

@@ -52,6 +52,7 @@ record StagingPlan(List<Destination> destinations, Optional<ShardingKey> shardin
         !table.partitionKeyParts().isEmpty()
             && (table.kind().isReplicated()
                 || (!first.replaces()
+                    && !table.isChanged()
                     && !first
                         .request()
                         .server()

@@ -3,14 +3,17 @@ package io.floe.clickhouse.publish;
 import com.google.common.collect.Sets;
 import io.floe.batch.Cancellation;
 import io.floe.clickhouse.client.ClickHouseServer;
+import io.floe.clickhouse.client.Sql;
 import io.floe.clickhouse.client.TableName;
 import io.floe.clickhouse.commit.Step;
 import io.floe.clickhouse.staging.PartitionSql;
 import io.floe.clickhouse.staging.StagedRows;
 import io.floe.clickhouse.staging.StagingRecord;
 import io.floe.clickhouse.staging.StagingTables;
+import io.floe.clickhouse.table.CopySettings;
 import io.floe.clickhouse.table.Partitions;
 import io.floe.clickhouse.table.Replicas;
+import io.floe.clickhouse.table.StoredRows;
 import io.floe.clickhouse.table.TableFingerprint;
 import io.floe.clickhouse.table.TargetTable;
 import io.floe.clickhouse.view.Deduplication;
@@ -77,7 +80,8 @@ final class TableReplacement {
    */
   boolean canKeepPartitions() {
     return !swaps
-        || (before.partitionIds().stream().noneMatch(id -> id.startsWith("patch-"))
+        || (!table.isChanged()
+            && before.partitionIds().stream().noneMatch(id -> id.startsWith("patch-"))
             && server
                 .queryIfAllowed(
                     "SELECT 1 FROM system.mutations WHERE NOT is_done AND " + table.name().filter(),
@@ -113,6 +117,10 @@ final class TableReplacement {
             Sets.difference(
                 Sets.filter(before.partitionIds(), id -> !replaced.contains(id)),
                 Set.copyOf(filled)));
+    if (table.isChanged()) {
+      copy(Partitions.of(staying));
+      return Optional.of(swap());
+    }
     if (!replaced.isAll() && !staying.isEmpty() && !canKeepPartitions()) {
       throw new FloeException(
           ErrorCode.TARGET_CHANGED,
@@ -121,18 +129,48 @@ final class TableReplacement {
           "Wait until system.mutations shows it done, or run ALTER TABLE with APPLY PATCHES, then run the statement again");
     }
     attach(table.name(), staying);
+    return Optional.of(swap());
+  }
+
+  /** The step that adds the rows of a holding table to a table which is created or changed. */
+  Step adding(StagingRecord rows) {
+    copy(Partitions.of(before.partitionIds()));
+    attach(rows.name(), Partitions.filledIn(server, rows.name(), cancellation));
+    return swap();
+  }
+
+  private Step swap() {
+    StagingRecord next = twin();
+    if (table.isNew()) {
+      tables.expectRename(next);
+      return Step.create(table, next);
+    }
     tables.expectSwap(next, before);
     boolean keepsCount =
         mayBeFinishedLater
             && table.engine().keepsValues()
             && !table.engine().isReplacing()
             && !table.hasTtl();
-    return Optional.of(
-        Step.exchange(
-            table,
-            next,
-            keepsCount ? StagedRows.count(server, next.name(), cancellation) : null,
-            before));
+    return Step.exchange(
+        table,
+        next,
+        keepsCount ? StagedRows.count(server, next.name(), cancellation) : null,
+        before);
+  }
+
+  /** Parts with other columns cannot be linked, so their rows are written again. */
+  private void copy(Partitions staying) {
+    if (!staying.equals(Partitions.NONE)) {
+      server.work(
+          "INSERT INTO %s (%s) SELECT %2$s FROM %s WHERE %s"
+              .formatted(
+                  twin().name().sql(),
+                  Sql.names(table.stored()),
+                  StoredRows.of(table),
+                  staying.filter()),
+          CopySettings.over(Map.of("final", "0"), server, cancellation),
+          cancellation);
+    }
   }
 
   private StagingRecord twin() {

@@ -131,13 +131,15 @@ public final class StagedRows {
           "Run the statement again if the server has restarted. Else check for a row policy on the"
               + " database, or a setting that drops rows");
     }
-    if (!found
-            .get(2)
-            .equals(
-                request.target().columns().stream()
-                    .map(column -> column.name() + " " + column.type())
-                    .collect(joining(", ")))
-        || Long.parseLong(found.get(3)) != request.target().topology().views().size()) {
+    // A table that is to change was copied from the plan itself.
+    if (!request.target().isChanged()
+        && (!found
+                .get(2)
+                .equals(
+                    request.target().columns().stream()
+                        .map(column -> column.name() + " " + column.type())
+                        .collect(joining(", ")))
+            || Long.parseLong(found.get(3)) != request.target().topology().views().size())) {
       throw new FloeException(
           ErrorCode.TARGET_CHANGED,
           "The columns or the views of "

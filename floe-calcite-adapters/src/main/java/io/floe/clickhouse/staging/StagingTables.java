@@ -1,5 +1,7 @@
 package io.floe.clickhouse.staging;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
@@ -9,6 +11,7 @@ import io.floe.clickhouse.client.ClickHouseErrors;
 import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.client.Sql;
 import io.floe.clickhouse.client.TableName;
+import io.floe.clickhouse.table.SqlToken;
 import io.floe.clickhouse.table.TableEngine;
 import io.floe.clickhouse.table.TableFingerprint;
 import io.floe.clickhouse.table.TargetTable;
@@ -23,6 +26,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -98,9 +102,9 @@ public final class StagingTables implements AutoCloseable {
     return create(
         model,
         "TABLE",
-        "AS %s %s SETTINGS %s"
+        "%s %s SETTINGS %s"
             .formatted(
-                model.name().sql(),
+                structureOf(model, element -> true),
                 inherits ? "" : "ENGINE = " + engine.unreplicatedClause(),
                 Joiner.on(", ").withKeyValueSeparator(" = ").join(settings)));
   }
@@ -110,14 +114,35 @@ public final class StagingTables implements AutoCloseable {
     return create(
         model,
         "TABLE",
-        "AS "
-            + model.name().sql()
-            + (model.comment().isEmpty() ? "" : " COMMENT " + Sql.text(model.comment())));
+        model.isChanged()
+            ? model
+                .definition()
+                .substring(
+                    SqlToken.of(model.definition()).stream()
+                        .filter(token -> token.isOutermost("("))
+                        .findFirst()
+                        .orElseThrow()
+                        .start())
+            : "AS "
+                + model.name().sql()
+                + (model.comment().isEmpty() ? "" : " COMMENT " + Sql.text(model.comment())));
   }
 
   /** A table with its model's columns, which keeps nothing and only feeds its views. */
   StagingRecord conduit(TargetTable model) {
-    return create(model, "TABLE", "AS " + model.name().sql() + " ENGINE = Null");
+    return create(
+        model, "TABLE", structureOf(model, element -> element.startsWith("`")) + " ENGINE = Null");
+  }
+
+  /**
+   * The test picks among the columns, indexes and constraints of a table that cannot be copied yet.
+   */
+  private static String structureOf(TargetTable model, Predicate<String> wanted) {
+    return model.isChanged()
+        ? SqlToken.arguments(model.definition()).stream()
+            .filter(wanted)
+            .collect(joining(", ", "(", ")"))
+        : "AS " + model.name().sql();
   }
 
   StagingRecord view(TargetTable beside, TableName to, String select) {
@@ -130,6 +155,11 @@ public final class StagingTables implements AutoCloseable {
     log.note(swappedOut);
     tables.add(swappedOut);
     moved.addAll(List.of(twin.uuid(), old.uuid()));
+  }
+
+  /** Records that this one may become a target. */
+  public void expectRename(StagingRecord twin) {
+    moved.add(twin.uuid());
   }
 
   /** Takes note of a table that may have another name by now. */
@@ -155,7 +185,8 @@ public final class StagingTables implements AutoCloseable {
     Lists.reverse(List.copyOf(tables)).forEach(this::drop);
   }
 
-  private StagingRecord create(TargetTable beside, String kind, String definition) {
+  /** The gate's thread may make one while the sender's does. */
+  private synchronized StagingRecord create(TargetTable beside, String kind, String definition) {
     StagingRecord table =
         StagingRecord.beside(
             beside.name(), server.address(cancellation), UUID.randomUUID().toString());

@@ -12,8 +12,10 @@ public final class Replicas {
   /** As a replica that has caught up gives it. */
   public static TableFingerprint fingerprint(
       ClickHouseServer server, TargetTable table, Cancellation cancellation) {
-    return TableFingerprint.of(
-        caughtUp(server, table.name(), table.kind(), cancellation), table.name(), cancellation);
+    return table.isNew()
+        ? TableFingerprint.ABSENT
+        : TableFingerprint.of(
+            caughtUp(server, table.name(), table.kind(), cancellation), table.name(), cancellation);
   }
 
   /** One server that now has all that any replica of the table had confirmed. */

@@ -74,7 +74,7 @@ public record TableEngine(String name, String clause, String sortingKey) {
         : Optional.empty();
   }
 
-  Topology.Kind topology() {
+  public Topology.Kind topology() {
     if (name.startsWith("Replicated")) {
       return Topology.Kind.REPLICATED;
     }

@@ -37,6 +37,10 @@ public record TableFingerprint(
   private static final String HIGHEST_BLOCK =
       "max(greatest(max_block_number, toInt64(data_version)))";
 
+  /** Of a table that does not exist. */
+  public static final TableFingerprint ABSENT =
+      new TableFingerprint("", "", 0, Map.of(), 0, Map.of(), 0);
+
   /** A stored one may lack its expiries and its blocks. */
   public TableFingerprint {
     expiries = requireNonNullElse(expiries, Map.of());

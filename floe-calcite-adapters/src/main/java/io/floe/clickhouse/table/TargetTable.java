@@ -20,6 +20,7 @@ import java.util.function.Predicate;
  * @param columns in order
  * @param definition its CREATE statement
  * @param types with the ranges of its server
+ * @param change present if this is the table as the load is to make it
  */
 public record TargetTable(
     TableName name,
@@ -31,8 +32,16 @@ public record TargetTable(
     String partitionKey,
     String definition,
     String comment,
-    ClickHouseTypes types) {
+    ClickHouseTypes types,
+    Optional<Change> change) {
   private static final String NO_UUID = new UUID(0, 0).toString();
+
+  /**
+   * The load creates the table, or gives it other columns.
+   *
+   * @param before the table as it is now; absent if there is none
+   */
+  public record Change(Optional<TargetTable> before) {}
 
   /**
    * A column.
@@ -46,7 +55,8 @@ public record TargetTable(
       String kind,
       boolean inSortingKey,
       boolean inPartitionKey,
-      String expression) {
+      String expression,
+      String comment) {
     private static Field of(List<String> row) {
       return new Field(
           row.get(0),
@@ -54,7 +64,8 @@ public record TargetTable(
           row.get(2),
           row.get(3).equals("1"),
           row.get(4).equals("1"),
-          row.get(5));
+          row.get(5),
+          row.get(6));
     }
 
     public boolean isWritable() {
@@ -100,7 +111,7 @@ public record TargetTable(
     }
     List<String> table = rows.get(0);
     String sql =
-        "SELECT name, type, default_kind, is_in_sorting_key, is_in_partition_key, default_expression FROM system.columns WHERE "
+        "SELECT name, type, default_kind, is_in_sorting_key, is_in_partition_key, default_expression, comment FROM system.columns WHERE "
             + name.filter()
             + " ORDER BY position";
     List<Field> columns = server.query(sql, cancellation).stream().map(Field::of).toList();
@@ -121,7 +132,55 @@ public record TargetTable(
             table.get(7),
             table.get(8),
             table.get(9),
-            new ClickHouseTypes(server.features().hasWideTimestamps(cancellation))));
+            new ClickHouseTypes(server.features().hasWideTimestamps(cancellation)),
+            Optional.empty()));
+  }
+
+  /**
+   * Stands for a table that does not exist, and has no columns yet. Its database need not exist
+   * either.
+   */
+  public static TargetTable absent(
+      ClickHouseServer server, TableName name, Cancellation cancellation) {
+    Optional<List<String>> database =
+        server
+            .query(
+                "SELECT engine, uuid FROM system.databases WHERE name = "
+                    + Sql.text(name.database()),
+                cancellation)
+            .stream()
+            .findFirst();
+    return new TargetTable(
+        name,
+        NO_UUID,
+        database.map(row -> row.get(1)).filter(known -> !known.equals(NO_UUID)),
+        new TableEngine("", "", ""),
+        new Topology(
+            Topology.Kind.OTHER, database.map(row -> row.get(0)).orElse("Atomic"), List.of()),
+        List.of(),
+        "",
+        "",
+        "",
+        new ClickHouseTypes(server.features().hasWideTimestamps(cancellation)),
+        Optional.of(new Change(Optional.empty())));
+  }
+
+  /** The table as it is now. Absent if it does not exist. */
+  public Optional<TargetTable> current() {
+    return change.isPresent() ? change.get().before : Optional.of(this);
+  }
+
+  public boolean isNew() {
+    return current().isEmpty();
+  }
+
+  /** Whether the load creates it, or gives it other columns. */
+  public boolean isChanged() {
+    return change.isPresent();
+  }
+
+  public Optional<Field> field(String column) {
+    return columns.stream().filter(field -> field.name.equals(column)).findFirst();
   }
 
   public Topology.Kind kind() {
@@ -189,11 +248,7 @@ public record TargetTable(
   }
 
   public String typeOf(String column) {
-    return columns.stream()
-        .filter(field -> field.name.equals(column))
-        .findFirst()
-        .orElseThrow()
-        .type;
+    return field(column).orElseThrow().type;
   }
 
   /**

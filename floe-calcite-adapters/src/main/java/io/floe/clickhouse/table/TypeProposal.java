@@ -37,6 +37,11 @@ public record TypeProposal(String type, String caveat) {
         .orElseGet(() -> byKind(column, declared.toLowerCase(Locale.ROOT)));
   }
 
+  /** The values that it holds. */
+  public ColumnType stored() {
+    return ClickHouseTypes.WIDEST.column("", type).orElseThrow().type();
+  }
+
   public TypeProposal nullable() {
     return new TypeProposal(
         type.replaceFirst("^(LowCardinality\\()?(.*)", "$1Nullable($2)"), caveat);

@@ -11,6 +11,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -82,8 +83,11 @@ public record ViewGraph(List<TargetTable> tables, List<Edge> edges, List<TableNa
   public boolean isLike(ViewGraph other) {
     return edges.equals(other.edges)
         && hidden.equals(other.hidden)
-        && Lists.transform(tables, TargetTable::definition)
-            .equals(Lists.transform(other.tables, TargetTable::definition));
+        && definitions().equals(other.definitions());
+  }
+
+  private List<Optional<String>> definitions() {
+    return Lists.transform(tables, table -> table.current().map(TargetTable::definition));
   }
 
   List<Edge> edgesInto(TableName table) {

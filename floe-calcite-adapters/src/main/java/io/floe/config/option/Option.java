@@ -79,6 +79,16 @@ public record Option<T>(
           text ->
               Optional.ofNullable(Ints.tryParse(text.strip()))
                   .filter(tries -> tries >= 0 && tries <= MOST_RETRIES));
+  private static final int MOST_AT_ONCE = 64;
+  static final Option<Integer> PARALLELISM =
+      new Option<>(
+          "floe.parallelism",
+          String.valueOf(Math.min(4, Runtime.getRuntime().availableProcessors())),
+          "a whole number from 1 to " + MOST_AT_ONCE,
+          text ->
+              Optional.ofNullable(Ints.tryParse(text.strip()))
+                  .filter(count -> count >= 1 && count <= MOST_AT_ONCE));
+  static final Option<Boolean> FULL_REFRESH = flag("floe.full_refresh", false);
   static final Option<Boolean> PUSHDOWN = flag("floe.pushdown", true);
 
   /** The options that a session may hold. The others identify a single load. */
@@ -94,7 +104,9 @@ public record Option<T>(
           BATCH_ROWS,
           MEMORY_LIMIT,
           PUSHDOWN,
-          RETRIES);
+          RETRIES,
+          PARALLELISM,
+          FULL_REFRESH);
 
   private static final List<Option<?>> ALL =
       Stream.concat(LASTING.stream(), Stream.of(RUN_ID, LOAD_KEY)).toList();

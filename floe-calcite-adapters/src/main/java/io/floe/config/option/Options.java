@@ -1,6 +1,7 @@
 package io.floe.config.option;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import java.util.List;
@@ -94,6 +95,13 @@ public final class Options {
     return new Options(rest);
   }
 
+  /** The same, as if that level had set them all. */
+  public Options from(String origin) {
+    return new Options(
+        new TreeMap<>(
+            Maps.transformValues(settings, one -> new Setting(one.name, one.value, origin))));
+  }
+
   public Options overriddenBy(Options later) {
     Map<String, Setting> both = new TreeMap<>(settings);
     both.putAll(later.settings);
@@ -153,6 +161,14 @@ public final class Options {
 
   public int retries() {
     return valueOf(Option.RETRIES);
+  }
+
+  public int parallelism() {
+    return valueOf(Option.PARALLELISM);
+  }
+
+  public boolean fullRefresh() {
+    return valueOf(Option.FULL_REFRESH);
   }
 
   public boolean pushdown() {

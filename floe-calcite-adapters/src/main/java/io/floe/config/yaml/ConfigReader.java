@@ -1,12 +1,16 @@
 package io.floe.config.yaml;
 
+import com.google.common.collect.Lists;
 import io.floe.config.Entity;
 import io.floe.config.ErrorFormat;
 import io.floe.config.FloeConfig;
 import io.floe.config.FloeUrl;
+import io.floe.config.Mirror;
 import io.floe.config.SourceProfiles;
+import io.floe.config.sync.Glob;
 import io.floe.error.ErrorCode;
 import java.sql.SQLWarning;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -18,7 +22,14 @@ import java.util.stream.Stream;
 public final class ConfigReader {
   private static final AllowedKeys TOP =
       AllowedKeys.of(
-              "version", "report", "env", "credentials", "connections", "entities", "metadata")
+              "version",
+              "report",
+              "env",
+              "credentials",
+              "connections",
+              "entities",
+              "mirrors",
+              "metadata")
           .withForeign("storages", "catalogs", "domains", "lineage");
   private static final AllowedKeys REPORT =
       AllowedKeys.of("path", "formatter").withForeign("storage");
@@ -50,6 +61,7 @@ public final class ConfigReader {
     defineTemplates(top.section("env", ENV));
     ConnectionReader connections = new ConnectionReader(top, variables, profiles);
     List<Entity> entities = entities(top, new EntityReader(connections));
+    List<Mirror> mirrors = mirrors(top, new MirrorReader(connections), entities);
     YamlSection report = top.section("report", REPORT);
     warnOfSecrets(connections.writtenSecrets(), warnings);
     return new FloeConfig(
@@ -59,6 +71,7 @@ public final class ConfigReader {
         report.choice("formatter", ErrorFormat.JSON),
         connections.withShortNames(),
         entities,
+        mirrors,
         variables.redactor());
   }
 
@@ -90,7 +103,43 @@ public final class ConfigReader {
         throw item.invalid("two entities are named " + entity.name(), "Rename one");
       }
     }
-    return List.copyOf(entities.values());
+    List<Entity> all = List.copyOf(entities.values());
+    for (int index = 0; index < all.size(); index++) {
+      checkDeletes(all.get(index), all, top.list("entities").get(index));
+    }
+    return all;
+  }
+
+  /** The load asks again, since two connections may lead to one table. */
+  private static void checkDeletes(Entity entity, List<Entity> all, YamlValue item) {
+    String target = String.join(".", entity.sink().accepted().sqlName());
+    for (Entity other : entity.sink().merge().deletes().areApplied() ? all : List.<Entity>of()) {
+      if (!other.name().equals(entity.name())
+          && String.join(".", other.sink().accepted().sqlName()).equals(target)) {
+        throw item.invalid(
+            "on_missing would delete the rows of the entity "
+                + other.name()
+                + ", which shares the target",
+            "Give each its own table, or remove on_missing");
+      }
+    }
+  }
+
+  private static List<Mirror> mirrors(YamlSection top, MirrorReader reader, List<Entity> entities) {
+    List<String> taken = new ArrayList<>(Lists.transform(entities, Entity::name));
+    List<Mirror> mirrors = new ArrayList<>();
+    for (YamlValue item : top.list("mirrors")) {
+      Mirror mirror = reader.read(item);
+      Glob own = new Glob(mirror.entityOf("*"));
+      for (String name : taken) {
+        if (name.equalsIgnoreCase(mirror.name()) || own.matches(name)) {
+          throw item.invalid("the mirror's name clashes with " + name, "Rename one");
+        }
+      }
+      taken.add(mirror.name());
+      mirrors.add(mirror);
+    }
+    return List.copyOf(mirrors);
   }
 
   private void warnOfSecrets(List<String> written, Consumer<SQLWarning> warnings) {

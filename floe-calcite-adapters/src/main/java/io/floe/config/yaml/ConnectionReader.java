@@ -93,7 +93,15 @@ final class ConnectionReader {
         : add(ConnectionConfig.Kind.CLICKHOUSE, "ch_" + entity + "_rejected", block, false).name();
   }
 
-  private String referred(ConnectionConfig.Kind kind, YamlSection block) {
+  /** The connection of any kind that a value names. */
+  ConnectionConfig named(YamlValue reference) {
+    return Spelling.resolve(reference.text(), connections.keySet())
+        .map(connections::get)
+        .orElseThrow(() -> reference.unknown("connection", connections.keySet()));
+  }
+
+  /** The connection of that kind which a block names. */
+  String referred(ConnectionConfig.Kind kind, YamlSection block) {
 
     block.forbid(
         Sets.difference(

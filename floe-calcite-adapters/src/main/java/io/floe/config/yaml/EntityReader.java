@@ -3,6 +3,7 @@ package io.floe.config.yaml;
 import io.floe.config.ConnectionConfig;
 import io.floe.config.Entity;
 import io.floe.config.EntityRules;
+import io.floe.config.MergeOptions;
 import io.floe.config.OutOfRange;
 import io.floe.config.Schema;
 import io.floe.config.Sink;
@@ -12,12 +13,13 @@ import io.floe.config.option.Option;
 import io.floe.config.option.Options;
 import io.floe.config.option.OverwriteScope;
 import io.floe.config.option.Severity;
+import io.floe.config.sync.Evolution;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Reads one item of {@code entities}. */
 record EntityReader(ConnectionReader connections) {
@@ -34,7 +36,7 @@ record EntityReader(ConnectionReader connections) {
               "metadata")
           .withForeign("domain", "state");
   private static final AllowedKeys SOURCE =
-      AllowedKeys.of("format", "odbc", "jdbc", "path", "cast_mode", "options")
+      AllowedKeys.of("format", "odbc", "jdbc", "sql", "path", "cast_mode", "options")
           .withForeign("storage");
   private static final AllowedKeys SOURCE_OPTIONS =
       AllowedKeys.of("null_values", "out_of_range")
@@ -53,7 +55,15 @@ record EntityReader(ConnectionReader connections) {
               "value_tag");
 
   private static final AllowedKeys POLICY =
-      AllowedKeys.of("severity", "max_rejected_rows", "max_rejected_ratio", "allow_empty");
+      AllowedKeys.of(
+          "severity",
+          "max_rejected_rows",
+          "max_rejected_ratio",
+          "allow_empty",
+          "replay",
+          "max_deleted_ratio");
+  private static final AllowedKeys SQL = AllowedKeys.of("query");
+  private static final List<String> FORMATS = List.of("odbc", "jdbc", "sql");
 
   private enum CastMode {
     STRICT,
@@ -75,14 +85,41 @@ record EntityReader(ConnectionReader connections) {
   }
 
   Entity read(YamlValue value) {
+    YamlSection block = value.section(ENTITY);
+    Entity entity =
+        read(value, query(block.section("source", SOURCE), block.require("name").name()));
+    if (!entity.sink().merge().deletes().areApplied()) {
+      block
+          .section("policy", POLICY)
+          .forbid(
+              List.of("max_deleted_ratio"),
+              "max_deleted_ratio needs sink.accepted.merge.on_missing: delete or mark");
+    } else if (entity.query().map(Entity.Query::varies).orElse(true)) {
+      throw block
+          .require("sink")
+          .invalid(
+              entity.query().isEmpty()
+                  ? "on_missing needs the entity's own query, which tells the keys that the source has"
+                  : "on_missing cannot go with a ${} variable in the query, since the rows that it leaves out would count as missing",
+              "Give the entity a query for all its rows, or remove on_missing");
+    }
+    return entity;
+  }
+
+  /** With that query, whatever its source block says. */
+  Entity read(YamlValue value, Optional<Entity.Query> query) {
     YamlSection entity = value.section(ENTITY);
     String name = entity.require("name").name();
     YamlSection source = entity.section("source", SOURCE);
-    Optional<Entity.Query> query = query(source, name);
     YamlSection policy = entity.section("policy", POLICY);
     Schema unmasked = entity.get("schema").map(SchemaReader::read).orElse(Schema.NONE);
     Schema schema = entity.get("pii").map(pii -> PiiReader.read(pii, unmasked)).orElse(unmasked);
-    Sink sink = new SinkReader(connections, name, schema).read(entity.require("sink"));
+    BigDecimal mostDeleted =
+        policy
+            .get("max_deleted_ratio")
+            .map(YamlValue::ratio)
+            .orElse(MergeOptions.Deletes.NONE.mostRatio());
+    Sink sink = new SinkReader(connections, name, schema, mostDeleted).read(entity.require("sink"));
     YamlSection options = source.section("options", SOURCE_OPTIONS);
     EntityRules rules =
         new EntityRules(
@@ -97,44 +134,53 @@ record EntityReader(ConnectionReader connections) {
         query,
         sink,
         rules,
+        entity.get("schema").map(SchemaReader::evolution).orElse(Evolution.STRICT),
         WatermarkReader.read(entity, sink, schema, query.isPresent()),
+        policy.flag("replay", false),
         sink.accepted().options().overriddenBy(options(policy, sink.mode(), "entity " + name)),
         entity.get("metadata").map(YamlValue::plain));
   }
 
   private Optional<Entity.Query> query(YamlSection source, String entity) {
     Optional<String> format =
-        format(source, "odbc", "jdbc")
-            .or(
-                () ->
-                    Stream.of("odbc", "jdbc")
-                        .filter(key -> source.get(key).isPresent())
-                        .findFirst());
+        format(source, FORMATS.toArray(String[]::new))
+            .or(() -> FORMATS.stream().filter(key -> source.get(key).isPresent()).findFirst());
     if (format.isEmpty()) {
       source.forbid(List.of("path"), "this driver reads databases, not files");
       return Optional.empty();
     }
-    ConnectionConfig.Kind kind =
-        Keywords.parse(ConnectionConfig.Kind.class, format.get()).orElseThrow();
     source.forbid(
-        List.of(kind == ConnectionConfig.Kind.ODBC ? "jdbc" : "odbc"),
+        FORMATS.stream().filter(key -> !key.equals(format.get())).toList(),
         "the source's format is " + format.get());
+    Optional<ConnectionConfig.Kind> kind =
+        Keywords.parse(ConnectionConfig.Kind.class, format.get());
     YamlSection block =
         source
             .require(format.get())
-            .section(ConnectionReader.keysOf(kind).plus("connection", "query", "partition"));
+            .section(
+                kind.map(
+                        known ->
+                            ConnectionReader.keysOf(known).plus("connection", "query", "partition"))
+                    .orElse(SQL));
     YamlValue query = block.require("query");
     if (query.literal().isBlank()) {
-      throw query.invalid("the query is blank", "Write a SELECT in the source's own dialect");
+      throw query.invalid(
+          "the query is blank",
+          kind.isPresent() ? "Write a SELECT in the source's own dialect" : "Write a SELECT");
     }
+    boolean varies = Variables.varies(query.literal());
+    Optional<String> path = source.get("path").map(YamlValue::text);
     return Optional.of(
-        new Entity.Query(
-            kind,
-            connections.of(kind, block, entity),
-            deferringUnset(query),
-            SourceBlock.fetchSize(block),
-            block.get("partition").map(SourceBlock::partition),
-            source.get("path").map(YamlValue::text)));
+        kind.isEmpty()
+            ? new Entity.OwnQuery(deferringUnset(query), varies, path)
+            : new Entity.NativeQuery(
+                format.get(),
+                connections.of(kind.get(), block, entity),
+                deferringUnset(query),
+                varies,
+                SourceBlock.fetchSize(block),
+                block.get("partition").map(SourceBlock::partition),
+                path));
   }
 
   private static Supplier<String> deferringUnset(YamlValue value) {

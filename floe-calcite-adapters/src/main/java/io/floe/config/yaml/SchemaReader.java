@@ -5,6 +5,7 @@ import io.floe.config.NameStyle;
 import io.floe.config.Schema;
 import io.floe.config.option.Keywords;
 import io.floe.config.option.Severity;
+import io.floe.config.sync.Evolution;
 import io.floe.error.Spelling;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,8 +21,14 @@ import java.util.Set;
 final class SchemaReader {
   private static final AllowedKeys SCHEMA =
       AllowedKeys.of(
-              "columns", "primary_key", "unique_keys", "checks", "mismatch", "normalize_columns")
-          .withForeign("schema_evolution");
+          "columns",
+          "primary_key",
+          "unique_keys",
+          "checks",
+          "mismatch",
+          "normalize_columns",
+          "schema_evolution");
+  private static final AllowedKeys EVOLUTION = AllowedKeys.of("mode", "on_incompatible");
   private static final AllowedKeys COLUMN =
       AllowedKeys.of(
               "name",
@@ -40,7 +47,11 @@ final class SchemaReader {
   private static final AllowedKeys MISMATCH = AllowedKeys.of("missing_columns", "extra_columns");
   private static final AllowedKeys NORMALIZE = AllowedKeys.of("enabled", "strategy");
 
-  private enum OnMissing {
+  private enum OnIncompatible {
+    FAIL
+  }
+
+  private enum OnMissingColumn {
     FILL_NULLS,
     REJECT_FILE
   }
@@ -68,11 +79,18 @@ final class SchemaReader {
     return new SchemaReader(value.section(SCHEMA)).read();
   }
 
+  static Evolution evolution(YamlValue value) {
+    YamlSection evolution = value.section(SCHEMA).section("schema_evolution", EVOLUTION);
+    evolution.choice("on_incompatible", OnIncompatible.FAIL);
+    return evolution.choice("mode", Evolution.STRICT);
+  }
+
   /** Names of declared columns, each at most once. */
   static List<String> columnList(List<YamlValue> names, Collection<String> declared) {
     Set<String> listed = new LinkedHashSet<>();
     for (YamlValue item : names) {
-      String name = item.text();
+      String written = item.text();
+      String name = item.located(() -> Spelling.resolve(written, declared)).orElse(written);
       if (!declared.contains(name)) {
         throw item.invalid(
             "the column " + name + " is not declared in schema.columns",
@@ -149,7 +167,8 @@ final class SchemaReader {
     YamlSection mismatch = schema.section("mismatch", MISMATCH);
     return new Schema.Matching(
         normalize.flag("enabled", false) ? style : NameStyle.NONE,
-        mismatch.choice("missing_columns", OnMissing.FILL_NULLS) == OnMissing.REJECT_FILE,
+        mismatch.choice("missing_columns", OnMissingColumn.FILL_NULLS)
+            == OnMissingColumn.REJECT_FILE,
         mismatch.choice("extra_columns", OnExtra.IGNORE) == OnExtra.REJECT_FILE);
   }
 

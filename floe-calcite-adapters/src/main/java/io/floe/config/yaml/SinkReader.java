@@ -1,5 +1,6 @@
 package io.floe.config.yaml;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 
 import io.floe.config.ConnectionConfig;
@@ -11,12 +12,18 @@ import io.floe.config.option.Keywords;
 import io.floe.config.option.Option;
 import io.floe.config.option.Options;
 import io.floe.config.option.PublishMode;
+import io.floe.config.sync.OnMissing;
+import io.floe.config.sync.TableDesign;
+import java.math.BigDecimal;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Reads an entity's {@code sink} block. */
-record SinkReader(ConnectionReader connections, String entity, Schema schema) {
+record SinkReader(
+    ConnectionReader connections, String entity, Schema schema, BigDecimal mostDeleted) {
   private static final AllowedKeys SINK =
       AllowedKeys.of("accepted", "rejected", "write_mode").withForeign("archive");
   private static final AllowedKeys REJECTED =
@@ -27,7 +34,9 @@ record SinkReader(ConnectionReader connections, String entity, Schema schema) {
   private static final AllowedKeys TABLE =
       ClickHouseBlock.KEYS.plus("connection", "table", "publish");
   private static final AllowedKeys MERGE =
-      AllowedKeys.of("ignore_columns", "compare_columns", "scd2");
+      AllowedKeys.of("ignore_columns", "compare_columns", "scd2", "on_missing");
+  private static final AllowedKeys CREATE =
+      AllowedKeys.of("engine", "order_by", "partition_by", "ttl");
   private static final AllowedKeys SCD2 =
       AllowedKeys.of("current_flag_column", "valid_from_column", "valid_to_column");
 
@@ -42,12 +51,33 @@ record SinkReader(ConnectionReader connections, String entity, Schema schema) {
       throw sink.require("write_mode")
           .invalid(Keywords.of(mode) + " needs schema.primary_key", "Declare the key");
     }
-    YamlSection block = accepted.require("clickhouse").section(TABLE);
+    YamlSection block = accepted.require("clickhouse").section(TABLE.plus("create"));
     return new Sink(
         table(accepted, block, connections.of(ConnectionConfig.Kind.CLICKHOUSE, block, entity)),
+        block.get("create").flatMap(SinkReader::design),
         mode,
         merge(accepted, mode),
         sink.get("rejected").map(written -> rejected(written.section(REJECTED))));
+  }
+
+  private static Optional<TableDesign> design(YamlValue create) {
+    if (!create.isMapping()) {
+      return create.flag() ? Optional.of(TableDesign.DEFAULT) : Optional.empty();
+    }
+    YamlSection block = create.section(CREATE);
+    Function<String, Optional<String>> keys =
+        key ->
+            block
+                .get(key)
+                .map(
+                    value ->
+                        value.oneOrMore().stream().map(YamlValue::name).collect(joining(", ")));
+    return Optional.of(
+        new TableDesign(
+            block.get("engine").map(YamlValue::name),
+            keys.apply("order_by"),
+            keys.apply("partition_by"),
+            keys.apply("ttl")));
   }
 
   private Sink.Rejected rejected(YamlSection rejected) {
@@ -90,9 +120,11 @@ record SinkReader(ConnectionReader connections, String entity, Schema schema) {
         new MergeOptions(
             nonKeyColumns(merge.list("ignore_columns")),
             nonKeyColumns(merge.list("compare_columns")),
+            List.of(),
             scd2.name("current_flag_column", MergeOptions.DEFAULT.currentFlag()),
             scd2.name("valid_from_column", MergeOptions.DEFAULT.validFrom()),
-            scd2.name("valid_to_column", MergeOptions.DEFAULT.validTo()));
+            scd2.name("valid_to_column", MergeOptions.DEFAULT.validTo()),
+            new MergeOptions.Deletes(merge.choice("on_missing", OnMissing.KEEP), mostDeleted));
     Set<String> taken =
         schema.columns().stream().map(Schema.Declared::name).collect(toCollection(HashSet::new));
     for (String name : options.history()) {
@@ -107,14 +139,17 @@ record SinkReader(ConnectionReader connections, String entity, Schema schema) {
   }
 
   private List<String> nonKeyColumns(List<YamlValue> names) {
-    for (YamlValue name : names) {
-      if (schema.primaryKey().contains(name.text())) {
-        throw name.invalid(
-            "the column " + name.text() + " is part of the primary key",
-            "Remove it from this list");
+    List<String> columns =
+        SchemaReader.columnList(
+            names, schema.columns().stream().map(Schema.Declared::name).toList());
+    for (String column : columns) {
+      if (schema.primaryKey().contains(column)) {
+        throw names
+            .get(columns.indexOf(column))
+            .invalid(
+                "the column " + column + " is part of the primary key", "Remove it from this list");
       }
     }
-    return SchemaReader.columnList(
-        names, schema.columns().stream().map(Schema.Declared::name).toList());
+    return columns;
   }
 }

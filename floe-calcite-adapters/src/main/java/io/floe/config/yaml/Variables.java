@@ -37,6 +37,11 @@ final class Variables {
     return REFERENCE.matcher(text).results().allMatch(match -> match.group().equals("$${"));
   }
 
+  /** Whether the text holds a <code>${NAME}</code>, whose value may differ from run to run. */
+  static boolean varies(String text) {
+    return REFERENCE.matcher(text).results().anyMatch(match -> match.group(1) != null);
+  }
+
   /** Text that expands to the given one. */
   static String escape(String text) {
     String escaped = text.replace("${", "$${");

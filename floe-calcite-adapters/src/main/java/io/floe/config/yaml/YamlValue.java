@@ -39,6 +39,14 @@ record YamlValue(YamlFile file, Variables variables, Node node, int line, String
     return node.getTag().equals(Tag.NULL);
   }
 
+  boolean isMapping() {
+    return node instanceof MappingNode;
+  }
+
+  boolean isList() {
+    return node instanceof SequenceNode;
+  }
+
   /** As written, with no variable replaced. */
   String literal() {
     if (!(node instanceof ScalarNode scalar) || node.getTag().isSecondary()) {
@@ -49,7 +57,7 @@ record YamlValue(YamlFile file, Variables variables, Node node, int line, String
 
   String text() {
     String literal = literal();
-    return located(() -> variables.expand(literal));
+    return node instanceof YamlEdits.Verbatim ? literal : located(() -> variables.expand(literal));
   }
 
   String name() {

@@ -54,6 +54,33 @@ public record ColumnMapping(
     return target.name();
   }
 
+  /** The same for a query that has its input at that place. */
+  public ColumnMapping at(int index) {
+    return new ColumnMapping(
+        target,
+        targetType,
+        input.map(given -> new Input(index, given.column, given.source, given.withheld)),
+        declared,
+        nullValues,
+        outOfRange);
+  }
+
+  /** For the text of values that were cast before, at that place. */
+  public ColumnMapping ofCastText(int index) {
+    return new ColumnMapping(
+        target,
+        targetType,
+        Optional.of(new Input(index, Column.text(name()), Optional.empty())),
+        Optional.empty(),
+        List.of(),
+        OutOfRange.REJECT);
+  }
+
+  /** Whether a value is cast as it stands, so that its source finds it by what the target holds. */
+  public boolean takesValuesAsTheyAre() {
+    return !format().reinterprets() && declared.filter(Schema.Declared::trim).isEmpty();
+  }
+
   public Optional<Mask> mask() {
     return declared.flatMap(Schema.Declared::mask);
   }

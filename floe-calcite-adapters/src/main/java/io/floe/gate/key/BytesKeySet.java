@@ -39,27 +39,43 @@ final class BytesKeySet implements AutoCloseable {
     }
 
     long hash = hash(bytes, length);
-    // The top bit keeps a slot from being zero.
-    long tag = (hash & ~PLACE_MASK) | Long.MIN_VALUE;
-    long mask = slots.capacity() - 1;
-    long slot = hash & mask;
-    for (long held = slots.get(slot); held != 0; held = slots.get(slot)) {
-      if ((held & ~PLACE_MASK) == tag
-          && load(held) == length
-          && Arrays.equals(stored, 0, length, bytes, 0, length)) {
-        return false;
-      }
-      slot = (slot + 1) & mask;
+    long slot = slotOf(hash, bytes, length);
+    if (slots.get(slot) != 0) {
+      return false;
     }
-    slots.set(slot, tag | store(bytes, length));
+    slots.set(slot, tagOf(hash) | store(bytes, length));
     count++;
     return true;
+  }
+
+  boolean contains(byte[] bytes, int length) {
+    return count > 0 && slots.get(slotOf(hash(bytes, length), bytes, length)) != 0;
   }
 
   @Override
   public void close() {
     slots.close();
     pages.forEach(ArrowBuf::close);
+  }
+
+  /** The top bit keeps a slot from being zero. */
+  private static long tagOf(long hash) {
+    return (hash & ~PLACE_MASK) | Long.MIN_VALUE;
+  }
+
+  /** Where the key is, or the empty slot that it would take. */
+  private long slotOf(long hash, byte[] bytes, int length) {
+    long mask = slots.capacity() - 1;
+    long slot = hash & mask;
+    for (long held = slots.get(slot); held != 0; held = slots.get(slot)) {
+      if ((held & ~PLACE_MASK) == tagOf(hash)
+          && load(held) == length
+          && Arrays.equals(stored, 0, length, bytes, 0, length)) {
+        break;
+      }
+      slot = (slot + 1) & mask;
+    }
+    return slot;
   }
 
   private long hash(byte[] bytes, int length) {

@@ -24,19 +24,36 @@ public final class KeyIndex implements AutoCloseable {
    * Adds the keys in those rows, where no part is NULL. Returns the rows whose key came earlier.
    */
   public BitSet addAll(List<FieldVector> parts, BitSet rows) {
-    if (parts.size() == 1
-        && parts.get(0) instanceof BaseFixedWidthVector fixed
-        && fixed.getTypeWidth() <= Long.BYTES
-        && IntMath.isPowerOfTwo(fixed.getTypeWidth())) {
-      return numbers.addAll(BufferView.of(fixed.getDataBuffer()), fixed.getTypeWidth(), rows);
+    int width = widthAsNumber(parts);
+    if (width > 0) {
+      return numbers.addAll(BufferView.of(parts.get(0).getDataBuffer()), width, rows);
     }
     BitSet repeated = new BitSet();
     for (int row = rows.nextSetBit(0); row >= 0; row = rows.nextSetBit(row + 1)) {
-      if (!addEncoded(parts, row)) {
+      encode(parts, row);
+      if (!others.add(key.array(), key.position())) {
         repeated.set(row);
       }
     }
     return repeated;
+  }
+
+  /** Those of the rows whose keys it has. */
+  public BitSet findAmong(List<FieldVector> parts, BitSet rows) {
+    int width = widthAsNumber(parts);
+    BufferView values = BufferView.of(parts.get(0).getDataBuffer());
+    BitSet found = new BitSet();
+    for (int row = rows.nextSetBit(0); row >= 0; row = rows.nextSetBit(row + 1)) {
+      if (width == 0) {
+        encode(parts, row);
+      }
+      if (width == 0
+          ? others.contains(key.array(), key.position())
+          : numbers.contains(values.get(row, width))) {
+        found.set(row);
+      }
+    }
+    return found;
   }
 
   @Override
@@ -48,7 +65,7 @@ public final class KeyIndex implements AutoCloseable {
   /**
    * Joins the parts' stored bytes, with text after its length so that parts cannot run together.
    */
-  private boolean addEncoded(List<FieldVector> parts, int row) {
+  private void encode(List<FieldVector> parts, int row) {
     key.clear();
     for (int i = 0; i < parts.size(); i++) {
       BufferView data = BufferView.of(parts.get(i).getDataBuffer());
@@ -60,7 +77,6 @@ public final class KeyIndex implements AutoCloseable {
         append(data, start, offsets.getInt(row + 1L) - start, i < parts.size() - 1);
       }
     }
-    return others.add(key.array(), key.position());
   }
 
   private void append(BufferView data, long start, int length, boolean withLength) {
@@ -72,5 +88,15 @@ public final class KeyIndex implements AutoCloseable {
     }
     data.copyTo(start, key.array(), key.position(), length);
     key.position(key.position() + length);
+  }
+
+  /** Zero unless the key is one integer of up to 64 bits. */
+  private static int widthAsNumber(List<FieldVector> parts) {
+    return parts.size() == 1
+            && parts.get(0) instanceof BaseFixedWidthVector fixed
+            && fixed.getTypeWidth() <= Long.BYTES
+            && IntMath.isPowerOfTwo(fixed.getTypeWidth())
+        ? fixed.getTypeWidth()
+        : 0;
   }
 }

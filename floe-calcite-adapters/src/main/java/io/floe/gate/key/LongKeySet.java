@@ -40,11 +40,19 @@ final class LongKeySet implements AutoCloseable {
       this.words = BufferView.of(buffer);
     }
 
+    boolean has(long key) {
+      return count == PAGE_KEYS || (words.getLong(wordOf(key)) & 1L << key) != 0;
+    }
+
+    private static int wordOf(long key) {
+      return (int) (key & (PAGE_KEYS - 1)) / Long.SIZE;
+    }
+
     boolean add(long key) {
-      int word = (int) (key & (PAGE_KEYS - 1)) / Long.SIZE;
-      if (count == PAGE_KEYS || (words.getLong(word) & 1L << key) != 0) {
+      if (has(key)) {
         return false;
       }
+      int word = wordOf(key);
       words.setLong(word, words.getLong(word) | 1L << key);
       if (++count == PAGE_KEYS) {
         buffer.close();
@@ -73,6 +81,11 @@ final class LongKeySet implements AutoCloseable {
       addRun(keys, width, start, end, rows.length() - DENSE, repeated);
     }
     return repeated;
+  }
+
+  boolean contains(long key) {
+    Page page = pages.isEmpty() ? null : pages.get(key >> PAGE_BITS);
+    return (page != null && page.has(key)) || isHashed(key);
   }
 
   @Override

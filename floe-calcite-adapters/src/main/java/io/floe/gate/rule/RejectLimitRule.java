@@ -30,7 +30,7 @@ record RejectLimitRule(EntityRules limits) implements Rule {
       @Override
       public void afterBatch() {
         Optional<Long> most = limits.maxRejectedRows();
-        if (most.isPresent() && tally.rejected() > most.get()) {
+        if (most.isPresent() && tally.limitedRejects() > most.get()) {
           throw overLimit(tally, "max_rejected_rows", most.get().toString());
         }
       }
@@ -38,9 +38,10 @@ record RejectLimitRule(EntityRules limits) implements Rule {
       @Override
       public void finish() {
         Optional<BigDecimal> ratio = limits.maxRejectedRatio();
-        BigDecimal read = BigDecimal.valueOf(tally.rows() + tally.passedOver());
+        BigDecimal read = BigDecimal.valueOf(tally.limitedRows());
         if (ratio.isPresent()
-            && BigDecimal.valueOf(tally.rejected()).compareTo(ratio.get().multiply(read)) > 0) {
+            && BigDecimal.valueOf(tally.limitedRejects()).compareTo(ratio.get().multiply(read))
+                > 0) {
           throw overLimit(tally, "max_rejected_ratio", ratio.get().toPlainString());
         }
       }
@@ -52,8 +53,8 @@ record RejectLimitRule(EntityRules limits) implements Rule {
         ErrorCode.LOAD_ABORTED,
         "%s of %s rejected, which is beyond %s, %s: %s"
             .formatted(
-                tally.rejected(),
-                Tally.rowCount(tally.rows() + tally.passedOver()),
+                tally.limitedRejects(),
+                Tally.rowCount(tally.limitedRows()),
                 limit,
                 value,
                 Tally.describe(tally.errors())),

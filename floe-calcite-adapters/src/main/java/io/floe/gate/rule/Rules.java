@@ -22,7 +22,23 @@ public final class Rules {
         new AllowedChangeRule("precision_loss", CastOutcome.ROUNDED, Violation::precisionLoss));
     rules.add(
         new AllowedChangeRule("out_of_range", CastOutcome.OUT_OF_RANGE, Violation::outOfRange));
+    rules.add(new AbortRule(contract.severity()));
     rules.add(new RejectLimitRule(contract.rules()));
     return rules;
+  }
+
+  /**
+   * Those that reject a row, and none that ends the read. The primary key is left to ClickHouse,
+   * since it would take memory for each row.
+   */
+  public static List<Rule> ofComparison(Contract contract) {
+    return of(contract).stream()
+        .filter(
+            rule ->
+                !(rule instanceof AbortRule
+                    || rule instanceof RejectLimitRule
+                    || (rule instanceof UniqueRule unique
+                        && unique.key().equals(contract.schema().primaryKey()))))
+        .toList();
   }
 }

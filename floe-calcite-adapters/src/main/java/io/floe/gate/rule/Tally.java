@@ -22,6 +22,8 @@ public final class Tally {
   private long rows;
   private long rejected;
   private long passedOver;
+  private long replayed;
+  private long rejectedAgain;
 
   /** A rule that was broken, and what that did. */
   public record Broken(Violation violation, Severity severity) {}
@@ -37,6 +39,19 @@ public final class Tally {
   /** The rows that an incremental append read again. They are not among the {@link #rows}. */
   public long passedOver() {
     return passedOver;
+  }
+
+  /**
+   * The rows that the limits on rejected rows are held against: all that were read, but for the
+   * replayed ones.
+   */
+  long limitedRows() {
+    return rows + passedOver - replayed;
+  }
+
+  /** The rejected ones among those. */
+  long limitedRejects() {
+    return rejected - rejectedAgain;
   }
 
   public Map<Broken, Long> counts() {
@@ -79,6 +94,12 @@ public final class Tally {
   public void addRows(int read, int keptOut) {
     rows += read;
     rejected += keptOut;
+  }
+
+  /** They are among the rows too. */
+  public void addReplayed(int read, int keptOut) {
+    replayed += read;
+    rejectedAgain += keptOut;
   }
 
   public void addPassedOver(int reread) {

@@ -50,6 +50,11 @@ final class FileEntityLog implements EntityLog {
   }
 
   @Override
+  public void flush() {
+    rejected.flush(false);
+  }
+
+  @Override
   public RejectReader rejectedRows() {
     return rejected.read();
   }

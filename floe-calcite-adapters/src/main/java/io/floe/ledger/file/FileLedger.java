@@ -15,6 +15,7 @@ import io.floe.error.TargetState;
 import io.floe.ledger.Intent;
 import io.floe.ledger.Ledger;
 import io.floe.ledger.LoadKeyUse;
+import io.floe.ledger.OutstandingRejects;
 import io.floe.ledger.RejectReader;
 import io.floe.ledger.RunLog;
 import io.floe.ledger.RunRecord;
@@ -112,6 +113,11 @@ public record FileLedger(Path root) implements Ledger {
     } catch (IOException e) {
       throw failure("lock", folder, e);
     }
+  }
+
+  @Override
+  public OutstandingRejects outstanding() {
+    return new OutstandingFiles(this);
   }
 
   @Override

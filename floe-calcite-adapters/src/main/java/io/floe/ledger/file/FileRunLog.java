@@ -1,7 +1,5 @@
 package io.floe.ledger.file;
 
-import static java.util.Objects.requireNonNull;
-
 import io.floe.clickhouse.staging.StagingRecord;
 import io.floe.config.FloeConfig;
 import io.floe.error.ErrorCode;
@@ -24,7 +22,8 @@ public final class FileRunLog implements RunLog {
   private final String id;
   private final String leaseName = UUID.randomUUID().toString();
   private @Nullable LeaseFile lease;
-  private boolean keepsStaging;
+  private boolean hasFolder;
+  private volatile boolean keepsStaging;
 
   FileRunLog(FileLedger ledger, FloeConfig.Header config, String id) {
     this.ledger = ledger;
@@ -41,13 +40,14 @@ public final class FileRunLog implements RunLog {
   }
 
   @Override
-  public EntityLog open(RunRecord record) {
+  public synchronized EntityLog open(RunRecord record) {
     try {
-      if (lease == null) {
+      if (!hasFolder) {
         PrivateFiles.createFolders(ledger.root());
         claimId();
-        lease = new LeaseFile(ledger.root(), leaseName);
+        hasFolder = true;
       }
+      takeLease();
       return new FileEntityLog(ledger.folderOf(record));
     } catch (IOException e) {
       throw FileLedger.failure("write", ledger.root(), e);
@@ -55,9 +55,9 @@ public final class FileRunLog implements RunLog {
   }
 
   @Override
-  public void note(StagingRecord table) {
+  public synchronized void note(StagingRecord table) {
     try {
-      requireNonNull(lease).note(table);
+      takeLease().note(table);
     } catch (IOException e) {
       throw FileLedger.failure("write", ledger.root(), e);
     }
@@ -69,20 +69,29 @@ public final class FileRunLog implements RunLog {
   }
 
   @Override
-  public void end(List<RunRecord> records) {
+  public synchronized void end(List<RunRecord> records) {
     LeaseFile held = lease;
     lease = null;
     if (held == null) {
       return;
     }
     try (Closeable unused = () -> held.end(keepsStaging)) {
-      PrivateFiles.writeJson(
-          ledger.folderOf(id).resolve(RunSummary.FILE),
-          false,
-          RunSummary.of(config, ledger, records));
+      if (hasFolder) {
+        PrivateFiles.writeJson(
+            ledger.folderOf(id).resolve(RunSummary.FILE),
+            false,
+            RunSummary.of(config, ledger, records));
+      }
     } catch (IOException e) {
       throw FileLedger.failure("write", ledger.root(), e);
     }
+  }
+
+  private LeaseFile takeLease() throws IOException {
+    if (lease == null) {
+      lease = new LeaseFile(ledger.root(), leaseName);
+    }
+    return lease;
   }
 
   private void claimId() throws IOException {

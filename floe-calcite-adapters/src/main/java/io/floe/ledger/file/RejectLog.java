@@ -44,7 +44,8 @@ final class RejectLog implements Closeable {
                   row.index(),
                   RunRecord.now().toString(),
                   row.errors(),
-                  row.values())));
+                  row.values(),
+                  row.key())));
       lines.write('\n');
     } catch (IOException e) {
       throw FileLedger.failure("write", file, e);

@@ -2,12 +2,12 @@ package io.floe.sql.bind;
 
 import com.google.common.collect.Lists;
 import io.floe.clickhouse.publish.PublishStrategy;
+import io.floe.clickhouse.schema.SchemaChange;
 import io.floe.clickhouse.table.WriteRequest;
 import io.floe.config.Entity;
 import io.floe.config.MergeOptions;
 import io.floe.config.Schema;
 import io.floe.config.Sink;
-import io.floe.config.Watermark;
 import io.floe.config.WriteMode;
 import io.floe.config.option.Options;
 import io.floe.config.option.Severity;
@@ -15,6 +15,7 @@ import io.floe.error.FloeException;
 import io.floe.gate.cast.ColumnMapping;
 import io.floe.gate.rule.CheckRule;
 import io.floe.gate.rule.Contract;
+import io.floe.gate.rule.DateRangeRule;
 import io.floe.gate.rule.Rule;
 import io.floe.ledger.RejectRows;
 import io.floe.load.IncrementalStart;
@@ -26,6 +27,7 @@ import io.floe.sql.plan.QueryPlanner;
 import io.floe.sql.plan.RewriteRule;
 import io.floe.sql.relation.QueryPlan;
 import io.floe.type.Column;
+import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +48,7 @@ record GateRule(
     TargetColumns columns,
     InsertSource source,
     ColumnMatch match,
-    Optional<Watermark> watermark) {
+    LoadPlan.Purpose purpose) {
   Insert apply() {
     ParameterSetCounts counts = new ParameterSetCounts(source.sets());
     QueryPlan rows = source.plan(counts);
@@ -65,38 +67,81 @@ record GateRule(
 
   private WriteRel bind(RelNode input, QueryPlan all, ParameterSetCounts counts) {
     LoadIdentity identity = columns.identity();
-    Contract contract = contract(all.columns());
+    DateRangeRule dates = new DateRangeRule(columns.shape().widenableDates());
+    Contract contract = contract(all.columns(), dates);
     Options settings = columns.target().settings().overriddenBy(identity.options());
-    PublishStrategy strategy = strategy(columns.target(), contract, columns.merge(), settings);
-    Optional<IncrementalRows> recent =
-        watermark.map(
-            mark -> recent(columns.watermark(mark, contract.mappings()), strategy, counts));
-    QueryPlan rows = recent.isPresent() ? recent.get() : all;
+    boolean isLoad = purpose != LoadPlan.Purpose.VERIFY;
+    WriteRequest request =
+        request(
+            columns.target(),
+            contract,
+            columns.merge(purpose, match.positions().keySet()),
+            settings);
+    PublishStrategy strategy =
+        isLoad
+            ? PublishStrategy.choose(request, settings, planner.cancellation())
+            : PublishStrategy.none(request);
+    Optional<ColumnMapping> watermark =
+        identity
+            .entity()
+            .flatMap(Entity::watermark)
+            .filter(any -> isLoad && purpose != LoadPlan.Purpose.INSERT)
+            .map(mark -> columns.watermark(mark, contract.mappings()));
+    SourceRows rows =
+        new SourceRows(
+            source,
+            all,
+            contract.mappingsOf(contract.schema().primaryKey()),
+            watermark,
+            planner.options().pushdown(),
+            counts);
+    SchemaChange change = columns.shape().change();
+    boolean readsAll =
+        change.outdatesRows()
+            || (identity.options().fullRefresh() && purpose == LoadPlan.Purpose.RUN);
     LoadPlan load =
         new LoadPlan(
             identity,
-            new LoadPlan.Rows(rows::open, counts::reject),
+            purpose,
+            rows,
             contract,
             strategy,
             match.mismatch(),
-            identity.rejectTable().map(this::planRejects),
-            recent.map(IncrementalRows::increment));
+            change,
+            dates,
+            identity.rejectTable().filter(any -> isLoad).map(this::planRejects),
+            watermark.map(
+                column ->
+                    new IncrementalStart(
+                        identity.entity().orElseThrow(),
+                        column,
+                        request,
+                        purpose,
+                        readsAll,
+                        planner.session().ledger(),
+                        planner.cancellation())));
     load.checkSeesWholeTarget();
     return new WriteRel(new GateRel(input, load), load, rows);
   }
 
-  private Contract contract(List<Column> read) {
+  private Contract contract(List<Column> read, Rule dates) {
     Map<String, ColumnMapping.Input> inputs = new LinkedHashMap<>(match.inputs(read));
     inputs.replaceAll(
         (name, input) ->
             new ColumnMapping.Input(
                 input.index(),
-                source.inItsZone(input.column(), input.index(), columns.takesTimestamps(name)),
+                columns.keepsDatesAsMidnight(name, input.column())
+                    ? input.column().in(ZoneOffset.UTC)
+                    : source.inItsZone(
+                        input.column(), input.index(), columns.takesTimestamps(name)),
                 input.source(),
                 withheld(name, input.index())));
     Contract unchecked = columns.contract(columns.identity().options().severity(), inputs);
     return unchecked.with(
-        unchecked.schema().checks().stream().map(check -> compile(check, unchecked)).toList());
+        Stream.concat(
+                unchecked.schema().checks().stream().map(check -> compile(check, unchecked)),
+                Stream.of(dates))
+            .toList());
   }
 
   /**
@@ -117,18 +162,6 @@ record GateRule(
             || origins.stream().anyMatch(column::equalsIgnoreCase)
         ? ColumnMapping.Withheld.NEVER
         : ColumnMapping.Withheld.IF_INVALID;
-  }
-
-  private IncrementalRows recent(
-      ColumnMapping column, PublishStrategy strategy, ParameterSetCounts counts) {
-    Entity entity = columns.identity().entity().orElseThrow();
-    IncrementalStart start =
-        new IncrementalStart(
-            entity, column, strategy.request(), planner.session().ledger(), planner.cancellation());
-    int position = column.input().orElseThrow().index();
-    // The source would compare such a column by its own reading of the values.
-    boolean pushdown = planner.options().pushdown() && !column.format().reinterprets();
-    return new IncrementalRows(source, position, start, pushdown, counts);
   }
 
   private Rule compile(Schema.Check check, Contract contract) {
@@ -152,10 +185,10 @@ record GateRule(
   /** A token or a batch-scoped value of the session is meant for the accepted rows. */
   private LoadPlan.RejectTable planRejects(Sink.Table sink) {
     try {
-      InsertTarget target = planner.find(sink);
+      InsertTarget target = planner.find(sink).existing();
       LoadIdentity identity =
           new LoadIdentity(Optional.empty(), target.label(), WriteMode.APPEND, sink.options());
-      TargetColumns rejects = new TargetColumns(target, identity);
+      TargetColumns rejects = new TargetColumns(TargetShape.asItIs(target, identity), identity);
       List<String> names = rejects.listed(Lists.transform(RejectRows.COLUMNS, Column::name));
       ColumnMatch all = ColumnMatch.byPosition(rejects, names, names.size());
       Contract contract = rejects.contract(Severity.ABORT, all.inputs(RejectRows.COLUMNS));
@@ -166,26 +199,28 @@ record GateRule(
               .overriddenBy(sink.options())
               .overriddenBy(planner.options().withoutBatchValues());
       return new LoadPlan.RejectTable(
-          target.label(), contract, strategy(target, contract, MergeOptions.DEFAULT, settings));
+          target.label(),
+          contract,
+          PublishStrategy.choose(
+              request(target, contract, MergeOptions.DEFAULT, settings),
+              settings,
+              planner.cancellation()));
     } catch (FloeException e) {
       throw e.after(
           "The table of sink.rejected cannot be written; it needs the columns of floe.rejected");
     }
   }
 
-  private PublishStrategy strategy(
+  private WriteRequest request(
       InsertTarget target, Contract contract, MergeOptions merge, Options all) {
     target.server().settings().check(all.clickHouseSettings(), planner.cancellation());
-    return PublishStrategy.choose(
-        new WriteRequest(
-            target.server(),
-            target.table(),
-            contract.written(),
-            contract.mode(),
-            contract.schema().primaryKey(),
-            merge,
-            all.clickHouseSettings()),
-        all,
-        planner.cancellation());
+    return new WriteRequest(
+        target.server(),
+        target.table(),
+        contract.written(),
+        contract.mode(),
+        contract.schema().primaryKey(),
+        merge,
+        all.clickHouseSettings());
   }
 }

@@ -31,7 +31,10 @@ public final class Insert {
   public String explain() {
     String plan =
         RelOptUtil.toString(
-            root.rows() instanceof IncrementalRows rows ? over(rows.fromTheStart().root()) : root);
+            load()
+                .increment()
+                .map(increment -> over(root.rows().narrowed(increment.start(), List.of()).root()))
+                .orElse(root));
     int query = plan.indexOf("\n    ");
     return load().identity().hasMasks()
         ? plan.substring(0, query) + LITERAL.matcher(plan.substring(query)).replaceAll("?")

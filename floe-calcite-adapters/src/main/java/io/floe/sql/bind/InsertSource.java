@@ -1,9 +1,11 @@
 package io.floe.sql.bind;
 
 import com.google.common.collect.Lists;
+import io.floe.clickhouse.schema.WantedColumn;
 import io.floe.config.Entity;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
+import io.floe.source.RowWindow;
 import io.floe.sql.parse.Command;
 import io.floe.sql.plan.Query;
 import io.floe.sql.plan.QueryPlanner;
@@ -12,7 +14,6 @@ import io.floe.sql.relation.ColumnLineage;
 import io.floe.sql.relation.QueryPlan;
 import io.floe.sql.relation.Relation;
 import io.floe.sql.relation.RowsRelation;
-import io.floe.type.Cell;
 import io.floe.type.Column;
 import io.floe.type.ColumnType;
 import java.math.BigDecimal;
@@ -142,18 +143,26 @@ record InsertSource(QueryPlanner planner, List<Query> queries, int sets, Optiona
   }
 
   static InsertSource of(Entity entity, QueryPlanner planner) {
-    return new InsertSource(
-        planner, List.of(planner.selectAll(List.of("src", entity.name()))), 1, OptionalInt.empty());
+    return of(
+        planner,
+        entity.query().orElseThrow() instanceof Entity.OwnQuery
+            ? planner.analyse(entity)
+            : planner.selectAll(List.of("src", entity.name())));
+  }
+
+  /** All of a relation that goes by that name. */
+  static InsertSource of(String name, Relation rows, QueryPlanner planner) {
+    return of(planner, planner.selectAll(name, rows));
+  }
+
+  private static InsertSource of(QueryPlanner planner, Query query) {
+    return new InsertSource(planner, List.of(query), 1, OptionalInt.empty());
   }
 
   /** No rows, in text columns of those names. */
   static InsertSource empty(List<String> names, QueryPlanner planner) {
     Relation none = RowsRelation.of(Lists.transform(names, Column::text), List.of());
-    return new InsertSource(
-        planner,
-        List.of(planner.select(List.of(SqlIdentifier.star(SqlParserPos.ZERO)), none)),
-        1,
-        OptionalInt.empty());
+    return of("values", none, planner);
   }
 
   List<String> names() {
@@ -173,12 +182,13 @@ record InsertSource(QueryPlanner planner, List<Query> queries, int sets, Optiona
         rowsPerSet);
   }
 
-  InsertSource since(int column, Cell start) {
+  List<WantedColumn> wanted() {
+    return queries.get(0).wanted();
+  }
+
+  InsertSource within(RowWindow window) {
     return new InsertSource(
-        planner,
-        queries.stream().map(query -> query.since(column, start)).toList(),
-        sets,
-        rowsPerSet);
+        planner, queries.stream().map(query -> query.within(window)).toList(), sets, rowsPerSet);
   }
 
   QueryPlan plan(ParameterSetCounts counts) {

@@ -5,11 +5,12 @@ import io.floe.config.Entity;
 import io.floe.config.option.Options;
 import io.floe.load.Binder;
 import io.floe.load.LoadPlan;
-import io.floe.sql.catalog.Catalog;
+import io.floe.mirror.MirrorTables;
 import io.floe.sql.catalog.SessionState;
 import io.floe.sql.plan.QueryPlanner;
 import io.floe.sql.system.SystemNamespace;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -17,17 +18,26 @@ import java.util.function.Function;
  *
  * @param options the session's and the statement's
  * @param runId of the run that the plans are for, whose own records they must not read
+ * @param mirrored the tables of the entities that a mirror has made
  */
-public record SqlBinder(SessionState session, Options options, Optional<String> runId)
+public record SqlBinder(
+    SessionState session, Options options, Optional<String> runId, MirrorTables mirrored)
     implements Binder {
   @Override
-  public LoadPlan bind(Entity entity, Execution execution) {
-    return plan(planner -> planner.plan(entity), execution).load();
+  public LoadPlan bind(
+      Entity entity, LoadPlan.Purpose purpose, Set<String> wideDates, Execution execution) {
+    return plan(planner -> planner.plan(entity, purpose), wideDates, execution).load();
   }
 
-  public Insert plan(Function<InsertPlanner, Insert> planning, Execution execution) {
-    Catalog catalog = SystemNamespace.catalog(session, options, runId, execution);
-    InsertPlanner planner = new InsertPlanner(session, catalog, options, execution.cancellation());
+  public Insert plan(
+      Function<InsertPlanner, Insert> planning, Set<String> wideDates, Execution execution) {
+    InsertPlanner planner =
+        new InsertPlanner(
+            session,
+            SystemNamespace.catalog(session, options, runId, execution),
+            options,
+            mirrored,
+            wideDates);
     return QueryPlanner.explained(execution, () -> planning.apply(planner));
   }
 }

@@ -1,10 +1,12 @@
 package io.floe.sql.bind;
 
 import com.google.common.collect.Lists;
+import io.floe.clickhouse.schema.TableMark;
 import io.floe.clickhouse.table.ClickHouseTypes;
-import io.floe.config.Entity;
+import io.floe.config.DeclaredType;
 import io.floe.config.EntityRules;
 import io.floe.config.MergeOptions;
+import io.floe.config.OutOfRange;
 import io.floe.config.Schema;
 import io.floe.config.Watermark;
 import io.floe.config.WriteMode;
@@ -15,6 +17,7 @@ import io.floe.error.Spelling;
 import io.floe.gate.cast.ColumnMapping;
 import io.floe.gate.rule.Contract;
 import io.floe.load.LoadIdentity;
+import io.floe.load.LoadPlan;
 import io.floe.type.Column;
 import io.floe.type.ColumnType;
 import io.floe.type.Storage;
@@ -31,6 +34,7 @@ import java.util.stream.Stream;
  * name.
  */
 final class TargetColumns {
+  private final TargetShape shape;
   private final InsertTarget target;
   private final LoadIdentity identity;
   private final EntityRules declared;
@@ -39,11 +43,12 @@ final class TargetColumns {
   private final List<String> history;
   private final String who;
 
-  TargetColumns(InsertTarget target, LoadIdentity identity) {
-    this.target = target;
+  TargetColumns(TargetShape shape, LoadIdentity identity) {
+    this.shape = shape;
+    this.target = shape.target();
     this.identity = identity;
     this.who = "The entity " + identity.name();
-    this.declared = identity.entity().map(Entity::rules).orElse(EntityRules.NONE);
+    this.declared = shape.rules();
     this.rules = declared.renamed(this::ofDeclared);
     checkDistinct(who, Lists.transform(rules.schema().columns(), Schema.Declared::name));
     MergeOptions written =
@@ -57,10 +62,12 @@ final class TargetColumns {
         new MergeOptions(
             written(written.ignored()),
             written(written.compared()),
+            shape.change().lost(),
             exact.apply(written.currentFlag()),
             exact.apply(written.validFrom()),
-            exact.apply(written.validTo()));
-    this.history = identity.mode() == WriteMode.MERGE_SCD2 ? merge.history() : List.of();
+            exact.apply(written.validTo()),
+            written.deletes());
+    this.history = merge.ownColumns(identity.mode());
     checkKeysAreStored();
   }
 
@@ -76,8 +83,52 @@ final class TargetColumns {
     return rules;
   }
 
-  MergeOptions merge() {
-    return merge;
+  TargetShape shape() {
+    return shape;
+  }
+
+  /** Only an entity's own run deletes, and only by keys that its query gives. */
+  MergeOptions merge(LoadPlan.Purpose purpose, Set<String> fed) {
+    List<String> key = rules.schema().primaryKey();
+    boolean keepsDeletes = purpose == LoadPlan.Purpose.RUN || purpose == LoadPlan.Purpose.VERIFY;
+    boolean needsKey =
+        purpose == LoadPlan.Purpose.REPLAY
+            || (keepsDeletes && merge.deletes().areApplied())
+            || identity
+                .entity()
+                .filter(entity -> entity.replays() && purpose == LoadPlan.Purpose.RUN)
+                .isPresent();
+    if ((needsKey && !fed.containsAll(key))
+        || (purpose == LoadPlan.Purpose.REPLAY && key.isEmpty())) {
+      throw new FloeException(
+          ErrorCode.COLUMN_MISMATCH,
+          who
+              + (key.isEmpty()
+                  ? " has no primary key, by which its rejects could be read again"
+                  : " has the primary key "
+                      + String.join(", ", key)
+                      + ", which its query does not give"),
+          "Declare schema.primary_key, and select its columns");
+    }
+    return keepsDeletes ? merge : merge.keepingMissing();
+  }
+
+  /**
+   * Whether the driver has made that column a timestamp for the range of its dates. A date then
+   * stays the same day in any zone.
+   */
+  boolean keepsDatesAsMidnight(String column, Column fed) {
+    boolean isDate =
+        rules
+            .schema()
+            .column(column)
+            .map(entry -> entry.type() == DeclaredType.DATE)
+            .orElse(fed.type().kind() == ColumnType.Kind.DATE);
+    return isDate
+        && takesTimestamps(column)
+        && (target.table().isNew()
+            || TableMark.entityOf(target.table()).isPresent()
+            || target.table().current().flatMap(now -> now.field(column)).isEmpty());
   }
 
   String label() {
@@ -112,7 +163,9 @@ final class TargetColumns {
     if (!Collections.disjoint(exact, history)) {
       throw new FloeException(
           ErrorCode.COLUMN_MISMATCH,
-          "The INSERT lists a column that merge_scd2 fills by itself",
+          "The INSERT lists a column that "
+              + (identity.mode() == WriteMode.MERGE_SCD2 ? "merge_scd2" : "on_missing")
+              + " fills by itself",
           "Leave out " + String.join(", ", history));
     }
     return exact;
@@ -162,7 +215,10 @@ final class TargetColumns {
                   rules.nullValues(),
                   entry
                       .flatMap(declared -> declared.format().outOfRange())
-                      .orElse(rules.outOfRange()));
+                      .orElse(
+                          shape.widenableDates().contains(name)
+                              ? OutOfRange.CLAMP
+                              : rules.outOfRange()));
             })
         .toList();
   }
@@ -196,7 +252,8 @@ final class TargetColumns {
   /** Those that would be filled with NULL or zero. */
   List<String> unfed(Set<String> fed) {
     return target.table().namesOf(field -> field.kind().isEmpty()).stream()
-        .filter(name -> !fed.contains(name) && !history.contains(name))
+        .filter(
+            name -> !fed.contains(name) && !history.contains(name) && !merge.lost().contains(name))
         .toList();
   }
 
@@ -234,7 +291,9 @@ final class TargetColumns {
 
   private List<String> written(List<String> names) {
     return names.stream()
-        .filter(name -> !declared.schema().column(name).orElseThrow().isDropped())
+        .filter(
+            name ->
+                declared.schema().column(name).filter(column -> !column.isDropped()).isPresent())
         .map(this::ofDeclared)
         .toList();
   }

@@ -3,7 +3,6 @@ package io.floe.sql.bind;
 import io.floe.clickhouse.publish.PublishStrategy;
 import io.floe.config.option.Keywords;
 import io.floe.load.LoadPlan;
-import io.floe.sql.relation.QueryPlan;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.plan.RelTraitSet;
@@ -19,15 +18,15 @@ import org.apache.calcite.sql.SqlKind;
  */
 final class WriteRel extends SingleRel {
   private final LoadPlan load;
-  private final QueryPlan rows;
+  private final SourceRows rows;
 
-  WriteRel(RelNode gate, LoadPlan load, QueryPlan rows) {
+  WriteRel(RelNode gate, LoadPlan load, SourceRows rows) {
     super(gate.getCluster(), gate.getTraitSet(), gate);
     this.load = load;
     this.rows = rows;
   }
 
-  QueryPlan rows() {
+  SourceRows rows() {
     return rows;
   }
 
@@ -58,6 +57,14 @@ final class WriteRel extends SingleRel {
         .item("write_mode", Keywords.of(load.identity().mode()))
         .itemIf(
             "merge", strategy.rebuilds() ? "rebuild" : "append", load.identity().mode().isMerge())
+        .itemIf(
+            "on_missing",
+            Keywords.of(load.request().merge().deletes().action()),
+            load.request().merge().deletes().areApplied())
+        .itemIf(
+            "schema",
+            load.change().describe(load.request().target()),
+            load.request().target().isChanged())
         .item("publish", Keywords.of(strategy.publish()))
         .item("readers_see", strategy.readersSee())
         .itemIf("dry_run", true, load.isDryRun())

@@ -2,20 +2,25 @@ package io.floe.sql.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Maps;
 import io.floe.batch.Execution;
+import io.floe.config.Entity;
 import io.floe.config.option.Options;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
+import io.floe.sql.relation.Relation;
 import io.floe.sql.relation.RelationTable;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import org.apache.calcite.schema.SchemaPlus;
 import org.apache.calcite.schema.impl.AbstractSchema;
 
@@ -28,6 +33,7 @@ public final class Catalog {
 
   private final Map<String, Namespace> namespaces = new LinkedHashMap<>();
   private final Execution execution;
+  private final Set<String> viewsBeingPlanned = new HashSet<>();
 
   /** A table that a name led to, with that name in its exact letter case. */
   public record Found(Namespace namespace, List<String> name) {
@@ -36,15 +42,23 @@ public final class Catalog {
     }
   }
 
-  /** The last argument is the schema {@code floe}. */
-  public Catalog(SessionState session, Options options, Execution execution, Namespace system) {
+  /**
+   * @param system the schema {@code floe}
+   * @param planner plans the query of an entity that has it in the driver's own SQL
+   */
+  public Catalog(
+      SessionState session,
+      Options options,
+      Execution execution,
+      Namespace system,
+      BiFunction<Entity, Catalog, Relation> planner) {
     this.execution = execution;
     for (Database database : session.databases()) {
       namespaces.put(
           database.name(), new SourceNamespace(database, Optional.empty(), options, execution));
     }
     namespaces.put(SYSTEM_SCHEMA, system);
-    Namespace queries = new EntityNamespace(session, execution);
+    Namespace queries = new EntityNamespace(session, execution, entity -> view(entity, planner));
     if (!queries.tables().isEmpty()) {
       namespaces.put(EntityNamespace.NAME, queries);
     }
@@ -72,6 +86,17 @@ public final class Catalog {
 
   /** Takes {@code connection.table} or {@code connection.schema.table}. */
   public Found find(List<String> name) {
+    Found home = namespaceOf(name);
+    return new Found(
+        home.namespace,
+        ImmutableList.<String>builder()
+            .addAll(home.name)
+            .add(home.namespace.require(name.get(name.size() - 1)))
+            .build());
+  }
+
+  /** The same for a table that need not exist. Its own name is not in the result. */
+  public Found namespaceOf(List<String> name) {
     String written = String.join(".", name);
     if (name.size() < 2 || name.size() > 3) {
       throw notFound(
@@ -99,7 +124,6 @@ public final class Catalog {
       exact.add(other.get().schema());
       namespace = other.get();
     }
-    exact.add(namespace.require(name.get(name.size() - 1)));
     return new Found(namespace, List.copyOf(exact));
   }
 
@@ -130,6 +154,20 @@ public final class Catalog {
     schema.add(
         name.get(name.size() - 1),
         new RelationTable(() -> found.namespace.relation(found.table())));
+  }
+
+  private Relation view(Entity entity, BiFunction<Entity, Catalog, Relation> planner) {
+    if (!viewsBeingPlanned.add(entity.name())) {
+      throw new FloeException(
+          ErrorCode.INVALID_STATEMENT,
+          "The query of the entity " + entity.name() + " reads itself through the schema src",
+          "Have it read its tables");
+    }
+    try {
+      return planner.apply(entity, this);
+    } finally {
+      viewsBeingPlanned.remove(entity.name());
+    }
   }
 
   private static FloeException notFound(String problem, String remedy) {

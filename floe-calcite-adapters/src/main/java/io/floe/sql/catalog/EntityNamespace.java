@@ -6,9 +6,16 @@ import io.floe.source.TableEntry;
 import io.floe.sql.relation.Relation;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
-/** The schema {@code src}: each entity's own query, as a view. */
-record EntityNamespace(SessionState session, Execution execution) implements Namespace {
+/**
+ * The schema {@code src}: each entity's own query, as a view.
+ *
+ * @param planner plans the query of an entity that has it in the driver's own SQL
+ */
+record EntityNamespace(
+    SessionState session, Execution execution, Function<Entity, Relation> planner)
+    implements Namespace {
   static final String NAME = "src";
 
   @Override
@@ -31,10 +38,11 @@ record EntityNamespace(SessionState session, Execution execution) implements Nam
             .filter(each -> each.name().equals(table))
             .findFirst()
             .orElseThrow();
-    Entity.Query query = entity.query().orElseThrow();
-    return session
-        .database(query.connection())
-        .reader(Map.of(), query.fetchSize())
-        .query(entity, execution);
+    return entity.query().orElseThrow() instanceof Entity.NativeQuery query
+        ? session
+            .database(query.connection())
+            .reader(Map.of(), query.fetchSize())
+            .query(entity, query, execution)
+        : planner.apply(entity);
   }
 }

@@ -4,6 +4,7 @@ import com.google.common.collect.Iterables;
 import io.floe.batch.Execution;
 import io.floe.config.PartitionSpec;
 import io.floe.error.ErrorCode;
+import io.floe.error.Spelling;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -40,6 +41,15 @@ public record PartitionKeys(SourceNamespace schema) {
                       }));
     }
     return List.copyOf(unused);
+  }
+
+  /** The same without asking the database for its tables. */
+  Optional<PartitionSpec> of(String table) {
+    return all().isEmpty()
+        ? Optional.empty()
+        : Spelling.resolve(schema.schema() + "." + table, all().keySet())
+            .or(() -> Spelling.resolve(table, all().keySet()).filter(key -> schema.isDefault()))
+            .map(all()::get);
   }
 
   /** It warns of the keys that name no table of this schema. */

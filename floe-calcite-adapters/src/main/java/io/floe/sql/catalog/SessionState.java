@@ -97,7 +97,8 @@ public final class SessionState {
             databases.stream()
                 .flatMap(database -> database.server().stream())
                 .flatMap(server -> server.config().settings().except(session).stream()),
-            config.entities().stream().flatMap(entity -> entity.options().except(session).stream()))
+            config.entities().stream().flatMap(entity -> entity.options().except(session).stream()),
+            config.mirrors().stream().flatMap(mirror -> mirror.options().except(session).stream()))
         .sorted(Comparator.comparing(Options.Setting::name))
         .toList();
   }

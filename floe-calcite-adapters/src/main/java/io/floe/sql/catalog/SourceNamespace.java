@@ -5,10 +5,13 @@ import static java.util.stream.Collectors.toMap;
 import com.google.common.base.Suppliers;
 import io.floe.batch.Execution;
 import io.floe.clickhouse.client.ClickHouseServer;
+import io.floe.config.Mirror;
 import io.floe.config.option.Options;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
+import io.floe.mirror.MirroredTable;
+import io.floe.mirror.TableListing;
 import io.floe.source.ColumnDeclaration;
 import io.floe.source.SourceCatalog;
 import io.floe.source.SourceColumn;
@@ -69,6 +72,34 @@ public final class SourceNamespace implements Namespace {
         .table(schema(), table, columns(table), new PartitionKeys(this).of(table, execution));
   }
 
+  /** A table of this connection that a mirror has described already. */
+  public Relation relation(MirroredTable table) {
+    SourceNamespace home =
+        new SourceNamespace(database, Optional.of(table.schema()), options, execution);
+    return reader().table(table, new PartitionKeys(home).of(table.name()));
+  }
+
+  /** The tables that a mirror of this connection takes. */
+  public TableListing listing(Mirror mirror) {
+    String exact =
+        mirror
+            .from()
+            .schema()
+            .map(
+                name ->
+                    sibling(name)
+                        .orElseThrow(
+                            () ->
+                                new FloeException(
+                                    ErrorCode.TABLE_NOT_FOUND,
+                                    "The connection %s has no schema %s for the mirror %s"
+                                        .formatted(database.name(), name, mirror.name()),
+                                    Spelling.suggest(name, catalog().schemas())))
+                        .schema())
+            .orElseGet(this::schema);
+    return new TableListing(mirror, exact, catalog());
+  }
+
   @Override
   public Optional<Relation> merged(String table) {
     return database.server().map(server -> reader().merged(schema(), table, columns(table)));
@@ -82,6 +113,12 @@ public final class SourceNamespace implements Namespace {
   /** Runs a statement in ClickHouse's own dialect, once. */
   public void execute(String sql) {
     writable().execute(sql, database.settings(options, execution), execution.cancellation());
+  }
+
+  /** Throws if the connection cannot be used at all. */
+  public boolean isWritable() {
+    database.checkResolved();
+    return database.server().isPresent();
   }
 
   /** Throws unless the connection is ClickHouse. */

@@ -5,9 +5,11 @@ public enum Action {
   QUERY,
   INSERT,
   OVERWRITE,
+  /** CREATE TABLE AS. */
+  CREATE,
   CALL;
 
   public boolean isInsert() {
-    return this == INSERT || this == OVERWRITE;
+    return this == INSERT || this == OVERWRITE || this == CREATE;
   }
 }

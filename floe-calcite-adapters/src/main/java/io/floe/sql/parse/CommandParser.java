@@ -76,6 +76,18 @@ public final class CommandParser {
     return planned(sql.substring(0, end), lexemes, procedures);
   }
 
+  /** One query with no parameters and no SETTINGS, such as an entity's. */
+  public static SqlNode query(String text) {
+    if (parse(text, List::of) instanceof Command.Planned planned
+        && planned.action() == Action.QUERY
+        && !planned.explain()
+        && planned.parameterCount() == 0
+        && planned.settings().isEmpty()) {
+      return planned.tree();
+    }
+    throw syntaxError("This is not one SELECT without parameters and SETTINGS");
+  }
+
   /** One expression with no parameters, such as a check's. */
   public static SqlNode expression(String text) {
     Statement statement = Statement.of(text);
@@ -162,7 +174,7 @@ public final class CommandParser {
         && !(tree instanceof SqlDescribeTable table && table.getColumn() == null)) {
       throw FloeException.unsupported(
           "The statement " + tree.getKind(),
-          "Use SELECT, INSERT, CALL, EXPLAIN, SHOW TABLES, DESCRIBE, SET or RESET");
+          "Use SELECT, INSERT, CREATE TABLE AS, CALL, EXPLAIN, SHOW TABLES, DESCRIBE, SET or RESET");
     }
     if (command.action() == Action.CALL
         && !(tree instanceof SqlSelect call && call.getFrom() == null && call.getWhere() == null)) {

@@ -41,12 +41,16 @@ final class ExtensionClauses {
     if (lexemes.isEmpty()) {
       throw CommandParser.syntaxError("The statement is incomplete");
     }
-    UnsupportedSyntax.check(lexemes);
+    boolean creates = at(0).is("CREATE") && createTableAs();
+    UnsupportedSyntax.check(creates ? lexemes.subList(1, lexemes.size()) : lexemes);
     List<Assignment> settings = settings();
     Optional<Signature> called =
         at(0).is("CALL") ? Optional.of(call(procedures.get())) : Optional.empty();
-    Action action = called.isPresent() ? Action.CALL : at(0).is("INSERT") ? insert() : Action.QUERY;
-    boolean byName = action.isInsert() && byName();
+    Action action =
+        called.isPresent()
+            ? Action.CALL
+            : creates ? Action.CREATE : at(0).is("INSERT") ? insert() : Action.QUERY;
+    boolean byName = action.isInsert() && !creates && byName();
     return new Command.Planned(
         action,
         called,
@@ -88,6 +92,20 @@ final class ExtensionClauses {
         && !at(index + 1).is("=", ".", ",", "AND", "OR", "WHERE", "ON")
         && (at(index + 2).is("=")
             || (at(index + 1).is("floe", "clickhouse") && at(index + 2).is(".")));
+  }
+
+  /** Turns CREATE TABLE name AS into INSERT INTO name. Returns false for any other CREATE. */
+  private boolean createTableAs() {
+    int as = 3;
+    while (at(as).is(".")) {
+      as += 2;
+    }
+    if (!at(1).is("TABLE") || !at(as).is("AS") || !at(as + 1).is("SELECT", "WITH", "VALUES", "(")) {
+      return false;
+    }
+    sql.replace(at(0).start(), at(0).end(), "INSERT").replace(at(1).start(), at(1).end(), "INTO ");
+    blank(as, as + 1);
+    return true;
   }
 
   private Action insert() {

@@ -34,7 +34,7 @@ final class UnsupportedSyntax {
         "REVOKE",
         "OPTIMIZE")) {
       throw FloeException.unsupported(
-          verb,
+          first.is("CREATE") ? "CREATE, other than CREATE TABLE <name> AS <query>," : verb,
           "Sources are read-only, and ClickHouse tables take INSERT. Run this in the database's own"
               + " client");
     }

@@ -1,11 +1,16 @@
 package io.floe.sql.plan;
 
+import io.floe.clickhouse.schema.WantedColumn;
+import io.floe.source.RowWindow;
 import io.floe.sql.local.LocalPlans;
+import io.floe.sql.relation.ColumnLineage;
 import io.floe.sql.relation.QueryPlan;
 import io.floe.sql.relation.Scan;
-import io.floe.type.Cell;
+import io.floe.sql.type.SqlTypes;
+import io.floe.type.Column;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
@@ -47,11 +52,27 @@ public record Query(RelNode root, List<String> names) {
         RelOptUtil.createProject(root, columns), columns.stream().map(names::get).toList());
   }
 
-  /** Pushes an incremental load's start into the source, if it can filter on that column. */
-  public Query since(int column, Cell start) {
+  /** Its columns as a load would create them. One that is a table's own has that table's type. */
+  public List<WantedColumn> wanted() {
+    List<Column> columns = SqlTypes.columnsOf(root.getRowType());
+    return IntStream.range(0, names.size())
+        .mapToObj(
+            index -> {
+              WantedColumn column =
+                  ColumnLineage.unchanged(root, index)
+                      .orElseGet(() -> WantedColumn.of(columns.get(index)));
+              return column
+                  .named(names.get(index))
+                  .as(column.type(), columns.get(index).nullable());
+            })
+        .toList();
+  }
+
+  /** Pushes a load's window into the source, if it can filter on those columns. */
+  public Query within(RowWindow window) {
     return root instanceof Scan scan
         ? scan.relation()
-            .since(column, start)
+            .within(window)
             .map(recent -> new Query(scan.replacing(scan, recent), names))
             .orElse(this)
         : this;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Throwables;
 import io.floe.batch.Cancellation;
 import io.floe.batch.Execution;
+import io.floe.config.Entity;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.sql.catalog.Catalog;
@@ -82,7 +83,7 @@ public final class QueryPlanner {
   public Query analyse(SqlNode written) {
     Optional<Relation> listing = new Listings(catalog, types).of(written);
     if (listing.isPresent()) {
-      return selectAll(tables.define("listing", listing.get()));
+      return selectAll("listing", listing.get());
     }
     SqlNode query = written;
     for (SqlShuttle rewrite :
@@ -111,12 +112,27 @@ public final class QueryPlanner {
     }
   }
 
+  /** The query of an entity that has it in the driver's own SQL. */
+  public Query analyse(Entity entity) {
+    try {
+      return analyse(
+          CommandParser.query(((Entity.OwnQuery) entity.query().orElseThrow()).sql().get()));
+    } catch (FloeException e) {
+      throw e.after("In the query of the entity " + entity.name());
+    }
+  }
+
   public Query optimize(Query query) {
     return new Query(Optimizer.optimize(query.root(), pushdown), query.names());
   }
 
   public Query selectAll(List<String> table) {
     return analyse(SelectTree.of(List.of(SqlIdentifier.star(SqlParserPos.ZERO)), table));
+  }
+
+  /** All of a relation that is in no schema. */
+  public Query selectAll(String name, Relation rows) {
+    return selectAll(tables.define(name, rows));
   }
 
   /** Plans a SELECT of those expressions from a relation that is in no schema. */

@@ -17,6 +17,8 @@ public final class Procedures {
       Maps.uniqueIndex(
           List.of(
               new RunProcedure(),
+              new VerifyProcedure(),
+              new ReplayProcedure(),
               new RecoverProcedure(),
               new PurgeProcedure(),
               new NativeExecuteProcedure(),

@@ -47,6 +47,13 @@ record ConditionTranslator(SourceSelect select) {
     return translate(condition, false, PushdownSupport.CANDIDATES);
   }
 
+  /**
+   * SQL that is true where the term has one of those values of its own type, and maybe elsewhere.
+   */
+  Optional<String> among(Term term, List<Object> values) {
+    return term.supports(PushdownSupport.CANDIDATES) ? inLists(term, values) : Optional.empty();
+  }
+
   private Optional<String> translate(RexNode node, boolean negated, PushdownSupport needed) {
     if (node instanceof RexInputRef) {
       return withConstant(node, Comparison.EQUALS, !negated, needed);
@@ -108,12 +115,16 @@ record ConditionTranslator(SourceSelect select) {
                                   .flatMap(value -> asStored(term.column(), value))
                                   .stream())
                       .toList();
-              List<List<Object>> lists = Lists.partition(values, LONGEST_LIST);
-              List<String> tests =
-                  lists.stream().flatMap(list -> select.dialect().in(term, list).stream()).toList();
-              return Optional.of("(" + SourceSelect.chain(" OR ", tests) + ")")
-                  .filter(sql -> values.size() == constants.size() && tests.size() == lists.size());
+              return values.size() == constants.size() ? inLists(term, values) : Optional.empty();
             });
+  }
+
+  private Optional<String> inLists(Term term, List<Object> values) {
+    List<List<Object>> lists = Lists.partition(values, LONGEST_LIST);
+    List<String> tests =
+        lists.stream().flatMap(list -> select.dialect().in(term, list).stream()).toList();
+    return Optional.of("(" + SourceSelect.chain(" OR ", tests) + ")")
+        .filter(sql -> tests.size() == lists.size());
   }
 
   private Optional<String> like(RexCall call) {

@@ -7,6 +7,7 @@ import io.floe.config.Entity;
 import io.floe.config.PartitionSpec;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
+import io.floe.mirror.MirroredTable;
 import io.floe.source.ParallelRead;
 import io.floe.source.Source;
 import io.floe.source.SourceCatalog;
@@ -47,6 +48,16 @@ public record SourceReader(
         "the table " + connection + "." + table);
   }
 
+  /** A mirror's table, read through the mirror's own source. */
+  public Relation table(MirroredTable table, Optional<PartitionSpec> partition) {
+    return new SourceReader(connection, table.source(), zone, settings, fetchSize)
+        .over(
+            table.from(),
+            table.columns(),
+            partition,
+            "the table " + connection + "." + table.name());
+  }
+
   /** A table of ClickHouse, read with FINAL. */
   public Relation merged(String schema, String table, List<SourceColumn> columns) {
     return new SourceRelation(
@@ -57,15 +68,19 @@ public record SourceReader(
 
   /** Takes SQL in the source's own dialect. */
   public Relation query(String written, Execution execution) {
-    return query(written, Optional.empty(), execution);
+    return query(written, Optional.empty(), Optional.empty(), execution);
   }
 
   /** An entity's own query. One that must be filtered becomes a subquery in any dialect. */
-  public Relation query(Entity entity, Execution execution) {
-    return query(entity.query().orElseThrow().sql().get(), Optional.of(entity), execution);
+  public Relation query(Entity entity, Entity.NativeQuery query, Execution execution) {
+    return query(query.sql().get(), Optional.of(entity), query.partition(), execution);
   }
 
-  private Relation query(String written, Optional<Entity> entity, Execution execution) {
+  private Relation query(
+      String written,
+      Optional<Entity> entity,
+      Optional<PartitionSpec> partition,
+      Execution execution) {
     // Without the semicolons and comments at its end.
     int end =
         TOKEN
@@ -84,8 +99,7 @@ public record SourceReader(
           "The query for the connection " + connection + " has no columns",
           "Give it a SELECT");
     }
-    Optional<PartitionSpec> partition =
-        entity.flatMap(Entity::query).flatMap(Entity.Query::partition);
+
     return source.dialect().nestsQueries()
             || partition.isPresent()
             || entity.flatMap(Entity::watermark).isPresent()

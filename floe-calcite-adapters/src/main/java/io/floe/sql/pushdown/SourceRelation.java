@@ -1,12 +1,17 @@
 package io.floe.sql.pushdown;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
+import io.floe.clickhouse.schema.WantedColumn;
+import io.floe.mirror.TableEntities;
 import io.floe.source.PushdownSupport;
+import io.floe.source.RowWindow;
 import io.floe.source.Term;
 import io.floe.sql.relation.Relation;
-import io.floe.type.Cell;
 import io.floe.type.Column;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -62,8 +67,38 @@ record SourceRelation(SourceReader reader, SourceSelect query, Optional<RangeSpl
   }
 
   @Override
-  public Optional<Relation> since(int column, Cell start) {
-    return narrowed(new RangePredicate(query.dialect(), query.terms().get(column)).since(start));
+  public Optional<Relation> within(RowWindow window) {
+    List<Optional<String>> tests =
+        Streams.concat(
+                window
+                    .since()
+                    .map(
+                        since ->
+                            new RangePredicate(query.dialect(), query.terms().get(since.column()))
+                                .since(since.start()))
+                    .stream(),
+                window
+                    .among()
+                    .map(
+                        among ->
+                            new ConditionTranslator(query)
+                                .among(query.terms().get(among.column()), among.values()))
+                    .stream())
+            .toList();
+    return tests.isEmpty() || !tests.stream().allMatch(Optional::isPresent)
+        ? Optional.empty()
+        : narrowed(
+            Optional.of(
+                tests.size() == 1
+                    ? tests.get(0).orElseThrow()
+                    : tests.stream()
+                        .map(Optional::orElseThrow)
+                        .collect(joining(" OR ", "(", ")"))));
+  }
+
+  @Override
+  public WantedColumn wanted(int column) {
+    return TableEntities.wanted(reader.source(), query.terms().get(column).source());
   }
 
   @Override

@@ -4,6 +4,8 @@ import com.google.common.collect.ImmutableMap;
 import io.floe.batch.Batch;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
+import io.floe.clickhouse.schema.WantedColumn;
+import io.floe.mirror.TableEntities;
 import io.floe.source.SourceColumn;
 import io.floe.sql.relation.Relation;
 import io.floe.type.Column;
@@ -36,6 +38,11 @@ record VerbatimRelation(
         sql,
         all,
         columns.isEmpty() ? List.of(0) : columns.stream().map(selected::get).toList());
+  }
+
+  @Override
+  public WantedColumn wanted(int column) {
+    return TableEntities.wanted(reader.source(), all.get(selected.get(column)));
   }
 
   @Override

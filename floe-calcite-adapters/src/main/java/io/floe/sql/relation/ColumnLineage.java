@@ -1,18 +1,22 @@
 package io.floe.sql.relation;
 
 import com.google.common.base.Joiner;
+import io.floe.clickhouse.schema.WantedColumn;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.type.Column;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.BiRel;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -58,6 +62,30 @@ public final class ColumnLineage {
    */
   public static Stream<Origin> of(List<RelNode> inputs, RexNode expression) {
     return columnsIn(expression).distinct().flatMap(column -> sideBySide(inputs, column));
+  }
+
+  /** The scanned column whose values that one has unchanged, as a load would create it. */
+  public static Optional<WantedColumn> unchanged(RelNode rel, int column) {
+    if (rel instanceof Scan scan) {
+      return Optional.of(scan.relation().wanted(column));
+    }
+    if (rel instanceof Project project) {
+      return project.getProjects().get(column) instanceof RexInputRef reference
+          ? unchanged(project.getInput(), reference.getIndex())
+          : Optional.empty();
+    }
+    if (rel instanceof Aggregate aggregate) {
+      return column < aggregate.getGroupCount()
+          ? unchanged(aggregate.getInput(), aggregate.getGroupSet().nth(column))
+          : Optional.empty();
+    }
+    if (rel instanceof BiRel both) {
+      int right = column - both.getLeft().getRowType().getFieldCount();
+      return right < 0 ? unchanged(both.getLeft(), column) : unchanged(both.getRight(), right);
+    }
+    return rel instanceof Filter || rel instanceof Sort
+        ? unchanged(rel.getInput(0), column)
+        : Optional.empty();
   }
 
   /** The zone of those columns, or UTC for none. Throws if they have several. */

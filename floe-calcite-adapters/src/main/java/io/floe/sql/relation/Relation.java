@@ -1,6 +1,7 @@
 package io.floe.sql.relation;
 
-import io.floe.type.Cell;
+import io.floe.clickhouse.schema.WantedColumn;
+import io.floe.source.RowWindow;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,12 +33,14 @@ public interface Relation extends QueryPlan {
     return Optional.empty();
   }
 
-  /**
-   * At least the rows whose value in that column is NULL or, once the gate has cast it, not below
-   * the start.
-   */
-  default Optional<Relation> since(int column, Cell start) {
+  /** At least the rows of the window. */
+  default Optional<Relation> within(RowWindow window) {
     return Optional.empty();
+  }
+
+  /** That column as a load would create it. */
+  default WantedColumn wanted(int column) {
+    return WantedColumn.of(columns().get(column));
   }
 
   default Optional<Relation> order(List<RelFieldCollation> keys) {

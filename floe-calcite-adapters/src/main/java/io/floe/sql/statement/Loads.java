@@ -1,35 +1,43 @@
 package io.floe.sql.statement;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
+import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
 import io.floe.batch.Worker;
+import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.table.TargetTable;
 import io.floe.config.Entity;
+import io.floe.config.Mirror;
 import io.floe.config.Sink;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.ledger.RunRecord;
 import io.floe.ledger.RunStatus;
+import io.floe.load.LoadPlan;
 import io.floe.load.Recovery;
 import io.floe.load.Run;
+import io.floe.load.Verification;
+import io.floe.mirror.MirrorTables;
 import io.floe.sql.bind.Insert;
 import io.floe.sql.bind.InsertPlanner;
 import io.floe.sql.bind.SqlBinder;
 import io.floe.sql.catalog.SessionState;
 import io.floe.sql.parse.Command;
 import io.floe.sql.system.RunTable;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BiFunction;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the loads of one statement, as one run. */
@@ -37,15 +45,18 @@ public record Loads(StatementContext context) {
   public StatementResult insert(Command.Planned command) {
     List<List<@Nullable Object>> sets = context.request().sets();
     if (command.explain()) {
-      return context.explanation(explain(planner -> planner.plan(command, sets)));
+      return context.explanation(
+          explain(planner -> planner.plan(command, sets), MirrorTables.NONE));
     }
     return inARun(
-        (run, binder) -> {
+        run -> {
+          SqlBinder binder = binder(Optional.of(run.id()), MirrorTables.NONE);
           AtomicReference<Insert> lastTry = new AtomicReference<>();
           RunRecord record =
               run.load(
-                  execution -> {
-                    Insert insert = binder.plan(planner -> planner.plan(command, sets), execution);
+                  (wideDates, execution) -> {
+                    Insert insert =
+                        binder.plan(planner -> planner.plan(command, sets), wideDates, execution);
                     lastTry.set(insert);
                     return insert.load();
                   },
@@ -62,15 +73,57 @@ public record Loads(StatementContext context) {
         });
   }
 
-  /** Returns their rows of {@code floe.runs}. */
-  public ResultRows run(List<Entity> entities) {
+  /**
+   * Loads or replays them, and only then throws if any did not load. Returns their rows of {@code
+   * floe.runs}.
+   */
+  public ResultRows run(List<EntityChoice.Item> chosen, LoadPlan.Purpose purpose) {
     if (context.options().loadKey().isPresent()) {
-      checkTargetsDiffer(entities);
+      checkTargetsDiffer(
+          chosen.stream()
+              .flatMap(
+                  item ->
+                      item instanceof EntityChoice.Single single
+                          ? Stream.of(single.entity())
+                          : Stream.empty())
+              .toList());
     }
     return inARun(
-        (run, binder) -> {
-          run.load(entities, binder);
+        run -> {
+          for (EntityChoice.Item item : chosen) {
+            if (item instanceof EntityChoice.Tables tables) {
+              mirror(run, tables, purpose);
+            } else if (item instanceof EntityChoice.Single single
+                && (single.isNamed() || takesPart(single.entity(), purpose))) {
+              run.load(
+                  List.of(single.entity()),
+                  purpose,
+                  binder(Optional.of(run.id()), MirrorTables.NONE),
+                  1);
+            }
+          }
+          run.checkAllLoaded();
           return context.answer(RunTable.of(run.records()));
+        });
+  }
+
+  /** Compares each one's source with its target. */
+  public List<Verification.Result> verify(List<EntityChoice.Item> chosen) {
+    return uninterrupted(
+        () -> {
+          List<Verification.Result> results = new ArrayList<>();
+          try (Verification verification = new Verification(context.forRun())) {
+            forEach(
+                chosen,
+                true,
+                (entities, tables) ->
+                    results.addAll(
+                        verification.of(
+                            entities,
+                            binder(Optional.empty(), tables),
+                            context.options().parallelism())));
+          }
+          return results;
         });
   }
 
@@ -85,17 +138,85 @@ public record Loads(StatementContext context) {
     return context.answer(RunTable.of(uninterrupted(recovery::recoverAll)));
   }
 
-  public ResultRows explain(List<Entity> entities) {
-    return context.explanation(
-        entities.stream()
-            .map(entity -> explain(planner -> planner.plan(entity)))
-            .collect(joining()));
+  public ResultRows explain(List<EntityChoice.Item> chosen) {
+    StringBuilder plans = new StringBuilder();
+    forEach(
+        chosen,
+        false,
+        (entities, tables) ->
+            entities.forEach(
+                entity ->
+                    plans.append(
+                        explain(planner -> planner.plan(entity, LoadPlan.Purpose.RUN), tables))));
+    return context.explanation(plans.toString());
   }
 
-  private String explain(Function<InsertPlanner, Insert> planning) {
+  private String explain(Function<InsertPlanner, Insert> planning, MirrorTables tables) {
     try (Execution execution = context.newExecution()) {
-      return binder(Optional.empty()).plan(planning, execution).explain();
+      return binder(Optional.empty(), tables).plan(planning, Set.of(), execution).explain();
     }
+  }
+
+  private void forEach(
+      List<EntityChoice.Item> chosen, boolean reads, BiConsumer<List<Entity>, MirrorTables> work) {
+    for (EntityChoice.Item item : chosen) {
+      if (item instanceof EntityChoice.Tables some) {
+        try (MirrorTables tables = some.open(context, reads)) {
+          work.accept(tables.entities(), tables);
+        }
+      } else {
+        work.accept(List.of(((EntityChoice.Single) item).entity()), MirrorTables.NONE);
+      }
+    }
+  }
+
+  private void mirror(Run run, EntityChoice.Tables some, LoadPlan.Purpose purpose) {
+    Mirror mirror = some.mirror();
+    Optional<MirrorTables> opened =
+        run.prepare(
+            mirror.standIn(mirror.name(), "*"),
+            () -> {
+              try (Cleanup opening = new Cleanup()) {
+                MirrorTables tables = opening.own(some.open(context, true));
+                if (!context.options().dryRun()) {
+                  createDatabase(mirror.to());
+                }
+                opening.handOver();
+                return tables;
+              }
+            });
+    opened.ifPresent(
+        tables -> {
+          try {
+            run.load(
+                tables.entities().stream()
+                    .filter(entity -> takesPart(entity, purpose) || entity.query().isEmpty())
+                    .toList(),
+                purpose,
+                binder(Optional.of(run.id()), tables),
+                context.options().parallelism());
+          } finally {
+            context
+                .forRun()
+                .warnIfFails(tables::close, "The mirror's snapshot did not end in order.");
+          }
+        });
+  }
+
+  private void createDatabase(Sink.Table tables) {
+    context.executing(
+        execution -> {
+          ClickHouseServer server =
+              context.catalog(execution).connection(tables.connection()).writable();
+          server.createDatabaseIfMissing(
+              tables.database().orElse(server.config().database()), execution.cancellation());
+          return server;
+        });
+  }
+
+  /** Only an entity with a key has rejects to replay. */
+  private static boolean takesPart(Entity entity, LoadPlan.Purpose purpose) {
+    return purpose != LoadPlan.Purpose.REPLAY || !entity.rules().schema().primaryKey().isEmpty();
   }
 
   /** A load key is used up for a table, so the second entity of one would be skipped. */
@@ -146,7 +267,7 @@ public record Loads(StatementContext context) {
     }
   }
 
-  private <T> T inARun(BiFunction<Run, SqlBinder, T> loading) {
+  private <T> T inARun(Function<Run, T> loading) {
     return uninterrupted(() -> recorded(loading));
   }
 
@@ -157,17 +278,17 @@ public record Loads(StatementContext context) {
     }
   }
 
-  private <T> T recorded(BiFunction<Run, SqlBinder, T> loading) {
+  private <T> T recorded(Function<Run, T> loading) {
     try (Run run = new Run(context.forRun())) {
       try {
-        return loading.apply(run, binder(Optional.of(run.id())));
+        return loading.apply(run);
       } finally {
         context.session().ended(run.records());
       }
     }
   }
 
-  private SqlBinder binder(Optional<String> runId) {
-    return new SqlBinder(context.session(), context.options(), runId);
+  private SqlBinder binder(Optional<String> runId, MirrorTables tables) {
+    return new SqlBinder(context.session(), context.options(), runId, tables);
   }
 }

@@ -31,6 +31,7 @@ public record SystemNamespace(
     SessionState session, Options options, List<RunRecord> lastRun, Optional<String> ownRun)
     implements Namespace {
 
+  private static final String OUTSTANDING = "outstanding";
   private static final String SETTINGS = "settings";
   private static final List<Column> SETTING_COLUMNS =
       List.of(Column.text("name"), Column.text("setting"), Column.text("origin"));
@@ -42,7 +43,8 @@ public record SystemNamespace(
         session,
         options,
         execution,
-        new SystemNamespace(session, options, session.lastRun(), ownRun));
+        new SystemNamespace(session, options, session.lastRun(), ownRun),
+        (entity, catalog) -> QueryView.of(entity, catalog, options));
   }
 
   @Override
@@ -52,13 +54,17 @@ public record SystemNamespace(
 
   @Override
   public List<TableEntry> tables() {
-    return Stream.concat(Arrays.stream(RunTable.values()).map(Keywords::of), Stream.of(SETTINGS))
+    return Stream.concat(
+            Arrays.stream(RunTable.values()).map(Keywords::of), Stream.of(OUTSTANDING, SETTINGS))
         .map(table -> new TableEntry(table, false))
         .toList();
   }
 
   @Override
   public Relation relation(String table) {
+    if (table.equals(OUTSTANDING)) {
+      return OutstandingRows.of(session.ledger().outstanding());
+    }
     if (table.equals(SETTINGS)) {
       return RowsRelation.of(
           SETTING_COLUMNS,

@@ -34,6 +34,10 @@ public record EntityRun(
     }
   }
 
+  boolean isRunning() {
+    return status.equals("running");
+  }
+
   public static EntityRun read(ResultSet row) throws SQLException {
     return new EntityRun(
         row.getString("entity"),

@@ -8,6 +8,7 @@ public final class ExitCodes {
   public static final int OK = 0;
   public static final int FAILED = 1;
   static final int ABORTED = 2;
+  public static final int DIFFERS = 2;
 
   private ExitCodes() {}
 }

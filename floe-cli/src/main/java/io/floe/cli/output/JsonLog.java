@@ -44,6 +44,8 @@ public final class JsonLog implements RunLog {
           .with("stage", progress.stage().toString())
           .with(progress.counts())
           .with("rows_per_second", progress.rowsPerSecond())
+          .with("entities_running", progress.running())
+          .with("entities_done", progress.ended())
           .print();
     }
   }

@@ -2,15 +2,16 @@ package io.floe.cli.output;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
 /**
  * A snapshot of a run's progress.
  *
- * @param entity the one that is running
+ * @param entities those that have started, oldest first
  */
-public record Progress(Instant at, Optional<EntityRun> entity, boolean cancelling) {
+public record Progress(Instant at, List<EntityRun> entities, boolean cancelling) {
   enum Stage {
     /** Opening the databases, and planning. */
     CONNECTING,
@@ -26,25 +27,38 @@ public record Progress(Instant at, Optional<EntityRun> entity, boolean cancellin
     }
   }
 
+  /** The one that has been running longest. Absent while the next is being planned. */
+  private Optional<EntityRun> entity() {
+    return entities.stream().filter(EntityRun::isRunning).findFirst();
+  }
+
+  long running() {
+    return entities.stream().filter(EntityRun::isRunning).count();
+  }
+
+  long ended() {
+    return entities.size() - running();
+  }
+
   Stage stage() {
     // The driver records its intent to publish as an unknown state, and then heeds no cancel.
-    if (entity.filter(running -> running.targetState().equals("unknown")).isPresent()) {
+    if (entity().filter(running -> running.targetState().equals("unknown")).isPresent()) {
       return Stage.PUBLISHING;
     }
     if (cancelling) {
       return Stage.CANCELLING;
     }
-    return entity.isEmpty()
+    return entity().isEmpty()
         ? Stage.CONNECTING
         : counts().rows() == 0 ? Stage.WAITING : Stage.LOADING;
   }
 
   Optional<String> name() {
-    return entity.map(EntityRun::entity);
+    return entity().map(EntityRun::entity);
   }
 
   EntityRun.Counts counts() {
-    return entity.map(EntityRun::counts).orElse(EntityRun.Counts.NONE);
+    return entity().map(EntityRun::counts).orElse(EntityRun.Counts.NONE);
   }
 
   /** The mean since the entity started. */
@@ -53,6 +67,25 @@ public record Progress(Instant at, Optional<EntityRun> entity, boolean cancellin
   }
 
   String text() {
+    if (entities.size() < 2) {
+      return textOfEntity();
+    }
+    EntityRun.Counts all =
+        entities.stream()
+            .map(EntityRun::counts)
+            .reduce(EntityRun.Counts.NONE, EntityRun.Counts::plus);
+    long failed = entities.stream().filter(one -> one.error().isPresent()).count();
+    return "%s done%s, %s running, %s, %s rejected; %s"
+        .formatted(
+            NumberFormats.count(ended()),
+            failed == 0 ? "" : " (" + failed + " failed)",
+            running(),
+            NumberFormats.count(all.rows(), "row", "rows"),
+            NumberFormats.count(all.rejected()),
+            textOfEntity());
+  }
+
+  private String textOfEntity() {
     return name()
         .map(
             name ->
@@ -68,6 +101,6 @@ public record Progress(Instant at, Optional<EntityRun> entity, boolean cancellin
   }
 
   private Duration elapsed() {
-    return entity.map(running -> Duration.between(running.startedAt(), at)).orElse(Duration.ZERO);
+    return entity().map(running -> Duration.between(running.startedAt(), at)).orElse(Duration.ZERO);
   }
 }

@@ -1,7 +1,7 @@
 package io.floe.cli.output;
 
 import java.time.Duration;
-import java.util.Optional;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +14,7 @@ final class ProgressThrottle {
 
   boolean admits(Progress next) {
     if (last == null) {
-      last = new Progress(next.at(), Optional.empty(), false);
+      last = new Progress(next.at(), List.of(), false);
     }
     boolean changed = next.stage() != last.stage() || !next.name().equals(last.name());
     // Every gap around an entity reads as connecting, also the one after the last. That is no

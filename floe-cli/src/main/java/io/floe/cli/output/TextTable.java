@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
 import org.jline.utils.AttributedString;
 
 /** Rows of cells, in aligned columns. */
@@ -23,14 +24,18 @@ final class TextTable {
   }
 
   String text() {
-    return rows.stream().map(this::line).collect(joining());
+    int[] widths =
+        IntStream.range(0, rows.stream().mapToInt(List::size).max().orElse(0))
+            .map(this::widthOf)
+            .toArray();
+    return rows.stream().map(cells -> line(cells, widths)).collect(joining());
   }
 
-  private String line(List<String> cells) {
+  private String line(List<String> cells, int[] widths) {
     StringJoiner line = new StringJoiner("  ");
     for (int column = 0; column < cells.size(); column++) {
       String cell = cells.get(column);
-      String padding = " ".repeat(widthOf(column) - width(cell));
+      String padding = " ".repeat(widths[column] - width(cell));
       line.add(rightAligned.contains(column) ? padding + cell : cell + padding);
     }
     return line.toString().stripTrailing() + "\n";

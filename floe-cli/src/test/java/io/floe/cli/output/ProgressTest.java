@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -22,7 +23,7 @@ class ProgressTest {
             Instant.EPOCH,
             Duration.ZERO,
             Optional.empty());
-    return new Progress(Instant.ofEpochSecond(seconds), Optional.of(run), false);
+    return new Progress(Instant.ofEpochSecond(seconds), List.of(run), false);
   }
 
   @Test
@@ -32,7 +33,7 @@ class ProgressTest {
             .mapToObj(
                 second ->
                     second < 3
-                        ? new Progress(Instant.ofEpochSecond(second), Optional.empty(), false)
+                        ? new Progress(Instant.ofEpochSecond(second), List.of(), false)
                         : second < 133
                             ? at(
                                 second,
@@ -56,9 +57,9 @@ class ProgressTest {
     Stream<Progress> run =
         Stream.of(
             at(1, "a", "untouched", 0),
-            new Progress(Instant.ofEpochSecond(2), Optional.empty(), false),
+            new Progress(Instant.ofEpochSecond(2), List.of(), false),
             at(3, "b", "untouched", 0),
-            new Progress(Instant.ofEpochSecond(4), Optional.empty(), false));
+            new Progress(Instant.ofEpochSecond(4), List.of(), false));
 
     assertThat(run.filter(new ProgressThrottle()::admits).map(Progress::name))
         .containsExactly(Optional.of("a"), Optional.of("b"));
@@ -72,8 +73,7 @@ class ProgressTest {
             IntStream.range(0, 121)
                 .filter(
                     second ->
-                        pace.admits(
-                            new Progress(Instant.ofEpochSecond(second), Optional.empty(), false))))
+                        pace.admits(new Progress(Instant.ofEpochSecond(second), List.of(), false))))
         .containsExactly(60, 120);
   }
 }

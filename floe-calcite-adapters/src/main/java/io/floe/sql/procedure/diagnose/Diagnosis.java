@@ -1,16 +1,22 @@
 package io.floe.sql.procedure.diagnose;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Strings;
 import io.floe.batch.Execution;
 import io.floe.config.ConnectionConfig;
 import io.floe.config.Entity;
+import io.floe.config.Mirror;
 import io.floe.config.option.Options;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Redactor;
+import io.floe.mirror.MirrorTables;
+import io.floe.mirror.TableListing;
 import io.floe.sql.bind.InsertPlanner;
 import io.floe.sql.catalog.Catalog;
 import io.floe.sql.catalog.SessionState;
+import io.floe.sql.catalog.SourceNamespace;
 import io.floe.sql.relation.Relation;
 import io.floe.sql.relation.RowsRelation;
 import io.floe.sql.system.SystemNamespace;
@@ -21,6 +27,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +61,8 @@ public final class Diagnosis {
   public static Relation of(SessionState session, Options options, Execution execution) {
     Diagnosis diagnosis = new Diagnosis(session, options, execution);
     diagnosis.tryConnections();
-    diagnosis.tryEntities();
+    diagnosis.tryEntities(session.config().entities(), MirrorTables.NONE);
+    session.config().mirrors().forEach(diagnosis::tryMirror);
     diagnosis.tryReportFolder();
     return RowsRelation.of(COLUMNS, diagnosis.rows);
   }
@@ -74,22 +83,50 @@ public final class Diagnosis {
     }
   }
 
-  private void tryEntities() {
-    InsertPlanner planner = new InsertPlanner(session, catalog, options, execution.cancellation());
-    for (Entity entity : session.config().entities()) {
+  private void tryEntities(List<Entity> entities, MirrorTables mirrored) {
+    InsertPlanner planner = new InsertPlanner(session, catalog, options, mirrored, Set.of());
+    for (Entity entity : entities) {
       add(
           "entity " + entity.name(),
-          entity.connections().stream()
-              .filter(unreachable::containsKey)
-              .findFirst()
-              .map(
-                  name ->
-                      new Finding(
-                          Optional.ofNullable(unreachable.get(name)),
-                          "It was not tried, since it needs the connection " + name + ".",
-                          "Mend that connection first."))
+          untried(entity.connections())
               .orElseGet(() -> attempt(new EntityCheck(entity, planner)::run)));
     }
+  }
+
+  private void tryMirror(Mirror mirror) {
+    AtomicReference<MirrorTables> found = new AtomicReference<>(MirrorTables.NONE);
+    add(
+        "mirror " + mirror.name(),
+        untried(List.of(mirror.from().connection(), mirror.to().connection()))
+            .orElseGet(
+                () ->
+                    attempt(
+                        () -> {
+                          SourceNamespace source = catalog.connection(mirror.from().connection());
+                          TableListing listing = source.listing(mirror);
+                          List<String> tables = listing.tables();
+                          found.set(
+                              MirrorTables.describe(
+                                  mirror, listing, tables, source.database().source(), execution));
+                          return Finding.fine(
+                              "It finds "
+                                  + tables.size()
+                                  + (tables.size() == 1 ? " table." : " tables."));
+                        })));
+    MirrorTables tables = requireNonNull(found.get());
+    tryEntities(tables.entities(), tables);
+  }
+
+  private Optional<Finding> untried(List<String> connections) {
+    return connections.stream()
+        .filter(unreachable::containsKey)
+        .findFirst()
+        .map(
+            name ->
+                new Finding(
+                    Optional.ofNullable(unreachable.get(name)),
+                    "It was not tried, since it needs the connection " + name + ".",
+                    "Mend that connection first."));
   }
 
   /** It has a row only if it fails. */

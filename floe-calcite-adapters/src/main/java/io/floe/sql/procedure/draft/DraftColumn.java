@@ -5,7 +5,6 @@ import io.floe.clickhouse.table.TypeProposal;
 import io.floe.config.DeclaredType;
 import io.floe.source.ColumnDeclaration;
 import io.floe.type.Column;
-import io.floe.type.ColumnType;
 
 /**
  * One column of a draft.
@@ -31,7 +30,7 @@ record DraftColumn(
     return new DraftColumn(
         column.name(),
         type,
-        declaredFor(stored.type()),
+        DeclaredType.of(stored.type()),
         stored.nullable(),
         oneLine(note),
         declaration.remarks());
@@ -40,17 +39,5 @@ record DraftColumn(
   /** Else a name or a type could end its comment. */
   static String oneLine(String text) {
     return text.replaceAll("[\\v\\p{C}]+", " ");
-  }
-
-  private static DeclaredType declaredFor(ColumnType type) {
-    return switch (type.kind()) {
-      case BOOLEAN -> DeclaredType.BOOLEAN;
-      case INTEGER -> DeclaredType.valueOf((type.min() == 0 ? "UINT" : "INT") + type.precision());
-      case FLOAT -> DeclaredType.valueOf("FLOAT" + type.precision());
-      case DECIMAL -> DeclaredType.DECIMAL;
-      case DATE -> DeclaredType.DATE;
-      case TIMESTAMP -> DeclaredType.DATETIME;
-      case TEXT, BINARY, TIME -> DeclaredType.STRING;
-    };
   }
 }

@@ -1,0 +1,162 @@
+package io.floe.load;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import io.floe.batch.BatchStream;
+import io.floe.batch.Cleanup;
+import io.floe.batch.Execution;
+import io.floe.batch.RowBatcher;
+import io.floe.gate.KeyColumns;
+import io.floe.gate.cast.ColumnMapping;
+import io.floe.gate.key.KeyIndex;
+import io.floe.ledger.OutstandingRejects;
+import io.floe.ledger.RejectReader;
+import io.floe.type.Column;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
+
+/**
+ * The keys that an entity's earlier runs left outstanding, and what one load learns of them. They
+ * are read when first needed.
+ */
+final class OutstandingKeys implements AutoCloseable {
+  /** With more, a source is read whole and its rows are picked here. */
+  private static final int MOST_LISTED = 10_000;
+
+  private final OutstandingRejects ledger;
+  private final List<OutstandingRejects.Part> parts;
+  private final List<String> key;
+  private final List<ColumnMapping> mappings;
+  private final Execution execution;
+  private final Cleanup indexes = new Cleanup();
+  private final Supplier<KeyIndex> all = Suppliers.memoize(this::read);
+  private final Supplier<KeyIndex> met = Suppliers.memoize(this::newIndex);
+  private final Supplier<KeyIndex> present = Suppliers.memoize(this::newIndex);
+  private boolean hasMet;
+
+  /** The load has its table's turn, unless it is a dry run. */
+  OutstandingKeys(LoadPlan plan, OutstandingRejects ledger, Execution execution) {
+    this.ledger = ledger;
+    this.parts = plan.hasKey() ? ledger.partsOf(plan.target(), plan.identity().name()) : List.of();
+    this.key = plan.contract().schema().primaryKey();
+    this.mappings =
+        Streams.mapWithIndex(
+                plan.keyMappings().stream(), (mapping, index) -> mapping.ofCastText((int) index))
+            .toList();
+    this.execution = execution;
+  }
+
+  boolean isEmpty() {
+    return parts.isEmpty();
+  }
+
+  BitSet rowsAmong(KeyColumns keys) {
+    return isEmpty() ? new BitSet() : keys.rowsIn(all.get());
+  }
+
+  /** Absent if they are too many to ask a source for. */
+  Optional<List<Map<String, String>>> listed() {
+    Set<Map<String, String>> keys = new LinkedHashSet<>();
+    for (OutstandingRejects.Part part : parts) {
+      try (RejectReader rejects = ledger.read(part)) {
+        while (keys.size() <= MOST_LISTED && rejects.hasNext()) {
+          Optional.ofNullable(rejects.next().key())
+              .filter(text -> text.keySet().equals(Set.copyOf(key)))
+              .ifPresent(keys::add);
+        }
+      }
+    }
+    return keys.size() > MOST_LISTED ? Optional.empty() : Optional.of(List.copyOf(keys));
+  }
+
+  /** Takes keys that the gate has judged, and so accepted or rejected anew. */
+  void meet(KeyColumns keys) {
+    BitSet rows = rowsAmong(keys);
+    if (!rows.isEmpty()) {
+      keys.addTo(met.get(), rows);
+      hasMet = true;
+    }
+  }
+
+  /** Takes keys that the source still has. */
+  void findPresent(KeyColumns keys) {
+    if (!isEmpty()) {
+      keys.addTo(present.get(), rowsAmong(keys));
+    }
+  }
+
+  /** For a published load that has looked for every one of them. */
+  void resolveAll() {
+    parts.forEach(ledger::remove);
+  }
+
+  /** For any other published load. The flag says that it has seen all the keys of its source. */
+  void resolve(boolean knowsAllPresent) {
+    for (OutstandingRejects.Part part :
+        hasMet || knowsAllPresent ? parts : List.<OutstandingRejects.Part>of()) {
+      BitSet resolved = new BitSet();
+      scan(
+          part,
+          (keys, first) -> {
+            BitSet rows = new BitSet();
+            if (knowsAllPresent) {
+              rows.or(keys.usable());
+              rows.andNot(keys.rowsIn(present.get()));
+            }
+            rows.or(keys.rowsIn(met.get()));
+            rows.stream().forEach(row -> resolved.set(first + row));
+          });
+      if (!resolved.isEmpty()) {
+        AtomicInteger place = new AtomicInteger();
+        ledger.retain(part, reject -> !resolved.get(place.getAndIncrement()));
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    indexes.close();
+  }
+
+  private KeyIndex newIndex() {
+    return indexes.own(new KeyIndex(execution.allocator()));
+  }
+
+  private KeyIndex read() {
+    KeyIndex index = newIndex();
+    parts.forEach(part -> scan(part, (keys, first) -> keys.addTo(index, keys.usable())));
+    return index;
+  }
+
+  /** Hands over a part's keys in batches, each with the place of its first. */
+  private void scan(OutstandingRejects.Part part, ObjIntConsumer<KeyColumns> use) {
+    RejectReader rejects = ledger.read(part);
+    try (BatchStream texts =
+        new RowBatcher(
+            Lists.transform(key, Column::text),
+            Iterators.transform(rejects, reject -> KeyColumns.rowOf(reject.key(), key)),
+            rejects::close,
+            execution)) {
+      AtomicInteger done = new AtomicInteger();
+      texts.forEach(
+          batch ->
+              KeyColumns.cast(
+                  mappings,
+                  batch,
+                  execution.allocator(),
+                  keys -> {
+                    use.accept(keys, done.getAndAdd(batch.rows()));
+                    return true;
+                  }));
+    }
+  }
+}
