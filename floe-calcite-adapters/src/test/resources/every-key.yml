@@ -80,3 +80,25 @@ entities:
   - name: inline_jdbc
     source: { format: jdbc, jdbc: { url: "jdbc:postgresql://crm/crm", query: SELECT 1 } }
     sink: { accepted: { clickhouse: { connection: ch, table: events } } }
+  - name: synced
+    source: { format: sql, sql: { query: SELECT 1 } }
+    sink:
+      write_mode: merge_scd1
+      accepted:
+        clickhouse:
+          connection: ch
+          table: synced
+          create: { engine: MergeTree, order_by: id, partition_by: id, ttl: due }
+        merge: { on_missing: delete }
+    policy: { replay: true, max_deleted_ratio: 0.5 }
+    schema:
+      primary_key: [id]
+      columns: [{ name: id, type: int64 }]
+      schema_evolution: { mode: widen, on_incompatible: fail }
+mirrors:
+  - name: erp
+    from: { connection: erp, schema: sales, include: ["*"], exclude: [tmp], views: false }
+    to: { connection: ch, database: erp, prefix: erp_, adopt: false }
+    defaults: { policy: { severity: warn } }
+    tables:
+      orders: { schema: { columns: [{ name: email, trim: true }] } }

@@ -207,7 +207,26 @@ public abstract class LedgerSuite {
   }
 
   @Test
-  void keepsAnIntentAndItsRunUntilItIsSettled() {
+void keepsOutstandingRejectsBeyondTheirRun() {
+ finishedRun("first", NOON, log -> LongStream.range(0, 3).forEach(row -> log.reject(new RejectedRow(row, List.of(), Map.of(), Map.of("id", "é" + row)))));
+ RunRecord run = open().records(List.of("first")).get(0);
+ OutstandingRejects.Part part = open().outstanding().add(run, EVENTS);
+ assertThat(open().purge(Instant.MAX, new Cancellation())).isOne();
+
+ OutstandingRejects outstanding = open().outstanding();
+ outstanding.retain(part, reject -> reject.rowIndex() != 1);
+
+ assertThat(outstanding.all()).containsExactly(List.of(part));
+ assertThat(outstanding.partsOf(EVENTS, run.entity())).containsExactly(part);
+ assertThat(outstanding.partsOf(new TargetId(EVENTS.table(), "http://elsewhere", Optional.empty()), run.entity())).isEmpty();
+ try (RejectReader rejects = outstanding.read(part)) {
+  assertThat(ImmutableList.copyOf(rejects)).map(reject -> reject.key().get("id")).containsExactly("é0", "é2");
+ }
+ outstanding.retain(part, reject -> false);
+ assertThat(open().outstanding().all()).isEmpty();
+}
+
+@Test void keepsAnIntentAndItsRunUntilItIsSettled() {
     finishedRun("stopped", NOON, log -> {});
     RunRecord record = open().records(List.of("stopped")).get(0);
     StagingRecord source =

@@ -37,7 +37,7 @@ class BenchIT {
             "Shuffled append to a large table",
             "| Ratio");
     assertThat(output.lines().filter(line -> line.matches(".*\\| (met|missed) +\\|")))
-        .hasSize(full ? 16 : 2);
+        .hasSize(full ? 18 : 2);
   }
 
   @Test

@@ -38,6 +38,8 @@ class LimitsTest {
       a number that is cast from text                   | type.NumberText.MOST_DIGITS
       the nesting of a JSON value                       | type.JsonText.DEEPEST
       `floe.retries`                                    | config.option.Option.MOST_RETRIES
+      `floe.parallelism`                                | config.option.Option.MOST_AT_ONCE
+      the outstanding keys that a source is asked for   | load.OutstandingKeys.MOST_LISTED
       the reads of the source by one `overwrite_partitions` | load.Tries.MOST_READS
       the missing or extra columns that a report lists  | ledger.Report.MOST_LISTED
       an entity's name in the name of a report's folder | ledger.file.FileLedger.LONGEST_NAME

@@ -1,44 +1,83 @@
 package io.floe.mirror;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.floe.sandbox.proxy.Fault;
+import io.floe.testing.Client;
+import io.floe.testing.ClientProcess;
+import io.floe.testing.Sources;
+import io.floe.testing.TestSize;
+import java.nio.file.Files;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class MirrorTest extends SyncTest {
   @ParameterizedTest
-  @Sources({"pg", "maria", "mysql", "lite", "generic_pg", "isolated_pg", "jdbc_pg", "jdbc_maria", "jdbc_lite"})
+  @Sources({
+    "pg",
+    "maria",
+    "mysql",
+    "lite",
+    "generic_pg",
+    "isolated_pg",
+    "jdbc_pg",
+    "jdbc_maria",
+    "jdbc_lite"
+  })
   void keepsEveryTableOfASource(String source) throws Exception {
-    scene.source(source, """
-        CREATE TABLE lines (a integer, b varchar(9), n decimal(9,2), d date, PRIMARY KEY (b, a));
-        INSERT INTO lines VALUES (1, 'x', 1.5, '2024-02-29'), (2, 'x', NULL, NULL);
+    scene.source(
+        source,
+        """
+        CREATE TABLE items (a integer, b varchar(9), n decimal(9,2), d date, PRIMARY KEY (b, a));
+        INSERT INTO items VALUES (1, 'x', 1.5, '2024-02-29'), (2, 'x', NULL, NULL);
         CREATE TABLE log (note varchar(20)); INSERT INTO log VALUES ('same'), ('same');
         CREATE TABLE tmp_1 (id integer); CREATE VIEW notes AS SELECT * FROM log;
         """);
     Client floe = mirror("connection: " + source + ", exclude: ['TMP_*']", "connection: ch", "");
 
     run(floe);
-    scene.source(source, "DELETE FROM lines WHERE a = 2; UPDATE lines SET n = 7; CREATE TABLE later (id integer);");
+    scene.source(
+        source,
+        "DELETE FROM items WHERE a = 2; UPDATE items SET n = 7; CREATE TABLE later (id integer);");
     run(floe);
 
-    assertThat(lastRun(floe, "entity, write_mode, status")).containsExactly("erp.later|overwrite|success", "erp.lines|merge_scd1|success", "erp.log|overwrite|success");
-    assertThat(scene.clickHouseTables()).containsExactly("later", "lines", "log");
-    assertThat(target("*", "lines")).containsExactly("1|x|7|2024-02-29");
+    assertThat(lastRun(floe, "entity, write_mode, status"))
+        .containsExactly(
+            "erp.items|merge_scd1|success",
+            "erp.later|overwrite|success",
+            "erp.log|overwrite|success");
+    assertThat(scene.clickHouseTables()).containsExactly("items", "later", "log");
+    assertThat(target("*", "items")).containsExactly("1|x|7|2024-02-29");
     assertThat(target("*", "log")).containsExactly("same", "same");
-    assertThat(scene.clickHouse("SHOW CREATE $db.lines")).contains("ORDER BY (b, a)", "[Floe entity: erp.lines]");
+    assertThat(scene.clickHouse("SHOW CREATE $db.items"))
+        .contains("ORDER BY (b, a)", "[Floe entity: erp.items]");
     assertAgrees(floe);
   }
 
   @Test
   void namesPickTablesAndAFailureIsOneTablesAlone() throws Exception {
-    scene.postgres("CREATE TABLE a1 (id int); CREATE TABLE a2 (id int); CREATE TABLE b (id int); CREATE TABLE hollow (); CREATE VIEW boom AS SELECT 1 / (random() * 0)::int AS n;");
+    scene.postgres(
+        "CREATE TABLE a1 (id int); CREATE TABLE a2 (id int); CREATE TABLE b (id int); CREATE TABLE hollow (); CREATE VIEW boom AS SELECT 1 / (random() * 0)::int AS n;");
     Client floe = mirror("connection: pg, views: true", "connection: ch, prefix: erp_", "");
 
     floe.rows("CALL floe.run('ERP.a*')");
     assertThat(lastRun(floe, "target")).containsExactly("ch.erp_a1", "ch.erp_a2");
     assertThat(floe.error(2002, "CALL floe.run('erp.a3')")).contains("Did you mean erp.a");
-    assertThat(floe.error(3006, "CALL floe.run('e*')")).contains("2 of 5", "erp.boom failed", "erp.hollow failed");
+    assertThat(floe.error(3006, "CALL floe.run('e*')"))
+        .contains("2 of 5", "erp.boom failed", "erp.hollow failed");
     assertThat(scene.clickHouseTables()).containsExactly("erp_a1", "erp_a2", "erp_b");
   }
 
   @Test
   void namesStayTextAndMayDifferInCaseAlone() throws Exception {
-    scene.postgres("""
+    scene.postgres(
+        """
         CREATE TABLE "t" ("id" text PRIMARY KEY, "ID" int); INSERT INTO "t" VALUES ('a', 1), ('A', 2);
         CREATE TABLE "T" (id int); INSERT INTO "T" VALUES (3);
         CREATE TABLE "o'd`d ${X} {{y}} ?%s\\]" ("k ${X}`%s" int PRIMARY KEY, "a.b" text); INSERT INTO "o'd`d ${X} {{y}} ?%s\\]" VALUES (1, 'v');
@@ -55,7 +94,8 @@ class MirrorTest extends SyncTest {
 
   @Test
   void noRowOfAChildTableIsCopiedTwice() throws Exception {
-    scene.postgres("""
+    scene.postgres(
+        """
         CREATE TABLE sales (id int PRIMARY KEY) PARTITION BY RANGE (id);
         CREATE TABLE sales_low PARTITION OF sales FOR VALUES FROM (0) TO (10) PARTITION BY HASH (id);
         CREATE TABLE sales_low_0 PARTITION OF sales_low FOR VALUES WITH (MODULUS 1, REMAINDER 0);
@@ -72,19 +112,30 @@ class MirrorTest extends SyncTest {
     assertThat(target("*", "log")).containsExactly("1", "1");
     assertThat(target("*", "city")).containsExactly("Bonn");
     assertThat(target("*", "capital")).containsExactly("Bern|CH");
-    assertThat(mirror("tables: { sales_rest: {} }").error(1003, "CALL floe.run()")).contains("loaded as those of sales");
+    assertThat(mirror("tables: { sales_rest: {} }").error(1003, "CALL floe.run()"))
+        .contains("loaded as those of sales");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"pg", "jdbc_pg"})
   void allTablesAreReadFromOneSnapshot(String source) throws Exception {
-    scene.source(source, "CREATE TABLE a (id int PRIMARY KEY); CREATE TABLE b (id int PRIMARY KEY); INSERT INTO a VALUES (1); INSERT INTO b SELECT generate_series(1, 4);");
+    scene.source(
+        source,
+        "CREATE TABLE a (id int PRIMARY KEY); CREATE TABLE b (id int PRIMARY KEY); INSERT INTO a VALUES (1); INSERT INTO b SELECT generate_series(1, 4);");
     AtomicBoolean isChanged = new AtomicBoolean();
-    scene.proxy().follow((index, request) -> {
-      if (request.contains("RENAME TABLE") && !isChanged.getAndSet(true)) { scene.postgres("INSERT INTO a VALUES (2); DELETE FROM b WHERE id > 1;"); }
-      return Fault.NONE;
-    });
-    Client floe = scene.connect("  split: { %s }\nmirrors: [{ name: erp, from: { connection: split }, to: { connection: ch } }]".formatted(scene.block(source, "partitions: { b: { column: id, count: 2 } }")));
+    scene
+        .proxy()
+        .follow(
+            (index, request) -> {
+              if (request.contains("RENAME TABLE") && !isChanged.getAndSet(true)) {
+                scene.postgres("INSERT INTO a VALUES (2); DELETE FROM b WHERE id > 1;");
+              }
+              return Fault.NONE;
+            });
+    Client floe =
+        scene.connect(
+            "  split: { %s }\nmirrors: [{ name: erp, from: { connection: split }, to: { connection: ch } }]"
+                .formatted(scene.block(source, "partitions: { b: { column: id, count: 2 } }")));
 
     floe.rows("CALL floe.run() SETTINGS floe.parallelism = 1");
 
@@ -95,26 +146,38 @@ class MirrorTest extends SyncTest {
 
   @Test
   void defaultsApplyToTheTablesThatTheyFit() throws Exception {
-    scene.postgres(ORDERS + "CREATE TABLE log (\"EMAIL\" text, phone text); INSERT INTO log VALUES ('e', '12345'); CREATE TABLE plain (id int PRIMARY KEY);");
-    Client floe = mirror("defaults: { " + INCREMENTAL + ", pii: { columns: [{ name: email, strategy: redact }] }, sink: { accepted: { merge: { on_missing: mark } } } },"
-        + " tables: { LOG: { pii: { columns: [{ name: phone, strategy: mask, mask_pattern: '*{last2}' }] } } }");
+    scene.postgres(
+        ORDERS
+            + "CREATE TABLE log (\"EMAIL\" text, phone text); INSERT INTO log VALUES ('e', '12345'); CREATE TABLE plain (id int PRIMARY KEY);");
+    Client floe =
+        mirror(
+            "defaults: { "
+                + INCREMENTAL
+                + ", pii: { columns: [{ name: email, strategy: redact }] }, sink: { accepted: { merge: { on_missing: mark } } } },"
+                + " tables: { LOG: { pii: { columns: [{ name: phone, strategy: mask, mask_pattern: '*{last2}' }] } } }");
 
     run(floe);
     run(floe);
 
-    assertThat(lastRun(floe, "entity, rows_total")).containsExactly("erp.log|1", "erp.orders|1", "erp.plain|0");
+    assertThat(lastRun(floe, "entity, rows_total"))
+        .containsExactly("erp.log|1", "erp.orders|1", "erp.plain|0");
     assertThat(target("EMAIL, phone", "log")).containsExactly("[REDACTED]|*45");
-    assertThat(types("plain")).isEqualTo("id Int32, __floe_deleted_at Nullable(DateTime64(6, 'UTC'))");
+    assertThat(types("plain"))
+        .isEqualTo("id Int32, __floe_deleted_at Nullable(DateTime64(6, 'UTC'))");
     floe.rows("CALL floe.run('erp.orders') SETTINGS floe.full_refresh = true");
     assertThat(lastRun(floe, "rows_total")).containsExactly("5");
 
     scene.postgres("ALTER TABLE orders RENAME email TO mail");
-    assertThat(floe.error(2004, "CALL floe.run('erp.orders')")).contains("email, which is under pii");
+    assertThat(floe.error(2004, "CALL floe.run('erp.orders')"))
+        .contains("email, which is under pii");
     assertThat(types("orders")).doesNotContain(" mail");
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       tables: { ordres: {} }                                                     | 2003 | Did you mean orders?
       defaults: { pii: { columns: [{ name: emial, strategy: hash }] } }          | 2004 | Did you mean email?
       tables: { orders: { pii: { columns: [{ name: mail, strategy: drop }] } } } | 1003 | no column mail to mask
@@ -126,22 +189,30 @@ class MirrorTest extends SyncTest {
 
     assertThat(floe.error(code, "CALL floe.run()")).contains(told);
     assertThat(lastRun(floe, "status")).containsExactly("failed");
-    assertThat(floe.rows("CALL floe.diagnose()")).anyMatch(row -> row.contains("|false|") && row.contains(told));
+    assertThat(floe.rows("CALL floe.diagnose()"))
+        .anyMatch(row -> row.contains("|false|") && row.contains(told));
     assertThat(scene.clickHouseTables()).isEmpty();
   }
 
   @Test
   void takesOverNoTableUnlessItAdopts() throws Exception {
     scene.postgres(ORDERS);
-    scene.clickHouseScript("CREATE TABLE $db.orders (id Int64, mine String DEFAULT 'm') ENGINE = MergeTree ORDER BY id;\nINSERT INTO $db.orders VALUES (1, 'kept'), (9, 'gone');\n");
+    scene.clickHouseScript(
+        "CREATE TABLE $db.orders (id Int64, mine String DEFAULT 'm') ENGINE = MergeTree ORDER BY id;\nINSERT INTO $db.orders VALUES (1, 'kept'), (9, 'gone');\n");
 
     assertThat(mirror("").error(4009, "CALL floe.run()")).contains("adopt: true");
     assertThat(target("*", "orders")).hasSize(2);
-    Client shared = scene.connect("entities: [{ name: mine, sink: { accepted: { clickhouse: { connection: ch, table: orders } } } }]\n"
-        + "mirrors: [{ name: erp, from: { connection: pg }, to: { connection: ch, adopt: true } }]");
+    Client shared =
+        scene.connect(
+            "entities: [{ name: mine, sink: { accepted: { clickhouse: { connection: ch, table: orders } } } }]\n"
+                + "mirrors: [{ name: erp, from: { connection: pg }, to: { connection: ch, adopt: true } }]");
     assertThat(shared.error(4009, "CALL floe.run()")).contains("also a target of the entity mine");
 
-    Client floe = mirror("connection: pg", "connection: ch, adopt: true", "tables: { orders: { " + EMAIL_HASHED + " } }");
+    Client floe =
+        mirror(
+            "connection: pg",
+            "connection: ch, adopt: true",
+            "tables: { orders: { " + EMAIL_HASHED + " } }");
     assertThat(run(floe)).contains("adds amount", "no longer has mine");
     assertThat(target("id, mine", "orders")).containsExactly("1|kept", "2|m", "3|m", "4|m", "5|m");
     floe.update("INSERT INTO ch.orders (id, email) VALUES (7, 'raw')");
@@ -151,13 +222,21 @@ class MirrorTest extends SyncTest {
   @Test
   void anInsertGetsTheMirrorsRulesAndDeletesNothing() throws Exception {
     scene.postgres(ORDERS + "CREATE TABLE other (id int);");
-    Client floe = mirror("defaults: { " + EMAIL_HASHED + " }, tables: { orders: { " + EMAIL_REQUIRED + " } }");
+    Client floe =
+        mirror(
+            "defaults: { " + EMAIL_HASHED + " }, tables: { orders: { " + EMAIL_REQUIRED + " } }");
     run(floe);
 
-    assertThat(floe.update("INSERT INTO ch.orders VALUES (1, 9, 'raw', '2024-01-01'), (8, 8, NULL, '2024-01-01')").count()).isOne();
+    assertThat(
+            floe.update(
+                    "INSERT INTO ch.orders VALUES (1, 9, 'raw', '2024-01-01'), (8, 8, NULL, '2024-01-01')")
+                .count())
+        .isOne();
 
-    assertThat(lastRun(floe, "entity, write_mode, rejected_total")).containsExactly("erp.orders|merge_scd1|1");
-    assertThat(target("count(), sum(amount), min(length(email))", "orders")).containsExactly("5|23|64");
+    assertThat(lastRun(floe, "entity, write_mode, rejected_total"))
+        .containsExactly("erp.orders|merge_scd1|1");
+    assertThat(target("count(), sum(amount), min(length(email))", "orders"))
+        .containsExactly("5|23|64");
     scene.postgres("DROP TABLE orders; ALTER TABLE other ADD email text;");
     Client later = mirror("defaults: { " + EMAIL_HASHED + " }");
     run(later);
@@ -172,16 +251,23 @@ class MirrorTest extends SyncTest {
     String exists = "SELECT count() FROM system.databases WHERE name = '" + database + "'";
     Client floe = mirror("connection: pg", "connection: ch, database: " + database, "");
     try {
-      assertThat(warningsOf(floe, "CALL floe.run() SETTINGS floe.dry_run = true")).contains("creates it with id Int32, amount Nullable(Decimal(6, 2))");
-      assertThat(floe.rows("CALL floe.diagnose()")).contains("mirror erp|true|It finds 1 table.|null").anyMatch(row -> row.startsWith("entity erp.orders|true|"));
+      assertThat(warningsOf(floe, "CALL floe.run() SETTINGS floe.dry_run = true"))
+          .contains("creates it with id Int32, amount Nullable(Decimal(6, 2))");
+      assertThat(floe.rows("CALL floe.diagnose()"))
+          .contains("mirror erp|true|It finds 1 table.|null")
+          .anyMatch(row -> row.startsWith("entity erp.orders|true|"));
       assertThat(floe.rows("CALL floe.verify()")).containsExactly("erp.orders|false|5|0|5|0|0");
       assertThat(scene.clickHouseRows(exists)).containsExactly("0");
       run(floe);
       assertAgrees(floe);
       scene.clickHouse("DROP DATABASE " + database + " SYNC");
 
-      run(scene.connect("mirrors: [{ name: erp, from: { connection: pg }, to: { connection: ch } }]", config -> config.replace("database: " + scene.name, "database: " + database)));
-      assertThat(scene.clickHouseRows("SELECT count() FROM " + database + ".orders")).containsExactly("5");
+      run(
+          scene.connect(
+              "mirrors: [{ name: erp, from: { connection: pg }, to: { connection: ch } }]",
+              config -> config.replace("database: " + scene.name, "database: " + database)));
+      assertThat(scene.clickHouseRows("SELECT count() FROM " + database + ".orders"))
+          .containsExactly("5");
     } finally {
       scene.clickHouse("DROP DATABASE IF EXISTS " + database + " SYNC");
     }
@@ -190,22 +276,39 @@ class MirrorTest extends SyncTest {
   @Test
   void aSourceThatIsDownFailsItsMirrorAlone() throws Exception {
     scene.postgres(ORDERS);
-    Client floe = scene.connect("mirrors: [{ name: down, from: { connection: lite }, to: { connection: ch } }, { name: erp, from: { connection: pg }, to: { connection: ch } }]");
+    Client floe =
+        scene.connect(
+            "mirrors: [{ name: down, from: { connection: lite }, to: { connection: ch } }, { name: erp, from: { connection: pg }, to: { connection: ch } }]");
 
     floe.refuses(3003, "CALL floe.run('down.x', 'erp')");
 
-    assertThat(lastRun(floe, "entity, status")).containsExactly("down|failed", "erp.orders|success");
+    assertThat(lastRun(floe, "entity, status"))
+        .containsExactly("down|failed", "erp.orders|success");
   }
 
-  @Test @Timeout(900)
+  @Test
+  @Timeout(900)
   void manyTablesLoadInASmallHeap() throws Exception {
     int tables = TestSize.of(12, 500);
-    scene.postgres(IntStream.range(0, tables).mapToObj(n -> "CREATE TABLE t%s AS SELECT g AS id, md5(g::text) AS v FROM generate_series(1, 100) g; ALTER TABLE t%1$s ADD PRIMARY KEY (id);".formatted(n)).collect(joining("\n")));
+    scene.postgres(
+        IntStream.range(0, tables)
+            .mapToObj(
+                n ->
+                    "CREATE TABLE t%s AS SELECT g AS id, md5(g::text) AS v FROM generate_series(1, 100) g; ALTER TABLE t%1$s ADD PRIMARY KEY (id);"
+                        .formatted(n))
+            .collect(joining("\n")));
     mirror("");
 
-    Process client = ClientProcess.start(scene, "CALL floe.run() SETTINGS floe.parallelism = 4, floe.memory_limit = '32MiB'");
+    Process client =
+        ClientProcess.start(
+            scene, "CALL floe.run() SETTINGS floe.parallelism = 4, floe.memory_limit = '32MiB'");
 
-    assertThat(client.waitFor()).as(Files.readString(scene.folder().resolve("client.log"))).isZero();
-    assertThat(scene.clickHouseRows("SELECT count(), sum(total_rows) FROM system.tables WHERE database = '$db'")).containsExactly(tables + "|" + 100 * tables);
+    assertThat(client.waitFor())
+        .as(Files.readString(scene.folder().resolve("client.log")))
+        .isZero();
+    assertThat(
+            scene.clickHouseRows(
+                "SELECT count(), sum(total_rows) FROM system.tables WHERE database = '$db'"))
+        .containsExactly(tables + "|" + 100 * tables);
   }
 }

@@ -34,11 +34,7 @@ public final class NewTable {
     String engine = design.engine().orElse(PLAIN).strip();
     String sortingKey = design.orderBy().map(NewTable::bare).orElse(Sql.names(order));
     String partitionKey =
-        design
-            .partitionBy()
-            .map(NewTable::bare)
-            .map(NewTable::enclosed)
-            .orElse("");
+        design.partitionBy().map(NewTable::bare).map(NewTable::enclosed).orElse("");
     Set<String> sorted = SqlToken.namesIn(sortingKey);
     Set<String> partitioned = SqlToken.namesIn(partitionKey);
     // ClickHouse takes no NULL for a version or a time of expiry.
@@ -114,9 +110,11 @@ public final class NewTable {
         + (field.comment().isEmpty() ? "" : " COMMENT " + Sql.text(field.comment()));
   }
 
-  private static String enclosed(String key) { return SqlToken.split(key).size() > 1 ? "(" + key + ")" : key; }
+  private static String enclosed(String key) {
+    return SqlToken.split(key).size() > 1 ? "(" + key + ")" : key;
+  }
 
-/** A key's expressions, without parentheses around them all. */
+  /** A key's expressions, without parentheses around them all. */
   private static String bare(String key) {
     List<String> outermost =
         SqlToken.of(key).stream().filter(token -> token.depth() == 0).map(SqlToken::text).toList();

@@ -43,7 +43,8 @@ record MirrorTemplate(
     YamlValue own = table.entry().map(tables::get).orElse(YamlEdits.at(defaults, Map.of()));
     Predicate<String> exists =
         name -> table.columns().keySet().stream().anyMatch(name::equalsIgnoreCase);
-    YamlValue fitting = new NamedColumns(defaults).limitedTo(exists);
+    boolean hasOwnWatermark = YamlEdits.find(own, NamedColumns.WATERMARK).isPresent();
+YamlValue fitting = new NamedColumns(hasOwnWatermark ? YamlEdits.without(defaults, NamedColumns.WATERMARK) : defaults).limitedTo(exists);
     boolean hasKey =
         YamlEdits.find(YamlEdits.merge(fitting, own), NamedColumns.PRIMARY_KEY)
             .map(key -> !key.isNull())

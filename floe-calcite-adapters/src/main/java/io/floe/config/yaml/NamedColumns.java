@@ -21,7 +21,7 @@ record NamedColumns(YamlValue keys) {
           "schema.unique_keys",
           "sink.accepted.merge.ignore_columns",
           "sink.accepted.merge.compare_columns");
-  private static final String WATERMARK = "watermark.column";
+  static final String WATERMARK = "watermark.column";
 
   /** Every name that must be declared, and the watermark's. */
   List<YamlValue> all() {

@@ -184,7 +184,18 @@ class FileLedgerTest extends LedgerSuite {
   }
 
   @Test
-  void readsTheWatermarksOfFormatOne() throws Exception {
+void readsTheOutstandingRejectsOfFormatOne() throws Exception {
+ OutstandingRejects outstanding = new FileLedger(Path.of(Resources.getResource("format-1").toURI())).outstanding();
+
+ OutstandingRejects.Part part = Iterables.getOnlyElement(outstanding.partsOf(events("http://other:8123", "u1"), "events"));
+
+ assertThat(part.runId() + " " + part.target()).isEqualTo("2026-01-31T10-00-00Z-0123abcd ch.events");
+ try (RejectReader rejects = outstanding.read(part)) {
+  assertThat(KeyColumns.rowOf(rejects.next().key(), List.of("id"))[0]).isEqualTo("zoë".getBytes(UTF_8));
+ }
+}
+
+@Test void readsTheWatermarksOfFormatOne() throws Exception {
     FileLedger store = new FileLedger(Path.of(Resources.getResource("format-1").toURI()));
 
     assertThat(store.watermark(events("http://clickhouse:8123", null), "events"))

@@ -25,7 +25,12 @@ enum Case {
   FEW_TO_FULL("Small append to a large table", Orders.FEW_NEWER, "jdbc", "events"),
   MANY_TO_FULL("Shuffled append to a large table", Orders.NEWER, "jdbc", "events"),
   MERGE_ONE_MONTH("Merge into a table of one month", Orders.CHANGED, "jdbc", "monthly"),
-  MERGE_MANY_MONTHS("Merge into one of 36 months", Orders.CHANGED, "jdbc", "monthly");
+  MERGE_MANY_MONTHS("Merge into one of 36 months", Orders.CHANGED, "jdbc", "monthly"),
+MIRROR_FIRST("Mirror of 201 tables, first night", Orders.ORDERS, "jdbc", "first"),
+MIRROR_NEXT("Mirror of 201 tables, next night", Orders.ORDERS, "jdbc", "next"),
+MIRROR_OVERWRITE("Mirror of the orders, overwrite", Orders.ORDERS, "jdbc", "replaced"),
+MIRROR_DELETE("Mirror of the orders, with deletes", Orders.ORDERS, "jdbc", "merged"),
+MIRROR_VERIFY("Mirror of the orders, verify", Orders.ORDERS, "jdbc", "verified");
 
   final String label;
   final Orders orders;
@@ -33,7 +38,7 @@ enum Case {
   /** Floe's connection to the source. */
   final String connection;
 
-  /** The table, whose name decides the contract. */
+  /** The table, whose name decides the contract. Or the mirror, whose database has its name. */
   final String target;
 
   final boolean isPeer;
@@ -54,7 +59,12 @@ enum Case {
     this.isPeer = isPeer;
   }
 
-  boolean hasContract() {
+  boolean isMirror() { return name().startsWith("MIRROR"); }
+
+/** The small tables that it loads besides its orders. */
+int smallTables() { return this == MIRROR_FIRST || this == MIRROR_NEXT ? 200 : 0; }
+
+boolean hasContract() {
     return !target.equals("plain");
   }
 

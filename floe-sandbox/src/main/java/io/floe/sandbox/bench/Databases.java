@@ -22,7 +22,9 @@ import java.util.Set;
 
 /** The benchmark's servers, with the source's rows and a fresh target for each load. */
 final class Databases implements Closeable {
-  private final Closer resources = Closer.create();
+  private static final String CHECKSUM = "SELECT count(), sum(cityHash64(tuple(*))) FROM ";
+
+private final Closer resources = Closer.create();
   private final long rows;
   private final ScratchFolder folder;
   private final PostgresServer postgres;
@@ -73,7 +75,13 @@ final class Databases implements Closeable {
           "OPTIMIZE TABLE bench.full FINAL SETTINGS optimize_skip_merged_partitions = 1");
     }
     make(load.orders);
-    if (load.months() > 0) {
+if (load.isMirror()) {
+ postgres.sql("postgres", IntStream.range(0, load.smallTables()).mapToObj(number ->
+   "CREATE UNLOGGED TABLE IF NOT EXISTS small_%1$s (LIKE model INCLUDING ALL); INSERT INTO small_%1$s SELECT * FROM orders WHERE id <= %2$s ON CONFLICT DO NOTHING;".formatted(number, Orders.CHANGED.rows(rows))).collect(joining("\n")));
+ checksums.put(contentOf(load), clickHouse.sql(CHECKSUM + tableFunction(load.orders)));
+ return;
+}
+if (load.months() > 0) {
       makeMonths(load);
     }
     if (!checksums.containsKey(contentOf(load))) {
@@ -94,6 +102,7 @@ final class Databases implements Closeable {
   }
 
   void createTarget(Case load) throws IOException {
+if (load.isMirror()) { return; }
     clickHouse.sql(
         "CREATE TABLE bench."
             + load.target
@@ -109,7 +118,8 @@ final class Databases implements Closeable {
   void verify(Case load, long counted) throws IOException {
     String found = takeChecksum(load);
     String expected = checksums.get(contentOf(load));
-    if (load == Case.ODBC_FETCH ? counted != rows : !found.equals(expected)) {
+    boolean isCounted = counted == rows + load.smallTables() * Orders.CHANGED.rows(rows);
+if (load == Case.ODBC_FETCH ? !isCounted : !found.equals(expected) || (load.isMirror() && !isCounted)) {
       throw new IOException(
           "%s is wrong: it counted %s rows, and left the count and checksum %s in place of %s"
               .formatted(load.label, counted, found, expected));
@@ -150,8 +160,14 @@ final class Databases implements Closeable {
   }
 
   private String takeChecksum(Case load) throws IOException {
+if (load.isMirror()) {
+ String ofOrders = clickHouse.sql(CHECKSUM + load.target + ".orders");
+ // The others' tables stay for their next night.
+ clickHouse.sql(load == Case.MIRROR_FIRST ? "DROP DATABASE first SYNC" : "OPTIMIZE TABLE " + load.target + ".orders FINAL SETTINGS optimize_skip_merged_partitions = 1");
+ return ofOrders;
+}
     String checksum =
-        clickHouse.sql("SELECT count(), sum(cityHash64(tuple(*))) FROM bench." + load.target);
+        clickHouse.sql(CHECKSUM + "bench." + load.target);
     clickHouse.sql("DROP TABLE bench." + load.target + " SYNC");
     return checksum;
   }
@@ -163,7 +179,7 @@ final class Databases implements Closeable {
 
   /** Equal for two cases that must leave the same rows. */
   private static List<Object> contentOf(Case load) {
-    return List.of(load.orders, load.hasContract(), load.startsFull(), load.months());
+    return List.of(load.orders, load.hasContract(), load.startsFull(), load.months(), load.isMirror());
   }
 
   private static String resource(String name) throws IOException {

@@ -24,8 +24,7 @@ final class DemoDatabases implements Closeable {
     Preconditions.checkState(!closed, "stopping");
     ScratchFolder folder = ScratchFolder.create("demo");
     resources.register(folder);
-    new SqliteFile(folder.path().resolve("shop.sqlite")).sql(resource("shop.sql"));
-    new SqliteFile(folder.path().resolve("crm.sqlite")).sql(resource("crm.sql"));
+    for (String name : List.of("shop", "crm", "erp-1", "erp-2")) { new SqliteFile(folder.path().resolve(name + ".sqlite")).sql(resource(name + ".sql")); }
     ClickHouseEndpoint clickHouse = resources.register(EmbeddedClickHouse.start()).endpoint();
     clickHouse.sql("CREATE DATABASE analytics ENGINE = Atomic");
     clickHouse.sql(resource("events.sql"));

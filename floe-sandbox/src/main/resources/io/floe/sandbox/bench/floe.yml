@@ -33,3 +33,12 @@ entities:
     sink: { write_mode: merge_scd1, accepted: { clickhouse: { connection: ch, table: monthly } } }
     policy: { severity: reject }
     schema: { primary_key: [id], columns: *columns, checks: *checks }
+mirrors:
+  - { name: first, from: &all { connection: jdbc, include: [orders, small_*] }, to: { connection: ch, database: first } }
+  - { name: next, from: *all, to: { connection: ch, database: next } }
+  - { name: merged, from: &orders { connection: jdbc, include: [orders] }, to: { connection: ch, database: merged } }
+  - { name: verified, from: *orders, to: { connection: ch, database: verified } }
+  - name: replaced
+    from: *orders
+    to: { connection: ch, database: replaced }
+    defaults: { sink: { write_mode: overwrite } }
