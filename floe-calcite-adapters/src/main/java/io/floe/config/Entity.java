@@ -3,6 +3,7 @@ package io.floe.config;
 import com.google.common.collect.Streams;
 import io.floe.config.option.Options;
 import io.floe.config.sync.Evolution;
+import io.floe.config.sync.Watermark;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;

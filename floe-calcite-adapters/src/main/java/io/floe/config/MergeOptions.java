@@ -33,15 +33,19 @@ public record MergeOptions(
           "__floe_valid_to",
           Deletes.NONE);
 
-  /** What becomes of missing keys, and how many of the target's rows they may be. */
-  public record Deletes(OnMissing action, BigDecimal mostRatio) {
+  /**
+   * What becomes of missing keys, and how many of the target's rows they may be.
+   *
+   * @param areApplied false also for a load that does not read all the source's keys
+   */
+  public record Deletes(OnMissing action, BigDecimal mostRatio, boolean areApplied) {
     /** So many may always go, since in a small table any ratio is ordinary. */
     public static final int FEW_ROWS = 100;
 
     public static final Deletes NONE = new Deletes(OnMissing.KEEP, new BigDecimal("0.5"));
 
-    public boolean areApplied() {
-      return action != OnMissing.KEEP;
+    public Deletes(OnMissing action, BigDecimal mostRatio) {
+      this(action, mostRatio, action != OnMissing.KEEP);
     }
 
     /** Throws if that many of the target's current rows are too many. */
@@ -64,7 +68,14 @@ public record MergeOptions(
   }
 
   public MergeOptions keepingMissing() {
-    return new MergeOptions(ignored, compared, lost, currentFlag, validFrom, validTo, Deletes.NONE);
+    return new MergeOptions(
+        ignored,
+        compared,
+        lost,
+        currentFlag,
+        validFrom,
+        validTo,
+        new Deletes(deletes.action, deletes.mostRatio, false));
   }
 
   /** The columns that a load in that mode fills by itself. */

@@ -226,7 +226,7 @@ public record Report(
         .put("accepted_count", counts.acceptedTotal())
         .put("rejected_count", counts.rejectedTotal());
     if (progress.status() == RunStatus.SKIPPED) {
-      file.put("skip_reason", "load_key");
+      file.put("skip_reason", record.loadKey() == null ? "later_snapshot" : "load_key");
     }
     if (progress.error() != null) {
       file.put("error", progress.error());

@@ -10,7 +10,7 @@ import io.floe.batch.CellReader;
 import io.floe.clickhouse.probe.MaxValueQuery;
 import io.floe.clickhouse.table.WriteRequest;
 import io.floe.config.Entity;
-import io.floe.config.Watermark;
+import io.floe.config.sync.Watermark;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.TargetState;

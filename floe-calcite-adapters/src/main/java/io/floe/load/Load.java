@@ -82,9 +82,7 @@ final class Load {
         if (restarts) {
           tries.bindAgain();
         } else {
-          publishing
-              .runThatPublishedTheKey()
-              .ifPresentOrElse(recorder::skipped, this::stageAndPublish);
+          publishing.reasonToSkip().ifPresentOrElse(recorder::skipped, this::stageAndPublish);
         }
       } catch (RuntimeException | Error e) {
         FloeException cause = explain(e);

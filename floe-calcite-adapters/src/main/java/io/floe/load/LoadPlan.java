@@ -12,6 +12,7 @@ import io.floe.gate.rule.DateRangeRule;
 import io.floe.ledger.SchemaMismatch;
 import io.floe.ledger.TargetId;
 import io.floe.type.Cell;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,6 +58,12 @@ public record LoadPlan(
 
     /** The primary key's columns of all its rows, in the key's order. */
     BatchStream keys(Execution execution);
+
+    /** Whether it holds a variable, and so may give another part of its source each time. */
+    boolean varies();
+
+    /** The moment whose rows it gives, if that is not when it is read. */
+    Optional<Instant> asOf();
 
     /** Takes the index of each rejected row. */
     void reject(long index);

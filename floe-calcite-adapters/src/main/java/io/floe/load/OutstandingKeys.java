@@ -1,9 +1,10 @@
 package io.floe.load;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Streams;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
@@ -49,8 +50,8 @@ final class OutstandingKeys implements AutoCloseable {
     this.parts = plan.hasKey() ? ledger.partsOf(plan.target(), plan.identity().name()) : List.of();
     this.key = plan.contract().schema().primaryKey();
     this.mappings =
-        Streams.mapWithIndex(
-                plan.keyMappings().stream(), (mapping, index) -> mapping.ofCastText((int) index))
+        plan.keyMappings().stream()
+            .map(mapping -> mapping.ofCastText(key.indexOf(mapping.name())))
             .toList();
     this.execution = execution;
   }
@@ -69,7 +70,7 @@ final class OutstandingKeys implements AutoCloseable {
     for (OutstandingRejects.Part part : parts) {
       try (RejectReader rejects = ledger.read(part)) {
         while (keys.size() <= MOST_LISTED && rejects.hasNext()) {
-          Optional.ofNullable(rejects.next().key())
+          Optional.ofNullable(requireNonNull(rejects.next()).key())
               .filter(text -> text.keySet().equals(Set.copyOf(key)))
               .ifPresent(keys::add);
         }

@@ -8,6 +8,8 @@ import io.floe.error.FloeException;
 import io.floe.error.TargetState;
 import io.floe.gate.rule.Tally;
 import io.floe.ledger.LoadKeyUse;
+import io.floe.ledger.WatermarkState;
+import java.time.Instant;
 import java.util.Optional;
 
 /**
@@ -30,8 +32,39 @@ final class PublishStep {
     this.loadKey = plan.identity().options().loadKey();
   }
 
+  /** Why the load has nothing to do, if that is so. It has the table's turn. */
+  Optional<String> reasonToSkip() {
+    String target = plan.identity().label();
+    return runThatPublishedTheKey()
+        .map(earlier -> "run %s has published this load key to %s".formatted(earlier, target))
+        .or(
+            () ->
+                plan.rows()
+                    .asOf()
+                    .filter(this::isOvertaken)
+                    .map(
+                        any ->
+                            "another run has loaded "
+                                + target
+                                + " from a later snapshot of its source"));
+  }
+
+  /**
+   * Its rows would undo that run's, and its keys would have newer rows deleted. A time in the
+   * future is a wrong clock's.
+   */
+  private boolean isOvertaken(Instant snapshot) {
+    Instant last = run.context().ledger().watermark(plan.target(), snapshots()).readAt();
+    return last != null && last.isAfter(snapshot) && last.isBefore(Instant.now());
+  }
+
+  /** The name under which the ledger keeps the time of the entity's last published snapshot. */
+  private String snapshots() {
+    return "snapshot of " + plan.identity().name();
+  }
+
   /** Throws if the load key's last try is not settled. */
-  Optional<String> runThatPublishedTheKey() {
+  private Optional<String> runThatPublishedTheKey() {
     Optional<LoadKeyUse> last =
         loadKey.flatMap(key -> run.context().ledger().loadKey(plan.target(), key));
     if (last.isPresent() && last.get().state() != TargetState.PUBLISHED) {
@@ -82,6 +115,15 @@ final class PublishStep {
             intended = true;
             storeLoadKey(TargetState.UNKNOWN);
             storeWatermark(TargetState.UNKNOWN);
+            plan.rows()
+                .asOf()
+                .filter(any -> plan.purpose() == LoadPlan.Purpose.RUN)
+                .ifPresent(
+                    snapshot ->
+                        run.context()
+                            .ledger()
+                            .storeWatermark(
+                                plan.target(), snapshots(), new WatermarkState(snapshot, null)));
           }
         });
     intended = true;

@@ -104,13 +104,9 @@ final class RunRecorder {
     writer().write(record, true);
   }
 
-  /** Takes the id of the run that published the same load key. */
-  void skipped(String earlier) {
+  void skipped(String reason) {
     advance(RunStatus.SKIPPED, TargetState.UNTOUCHED, null);
-    warnings.accept(
-        ErrorCode.LOAD_SKIPPED.warning(
-            "Nothing was loaded: run %s has published this load key to %s."
-                .formatted(earlier, identity.label())));
+    warnings.accept(ErrorCode.LOAD_SKIPPED.warning("Nothing was loaded: " + reason + "."));
   }
 
   void succeeded(TargetState state) {

@@ -1,6 +1,5 @@
 package io.floe.load;
 
-import com.google.common.collect.Streams;
 import io.floe.batch.Batch;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
@@ -8,7 +7,6 @@ import io.floe.batch.RowBatcher;
 import io.floe.clickhouse.probe.KeyProbe;
 import io.floe.clickhouse.publish.Publication;
 import io.floe.clickhouse.table.Partitions;
-import io.floe.config.Entity;
 import io.floe.config.WriteMode;
 import io.floe.gate.FilteredStream;
 import io.floe.gate.IncrementalFilter;
@@ -113,8 +111,8 @@ final class SourceRead implements AutoCloseable {
       return;
     }
     List<ColumnMapping> key =
-        Streams.mapWithIndex(
-                plan.keyMappings().stream(), (mapping, index) -> mapping.at((int) index))
+        plan.keyMappings().stream()
+            .map(mapping -> mapping.at(plan.keyMappings().indexOf(mapping)))
             .toList();
     StageTask.drain(
         "keys",
@@ -159,7 +157,7 @@ final class SourceRead implements AutoCloseable {
   private boolean looksForAllOutstanding() {
     return plan.purpose() != LoadPlan.Purpose.INSERT
         && (isWhole() || replays)
-        && !plan.identity().entity().flatMap(Entity::query).orElseThrow().varies();
+        && !plan.rows().varies();
   }
 
   private BitSet unwanted(Batch batch) {

@@ -41,12 +41,15 @@ public final class MirrorTables implements AutoCloseable {
   /**
    * The same for reading them, from one snapshot if the source can share one. It keeps the
    * execution until it is closed.
+   *
+   * @param mayBeLeft whether they are still read once the snapshot is lost
    */
   public static MirrorTables open(
       Mirror mirror,
       TableListing listing,
       List<String> tables,
       Source source,
+      boolean mayBeLeft,
       Execution execution) {
     try (Cleanup opening = new Cleanup()) {
       opening.own(execution.retain());
@@ -55,7 +58,8 @@ public final class MirrorTables implements AutoCloseable {
           source
               .dialect()
               .snapshotOfTables(listing.schema(), tables)
-              .<Source>map(export -> opening.own(new Snapshot(source, export, execution)))
+              .<Source>map(
+                  export -> opening.own(new Snapshot(source, export, mayBeLeft, execution)))
               .orElse(source);
       return new MirrorTables(
           describe(mirror, listing, tables, shared, execution).byEntity, opening.handOver());

@@ -2,8 +2,10 @@ package io.floe.mirror;
 
 import io.floe.config.Entity;
 import io.floe.error.FloeException;
+import io.floe.source.Snapshot;
 import io.floe.source.Source;
 import io.floe.source.SourceColumn;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -21,4 +23,9 @@ public record MirroredTable(
     String name,
     String from,
     List<SourceColumn> columns,
-    Optional<FloeException> failure) {}
+    Optional<FloeException> failure) {
+  /** When its snapshot was taken, if it is read from one. */
+  public Optional<Instant> asOf() {
+    return source instanceof Snapshot snapshot ? Optional.of(snapshot.takenAt()) : Optional.empty();
+  }
+}

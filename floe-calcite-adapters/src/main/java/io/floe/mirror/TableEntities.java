@@ -76,6 +76,7 @@ public final class TableEntities {
       TableDescription description = requireNonNull(described.get(table));
       Entity entity = mirror.standIn(mirror.entityOf(table), table);
       try {
+        checkRulesOfParents(table, entries.keySet());
         entity = entityOf(table, Optional.ofNullable(entries.get(table)), description);
       } catch (FloeException e) {
         failures.putIfAbsent(table, e);
@@ -104,6 +105,18 @@ public final class TableEntities {
               Optional.ofNullable(failures.get(table))));
     }
     return mirrored;
+  }
+
+  /** A child that becomes a table of its own would else leave its parent's masks behind. */
+  private void checkRulesOfParents(String table, Set<String> withRules) {
+    Optional<String> parent = listing.ancestorsOf(table).filter(withRules::contains).findFirst();
+    if (parent.isPresent() && !withRules.contains(table)) {
+      throw new FloeException(
+          ErrorCode.CONFIG_INVALID,
+          "The table %s is loaded apart from its parent %s, whose rules under tables do not reach it"
+              .formatted(table, parent.get()),
+          "Give it an entry of its own there, or exclude it");
+    }
   }
 
   private Entity entityOf(String table, Optional<String> entry, TableDescription description) {

@@ -138,6 +138,11 @@ public final class TableListing {
                             .formatted(mirror.name(), name.text(), source()))));
   }
 
+  /** The tables above it, from its parent on. */
+  Stream<String> ancestorsOf(String table) {
+    return Stream.iterate(parents.get(table), Objects::nonNull, parents::get);
+  }
+
   String schema() {
     return schema;
   }
@@ -162,7 +167,7 @@ public final class TableListing {
     return !parents.containsKey(table)
         || isReadAlone(table)
         || (isNamed(table)
-            && Stream.iterate(parents.get(table), Objects::nonNull, parents::get)
+            && ancestorsOf(table)
                 .noneMatch(above -> mirror.from().covers(above) && isTableOfItsOwn(above)));
   }
 

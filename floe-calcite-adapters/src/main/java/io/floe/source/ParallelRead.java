@@ -31,7 +31,9 @@ public final class ParallelRead implements BatchStream {
               .dialect()
               .snapshotExport(Lists.transform(queries, SourceQuery::sql))
               .<Source>map(
-                  sql -> snapshot.own(new Snapshot(source, SourceQuery.ofText(sql, 1), execution)))
+                  sql ->
+                      snapshot.own(
+                          new Snapshot(source, SourceQuery.ofText(sql, 1), false, execution)))
               .orElse(source);
       for (SourceQuery query : queries) {
         turns.add(

@@ -1,16 +1,19 @@
 package io.floe.source;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import io.floe.batch.BatchRows;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
 import io.floe.type.Column;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * A source whose queries all see the database as it was at one moment. Closing it ends the
@@ -19,18 +22,25 @@ import java.util.Optional;
 public final class Snapshot implements Source {
   private final Source source;
   private final BatchRows exporter;
-  private final String joining;
+  private final String name;
+  private final Instant takenAt;
+  private final boolean mayBeLeft;
+  private final AtomicBoolean isLost = new AtomicBoolean();
 
-  /** The query gives the snapshot's name, and its transaction stays open with its stream. */
-  public Snapshot(Source source, SourceQuery export, Execution execution) {
+  /**
+   * @param export gives the snapshot's name, and its transaction stays open with its stream
+   * @param mayBeLeft whether queries go on without it once its connection is lost
+   */
+  public Snapshot(Source source, SourceQuery export, boolean mayBeLeft, Execution execution) {
+    this.mayBeLeft = mayBeLeft;
     this.source = source;
     try (Cleanup opening = new Cleanup()) {
       this.exporter =
           opening.own(
               new BatchRows(
                   List.of(Column.text("name")), source.read(export, Map.of(), execution)));
-      this.joining =
-          source.dialect().snapshotImport(String.valueOf(requireNonNull(exporter.next())[0]));
+      this.name = String.valueOf(requireNonNull(exporter.next())[0]);
+      this.takenAt = Instant.now();
       opening.handOver();
     }
   }
@@ -38,8 +48,32 @@ public final class Snapshot implements Source {
   /** A query that has a preparation has joined a snapshot that was taken within this one. */
   @Override
   public BatchStream read(SourceQuery query, Map<String, String> settings, Execution execution) {
-    return source.read(
-        query.preparation().isPresent() ? query : query.after(joining), settings, execution);
+    if (query.preparation().isEmpty() && !isLost.get()) {
+      try {
+        return source.read(query.after(source.dialect().snapshotImport(name)), settings, execution);
+      } catch (FloeException e) {
+        if (e.code() != ErrorCode.SOURCE_FAILED || canBeJoined(execution)) {
+          throw e;
+        }
+        if (!mayBeLeft) {
+          throw new FloeException(
+              ErrorCode.CONNECTION_LOST,
+              "The connection that held the source's snapshot was lost",
+              "Run the statement again. With floe.retries above 0, a mirror goes on without its snapshot");
+        }
+        if (!isLost.getAndSet(true)) {
+          execution.warn(
+              ErrorCode.LOAD_RESTARTED.warning(
+                  "The connection that held the source's snapshot was lost, so the remaining tables are read as they are now."));
+        }
+      }
+    }
+    return source.read(query, settings, execution);
+  }
+
+  /** Just after it was taken. */
+  public Instant takenAt() {
+    return takenAt;
   }
 
   @Override
@@ -70,5 +104,22 @@ public final class Snapshot implements Source {
   @Override
   public void close() {
     exporter.close();
+  }
+
+  private boolean canBeJoined(Execution execution) {
+    try {
+      return !CatalogQueries.drain(
+              source.read(
+                  SourceQuery.ofText("SELECT 'joined'", 1)
+                      .after(source.dialect().snapshotImport(name)),
+                  Map.of(),
+                  execution))
+          .isEmpty();
+    } catch (FloeException e) {
+      if (e.code() != ErrorCode.SOURCE_FAILED) {
+        throw e;
+      }
+      return false;
+    }
   }
 }

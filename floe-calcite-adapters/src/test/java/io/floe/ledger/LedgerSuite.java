@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.floe.batch.Cancellation;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -207,26 +209,47 @@ public abstract class LedgerSuite {
   }
 
   @Test
-void keepsOutstandingRejectsBeyondTheirRun() {
- finishedRun("first", NOON, log -> LongStream.range(0, 3).forEach(row -> log.reject(new RejectedRow(row, List.of(), Map.of(), Map.of("id", "é" + row)))));
- RunRecord run = open().records(List.of("first")).get(0);
- OutstandingRejects.Part part = open().outstanding().add(run, EVENTS);
- assertThat(open().purge(Instant.MAX, new Cancellation())).isOne();
+  void keepsOutstandingRejectsBeyondTheirRun() {
+    RunLog log = open().newRun("first", CONFIG);
+    RunRecord run =
+        started("first", log, "events", NOON)
+            .with(
+                new RunRecord.Progress(
+                    RunStatus.REJECTED,
+                    TargetState.PUBLISHED,
+                    new RunRecord.Counts(3, 0, 3, 0, 3),
+                    List.of(),
+                    NOON,
+                    null));
+    try (EntityLog entity = log.open(run)) {
+      LongStream.range(0, 3)
+          .forEach(
+              row ->
+                  entity.reject(
+                      new RejectedRow(row, List.of(), Map.of(), Map.of("id", "é" + row))));
+      entity.write(run, false);
+    }
+    log.end(List.of(run));
+    OutstandingRejects.Part part = open().outstanding().add(run, EVENTS);
+    assertThat(open().purge(Instant.MAX, new Cancellation())).isOne();
 
- OutstandingRejects outstanding = open().outstanding();
- outstanding.retain(part, reject -> reject.rowIndex() != 1);
+    OutstandingRejects outstanding = open().outstanding();
+    outstanding.retain(part, reject -> reject.rowIndex() != 1);
 
- assertThat(outstanding.all()).containsExactly(List.of(part));
- assertThat(outstanding.partsOf(EVENTS, run.entity())).containsExactly(part);
- assertThat(outstanding.partsOf(new TargetId(EVENTS.table(), "http://elsewhere", Optional.empty()), run.entity())).isEmpty();
- try (RejectReader rejects = outstanding.read(part)) {
-  assertThat(ImmutableList.copyOf(rejects)).map(reject -> reject.key().get("id")).containsExactly("é0", "é2");
- }
- outstanding.retain(part, reject -> false);
- assertThat(open().outstanding().all()).isEmpty();
-}
+    assertThat(outstanding.all()).containsExactly(List.of(part));
+    assertThat(outstanding.partsOf(EVENTS, run.entity())).containsExactly(part);
+    assertThat(outstanding.partsOf(EVENTS_ELSEWHERE, run.entity())).isEmpty();
+    try (RejectReader rejects = outstanding.read(part)) {
+      assertThat(ImmutableList.copyOf(rejects))
+          .map(reject -> reject.key().get("id"))
+          .containsExactly("é0", "é2");
+    }
+    outstanding.retain(part, reject -> false);
+    assertThat(open().outstanding().all()).isEmpty();
+  }
 
-@Test void keepsAnIntentAndItsRunUntilItIsSettled() {
+  @Test
+  void keepsAnIntentAndItsRunUntilItIsSettled() {
     finishedRun("stopped", NOON, log -> {});
     RunRecord record = open().records(List.of("stopped")).get(0);
     StagingRecord source =

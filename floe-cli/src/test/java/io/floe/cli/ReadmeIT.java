@@ -9,7 +9,6 @@ import io.floe.sandbox.SqliteFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.Iterator;
 import java.util.Set;
 import java.util.regex.MatchResult;
@@ -64,28 +63,44 @@ class ReadmeIT {
       // A server's own default database is Atomic, as staging needs. The embedded build's is not.
       clickHouse.sql("CREATE DATABASE shop");
       readme = replace(readme, "database: default", "database: shop");
- Iterator<MatchResult> snippets = snippets();
- next(snippets, "sh");
- String loaded = "SELECT groupArray(id) FROM (SELECT id FROM erp.orders ORDER BY id)";
- Files.writeString(folder.resolve("card.sql"), next(snippets, "sql"));
- Files.writeString(config, replace(next(snippets, "yaml"), "http://localhost:8123", clickHouse.url().toString()));
- assertThat(shell(replace(next(snippets, "sh"), "'...'", clickHouse.password())).out())
-   .containsPattern("ok +connection odbc").containsPattern("ok +entity erp.orders").contains("1 mirror: erp");
+      Iterator<MatchResult> snippets = snippets();
+      next(snippets, "sh");
+      String loaded = "SELECT groupArray(id) FROM (SELECT id FROM erp.orders ORDER BY id)";
+      Files.writeString(folder.resolve("card.sql"), next(snippets, "sql"));
+      Files.writeString(
+          config,
+          replace(next(snippets, "yaml"), "http://localhost:8123", clickHouse.url().toString()));
+      assertThat(shell(replace(next(snippets, "sh"), "'...'", clickHouse.password())).out())
+          .containsPattern("ok +connection odbc")
+          .containsPattern("ok +entity erp.orders")
+          .contains("1 mirror: erp");
 
- assertThat(shell(". ./secrets\n" + next(snippets, "sh")).out()).contains("cast_error", "floe.rejected", "Every target agrees");
- assertThat(clickHouse.sql(loaded)).isEqualTo("[1,2]");
+      assertThat(shell(". ./secrets\n" + next(snippets, "sh")).out())
+          .contains("cast_error", "floe.rejected", "Every target agrees");
+      assertThat(clickHouse.sql(loaded)).isEqualTo("[1,2]");
 
- erp.sql("UPDATE orders SET amount = 3 WHERE id = 3; DELETE FROM orders WHERE id = 2; ALTER TABLE orders ADD tier TEXT");
- assertThat(shell(". ./secrets\nbin/floe verify -c floe.yml --entities 'erp.o*' || echo exit $?").out()).contains("DIFFERS", "exit 2");
- String nightly = next(snippets, "cron").replaceFirst("^([\\d*]+ +){5}", "");
- assertThat(nightly).as("cron ends a command at a %").doesNotContain("%");
- assertThat(shell(replace(nightly, "/path/to/this/folder", "'" + folder + "'").strip() + " --full-refresh").err()).contains("adds tier");
- assertThat(clickHouse.sql(loaded)).isEqualTo("[1,3]");
+      erp.sql(
+          "UPDATE orders SET amount = 3 WHERE id = 3; DELETE FROM orders WHERE id = 2; ALTER TABLE orders ADD tier TEXT");
+      assertThat(
+              shell(". ./secrets\nbin/floe verify -c floe.yml --entities 'erp.o*' || echo exit $?")
+                  .out())
+          .contains("DIFFERS", "exit 2");
+      String nightly = next(snippets, "cron").replaceFirst("^([\\d*]+ +){5}", "");
+      assertThat(nightly).as("cron ends a command at a %").doesNotContain("%");
+      assertThat(
+              shell(
+                      replace(nightly, "/path/to/this/folder", "'" + folder + "'").strip()
+                          + " --full-refresh")
+                  .err())
+          .contains("adds tier");
+      assertThat(clickHouse.sql(loaded)).isEqualTo("[1,3]");
 
- clickHouse.sql("CREATE TABLE shop.events (id Int64, email String, amount UInt8) ENGINE = MergeTree ORDER BY id");
- assertThat(shell(". ./secrets\nbin/floe sql -c floe.yml -f card.sql").out()).contains("cast_error", "9.5");
- assertThat(clickHouse.sql("SELECT groupArray(id) FROM shop.events")).isEqualTo("[3]");
-assertThat(snippets).as("the snippets that no test runs").isExhausted();
+      clickHouse.sql(
+          "CREATE TABLE shop.events (id Int64, email String, amount UInt8) ENGINE = MergeTree ORDER BY id");
+      assertThat(shell(". ./secrets\nbin/floe sql -c floe.yml -f card.sql").out())
+          .contains("cast_error", "9.5");
+      assertThat(clickHouse.sql("SELECT groupArray(id) FROM shop.events")).isEqualTo("[3]");
+      assertThat(snippets).as("the snippets that no test runs").isExhausted();
     }
   }
 

@@ -41,7 +41,8 @@ record Trial(
   static boolean publishes(ProxiedRequest request) {
     return request
             .body()
-            .matches("(?s)(EXCHANGE TABLES|RENAME TABLE (?!IF)|(TRUNCATE|ALTER) TABLE (?!\\S+_floe_staging)).*")
+            .matches(
+                "(?s)(EXCHANGE TABLES|RENAME TABLE (?!IF)|(TRUNCATE|ALTER) TABLE (?!\\S+_floe_staging)).*")
         || (request.contains("FORMAT ArrowStream") && !request.contains("_floe_staging"));
   }
 

@@ -36,12 +36,12 @@ enum WriteCase {
   REPLICATED_APPEND("append"),
   REPLICATED_OVERWRITE("overwrite"),
   REPLICATED_SCD1("merge_scd1"),
-/** The target does not exist yet. */
-SYNC_CREATE("merge_scd1"),
-/** The target's key is widened, and its row 1 is deleted. */
-SYNC_WIDEN("merge_scd1", "MergeTree ORDER BY id"),
-/** The target gets a column, and its views the new rows. */
-VIEWS_SYNC_APPEND("append");
+  /** The target does not exist yet. */
+  SYNC_CREATE("merge_scd1"),
+  /** The target's key is widened, and its row 1 is deleted. */
+  SYNC_WIDEN("merge_scd1", "MergeTree ORDER BY id"),
+  /** The target gets a column, and its views the new rows. */
+  VIEWS_SYNC_APPEND("append");
 
   static final String ROWS =
       "(VALUES (2, 'new'), (3, 'c'), (4, NULL), (5, 'e'), (6, 'f'), (7, 'g')) AS t (id, v)";
@@ -86,8 +86,14 @@ VIEWS_SYNC_APPEND("append");
         policy: { severity: reject }
         schema: { primary_key: [id], columns: [{ name: id, type: int64 }, { name: v, type: string, nullable: false }], schema_evolution: { mode: %s } }
     """
-        .formatted(this == VIEWS_SYNC_APPEND ? ROWS + ", (SELECT 1 AS added) AS a" : ROWS, mode, isSharded() ? "spread" : "events", isStaged() ? "staged" : "direct",
- this == SYNC_CREATE, this == SYNC_WIDEN ? ", merge: { on_missing: delete }" : "", name().contains("SYNC") ? "widen" : "strict");
+        .formatted(
+            this == VIEWS_SYNC_APPEND ? ROWS + ", (SELECT 1 AS added) AS a" : ROWS,
+            mode,
+            isSharded() ? "spread" : "events",
+            isStaged() ? "staged" : "direct",
+            this == SYNC_CREATE,
+            this == SYNC_WIDEN ? ", merge: { on_missing: delete }" : "",
+            name().contains("SYNC") ? "widen" : "strict");
   }
 
   /** Makes the target anew, with its old content. */
@@ -97,8 +103,16 @@ VIEWS_SYNC_APPEND("append");
             ? ", __floe_is_current Bool DEFAULT true, __floe_valid_from DateTime64(6, 'UTC'), __floe_valid_to Nullable(DateTime64(6, 'UTC'))"
             : "";
     nodes.everywhere("DROP DATABASE $db SYNC;\nCREATE DATABASE $db ENGINE = Atomic");
-    if (this == SYNC_CREATE) { return; }
-nodes.everywhere("CREATE TABLE $db.events (id " + (this == SYNC_WIDEN ? "Int32" : "Int64") + ", v String" + history + ") ENGINE = " + engine);
+    if (this == SYNC_CREATE) {
+      return;
+    }
+    nodes.everywhere(
+        "CREATE TABLE $db.events (id "
+            + (this == SYNC_WIDEN ? "Int32" : "Int64")
+            + ", v String"
+            + history
+            + ") ENGINE = "
+            + engine);
     if (tables().contains("copies")) {
       nodes.everywhere(
           "CREATE TABLE $db.copies AS $db.events;\nCREATE MATERIALIZED VIEW $db.copier TO $db.copies AS SELECT * FROM $db.events");
@@ -115,16 +129,23 @@ nodes.everywhere("CREATE TABLE $db.events (id " + (this == SYNC_WIDEN ? "Int32" 
     nodes.on(isSharded() ? 1 : 0, "INSERT INTO $db.events (id, v) VALUES (1, 'a')");
   }
 
-  /** What a reader sees: each row with its server and its table, those of the views too. Where the load changes them, also the types of the target's columns. */
+  /**
+   * What a reader sees: each row with its server and its table, those of the views too. Where the
+   * load changes them, also the types of the target's columns.
+   */
   List<String> content(Nodes nodes) throws IOException {
-if (name().contains("SYNC")) {
- List<String> shape = nodes.rows("SELECT arrayStringConcat(groupArray(type), ',') FROM system.columns WHERE database = '$db' AND table = 'events'");
- return shape.get(0).isEmpty() ? List.of() : Stream.concat(rows(nodes).stream(), shape.stream()).sorted().toList();
-}
-return rows(nodes);
-}
+    if (name().contains("SYNC")) {
+      List<String> shape =
+          nodes.rows(
+              "SELECT arrayStringConcat(groupArray(type), ',') FROM system.columns WHERE database = '$db' AND table = 'events'");
+      return shape.get(0).isEmpty()
+          ? List.of()
+          : Stream.concat(rows(nodes).stream(), shape.stream()).sorted().toList();
+    }
+    return rows(nodes);
+  }
 
-private List<String> rows(Nodes nodes) throws IOException {
+  private List<String> rows(Nodes nodes) throws IOException {
     String query =
         tables().stream()
             .map(
@@ -148,15 +169,19 @@ private List<String> rows(Nodes nodes) throws IOException {
   }
 
   List<String> newContent() {
- String shape = this == VIEWS_SYNC_APPEND ? "Int64,String,Nullable(Int32)" : "Int64,String";
- return name().contains("SYNC") ? Stream.concat(newRows().stream(), Stream.of(shape)).sorted().toList() : newRows();
-}
+    String shape = this == VIEWS_SYNC_APPEND ? "Int64,String,Nullable(Int32)" : "Int64,String";
+    return name().contains("SYNC")
+        ? Stream.concat(newRows().stream(), Stream.of(shape)).sorted().toList()
+        : newRows();
+  }
 
-private List<String> newRows() {
+  private List<String> newRows() {
     Stream<String> fresh =
         Stream.of("3|c", "5|e", "6|f", "7|g", mode.equals("append") ? "2|old" : "2|new");
     Stream<String> current =
-        mode.equals("overwrite") || name().startsWith("SYNC") ? fresh : Stream.concat(fresh, Stream.of("1|a"));
+        mode.equals("overwrite") || name().startsWith("SYNC")
+            ? fresh
+            : Stream.concat(fresh, Stream.of("1|a"));
     return (isScd2()
             ? Stream.concat(current.map(row -> row + "|true"), Stream.of("2|old|false"))
             : current)

@@ -125,6 +125,24 @@ class DeletesTest extends SyncTest {
   }
 
   @Test
+  void aVariableIsNoMoreAllowedBehindAView() throws Exception {
+    scene.postgres(ORDERS);
+    scene.properties.put("LEAST", "3");
+    Client floe =
+        scene.connect(
+            """
+     entities:
+       - { name: some, source: { odbc: { connection: pg, query: "SELECT id FROM orders WHERE id > ${LEAST}" } }, sink: { accepted: { clickhouse: { connection: ch, table: other } } } }
+       - name: events
+         source: { sql: { query: 'SELECT * FROM src."some"' } }
+         sink: { write_mode: merge_scd1, accepted: { clickhouse: { connection: ch, table: events, create: true }, merge: { on_missing: delete } } }
+         schema: { primary_key: [id], columns: [{ name: id, type: int32 }] }
+     """);
+
+    assertThat(floe.error(1003, "CALL floe.run('events')")).contains("variable");
+  }
+
+  @Test
   void aSecondNameForTheTargetIsNoWayToShareIt() throws Exception {
     scene.postgres(ORDERS);
     scene.createEvents("id Int32");

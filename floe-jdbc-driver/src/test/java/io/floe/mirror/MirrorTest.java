@@ -8,7 +8,9 @@ import io.floe.testing.Client;
 import io.floe.testing.ClientProcess;
 import io.floe.testing.Sources;
 import io.floe.testing.TestSize;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -122,16 +124,7 @@ class MirrorTest extends SyncTest {
     scene.source(
         source,
         "CREATE TABLE a (id int PRIMARY KEY); CREATE TABLE b (id int PRIMARY KEY); INSERT INTO a VALUES (1); INSERT INTO b SELECT generate_series(1, 4);");
-    AtomicBoolean isChanged = new AtomicBoolean();
-    scene
-        .proxy()
-        .follow(
-            (index, request) -> {
-              if (request.contains("RENAME TABLE") && !isChanged.getAndSet(true)) {
-                scene.postgres("INSERT INTO a VALUES (2); DELETE FROM b WHERE id > 1;");
-              }
-              return Fault.NONE;
-            });
+    meanwhile(() -> scene.postgres("INSERT INTO a VALUES (2); DELETE FROM b WHERE id > 1;"));
     Client floe =
         scene.connect(
             "  split: { %s }\nmirrors: [{ name: erp, from: { connection: split }, to: { connection: ch } }]"
@@ -139,9 +132,82 @@ class MirrorTest extends SyncTest {
 
     floe.rows("CALL floe.run() SETTINGS floe.parallelism = 1");
 
-    assertThat(isChanged).isTrue();
+    assertThat(floe.rows("SELECT id FROM pg.b")).hasSize(1);
     assertThat(target("*", "b")).hasSize(4);
     assertThat(floe.plan("CALL floe.run('erp.b')")).contains("2 by id", "on_missing=[delete]");
+  }
+
+  /** Runs the step once, when the first table of a mirror is published. */
+  private void meanwhile(Callable<?> step) throws IOException {
+    AtomicBoolean isDone = new AtomicBoolean();
+    scene
+        .proxy()
+        .follow(
+            (index, request) -> {
+              if (request.contains("RENAME TABLE") && !isDone.getAndSet(true)) {
+                step.call();
+              }
+              return Fault.NONE;
+            });
+  }
+
+  @Test
+  void anOlderSnapshotNeverUndoesALaterOne() throws Exception {
+    scene.postgres(ORDERS + "CREATE TABLE a (id int);");
+    Client later = mirror("");
+    meanwhile(
+        () -> {
+          scene.postgres("INSERT INTO orders (id) VALUES (6)");
+          return later.rows("CALL floe.run('erp.orders')");
+        });
+    Client earlier = mirror("");
+
+    assertThat(warningsOf(earlier, "CALL floe.run() SETTINGS floe.parallelism = 1"))
+        .contains("from a later snapshot");
+
+    assertThat(lastRun(earlier, "status")).containsExactly("success", "skipped");
+    assertAgrees(earlier);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"pg, 0", "pg, 1", "jdbc_pg, 1"})
+  void aLostSnapshotIsLeftOnlyWhereRetriesAreAllowed(String source, int retries) throws Exception {
+    scene.source(source, ORDERS + "CREATE TABLE a (id int);");
+    meanwhile(
+        () ->
+            scene.postgres(
+                "SELECT pg_terminate_backend(pid, 5000) FROM pg_locks WHERE relation = 'orders'::regclass"));
+    Client floe = mirror("connection: " + source, "connection: ch", "");
+    String call = "CALL floe.run() SETTINGS floe.parallelism = 1, floe.retries = " + retries;
+
+    assertThat(retries == 0 ? floe.error(3005, call) : warningsOf(floe, call))
+        .contains("snapshot was lost");
+
+    assertThat(scene.clickHouseTables()).hasSize(1 + retries);
+  }
+
+  @Test
+  void noMaskIsLeftBehindByARenameOrAChild() throws Exception {
+    scene.postgres(
+        """
+     CREATE TABLE a (ssn text, email text); CREATE TABLE b (ssn text, mail text); INSERT INTO b VALUES ('1', 'raw');
+     CREATE TABLE b_eu () INHERITS (b);
+     """);
+    Client floe =
+        mirror(
+            "defaults: { pii: { columns: [{ name: ssn, strategy: drop }, { name: email, strategy: redact }] } }, tables: { b: { schema: { columns: [{ name: email, source: mail }] } } }");
+    run(floe);
+    run(floe);
+    scene.postgres("ALTER TABLE b RENAME ssn TO tax_id; ALTER TABLE b_eu ADD land text;");
+
+    floe.refuses(2004, "CALL floe.run()");
+
+    assertThat(lastRun(floe, "error"))
+        .satisfiesExactly(
+            a -> assertThat(a).isEqualTo("null"),
+            b -> assertThat(b).contains("ssn, which is under pii"),
+            child -> assertThat(child).contains("its parent b"));
+    assertThat(target("*", "b")).containsExactly("[REDACTED]");
   }
 
   @Test
@@ -198,7 +264,7 @@ class MirrorTest extends SyncTest {
   void takesOverNoTableUnlessItAdopts() throws Exception {
     scene.postgres(ORDERS);
     scene.clickHouseScript(
-        "CREATE TABLE $db.orders (id Int64, mine String DEFAULT 'm') ENGINE = MergeTree ORDER BY id;\nINSERT INTO $db.orders VALUES (1, 'kept'), (9, 'gone');\n");
+        "CREATE TABLE $db.orders (id Int64, mine String DEFAULT lower('M')) ENGINE = MergeTree ORDER BY id;\nINSERT INTO $db.orders VALUES (1, 'kept'), (9, 'gone');\n");
 
     assertThat(mirror("").error(4009, "CALL floe.run()")).contains("adopt: true");
     assertThat(target("*", "orders")).hasSize(2);

@@ -137,8 +137,27 @@ class ReplayTest extends SyncTest {
   }
 
   @Test
-  void anEntityWithNoKeyCannotBeReplayed() throws Exception {
+  void aReplayLeavesNoOldVersionInAReplacingTable() throws Exception {
     scene.postgres(ORDERS);
+    Client floe =
+        mirrorOrders(
+            EMAIL_REQUIRED,
+            "sink: { accepted: { clickhouse: { create: { engine: ReplacingMergeTree } } } }");
+    run(floe);
+    scene.postgres("UPDATE orders SET email = NULL WHERE id = 1");
+    run(floe);
+    scene.postgres(
+        "UPDATE orders SET email = 'mended' WHERE id = 1; DELETE FROM orders WHERE id = 2;");
+
+    floe.rows("CALL floe.replay()");
+
+    assertThat(target("count(), countIf(email = 'mended')", "orders")).containsExactly("5|1");
+  }
+
+  @Test
+  void anEntityWithNoKeyCannotBeReplayed() throws Exception {
+    scene.postgres(ORDERS + "CREATE TABLE log (a int);");
+    assertThat(mirror("").error(2004, "CALL floe.replay('erp.log')")).contains("no primary key");
     assertThat(entity("create: true", "", "").error(2004, "CALL floe.replay('events')"))
         .contains("no primary key");
   }

@@ -2,7 +2,6 @@ package io.floe.clickhouse.commit;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import io.floe.batch.Cancellation;
 import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.client.ServerFeatures;
@@ -150,7 +149,7 @@ public final class Commit {
       for (String statement : statements.subList(0, statements.size() - 1)) {
         server.commit(statement, ClickHouseServer.newQueryId(), settings);
       }
-      server.commit(Iterables.getLast(statements), attempt.queryId(), settings);
+      server.commit(statements.get(statements.size() - 1), attempt.queryId(), settings);
       learn(place, step.done());
     } catch (FloeException failure) {
       // A statement of several clauses may be refused after its first.

@@ -36,7 +36,7 @@ public final class MergeRequirements {
         && table.engine().isReplacing()
         && request.merge().ignored().isEmpty()
         && request.merge().lost().isEmpty()
-        && !request.merge().deletes().areApplied()
+        && request.merge().deletes().action() == OnMissing.KEEP
         && Set.copyOf(table.namesOf(TargetTable.Field::inSortingKey))
             .equals(Set.copyOf(request.key()))
         // An expression of the key could give two keys one value.

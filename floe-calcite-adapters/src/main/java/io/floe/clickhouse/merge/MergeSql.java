@@ -299,7 +299,9 @@ public final class MergeSql {
   }
 
   private boolean does(OnMissing action) {
-    return request.mode() == WriteMode.MERGE_SCD1 && options.deletes().action() == action;
+    return request.mode() == WriteMode.MERGE_SCD1
+        && options.deletes().areApplied()
+        && options.deletes().action() == action;
   }
 
   private String isKept() {

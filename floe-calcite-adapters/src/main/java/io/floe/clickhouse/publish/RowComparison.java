@@ -36,6 +36,8 @@ public final class RowComparison {
   private long sent;
 
   /**
+   * What a comparison has found.
+   *
    * @param repeated the source's rows that have the key of an earlier one
    */
   public record Differences(long repeated, long missing, long extra, long different) {}

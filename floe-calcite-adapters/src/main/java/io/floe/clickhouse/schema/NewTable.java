@@ -22,6 +22,8 @@ public final class NewTable {
   private NewTable() {}
 
   /**
+   * The table with those columns.
+   *
    * @param absent as {@link TargetTable#absent} gives it
    * @param order the columns to sort it by, unless the design says
    */

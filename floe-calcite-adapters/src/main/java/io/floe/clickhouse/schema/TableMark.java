@@ -1,6 +1,10 @@
 package io.floe.clickhouse.schema;
 
+import static java.util.stream.Collectors.joining;
+
 import io.floe.clickhouse.table.TargetTable;
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -13,8 +17,20 @@ public final class TableMark {
 
   private TableMark() {}
 
-  public static String of(String entity) {
-    return "[Floe entity: " + entity + "]";
+  /** It also names the columns that masks drop, of which the table has no other trace. */
+  public static String of(String entity, List<String> dropped) {
+    return dropped.stream().map(column -> ofDropped(column) + " ").collect(joining())
+        + "[Floe entity: "
+        + entity
+        + "]";
+  }
+
+  public static boolean drops(TargetTable table, String column) {
+    return table.comment().contains(ofDropped(column));
+  }
+
+  private static String ofDropped(String column) {
+    return "[Floe drops: " + column.toLowerCase(Locale.ROOT) + "]";
   }
 
   public static Optional<String> entityOf(TargetTable table) {

@@ -41,10 +41,14 @@ record MirrorTemplate(
   /** Reading notes which variables are used, so one thread does it at a time. */
   synchronized Entity entity(Mirror.Table table) {
     YamlValue own = table.entry().map(tables::get).orElse(YamlEdits.at(defaults, Map.of()));
+    NamedColumns all = new NamedColumns(YamlEdits.merge(defaults, own));
     Predicate<String> exists =
-        name -> table.columns().keySet().stream().anyMatch(name::equalsIgnoreCase);
+        name -> table.columns().keySet().stream().anyMatch(all.sourceOf(name)::equalsIgnoreCase);
     boolean hasOwnWatermark = YamlEdits.find(own, NamedColumns.WATERMARK).isPresent();
-YamlValue fitting = new NamedColumns(hasOwnWatermark ? YamlEdits.without(defaults, NamedColumns.WATERMARK) : defaults).limitedTo(exists);
+    YamlValue fitting =
+        new NamedColumns(
+                hasOwnWatermark ? YamlEdits.without(defaults, NamedColumns.WATERMARK) : defaults)
+            .limitedTo(exists);
     boolean hasKey =
         YamlEdits.find(YamlEdits.merge(fitting, own), NamedColumns.PRIMARY_KEY)
             .map(key -> !key.isNull())
@@ -52,7 +56,7 @@ YamlValue fitting = new NamedColumns(hasOwnWatermark ? YamlEdits.without(default
     YamlValue keys = YamlEdits.merge(applicable(fitting, own, hasKey), own);
     NamedColumns named = new NamedColumns(keys);
     for (YamlValue name : named.masked()) {
-      if (!exists.test(named.sourceOf(name.text()))) {
+      if (!exists.test(name.text())) {
         throw name.invalid(
             "the table %s has no column %s to mask, and its values may now be in another"
                 .formatted(table.name(), name.text()),
@@ -62,6 +66,16 @@ YamlValue fitting = new NamedColumns(hasOwnWatermark ? YamlEdits.without(default
     List<String> masksLeftOut =
         new NamedColumns(defaults)
             .masked().stream().map(YamlValue::text).filter(exists.negate()).toList();
+    // A default's name for a column must not hide the table's own column of that name from its
+    // mask.
+    for (String name : masksLeftOut) {
+      if (table.columns().keySet().stream().anyMatch(name::equalsIgnoreCase)) {
+        throw own.invalid(
+            "the table %s has the column %s, but the defaults mask %s under that name"
+                .formatted(table.name(), name, all.sourceOf(name)),
+            "Give the table its own entry for the column, with its source");
+      }
+    }
     return reader.read(
         YamlEdits.merge(YamlEdits.at(keys, base(table, named, hasKey)), keys),
         Optional.of(

@@ -65,10 +65,9 @@ record NamedColumns(YamlValue keys) {
         .orElse(source);
   }
 
-  /** Only those keys whose columns pass the test, which takes the source's names. */
+  /** Only those keys whose columns pass the test. */
   YamlValue limitedTo(Predicate<String> exists) {
-    Predicate<YamlValue> fits =
-        item -> namesIn(item).allMatch(name -> exists.test(sourceOf(name.text())));
+    Predicate<YamlValue> fits = item -> namesIn(item).allMatch(name -> exists.test(name.text()));
     YamlValue rest = YamlEdits.replace(keys, PRIMARY_KEY, key -> Optional.of(key).filter(fits));
     for (String path : LISTS) {
       rest =

@@ -2,7 +2,7 @@ package io.floe.config.yaml;
 
 import io.floe.config.Schema;
 import io.floe.config.Sink;
-import io.floe.config.Watermark;
+import io.floe.config.sync.Watermark;
 import io.floe.error.FloeException;
 import java.math.BigDecimal;
 import java.time.DateTimeException;

@@ -11,6 +11,7 @@ import io.floe.config.Sink;
 import io.floe.config.WriteMode;
 import io.floe.config.option.Options;
 import io.floe.config.option.Severity;
+import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.gate.cast.ColumnMapping;
 import io.floe.gate.rule.CheckRule;
@@ -21,6 +22,7 @@ import io.floe.ledger.RejectRows;
 import io.floe.load.IncrementalStart;
 import io.floe.load.LoadIdentity;
 import io.floe.load.LoadPlan;
+import io.floe.mirror.MirroredTable;
 import io.floe.sql.local.check.CheckCompiler;
 import io.floe.sql.parse.CommandParser;
 import io.floe.sql.plan.QueryPlanner;
@@ -87,6 +89,17 @@ record GateRule(
             .flatMap(Entity::watermark)
             .filter(any -> isLoad && purpose != LoadPlan.Purpose.INSERT)
             .map(mark -> columns.watermark(mark, contract.mappings()));
+    boolean varies =
+        planner.catalog().readsVaryingQuery()
+            || identity.entity().flatMap(Entity::query).filter(Entity.Query::varies).isPresent();
+    if (varies && request.merge().deletes().areApplied()) {
+      throw new FloeException(
+          ErrorCode.CONFIG_INVALID,
+          "The entity "
+              + identity.name()
+              + " has on_missing, but reads a query of src that holds a ${} variable, so the rows that it leaves out would count as missing",
+          "Have it read all its rows, or remove on_missing");
+    }
     SourceRows rows =
         new SourceRows(
             source,
@@ -94,6 +107,8 @@ record GateRule(
             contract.mappingsOf(contract.schema().primaryKey()),
             watermark,
             planner.options().pushdown(),
+            varies,
+            identity.entity().flatMap(planner.mirrored()::tableOf).flatMap(MirroredTable::asOf),
             counts);
     SchemaChange change = columns.shape().change();
     boolean readsAll =

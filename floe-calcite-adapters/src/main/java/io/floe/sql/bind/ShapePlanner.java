@@ -7,6 +7,7 @@ import io.floe.clickhouse.schema.SchemaChange;
 import io.floe.clickhouse.schema.TableMark;
 import io.floe.clickhouse.schema.ValueKind;
 import io.floe.clickhouse.schema.WantedColumn;
+import io.floe.clickhouse.table.SqlToken;
 import io.floe.clickhouse.table.TargetTable;
 import io.floe.clickhouse.table.Topology;
 import io.floe.config.Entity;
@@ -26,15 +27,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Plans the table that a load creates, or the columns that it adds and widens. */
 final class ShapePlanner {
   private static final String TIMESTAMP = "DateTime64(6, 'UTC')";
-
-  /** A default that is no literal is computed anew for each row, and so was never the source's. */
-  private static final Pattern LITERAL = Pattern.compile("(?is)|-?[\\d.]+|'.*'|null|true|false");
 
   private final InsertTarget target;
   private final TargetTable table;
@@ -140,7 +137,12 @@ final class ShapePlanner {
         columns,
         order,
         identity.entity().flatMap(entity -> entity.sink().create()).orElse(TableDesign.DEFAULT),
-        TableMark.of(identity.name()));
+        TableMark.of(
+            identity.name(),
+            needed.stream()
+                .filter(QueryColumns.Needed::isDropped)
+                .map(one -> one.column().name())
+                .toList()));
   }
 
   /** As BY NAME would match them. A column that another has by its exact name is not taken. */
@@ -157,7 +159,10 @@ final class ShapePlanner {
             .orElse(name);
   }
 
-  /** A column that the entity drops is not among them, so that its earlier values do not stay. */
+  /**
+   * A column that the entity drops is not among them, so that its earlier values do not stay. Nor
+   * is one that is computed from others.
+   */
   private List<String> lost() {
     Set<String> known =
         needed.stream()
@@ -169,7 +174,8 @@ final class ShapePlanner {
     return table.namesOf(
         field ->
             field.isWritable()
-                && LITERAL.matcher(field.expression()).matches()
+                && SqlToken.namesIn(field.expression()).stream()
+                    .noneMatch(name -> table.field(name).isPresent())
                 && !known.contains(field.name())
                 && own.stream().noneMatch(field.name()::equalsIgnoreCase));
   }
@@ -210,15 +216,16 @@ final class ShapePlanner {
                 leftOut.stream()
                     .filter(
                         name ->
-                            table.columns().stream()
-                                .anyMatch(field -> field.name().equalsIgnoreCase(name))))
+                            TableMark.drops(table, name)
+                                || table.columns().stream()
+                                    .anyMatch(field -> field.name().equalsIgnoreCase(name))))
             .findFirst();
     if (unfed.isPresent()) {
       throw new FloeException(
           ErrorCode.COLUMN_MISMATCH,
           "The source of %s no longer has the column %s, which is under pii, and its values may now be in another"
               .formatted(identity.name(), unfed.get()),
-          "If it was renamed, put the new name under pii. Then take the old one out of pii, or out of the target");
+          "If it was renamed, put the new name under pii. Then take the old one out of pii, or out of the target's columns and comment");
     }
   }
 
@@ -230,10 +237,11 @@ final class ShapePlanner {
     if (!planned.types().wideTimestamps()
         || planned.topology().feedsViews()
         || planned.kind() != Topology.Kind.SINGLE
+        || TableMark.entityOf(planned).isEmpty()
         || rules.outOfRange() == OutOfRange.SET_NULL) {
       return Set.of();
     }
-    boolean widens = mode == Evolution.WIDEN && TableMark.entityOf(table).isPresent();
+    boolean widens = mode == Evolution.WIDEN;
     return needed.stream()
         .filter(
             one ->

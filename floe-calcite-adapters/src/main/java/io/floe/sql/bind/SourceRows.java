@@ -15,6 +15,7 @@ import io.floe.sql.relation.QueryPlan;
 import io.floe.type.Cell;
 import io.floe.type.ColumnType;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.List;
@@ -33,6 +34,8 @@ record SourceRows(
     List<ColumnMapping> key,
     Optional<ColumnMapping> watermark,
     boolean pushdown,
+    boolean varies,
+    Optional<Instant> asOf,
     ParameterSetCounts counts)
     implements LoadPlan.Rows {
   @Override

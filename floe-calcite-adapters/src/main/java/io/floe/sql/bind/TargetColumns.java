@@ -8,9 +8,9 @@ import io.floe.config.EntityRules;
 import io.floe.config.MergeOptions;
 import io.floe.config.OutOfRange;
 import io.floe.config.Schema;
-import io.floe.config.Watermark;
 import io.floe.config.WriteMode;
 import io.floe.config.option.Severity;
+import io.floe.config.sync.Watermark;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
@@ -124,11 +124,7 @@ final class TargetColumns {
             .column(column)
             .map(entry -> entry.type() == DeclaredType.DATE)
             .orElse(fed.type().kind() == ColumnType.Kind.DATE);
-    return isDate
-        && takesTimestamps(column)
-        && (target.table().isNew()
-            || TableMark.entityOf(target.table()).isPresent()
-            || target.table().current().flatMap(now -> now.field(column)).isEmpty());
+    return isDate && takesTimestamps(column) && TableMark.entityOf(target.table()).isPresent();
   }
 
   String label() {

@@ -134,17 +134,14 @@ record TargetEntities(InsertTarget target, SessionState session, Catalog catalog
                       .known(name)
                       .map(column -> DeclaredType.of(column.type()))
                       .orElse(DeclaredType.STRING));
-      return TableMark.entityOf(target.table())
+      Optional<String> entry = Spelling.resolve(table.get(), mirror.named().keySet());
+      return entry
+          .or(() -> TableMark.entityOf(target.table()))
           .map(
-              mark ->
+              any ->
                   mirror
                       .template()
-                      .apply(
-                          new Mirror.Table(
-                              table.get(),
-                              Spelling.resolve(table.get(), mirror.named().keySet()),
-                              columns,
-                              List.of())));
+                      .apply(new Mirror.Table(table.get(), entry, columns, List.of())));
     }
     try (MirrorTables tables =
         MirrorTables.describe(

@@ -33,6 +33,7 @@ public final class Catalog {
 
   private final Map<String, Namespace> namespaces = new LinkedHashMap<>();
   private final Execution execution;
+  private final Set<Entity.Query> viewsRead = new HashSet<>();
   private final Set<String> viewsBeingPlanned = new HashSet<>();
 
   /** A table that a name led to, with that name in its exact letter case. */
@@ -58,7 +59,8 @@ public final class Catalog {
           database.name(), new SourceNamespace(database, Optional.empty(), options, execution));
     }
     namespaces.put(SYSTEM_SCHEMA, system);
-    Namespace queries = new EntityNamespace(session, execution, entity -> view(entity, planner));
+    Namespace queries =
+        new EntityNamespace(session, execution, entity -> view(entity, planner), viewsRead);
     if (!queries.tables().isEmpty()) {
       namespaces.put(EntityNamespace.NAME, queries);
     }
@@ -67,6 +69,11 @@ public final class Catalog {
   /** Of the statement that it lives for. */
   public Execution execution() {
     return execution;
+  }
+
+  /** Whether the statement uses an entity's query that holds a variable. */
+  public boolean readsVaryingQuery() {
+    return viewsRead.stream().anyMatch(Entity.Query::varies);
   }
 
   public Map<String, Namespace> namespaces() {

@@ -6,15 +6,20 @@ import io.floe.source.TableEntry;
 import io.floe.sql.relation.Relation;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
  * The schema {@code src}: each entity's own query, as a view.
  *
  * @param planner plans the query of an entity that has it in the driver's own SQL
+ * @param read gets each query that is used
  */
 record EntityNamespace(
-    SessionState session, Execution execution, Function<Entity, Relation> planner)
+    SessionState session,
+    Execution execution,
+    Function<Entity, Relation> planner,
+    Set<Entity.Query> read)
     implements Namespace {
   static final String NAME = "src";
 
@@ -38,6 +43,7 @@ record EntityNamespace(
             .filter(each -> each.name().equals(table))
             .findFirst()
             .orElseThrow();
+    read.add(entity.query().orElseThrow());
     return entity.query().orElseThrow() instanceof Entity.NativeQuery query
         ? session
             .database(query.connection())

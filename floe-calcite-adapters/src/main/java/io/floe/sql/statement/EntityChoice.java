@@ -51,7 +51,13 @@ public final class EntityChoice {
             TableListing listing = source.listing(mirror);
             List<String> tables = listing.matching(names);
             return reads
-                ? MirrorTables.open(mirror, listing, tables, source.database().source(), execution)
+                ? MirrorTables.open(
+                    mirror,
+                    listing,
+                    tables,
+                    source.database().source(),
+                    context.options().retries() > 0,
+                    execution)
                 : MirrorTables.describe(
                     mirror, listing, tables, source.database().source(), execution);
           });

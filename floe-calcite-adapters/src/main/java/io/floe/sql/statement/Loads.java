@@ -190,7 +190,13 @@ public record Loads(StatementContext context) {
           try {
             run.load(
                 tables.entities().stream()
-                    .filter(entity -> takesPart(entity, purpose) || entity.query().isEmpty())
+                    .filter(
+                        entity ->
+                            takesPart(entity, purpose)
+                                || entity.query().isEmpty()
+                                || some.names().stream()
+                                    .anyMatch(
+                                        name -> name.isExact() && name.matches(entity.name())))
                     .toList(),
                 purpose,
                 binder(Optional.of(run.id()), tables),

@@ -1,8 +1,17 @@
 package io.floe.clickhouse.schema;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class WideningTest {
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
       Int32                       | Int16                | Int32
       UInt32                      | Int8                 | Int64
       Int64                       | UInt64               | Int128

@@ -260,7 +260,8 @@ class JsonSchemaTest {
   @Test
   void theManualsExamplesAreValid() throws IOException {
     Pattern block =
-        Pattern.compile("(?s)```yaml\n((?:#[^\n]*\n)*(?:version|connections|entities|mirrors):.*?)```");
+        Pattern.compile(
+            "(?s)```yaml\n((?:#[^\n]*\n)*(?:version|connections|entities|mirrors):.*?)```");
     int examples = 0;
     for (Path page : filesUnder(".md", "README.md", "docs", "sql-examples")) {
       for (MatchResult example : block.matcher(Files.readString(page)).results().toList()) {

@@ -16,11 +16,13 @@ import io.floe.clickhouse.table.TableFingerprint;
 import io.floe.clickhouse.table.Topology;
 import io.floe.config.FloeConfig;
 import io.floe.error.TargetState;
+import io.floe.gate.KeyColumns;
 import io.floe.ledger.EntityLog;
 import io.floe.ledger.Intent;
 import io.floe.ledger.Ledger;
 import io.floe.ledger.LedgerSuite;
 import io.floe.ledger.LoadKeyUse;
+import io.floe.ledger.OutstandingRejects;
 import io.floe.ledger.RejectReader;
 import io.floe.ledger.RunRecord;
 import io.floe.ledger.RunStatus;
@@ -184,18 +186,23 @@ class FileLedgerTest extends LedgerSuite {
   }
 
   @Test
-void readsTheOutstandingRejectsOfFormatOne() throws Exception {
- OutstandingRejects outstanding = new FileLedger(Path.of(Resources.getResource("format-1").toURI())).outstanding();
+  void readsTheOutstandingRejectsOfFormatOne() throws Exception {
+    OutstandingRejects outstanding =
+        new FileLedger(Path.of(Resources.getResource("format-1").toURI())).outstanding();
 
- OutstandingRejects.Part part = Iterables.getOnlyElement(outstanding.partsOf(events("http://other:8123", "u1"), "events"));
+    OutstandingRejects.Part part =
+        Iterables.getOnlyElement(outstanding.partsOf(events("http://other:8123", "u1"), "events"));
 
- assertThat(part.runId() + " " + part.target()).isEqualTo("2026-01-31T10-00-00Z-0123abcd ch.events");
- try (RejectReader rejects = outstanding.read(part)) {
-  assertThat(KeyColumns.rowOf(rejects.next().key(), List.of("id"))[0]).isEqualTo("zoë".getBytes(UTF_8));
- }
-}
+    assertThat(part.runId() + " " + part.target())
+        .isEqualTo("2026-01-31T10-00-00Z-0123abcd ch.events");
+    try (RejectReader rejects = outstanding.read(part)) {
+      assertThat(KeyColumns.rowOf(rejects.next().key(), List.of("id"))[0])
+          .isEqualTo("zoë".getBytes(UTF_8));
+    }
+  }
 
-@Test void readsTheWatermarksOfFormatOne() throws Exception {
+  @Test
+  void readsTheWatermarksOfFormatOne() throws Exception {
     FileLedger store = new FileLedger(Path.of(Resources.getResource("format-1").toURI()));
 
     assertThat(store.watermark(events("http://clickhouse:8123", null), "events"))

@@ -33,7 +33,9 @@ class ProceduresTest {
 
   @ParameterizedTest
   @CsvSource({
-    "run, true, true", "replay, true, true", "verify, true, true",
+    "run, true, true",
+    "replay, true, true",
+    "verify, true, true",
     "purge, false, true",
     "native_execute, false, true",
     "refresh, false, false",

@@ -27,15 +27,31 @@ class ProgressTest {
   }
 
   @Test
-void oneLineCoversAllTheTablesOfARun() {
- EntityRun done = new EntityRun("erp.a", "ch.a", "success", "published", false, new EntityRun.Counts(500, 500, 0, 0, 0), Instant.EPOCH, Duration.ZERO, Optional.empty());
- List<EntityRun> all = List.of(done, at(2, "erp.b", "untouched", 2000).entities().get(0), at(2, "erp.c", "untouched", 1000).entities().get(0));
+  void oneLineCoversAllTheTablesOfARun() {
+    EntityRun done =
+        new EntityRun(
+            "erp.a",
+            "ch.a",
+            "success",
+            "published",
+            false,
+            new EntityRun.Counts(500, 500, 0, 0, 0),
+            Instant.EPOCH,
+            Duration.ZERO,
+            Optional.empty());
+    List<EntityRun> all =
+        List.of(
+            done,
+            at(2, "erp.b", "untouched", 2000).entities().get(0),
+            at(2, "erp.c", "untouched", 1000).entities().get(0));
 
- assertThat(new Progress(Instant.ofEpochSecond(2), all, false).text())
-   .isEqualTo("1 done, 2 running, 3,500 rows, 3 rejected; erp.b: loading, 2,000 rows, 1,000 rows/s, 2 rejected, 2.0 s");
-}
+    assertThat(new Progress(Instant.ofEpochSecond(2), all, false).text())
+        .isEqualTo(
+            "1 done, 2 running, 3,500 rows, 3 rejected; erp.b: loading, 2,000 rows, 1,000 rows/s, 2 rejected, 2.0 s");
+  }
 
-@Test void aLogGetsEachStageAndEntityAndElseALineAMinute() {
+  @Test
+  void aLogGetsEachStageAndEntityAndElseALineAMinute() {
     Stream<Progress> night =
         IntStream.rangeClosed(1, 135)
             .mapToObj(

@@ -70,7 +70,7 @@ public final class Bench {
       Databases databases = resources.register(new Databases(option("--rows")));
       for (Case load : cases.isEmpty() ? EnumSet.allOf(Case.class) : cases) {
         databases.prepare(load);
-workers.put(load, resources.register(new WorkerProcess(load, databases.environment())));
+        workers.put(load, resources.register(new WorkerProcess(load, databases.environment())));
       }
       for (int round = 1 - option("--warm-ups"); round <= option("--rounds"); round++) {
         System.err.println(round < 1 ? "Warming up" : "Round " + round);
@@ -100,7 +100,8 @@ workers.put(load, resources.register(new WorkerProcess(load, databases.environme
               Locale.ROOT,
               "| %-38s | %,10d | %6.2f | %5.2f-%-5.2f | %6.2f | %6.2f | %5.0f |%n",
               load.label,
-              load.orders.rows(option("--rows")) + load.smallTables() * Orders.CHANGED.rows(option("--rows")),
+              load.orders.rows(option("--rows"))
+                  + load.smallTables() * Orders.CHANGED.rows(option("--rows")),
               median.seconds(),
               range.getMin(),
               range.getMax(),

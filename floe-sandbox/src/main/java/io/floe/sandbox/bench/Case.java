@@ -26,11 +26,11 @@ enum Case {
   MANY_TO_FULL("Shuffled append to a large table", Orders.NEWER, "jdbc", "events"),
   MERGE_ONE_MONTH("Merge into a table of one month", Orders.CHANGED, "jdbc", "monthly"),
   MERGE_MANY_MONTHS("Merge into one of 36 months", Orders.CHANGED, "jdbc", "monthly"),
-MIRROR_FIRST("Mirror of 201 tables, first night", Orders.ORDERS, "jdbc", "first"),
-MIRROR_NEXT("Mirror of 201 tables, next night", Orders.ORDERS, "jdbc", "next"),
-MIRROR_OVERWRITE("Mirror of the orders, overwrite", Orders.ORDERS, "jdbc", "replaced"),
-MIRROR_DELETE("Mirror of the orders, with deletes", Orders.ORDERS, "jdbc", "merged"),
-MIRROR_VERIFY("Mirror of the orders, verify", Orders.ORDERS, "jdbc", "verified");
+  MIRROR_FIRST("Mirror of 201 tables, first night", Orders.ORDERS, "jdbc", "first"),
+  MIRROR_NEXT("Mirror of 201 tables, next night", Orders.ORDERS, "jdbc", "next"),
+  MIRROR_OVERWRITE("Mirror of the orders, overwrite", Orders.ORDERS, "jdbc", "replaced"),
+  MIRROR_DELETE("Mirror of the orders, with deletes", Orders.ORDERS, "jdbc", "merged"),
+  MIRROR_VERIFY("Mirror of the orders, verify", Orders.ORDERS, "jdbc", "verified");
 
   final String label;
   final Orders orders;
@@ -59,12 +59,16 @@ MIRROR_VERIFY("Mirror of the orders, verify", Orders.ORDERS, "jdbc", "verified")
     this.isPeer = isPeer;
   }
 
-  boolean isMirror() { return name().startsWith("MIRROR"); }
+  boolean isMirror() {
+    return name().startsWith("MIRROR");
+  }
 
-/** The small tables that it loads besides its orders. */
-int smallTables() { return this == MIRROR_FIRST || this == MIRROR_NEXT ? 200 : 0; }
+  /** The small tables that it loads besides its orders. */
+  int smallTables() {
+    return this == MIRROR_FIRST || this == MIRROR_NEXT ? 200 : 0;
+  }
 
-boolean hasContract() {
+  boolean hasContract() {
     return !target.equals("plain");
   }
 

@@ -1,6 +1,7 @@
 package io.floe.sandbox.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.io.Closer;
 import com.google.common.io.MoreFiles;
@@ -19,12 +20,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** The benchmark's servers, with the source's rows and a fresh target for each load. */
 final class Databases implements Closeable {
   private static final String CHECKSUM = "SELECT count(), sum(cityHash64(tuple(*))) FROM ";
 
-private final Closer resources = Closer.create();
+  private final Closer resources = Closer.create();
   private final long rows;
   private final ScratchFolder folder;
   private final PostgresServer postgres;
@@ -75,13 +77,19 @@ private final Closer resources = Closer.create();
           "OPTIMIZE TABLE bench.full FINAL SETTINGS optimize_skip_merged_partitions = 1");
     }
     make(load.orders);
-if (load.isMirror()) {
- postgres.sql("postgres", IntStream.range(0, load.smallTables()).mapToObj(number ->
-   "CREATE UNLOGGED TABLE IF NOT EXISTS small_%1$s (LIKE model INCLUDING ALL); INSERT INTO small_%1$s SELECT * FROM orders WHERE id <= %2$s ON CONFLICT DO NOTHING;".formatted(number, Orders.CHANGED.rows(rows))).collect(joining("\n")));
- checksums.put(contentOf(load), clickHouse.sql(CHECKSUM + tableFunction(load.orders)));
- return;
-}
-if (load.months() > 0) {
+    if (load.isMirror()) {
+      postgres.sql(
+          "postgres",
+          IntStream.range(0, load.smallTables())
+              .mapToObj(
+                  number ->
+                      "CREATE UNLOGGED TABLE IF NOT EXISTS small_%1$s (LIKE model INCLUDING ALL); INSERT INTO small_%1$s SELECT * FROM orders WHERE id <= %2$s ON CONFLICT DO NOTHING;"
+                          .formatted(number, Orders.CHANGED.rows(rows)))
+              .collect(joining("\n")));
+      checksums.put(contentOf(load), clickHouse.sql(CHECKSUM + tableFunction(load.orders)));
+      return;
+    }
+    if (load.months() > 0) {
       makeMonths(load);
     }
     if (!checksums.containsKey(contentOf(load))) {
@@ -102,7 +110,9 @@ if (load.months() > 0) {
   }
 
   void createTarget(Case load) throws IOException {
-if (load.isMirror()) { return; }
+    if (load.isMirror()) {
+      return;
+    }
     clickHouse.sql(
         "CREATE TABLE bench."
             + load.target
@@ -119,7 +129,9 @@ if (load.isMirror()) { return; }
     String found = takeChecksum(load);
     String expected = checksums.get(contentOf(load));
     boolean isCounted = counted == rows + load.smallTables() * Orders.CHANGED.rows(rows);
-if (load == Case.ODBC_FETCH ? !isCounted : !found.equals(expected) || (load.isMirror() && !isCounted)) {
+    if (load == Case.ODBC_FETCH
+        ? !isCounted
+        : !found.equals(expected) || (load.isMirror() && !isCounted)) {
       throw new IOException(
           "%s is wrong: it counted %s rows, and left the count and checksum %s in place of %s"
               .formatted(load.label, counted, found, expected));
@@ -160,14 +172,18 @@ if (load == Case.ODBC_FETCH ? !isCounted : !found.equals(expected) || (load.isMi
   }
 
   private String takeChecksum(Case load) throws IOException {
-if (load.isMirror()) {
- String ofOrders = clickHouse.sql(CHECKSUM + load.target + ".orders");
- // The others' tables stay for their next night.
- clickHouse.sql(load == Case.MIRROR_FIRST ? "DROP DATABASE first SYNC" : "OPTIMIZE TABLE " + load.target + ".orders FINAL SETTINGS optimize_skip_merged_partitions = 1");
- return ofOrders;
-}
-    String checksum =
-        clickHouse.sql(CHECKSUM + "bench." + load.target);
+    if (load.isMirror()) {
+      String ofOrders = clickHouse.sql(CHECKSUM + load.target + ".orders");
+      // The others' tables stay for their next night.
+      clickHouse.sql(
+          load == Case.MIRROR_FIRST
+              ? "DROP DATABASE first SYNC"
+              : "OPTIMIZE TABLE "
+                  + load.target
+                  + ".orders FINAL SETTINGS optimize_skip_merged_partitions = 1");
+      return ofOrders;
+    }
+    String checksum = clickHouse.sql(CHECKSUM + "bench." + load.target);
     clickHouse.sql("DROP TABLE bench." + load.target + " SYNC");
     return checksum;
   }
@@ -179,7 +195,8 @@ if (load.isMirror()) {
 
   /** Equal for two cases that must leave the same rows. */
   private static List<Object> contentOf(Case load) {
-    return List.of(load.orders, load.hasContract(), load.startsFull(), load.months(), load.isMirror());
+    return List.of(
+        load.orders, load.hasContract(), load.startsFull(), load.months(), load.isMirror());
   }
 
   private static String resource(String name) throws IOException {

@@ -25,7 +25,7 @@ public final class Worker {
     PostgresServer.odbcLog(ProcessHandle.current().pid()).toFile().deleteOnExit();
     Callable<Long> load = prepare(Case.valueOf(arguments[0]));
     System.out.println("ready");
-while (System.in.read() >= 0) {
+    while (System.in.read() >= 0) {
       System.out.println(Measure.of(load).line());
     }
     System.exit(0);
@@ -46,11 +46,15 @@ while (System.in.read() >= 0) {
                 variable("CH_PASSWORD"))
             : DriverManager.getConnection(variable("FLOE_URL"));
     if (load.isMirror()) {
- String call = "CALL floe.%s('" + load.target + "')";
- if (load != Case.MIRROR_FIRST) { sum(target, call.formatted("run"), "accepted_total"); }
- return load == Case.MIRROR_VERIFY ? () -> sum(target, call.formatted("verify"), "source_rows") : () -> sum(target, call.formatted("run"), "accepted_total");
-}
-String insert = "INSERT INTO " + (load.isPeer ? "" : "ch.") + load.target;
+      String call = "CALL floe.%s('" + load.target + "')";
+      if (load != Case.MIRROR_FIRST) {
+        sum(target, call.formatted("run"), "accepted_total");
+      }
+      return load == Case.MIRROR_VERIFY
+          ? () -> sum(target, call.formatted("verify"), "source_rows")
+          : () -> sum(target, call.formatted("run"), "accepted_total");
+    }
+    String insert = "INSERT INTO " + (load.isPeer ? "" : "ch.") + load.target;
     if (load == Case.JDBC_COPY || load.orders == Orders.SINGLES) {
       Connection source =
           DriverManager.getConnection(variable("PG_URL"), "etl", variable("DB_PASSWORD"));
@@ -68,15 +72,18 @@ String insert = "INSERT INTO " + (load.isPeer ? "" : "ch.") + load.target;
   }
 
   /** Of one column of a call's rows. A target that differs from its source counts for nothing. */
-private static long sum(Connection floe, String call, String column) throws SQLException {
- try (Statement statement = floe.createStatement(); ResultSet rows = statement.executeQuery(call)) {
-  long sum = 0;
-  while (rows.next()) { sum += column.equals("source_rows") && !rows.getBoolean("ok") ? 0 : rows.getLong(column); }
-  return sum;
- }
-}
+  private static long sum(Connection floe, String call, String column) throws SQLException {
+    try (Statement statement = floe.createStatement();
+        ResultSet rows = statement.executeQuery(call)) {
+      long sum = 0;
+      while (rows.next()) {
+        sum += column.equals("source_rows") && !rows.getBoolean("ok") ? 0 : rows.getLong(column);
+      }
+      return sum;
+    }
+  }
 
-/** The loop that one would write by hand. */
+  /** The loop that one would write by hand. */
   private static long copy(
       Connection source, Orders orders, Connection target, String insert, int batchRows)
       throws SQLException {

@@ -36,8 +36,11 @@ final class WorkerProcess implements Closeable {
     java.environment().putAll(environment);
     this.load = load;
     this.process = java.redirectError(ProcessBuilder.Redirect.INHERIT).start();
-// Else what it does to get ready would slow another case.
-if (process.inputReader(UTF_8).lines().noneMatch("ready"::equals)) { throw new IOException(load.label + " failed"); } }
+    // Else what it does to get ready would slow another case.
+    if (process.inputReader(UTF_8).lines().noneMatch("ready"::equals)) {
+      throw new IOException(load.label + " failed");
+    }
+  }
 
   Measure run() throws IOException {
     process.getOutputStream().write('\n');

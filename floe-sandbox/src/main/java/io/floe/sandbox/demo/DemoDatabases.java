@@ -13,6 +13,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** Sample data in SQLite, an empty table in ClickHouse, and the configuration that joins them. */
 final class DemoDatabases implements Closeable {
@@ -24,7 +25,9 @@ final class DemoDatabases implements Closeable {
     Preconditions.checkState(!closed, "stopping");
     ScratchFolder folder = ScratchFolder.create("demo");
     resources.register(folder);
-    for (String name : List.of("shop", "crm", "erp-1", "erp-2")) { new SqliteFile(folder.path().resolve(name + ".sqlite")).sql(resource(name + ".sql")); }
+    for (String name : List.of("shop", "crm", "erp-1", "erp-2")) {
+      new SqliteFile(folder.path().resolve(name + ".sqlite")).sql(resource(name + ".sql"));
+    }
     ClickHouseEndpoint clickHouse = resources.register(EmbeddedClickHouse.start()).endpoint();
     clickHouse.sql("CREATE DATABASE analytics ENGINE = Atomic");
     clickHouse.sql(resource("events.sql"));

@@ -84,8 +84,14 @@ public final class Diagnosis {
   }
 
   private void tryEntities(List<Entity> entities, MirrorTables mirrored) {
-    InsertPlanner planner = new InsertPlanner(session, catalog, options, mirrored, Set.of());
     for (Entity entity : entities) {
+      InsertPlanner planner =
+          new InsertPlanner(
+              session,
+              SystemNamespace.catalog(session, options, Optional.empty(), execution),
+              options,
+              mirrored,
+              Set.of());
       add(
           "entity " + entity.name(),
           untried(entity.connections())

@@ -1,4 +1,4 @@
-package io.floe.config;
+package io.floe.config.sync;
 
 import java.math.BigDecimal;
 import java.time.Duration;
