@@ -20,7 +20,7 @@
   <properties>
     <testcontainers.version>2.0.5</testcontainers.version>
     <!-- These have commands of their own: bin/check-wine and bin/check-containers. -->
-    <floe.excludedTags>wine | containers | images | old-builds</floe.excludedTags>
+    <floe.excludedTags>long | wine | containers | images | old-builds</floe.excludedTags>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <calcite.version>1.42.0</calcite.version>

@@ -33,6 +33,7 @@ import java.util.function.Supplier;
 /** Runs one plan: takes the table's turn, stages, publishes, and records how that ended. */
 final class Load {
   private final LoadPlan plan;
+  private final Run run;
   private final RunContext context;
   private final Tries tries;
   private final Execution execution;
@@ -52,6 +53,7 @@ final class Load {
   Load(LoadPlan plan, Run run, Tries tries, Execution execution) {
     this.tries = tries;
     this.plan = plan;
+    this.run = run;
     this.context = run.context();
     this.execution = execution;
     this.recorder =
@@ -108,7 +110,7 @@ final class Load {
     if (plan.takesTurns()) {
       takeTurn();
     }
-    recovery.sweep();
+    run.sweepAlone(recovery);
   }
 
   /** The load that had it before may have stopped half way. */

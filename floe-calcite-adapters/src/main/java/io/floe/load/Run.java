@@ -187,6 +187,11 @@ public final class Run implements AutoCloseable {
     context.warnIfFails(() -> log.end(records()), "The run's summary was not written.");
   }
 
+  /** One load at a time, since those of a mirror would all find the same tables. */
+  synchronized void sweepAlone(Recovery recovery) {
+    recovery.sweep();
+  }
+
   RunContext context() {
     return context;
   }

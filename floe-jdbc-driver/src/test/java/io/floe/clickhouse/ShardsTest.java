@@ -45,6 +45,26 @@ class ShardsTest extends ClusterTest {
   }
 
   @Test
+  void aMirrorDeletesOnEachShardAndLeavesNewColumnsToItsUser() throws Exception {
+    createSales("id");
+    scene.postgres(
+        "CREATE TABLE events (id int PRIMARY KEY, day date NOT NULL, amount int NOT NULL); INSERT INTO events SELECT g, date '2024-01-01' + 20 * g, g FROM generate_series(1, 5) g;");
+    Client floe =
+        connect(
+            "mirrors: [{ name: erp, from: { connection: pg }, to: { connection: ch, adopt: true }, defaults: { schema: { checks: [{ name: paid, expression: amount > 0 }] } } }]");
+    floe.rows("CALL floe.run()");
+    scene.postgres(
+        "DELETE FROM events WHERE id < 3; UPDATE events SET amount = 0 WHERE id = 4; UPDATE events SET amount = 50 WHERE id = 5;");
+
+    floe.rows("CALL floe.run()");
+
+    assertShardsHave("4|4", "3|3 5|50");
+    assertThat(floe.rows("CALL floe.verify()")).containsExactly("erp.events|true|3|1|0|0|0");
+    scene.postgres("ALTER TABLE events ADD tier text");
+    assertThat(floe.error(4009, "CALL floe.run()")).contains("ADD COLUMN `tier` Nullable(String)");
+  }
+
+  @Test
   void eachWriteModeIsStagedOnEachShardWithItsViews() throws Exception {
     createSales("id");
     Client floe = connect(Sales.keyed("append"));

@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.floe.sandbox.proxy.Fault;
 import io.floe.sandbox.proxy.FaultProxy;
 import io.floe.testing.Client;
+import io.floe.testing.Servers;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag(Servers.ANY_RELEASE)
 class DeletesTest extends SyncTest {
   @ParameterizedTest
   @CsvSource(

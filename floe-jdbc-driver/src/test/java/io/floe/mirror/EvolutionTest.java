@@ -3,11 +3,14 @@ package io.floe.mirror;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.floe.testing.Client;
+import io.floe.testing.Servers;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag(Servers.ANY_RELEASE)
 class EvolutionTest extends SyncTest {
   private static final String KEYED =
       "schema: { primary_key: [id], columns: [{ name: id, type: int32 }], schema_evolution: { mode: %s } }";

@@ -3,8 +3,11 @@ package io.floe.mirror;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.floe.testing.Client;
+import io.floe.testing.Servers;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag(Servers.ANY_RELEASE)
 class VerifyTest extends SyncTest {
   @Test
   void findsEachKindOfDifferenceAndIsNoRun() throws Exception {
