@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -141,6 +142,7 @@ class ArchiveIT {
   }
 
   @Test
+  @Tag("long")
   void firstUsesAtOnceMakeOneClassDataArchiveWhichIsNeverStale() throws Exception {
     // Java 17 takes no archived class from a jar whose path has a space.
     Path copy = folder.resolve("copy");

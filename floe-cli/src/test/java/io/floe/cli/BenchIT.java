@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -11,7 +12,7 @@ import org.junit.jupiter.api.Timeout;
  * Keeps bin/bench working. It checks what each case has stored, and here nothing is made of its
  * times.
  */
-@Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Timeout(value = 600, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class BenchIT {
   private static String bench(int exit, String... arguments) throws Exception {
     ProcessBuilder bench =
@@ -23,12 +24,10 @@ class BenchIT {
     return output;
   }
 
-  /** Each case starts a JVM, so all of them run only under {@code bin/check --full}. */
   @Test
+  @Tag("long")
   void itsCasesStoreTheRightRows() throws Exception {
-    boolean full = Boolean.getBoolean("floe.full");
-    String cases = full ? "" : " jdbc_copy odbc_halves jdbc many_to_full";
-    String output = bench(0, ("--rows=2000 --warm-ups=0 --rounds=1" + cases).split(" ", -1));
+    String output = bench(0, "--rows=2000", "--warm-ups=0", "--rounds=1");
 
     assertThat(output)
         .containsSubsequence(
@@ -36,8 +35,7 @@ class BenchIT {
             "ODBC, two partitions",
             "Shuffled append to a large table",
             "| Ratio");
-    assertThat(output.lines().filter(line -> line.matches(".*\\| (met|missed) +\\|")))
-        .hasSize(full ? 18 : 2);
+    assertThat(output.lines().filter(line -> line.matches(".*\\| (met|missed) +\\|"))).hasSize(18);
   }
 
   @Test

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -101,6 +102,7 @@ class ExamplesIT {
 
   /** sqlline splits a script by its own rules. One of it runs them all, to save its start. */
   @Test
+  @Tag("long")
   void theScriptsRunInSqllineAgainstTheSandbox() throws Exception {
     List<String> scripts = namesOfScripts();
     StringBuilder all = new StringBuilder();

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -56,6 +57,7 @@ class ScriptIT {
   }
 
   @Test
+  @Tag("long")
   void scriptsRunAgainstTheSandboxUntilItIsStopped() throws Exception {
     Process sandbox = start("sandbox");
     List<ProcessHandle> servers;

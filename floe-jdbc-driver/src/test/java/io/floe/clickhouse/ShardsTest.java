@@ -51,7 +51,7 @@ class ShardsTest extends ClusterTest {
         "CREATE TABLE events (id int PRIMARY KEY, day date NOT NULL, amount int NOT NULL); INSERT INTO events SELECT g, date '2024-01-01' + 20 * g, g FROM generate_series(1, 5) g;");
     Client floe =
         connect(
-            "mirrors: [{ name: erp, from: { connection: pg }, to: { connection: ch, adopt: true }, defaults: { schema: { checks: [{ name: paid, expression: amount > 0 }] } } }]");
+            "mirrors: [{ name: erp, from: { connection: pg }, to: { connection: ch, adopt: true }, defaults: { schema: { schema_evolution: { mode: add_columns }, checks: [{ name: paid, expression: amount > 0 }] } } }]");
     floe.rows("CALL floe.run()");
     scene.postgres(
         "DELETE FROM events WHERE id < 3; UPDATE events SET amount = 0 WHERE id = 4; UPDATE events SET amount = 50 WHERE id = 5;");

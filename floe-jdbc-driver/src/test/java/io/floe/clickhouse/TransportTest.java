@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProxySelector;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -74,6 +75,7 @@ class TransportTest extends SceneTest {
   }
 
   @Test
+  @Tag("long")
   void aServerThatKeepsStallingIsGivenUp() throws Exception {
     FaultProxy proxy = scene.proxy();
     Client floe = connect("timeout: 300ms");
@@ -122,6 +124,7 @@ class TransportTest extends SceneTest {
 
   /** The constraint delays each block of a million rows. */
   @Test
+  @Tag("long")
   void aRebuildThatMakesProgressOutlastsTheTimeout() throws Exception {
     scene.clickHouse("INSERT INTO $db.events SELECT number, '' FROM numbers(12000000)");
     scene.clickHouse("ALTER TABLE $db.events ADD CONSTRAINT slow CHECK sleep(0.3) = 0 AND id >= 0");
@@ -227,6 +230,7 @@ class TransportTest extends SceneTest {
 
   @ParameterizedTest
   @EnumSource(names = {"UNAVAILABLE", "STALL"})
+  @Tag("long")
   void aServiceThatWakesUpIsWaitedForUpToTheTimeout(Fault asleep) throws Exception {
     FaultProxy proxy = scene.proxy();
     proxy.follow((index, request) -> asleep);

@@ -275,6 +275,7 @@ class WriteModeTest extends SceneTest {
         "INSERT OVERWRITE ch.events %s",
         "INSERT INTO ch.events %s SETTINGS floe.publish = direct"
       })
+  @Tag("long")
   void aLoadOverAThousandPartitions(String insert) throws Exception {
     scene.postgres("CREATE VIEW orders AS SELECT generate_series(1, 1100) AS id");
     scene.clickHouse(

@@ -56,13 +56,14 @@ class OptionsTest extends SceneTest {
 
     assertThat(
             floe.rows(
-                "SELECT * FROM floe.settings settings WHERE name <> 'floe.allow_empty' SETTINGS"
+                "SELECT * FROM floe.settings settings WHERE name NOT IN ('floe.allow_empty', 'floe.parallelism') SETTINGS"
                     + " floe.batch_rows = 6"))
         .containsExactly(
             "clickhouse.log_comment|***|connection ch",
             "clickhouse.max_threads|2|SET",
             "floe.batch_rows|6|SETTINGS",
             "floe.dry_run|false|default",
+            "floe.full_refresh|false|default",
             "floe.memory_limit|1GiB|default",
             "floe.overwrite|table|default",
             "floe.publish|auto|default",

@@ -19,6 +19,7 @@ import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -60,6 +61,7 @@ class JarIT extends SceneTest {
   }
 
   @Test
+  @Tag("long")
   void worksAfterOtherVersionsOfItsLibrariesOnOneClassPath() throws Exception {
     String classPath = Application.classPath("crowded", scene.folder());
 
@@ -76,6 +78,7 @@ class JarIT extends SceneTest {
   }
 
   @Test
+  @Tag("long")
   void theDriverWorksAsAPlainMavenDependency() throws Exception {
     String classPath = Application.classPath("plain", scene.folder());
 
@@ -106,6 +109,7 @@ class JarIT extends SceneTest {
   }
 
   @Test
+  @Tag("long")
   void aPostgresUrlMayNameAClassOfThatDriver() throws Exception {
     try (PostgresServer postgres = PostgresServer.start()) {
       // The server must own its key.

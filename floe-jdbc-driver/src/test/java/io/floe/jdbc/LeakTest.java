@@ -7,10 +7,10 @@ import com.google.common.base.Splitter;
 import io.floe.testing.Jvm;
 import io.floe.testing.Scene;
 import io.floe.testing.SceneTest;
-import io.floe.testing.TestSize;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A long-lived host keeps nothing of the connections that it has closed. */
@@ -29,6 +29,7 @@ class LeakTest extends SceneTest {
    * threads.
    */
   @Test
+  @Tag("long")
   void manyAbandonedResultsLeaveNothingBehind() throws Exception {
     scene.source(
         "jdbc_pg",
@@ -47,7 +48,7 @@ class LeakTest extends SceneTest {
                 System.getProperty("java.class.path"),
                 LeakProgram.class.getName(),
                 url,
-                TestSize.of("200", "1000"))
+                "1000")
             .redirectErrorStream(true)
             .start();
     try (BufferedReader figures = program.inputReader(UTF_8)) {

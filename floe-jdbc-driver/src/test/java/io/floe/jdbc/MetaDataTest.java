@@ -65,7 +65,7 @@ class MetaDataTest extends SceneTest {
                 "TABLE_NAME"))
         .containsExactly("a_b");
     assertThat(read(metadata.getTables(null, "floe", null, null), "TABLE_NAME"))
-        .containsExactly("last_run", "rejected", "runs", "settings", "violations");
+        .containsExactly("last_run", "outstanding", "rejected", "runs", "settings", "violations");
     assertThat(read(metadata.getTables("shop", "pg", "%", null), "TABLE_NAME")).isEmpty();
     assertThat(read(metadata.getSchemas("shop", null), "TABLE_SCHEM")).isEmpty();
     assertThat(read(metadata.getCatalogs(), "TABLE_CAT")).isEmpty();
@@ -279,7 +279,9 @@ class MetaDataTest extends SceneTest {
             "floe|purge|1",
             "floe|recover|2",
             "floe|refresh|1",
-            "floe|run|2");
+            "floe|replay|2",
+            "floe|run|2",
+            "floe|verify|2");
     assertThat(read(metadata.getProcedures(null, "pg", "%"), "PROCEDURE_NAME")).isEmpty();
     assertThat(
             read(

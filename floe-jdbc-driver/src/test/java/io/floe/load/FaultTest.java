@@ -20,6 +20,7 @@ import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -244,6 +245,7 @@ class FaultTest extends SceneTest {
   }
 
   @Test
+  @Tag("long")
   void theMemoryLimitHoldsForKeysAndForLocalOperators() throws Exception {
     scene.postgres(
         "CREATE VIEW orders AS SELECT generate_series(1, 9000000000) * 1000003 AS id, 'a' AS email");
@@ -329,6 +331,7 @@ class FaultTest extends SceneTest {
   }
 
   @Test
+  @Tag("long")
   void aServerThatAcceptsAndNeverAnswers() throws Exception {
     try (ServerSocket silent = new ServerSocket(0, 8, InetAddress.getLoopbackAddress())) {
       String port = "Port=" + Servers.postgres().port();
@@ -351,6 +354,7 @@ class FaultTest extends SceneTest {
   }
 
   @Test
+  @Tag("long")
   void aServerThatDiesMidLoadAndStaysDown() throws Exception {
     try (Closer closer = Closer.create()) {
       EmbeddedClickHouse server = closer.register(EmbeddedClickHouse.start());

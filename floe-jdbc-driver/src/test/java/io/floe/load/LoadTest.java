@@ -7,6 +7,7 @@ import io.floe.testing.Scene;
 import io.floe.testing.SceneTest;
 import java.sql.SQLException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -284,6 +285,7 @@ public class LoadTest extends SceneTest {
 
   @ParameterizedTest
   @CsvSource({"0, SETTINGS parts_to_delay_insert = 150, 1", "400, '', 401", "0, '', 120"})
+  @Tag("long")
   void manySmallBatchesAreMergedIfTheyWouldFloodTheTarget(int before, String limit, int after)
       throws Exception {
     scene.postgres("CREATE TABLE orders AS SELECT generate_series(1, 120) AS id");

@@ -22,7 +22,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -145,9 +144,9 @@ record Trial(
   }
 
   private Client connect(double pause) throws Exception {
-    scene.properties.putAll(Map.of("CH_URL", proxy.url() + "/0", "PAUSE", String.valueOf(pause)));
+    scene.properties.put("CH_URL", proxy.url() + "/0");
     return scene.connectWith(
-        load.entity(),
+        load.entity(pause),
         "timeout: 1s, connect_timeout: 4s"
             + (load.isSharded() ? ", nodes: [%1$s/0, %1$s/1]".formatted(proxy.url()) : ""));
   }

@@ -77,16 +77,17 @@ enum WriteCase {
     return !isStaged() || isSharded() || isReplicated() || tables().size() > 1;
   }
 
-  String entity() {
+  String entity(double pause) {
     return """
     entities:
       - name: events
-        source: { format: odbc, odbc: { connection: pg, query: "SELECT * FROM %s WHERE pg_sleep(${PAUSE}) IS NOT NULL" } }
+        source: { format: odbc, odbc: { connection: pg, query: "SELECT * FROM %s WHERE pg_sleep({{pause}}) IS NOT NULL" } }
         sink: { write_mode: %s, accepted: { clickhouse: { connection: ch, table: %s, publish: %s, create: %s }%s } }
         policy: { severity: reject }
         schema: { primary_key: [id], columns: [{ name: id, type: int64 }, { name: v, type: string, nullable: false }], schema_evolution: { mode: %s } }
     """
         .formatted(
+            pause,
             this == VIEWS_SYNC_APPEND ? ROWS + ", (SELECT 1 AS added) AS a" : ROWS,
             mode,
             isSharded() ? "spread" : "events",

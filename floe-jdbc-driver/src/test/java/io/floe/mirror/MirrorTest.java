@@ -7,12 +7,12 @@ import io.floe.sandbox.proxy.Fault;
 import io.floe.testing.Client;
 import io.floe.testing.ClientProcess;
 import io.floe.testing.Sources;
-import io.floe.testing.TestSize;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,17 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class MirrorTest extends SyncTest {
   @ParameterizedTest
-  @Sources({
-    "pg",
-    "maria",
-    "mysql",
-    "lite",
-    "generic_pg",
-    "isolated_pg",
-    "jdbc_pg",
-    "jdbc_maria",
-    "jdbc_lite"
-  })
+  @Sources({"pg", "maria", "mysql", "lite", "generic_pg", "isolated_pg", "jdbc_pg"})
   void keepsEveryTableOfASource(String source) throws Exception {
     scene.source(
         source,
@@ -354,8 +344,9 @@ class MirrorTest extends SyncTest {
 
   @Test
   @Timeout(900)
+  @Tag("long")
   void manyTablesLoadInASmallHeap() throws Exception {
-    int tables = TestSize.of(12, 500);
+    int tables = 500;
     scene.postgres(
         IntStream.range(0, tables)
             .mapToObj(

@@ -72,6 +72,21 @@ class VerifyTest extends SyncTest {
   }
 
   @Test
+  void comparesValuesOfEveryShape() throws Exception {
+    scene.postgres(
+        "CREATE TABLE orders AS SELECT '{1,2}'::int[] AS a, '{\"b\": 1, \"a\": [2]}'::json AS j, 7 AS v, 'NaN'::float8 AS f, 'x'::text AS s");
+    scene.clickHouse(
+        "CREATE TABLE $db.events (a Array(Int32), j JSON, v Variant(Int32, String), f Float64, s LowCardinality(String)) ENGINE = MergeTree ORDER BY s");
+    Client floe = entity("", "", "");
+    run(floe);
+    assertAgrees(floe);
+
+    scene.postgres("UPDATE orders SET j = '{\"b\": 1, \"a\": [3]}'");
+
+    assertThat(floe.rows("CALL floe.verify()")).containsExactly("events|false|1|0|1|1|0");
+  }
+
+  @Test
   void takesNoMemoryForKeys() throws Exception {
     scene.postgres(
         "CREATE TABLE t (k text PRIMARY KEY); INSERT INTO t SELECT repeat(md5(g::text), 8) FROM generate_series(1, 40000) g;");

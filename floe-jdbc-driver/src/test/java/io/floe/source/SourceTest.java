@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -351,6 +352,7 @@ class SourceTest extends SceneTest {
   }
 
   @Test
+  @Tag("long")
   void dataSourceNamesWork() throws Exception {
     for (String source : List.of("pg", "maria", "lite")) {
       scene.source(

@@ -12,6 +12,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Generated SQL works up to the limits that the manual states, and is refused beyond them. */
@@ -153,6 +154,7 @@ class LargeStatementTest extends SceneTest {
   }
 
   @Test
+  @Tag("long")
   void aTimeoutEndsPlanning() throws Exception {
     try (Statement statement = twoRows().connection().createStatement()) {
       statement.setQueryTimeout(1);

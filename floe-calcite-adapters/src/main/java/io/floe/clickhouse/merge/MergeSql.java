@@ -43,7 +43,7 @@ public final class MergeSql {
   private final String staged;
   private final String old;
   private final String key;
-  private final Optional<String> keptKeys;
+  private final MergeRows rows;
   private final Supplier<Tally> tally = Suppliers.memoize(this::countRows);
 
   /**
@@ -63,14 +63,14 @@ public final class MergeSql {
       long stagedRows,
       Optional<TableName> keptKeys,
       Cancellation cancellation) {
-    this.keptKeys = keptKeys.map(TableName::sql);
+    this.rows = new MergeRows(request, staged.sql(), keptKeys.map(TableName::sql));
     this.request = request;
     this.cancellation = cancellation;
     this.options = request.merge();
     this.stagedRows = stagedRows;
     this.staged = staged.sql();
-    this.old = StoredRows.merged(request.target());
-    this.key = comparable(request.key());
+    this.old = rows.old();
+    this.key = rows.key();
   }
 
   public Tally tally() {
@@ -82,11 +82,13 @@ public final class MergeSql {
     Tally before = tally();
     boolean keepsHistory = request.mode() == WriteMode.MERGE_SCD2;
     long inserted =
-        keepsHistory ? count("SELECT count() FROM " + newVersions()) : stagedRows - before.matched;
+        keepsHistory
+            ? count("SELECT count() FROM " + rows.newVersions())
+            : stagedRows - before.matched;
     Map<String, Long> counts = new LinkedHashMap<>();
     counts.put("inserted_count", inserted);
     if (keepsHistory) {
-      long closed = count("SELECT count() FROM %s WHERE %s".formatted(old, isClosed()));
+      long closed = count("SELECT count() FROM %s WHERE %s".formatted(old, rows.isClosed()));
       counts.put("updated_count", closed - before.missing);
       counts.put("closed_count", closed);
       counts.put("unchanged_count", stagedRows - inserted);
@@ -99,7 +101,7 @@ public final class MergeSql {
     counts.put("target_rows_before", before.rows);
     counts.put(
         "target_rows_after",
-        before.rows + inserted - (does(OnMissing.DELETE) ? before.missing : 0));
+        before.rows + inserted - (rows.does(OnMissing.DELETE) ? before.missing : 0));
     return counts;
   }
 
@@ -112,8 +114,8 @@ public final class MergeSql {
   public boolean leavesOnlyStagedRows() {
     return request.mode() == WriteMode.MERGE_SCD1
         && (request.target().isNew()
-            || (does(OnMissing.DELETE)
-                && keptKeys.isEmpty()
+            || (rows.does(OnMissing.DELETE)
+                && rows.keptKeys().isEmpty()
                 && options.ignored().isEmpty()
                 && options.lost().isEmpty()));
   }
@@ -130,8 +132,8 @@ public final class MergeSql {
   public List<String> touchedPartitions() {
     String changes =
         request.mode() == WriteMode.MERGE_SCD2
-            ? isClosed()
-            : "%s OR %s OR %s".formatted(keyIn(staged), isMissing(), hasReturned());
+            ? rows.isClosed()
+            : "%s OR %s OR %s".formatted(rows.keyIn(staged), rows.isMissing(), rows.hasReturned());
     return Lists.transform(
         request
             .server()
@@ -183,12 +185,19 @@ public final class MergeSql {
     if (request.mode() == WriteMode.MERGE_SCD1) {
       String mark = MergeOptions.DELETED_AT;
       Map<String, String> marks =
-          does(OnMissing.MARK)
+          rows.does(OnMissing.MARK)
               ? Map.of(
                   mark,
-                  where(isMissing(), now, mark, where(hasReturned(), "NULL", mark, Sql.name(mark))))
+                  where(
+                      rows.isMissing(),
+                      now,
+                      mark,
+                      where(rows.hasReturned(), "NULL", mark, Sql.name(mark))))
               : Map.of();
-      String stays = "NOT " + keyIn(staged) + (does(OnMissing.DELETE) ? " AND " + isKept() : "");
+      String stays =
+          "NOT "
+              + rows.keyIn(staged)
+              + (rows.does(OnMissing.DELETE) ? " AND " + rows.isKept() : "");
       return List.of(
           copy(next, stored, marks, rowsOf(request.target(), touched, stays)), copyOfStaged(next));
     }
@@ -197,14 +206,14 @@ public final class MergeSql {
     Map<String, String> closing =
         Map.of(
             flag,
-            where(isClosed(), "false", flag, Sql.name(flag)),
+            where(rows.isClosed(), "false", flag, Sql.name(flag)),
             end,
-            where(isClosed(), now, end, Sql.name(end)));
+            where(rows.isClosed(), now, end, Sql.name(end)));
     Map<String, String> opening = Map.of(flag, "true", options.validFrom(), now, end, "NULL");
     // One read of the target, so that a merge in the background cannot come between two halves.
     return List.of(
         copy(next, stored, closing, rowsOf(request.target(), touched, "1")),
-        copyKeeping(next, options.lost(), opening, newVersions()));
+        copyKeeping(next, options.lost(), opening, rows.newVersions()));
   }
 
   private String copyOfStaged(TableName next) {
@@ -217,10 +226,10 @@ public final class MergeSql {
 
   /** Copies new rows. One whose key the target has takes the kept columns from there. */
   private String copyKeeping(
-      TableName next, List<String> kept, Map<String, String> given, String rows) {
+      TableName next, List<String> kept, Map<String, String> given, String from) {
     List<String> columns = request.target().writable();
     if (kept.isEmpty()) {
-      return copy(next, columns, given, rows);
+      return copy(next, columns, given, from);
     }
     String earlier =
         "(SELECT %s, %s, 1 AS __floe_matched FROM %s WHERE %s AND %s LIMIT 1 BY %s)"
@@ -228,12 +237,12 @@ public final class MergeSql {
                 Sql.names(request.key()),
                 Sql.names(kept),
                 old,
-                keyIn(staged),
-                request.mode() == WriteMode.MERGE_SCD2 ? isCurrent() : "1",
+                rows.keyIn(staged),
+                request.mode() == WriteMode.MERGE_SCD2 ? rows.isCurrent() : "1",
                 key);
     String equal =
         request.key().stream()
-            .map(column -> comparable("s.", column) + " = " + comparable("t.", column))
+            .map(column -> rows.comparable("s.", column) + " = " + rows.comparable("t.", column))
             .collect(joining(" AND "));
     return copy(
         next,
@@ -245,7 +254,7 @@ public final class MergeSql {
                     column,
                     (kept.contains(column) ? "if(t.__floe_matched, t.%1$s, s.%1$s)" : "s.%s")
                         .formatted(Sql.name(column)))),
-        "%s AS s LEFT JOIN %s AS t ON %s".formatted(rows, earlier, equal));
+        "%s AS s LEFT JOIN %s AS t ON %s".formatted(from, earlier, equal));
   }
 
   /**
@@ -258,88 +267,21 @@ public final class MergeSql {
     }
     String matched =
         options.deletes().areApplied()
-            ? "least(countIf(%s), %s)".formatted(keyIn(staged), stagedRows)
-            : "uniqExactIf((%s), %s)".formatted(key, keyIn(staged));
+            ? "least(countIf(%s), %s)".formatted(rows.keyIn(staged), stagedRows)
+            : "uniqExactIf((%s), %s)".formatted(key, rows.keyIn(staged));
     String sql =
         "SELECT count(), countIf(%s), %s, countIf(%s), countIf(%s) FROM %s"
-            .formatted(isCurrent(), matched, isMissing(), hasReturned(), old);
+            .formatted(rows.isCurrent(), matched, rows.isMissing(), rows.hasReturned(), old);
     List<Long> counts =
         Lists.transform(
             request.server().retrying(cancellation, () -> run(sql)).get(0), Long::valueOf);
     return new Tally(counts.get(0), counts.get(1), counts.get(2), counts.get(3), counts.get(4));
   }
 
-  /** The staged rows that have no equal among the current ones. */
-  private String newVersions() {
-    List<String> compared =
-        options.compared().isEmpty()
-            ? request.columnNames().stream()
-                .filter(
-                    column ->
-                        !request.key().contains(column) && !options.ignored().contains(column))
-                .toList()
-            : options.compared();
-    String row = comparable(Stream.concat(request.key().stream(), compared.stream()).toList());
-    return "(SELECT * FROM %s WHERE (%s) NOT IN (SELECT %2$s FROM %s WHERE %s AND %s))"
-        .formatted(staged, row, old, isCurrent(), keyIn(staged));
-  }
-
-  /** The condition for a row that is neither closed nor marked as deleted. */
-  public static String isCurrent(WriteRequest request) {
-    if (request.mode() == WriteMode.MERGE_SCD2) {
-      return "ifNull(" + Sql.name(request.merge().currentFlag()) + " != 0, false)";
-    }
-    return request.merge().deletes().action() == OnMissing.MARK
-        ? "(" + Sql.name(MergeOptions.DELETED_AT) + " IS NULL)"
-        : "1";
-  }
-
-  private String isCurrent() {
-    return isCurrent(request);
-  }
-
-  private boolean does(OnMissing action) {
-    return request.mode() == WriteMode.MERGE_SCD1
-        && options.deletes().areApplied()
-        && options.deletes().action() == action;
-  }
-
-  private String isKept() {
-    return keptKeys.map(this::keyIn).orElse("0");
-  }
-
-  private String isMissing() {
-    return options.deletes().areApplied()
-        ? "(%s AND NOT %s AND NOT %s)".formatted(isCurrent(), keyIn(staged), isKept())
-        : "0";
-  }
-
-  private String hasReturned() {
-    return does(OnMissing.MARK) ? "(NOT %s AND %s)".formatted(isCurrent(), isKept()) : "0";
-  }
-
-  private String isClosed() {
-    return "((%s AND %s) OR %s)".formatted(isCurrent(), keyIn(newVersions()), isMissing());
-  }
-
   /** That value in the column's type where the condition holds, and else the other. */
   private String where(String condition, String value, String column, String other) {
     return "if(%s, CAST(%s, %s), %s)"
         .formatted(condition, value, Sql.text(request.target().typeOf(column)), other);
-  }
-
-  private String keyIn(String rows) {
-    return "((%s) IN (SELECT %1$s FROM %s))".formatted(key, rows);
-  }
-
-  private String comparable(List<String> columns) {
-    return columns.stream().map(column -> comparable("", column)).collect(joining(", "));
-  }
-
-  /** A column that is not fed may have a type that the driver does not know. */
-  private String comparable(String table, String column) {
-    String name = table + Sql.name(column);
-    return request.target().known(column).map(known -> Sql.comparable(known, name)).orElse(name);
   }
 
   private static String copy(

@@ -3,7 +3,7 @@ package io.floe.clickhouse.publish;
 import io.floe.batch.Batch;
 import io.floe.batch.Cancellation;
 import io.floe.batch.Execution;
-import io.floe.clickhouse.merge.MergeSql;
+import io.floe.clickhouse.merge.MergeRows;
 import io.floe.clickhouse.probe.KeyBuffer;
 import io.floe.clickhouse.probe.KeyProbe;
 import io.floe.clickhouse.table.Partitions;
@@ -30,7 +30,7 @@ final class MissingKeyCount implements AutoCloseable {
             request.key(),
             execution,
             (columns, held) ->
-                present += probe.countWith(MergeSql.isCurrent(request), columns, held));
+                present += probe.countWith(MergeRows.isCurrent(request), columns, held));
   }
 
   synchronized void addRows(Batch rows) {
@@ -49,7 +49,7 @@ final class MissingKeyCount implements AutoCloseable {
                 .server()
                 .row(
                     "SELECT count() FROM %s WHERE %s"
-                        .formatted(StoredRows.of(request.target()), MergeSql.isCurrent(request)),
+                        .formatted(StoredRows.of(request.target()), MergeRows.isCurrent(request)),
                     cancellation)
                 .get(0));
     request.merge().deletes().check(rows - present, rows);

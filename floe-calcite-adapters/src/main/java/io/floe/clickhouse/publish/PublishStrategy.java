@@ -241,7 +241,10 @@ public final class PublishStrategy {
               + obstacle.getMessage(),
           (obstacle.remedy().isEmpty() ? "Run" : obstacle.remedy() + ", or run")
               + " this yourself, on each of its servers: "
-              + SchemaChange.statementFor(target));
+              + SchemaChange.statementFor(target)
+              + (target.isNew()
+                  ? ""
+                  : ". To keep the types as they are, set schema_evolution.mode to add_columns or strict"));
     }
   }
 

@@ -7,7 +7,7 @@ import io.floe.batch.Batch;
 import io.floe.batch.Cancellation;
 import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.client.Sql;
-import io.floe.clickhouse.merge.MergeSql;
+import io.floe.clickhouse.merge.MergeRows;
 import io.floe.clickhouse.staging.StagingTables;
 import io.floe.clickhouse.table.CopySettings;
 import io.floe.clickhouse.table.StoredRows;
@@ -86,7 +86,7 @@ public final class RowComparison {
         side.formatted(
             values,
             2,
-            StoredRows.merged(request.target()) + " WHERE " + MergeSql.isCurrent(request)));
+            StoredRows.merged(request.target()) + " WHERE " + MergeRows.isCurrent(request)));
     rejectedKeys
         .finish()
         .ifPresent(table -> sides.add(side.formatted("toUInt128(0)", 3, table.sql())));

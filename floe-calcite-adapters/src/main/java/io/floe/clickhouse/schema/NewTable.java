@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
 import io.floe.clickhouse.client.Sql;
-import io.floe.clickhouse.table.ClickHouseTypes;
 import io.floe.clickhouse.table.SqlToken;
 import io.floe.clickhouse.table.TableEngine;
 import io.floe.clickhouse.table.TargetTable;
@@ -96,9 +95,7 @@ public final class NewTable {
   public static TargetTable holding(TargetTable table, List<String> columns) {
     return of(
         table,
-        Lists.transform(
-            columns,
-            name -> WantedColumn.own(name, ClickHouseTypes.ofValues(table.typeOf(name)), false)),
+        Lists.transform(columns, name -> WantedColumn.own(name, table.typeOf(name), false)),
         List.of(),
         TableDesign.DEFAULT,
         "");

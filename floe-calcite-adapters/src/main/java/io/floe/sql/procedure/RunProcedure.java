@@ -3,7 +3,7 @@ package io.floe.sql.procedure;
 import io.floe.load.LoadPlan;
 import io.floe.sql.parse.Signature;
 import io.floe.sql.statement.EntityChoice;
-import io.floe.sql.statement.Loads;
+import io.floe.sql.statement.EntityLoads;
 import io.floe.sql.statement.StatementContext;
 import io.floe.sql.statement.StatementResult;
 import io.floe.sql.system.RunTable;
@@ -24,12 +24,12 @@ final class RunProcedure implements Procedure {
 
   @Override
   public StatementResult call(Arguments arguments, StatementContext context) {
-    return new Loads(context)
+    return new EntityLoads(context)
         .run(EntityChoice.of(arguments.values(), context), LoadPlan.Purpose.RUN);
   }
 
   @Override
   public StatementResult explain(Arguments arguments, StatementContext context) {
-    return new Loads(context).explain(EntityChoice.of(arguments.values(), context));
+    return new EntityLoads(context).explain(EntityChoice.of(arguments.values(), context));
   }
 }

@@ -4,7 +4,7 @@ import com.google.common.collect.Lists;
 import io.floe.sql.parse.Signature;
 import io.floe.sql.relation.RowsRelation;
 import io.floe.sql.statement.EntityChoice;
-import io.floe.sql.statement.Loads;
+import io.floe.sql.statement.EntityLoads;
 import io.floe.sql.statement.StatementContext;
 import io.floe.sql.statement.StatementResult;
 import io.floe.type.Column;
@@ -42,7 +42,7 @@ final class VerifyProcedure implements Procedure {
         RowsRelation.of(
             COLUMNS,
             Lists.transform(
-                new Loads(context).verify(EntityChoice.of(arguments.values(), context)),
+                new EntityLoads(context).verify(EntityChoice.of(arguments.values(), context)),
                 result ->
                     new Object[] {
                       result.entity(),

@@ -42,8 +42,12 @@ public final class EntityChoice {
 
   /** The tables of a mirror whose entities those names match. */
   public record Tables(Mirror mirror, List<Glob> names) implements Item {
+    boolean hasTheNameOf(Entity entity) {
+      return names.stream().anyMatch(name -> name.isExact() && name.matches(entity.name()));
+    }
+
     /** With the flag they are to be read, and so get a snapshot. */
-    public MirrorTables open(StatementContext context, boolean reads) {
+    MirrorTables open(StatementContext context, boolean reads) {
       return context.executing(
           execution -> {
             SourceNamespace source =
