@@ -14,10 +14,10 @@ import io.floe.clickhouse.table.StoredRows;
 import io.floe.clickhouse.table.WriteRequest;
 import io.floe.config.MergeOptions;
 import io.floe.config.WriteMode;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Compares a source's rows with a target's current ones, inside ClickHouse. The rows wait in a
@@ -27,6 +27,9 @@ public final class RowComparison {
   /** Beyond it, ClickHouse groups on disk. */
   private static final Map<String, String> SPILL =
       Map.of("max_bytes_before_external_group_by", String.valueOf(256 << 20));
+
+  /** One of 4,096 groups of keys. */
+  private static final String GROUP = "bitAnd(toUInt16(__floe_key), 4095)";
 
   private final WriteRequest request;
   private final Cancellation cancellation;
@@ -73,53 +76,76 @@ public final class RowComparison {
     if (request.target().isNew()) {
       return new Differences(0, sent, 0, 0);
     }
-    String row = digest(compared());
-    boolean hasKey = !request.key().isEmpty();
-    String side =
-        "SELECT "
-            + (hasKey ? digest(request.key()) : row).replace("%", "%%")
-            + " AS __floe_key, %s AS __floe_row, %s AS __floe_side FROM %s";
-    String values = hasKey ? row : "toUInt128(0)";
-    List<String> sides = new ArrayList<>();
-    rows.finish().ifPresent(table -> sides.add(side.formatted(values, 1, table.sql())));
-    sides.add(
-        side.formatted(
-            values,
-            2,
-            StoredRows.merged(request.target()) + " WHERE " + MergeRows.isCurrent(request)));
-    rejectedKeys
-        .finish()
-        .ifPresent(table -> sides.add(side.formatted("toUInt128(0)", 3, table.sql())));
+    String sides = sides();
+    // Sums over groups of keys are far cheaper than a sum for each, and mostly they all agree.
+    List<String> differing =
+        Lists.transform(
+            ask(
+                "SELECT %s AS part FROM %s GROUP BY part HAVING sum(__floe_row) != 0 OR sum(__floe_sign) != 0"
+                    .formatted(GROUP, sides)),
+            row -> row.get(0));
+    if (differing.isEmpty()) {
+      return new Differences(0, 0, 0, 0);
+    }
     String sql =
         """
-      SELECT sumIf(sources - 1, repeats), sumIf(sources - targets, counts AND sources > targets),
-             sumIf(targets - sources, counts AND targets > sources), countIf(counts AND differs)
-      FROM (SELECT countIf(__floe_side = 1) AS sources, countIf(__floe_side = 2) AS targets, %s AND sources > 1 AS repeats,
-                   countIf(__floe_side = 3) = 0 AND NOT repeats AS counts,
-                   sources = targets AND sumIf(__floe_row, __floe_side = 1) != sumIf(__floe_row, __floe_side = 2) AS differs
-            FROM (%s) GROUP BY __floe_key)
-      """
-            .formatted(hasKey && rejectsRepeats ? 1 : 0, String.join(" UNION ALL ", sides));
-    ClickHouseServer server = request.server();
-    Map<String, String> settings =
-        new HashMap<>(server.features().thoseChangeable(SPILL, cancellation));
-    settings.put("final", "0");
-    List<Long> counts =
-        Lists.transform(
-            server
-                .retrying(
-                    cancellation,
-                    () ->
-                        server.work(
-                            sql, CopySettings.over(settings, server, cancellation), cancellation))
-                .get(0),
-            Long::valueOf);
+   SELECT sumIf(sources - 1, repeats), sumIf(surplus, NOT repeats AND surplus > 0), -sumIf(surplus, NOT repeats AND surplus < 0),
+          countIf(NOT repeats AND surplus = 0 AND rest != 0)
+   FROM (SELECT countIf(__floe_sign > 0) AS sources, sum(__floe_sign) AS surplus, sum(__floe_row) AS rest, %s AND sources > 1 AS repeats
+         FROM %s WHERE %s IN (%s) GROUP BY __floe_key)
+   """
+            .formatted(
+                !request.key().isEmpty() && rejectsRepeats ? 1 : 0,
+                sides,
+                GROUP,
+                String.join(", ", differing));
+    List<Long> counts = Lists.transform(ask(sql).get(0), Long::valueOf);
     return new Differences(counts.get(0), counts.get(1), counts.get(2), counts.get(3));
   }
 
   /** Drops its staging tables. */
   public void discard() {
     tables.close();
+  }
+
+  /**
+   * The rows of both sides as digests of their keys and values. The target's are negative, so that
+   * equal rows cancel out.
+   */
+  private String sides() {
+    String row = digest(compared());
+    String key = request.key().isEmpty() ? row : digest(request.key());
+    String counts =
+        rejectedKeys
+            .finish()
+            .map(table -> "%1$s GLOBAL NOT IN (SELECT %1$s FROM %2$s)".formatted(key, table.sql()))
+            .orElse("1");
+    String side =
+        "SELECT %s AS __floe_key, toInt8(%s) AS __floe_sign, __floe_sign * %s AS __floe_row FROM %s WHERE %s AND %s";
+    return Stream.concat(
+            rows
+                .finish()
+                .map(table -> side.formatted(key, 1, row, table.sql(), "1", counts))
+                .stream(),
+            Stream.of(
+                side.formatted(
+                    key,
+                    -1,
+                    row,
+                    StoredRows.merged(request.target()),
+                    MergeRows.isCurrent(request),
+                    counts)))
+        .collect(joining(" UNION ALL ", "(", ")"));
+  }
+
+  private List<List<String>> ask(String sql) {
+    ClickHouseServer server = request.server();
+    Map<String, String> settings =
+        new HashMap<>(server.features().thoseChangeable(SPILL, cancellation));
+    settings.put("final", "0");
+    return server.retrying(
+        cancellation,
+        () -> server.work(sql, CopySettings.over(settings, server, cancellation), cancellation));
   }
 
   /** Those that a load keeps equal to the source. */
@@ -145,6 +171,6 @@ public final class RowComparison {
     return columns.stream()
         .map(name -> request.columns().get(request.columnNames().indexOf(name)))
         .map(column -> Sql.comparable(column, Sql.name(column.name())))
-        .collect(joining(", ", "reinterpretAsUInt128(sipHash128(formatRow('RowBinary', ", ")))"));
+        .collect(joining(", ", "reinterpretAsInt128(sipHash128(formatRow('RowBinary', ", ")))"));
   }
 }

@@ -111,6 +111,10 @@ final class Databases implements Closeable {
 
   void createTarget(Case load) throws IOException {
     if (load.isMirror()) {
+      // As after a day's rest.
+      if (load != Case.MIRROR_FIRST) {
+        mergeOrders(load);
+      }
       return;
     }
     clickHouse.sql(
@@ -146,6 +150,14 @@ final class Databases implements Closeable {
     resources.close();
   }
 
+  private void mergeOrders(Case load) throws IOException {
+    clickHouse.sql("SYSTEM START MERGES " + load.target + ".orders");
+    clickHouse.sql(
+        "OPTIMIZE TABLE "
+            + load.target
+            + ".orders FINAL SETTINGS optimize_skip_merged_partitions = 1");
+  }
+
   private void make(Orders orders) throws IOException {
     if (made.add(orders)) {
       make(orders.base());
@@ -178,9 +190,7 @@ final class Databases implements Closeable {
       clickHouse.sql(
           load == Case.MIRROR_FIRST
               ? "DROP DATABASE first SYNC"
-              : "OPTIMIZE TABLE "
-                  + load.target
-                  + ".orders FINAL SETTINGS optimize_skip_merged_partitions = 1");
+              : "SYSTEM STOP MERGES " + load.target + ".orders");
       return ofOrders;
     }
     String checksum = clickHouse.sql(CHECKSUM + "bench." + load.target);

@@ -33,11 +33,10 @@ final class ResultText {
       rows.add(row);
     }
     if (width > MOST_COLUMNS) {
-      return aligned(
-          rows.stream()
-              .skip(1)
-              .flatMap(row -> Streams.zip(header.stream(), row.stream(), List::of))
-              .toList());
+      return rows.stream()
+          .skip(1)
+          .map(row -> aligned(Streams.zip(header.stream(), row.stream(), List::of).toList()))
+          .collect(joining("\n\n"));
     }
     rows.add(1, Arrays.stream(sizes(rows)).mapToObj("-"::repeat).toList());
     return aligned(rows);
