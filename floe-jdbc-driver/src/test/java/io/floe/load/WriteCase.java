@@ -79,6 +79,7 @@ enum WriteCase {
 
   String entity(double pause) {
     return """
+    env: { vars: { pause: %s } }
     entities:
       - name: events
         source: { format: odbc, odbc: { connection: pg, query: "SELECT * FROM %s WHERE pg_sleep({{pause}}) IS NOT NULL" } }

@@ -7,9 +7,9 @@ import io.floe.testing.Servers;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-@Tag(Servers.ANY_RELEASE)
 class VerifyTest extends SyncTest {
   @Test
+  @Tag(Servers.ANY_RELEASE)
   void findsEachKindOfDifferenceAndIsNoRun() throws Exception {
     scene.postgres(
         ORDERS
@@ -33,6 +33,7 @@ class VerifyTest extends SyncTest {
   }
 
   @Test
+  @Tag(Servers.ANY_RELEASE)
   void judgesNoLimitAndCountsARejectedKeyOnlyAsRejected() throws Exception {
     scene.postgres(
         "CREATE TABLE orders (id int, v int, seen int); INSERT INTO orders VALUES (1, 1, 0), (2, -1, 0), (3, 3, 0), (3, 4, 0), (NULL, 5, 0), (4, 200, 0);");
@@ -59,6 +60,7 @@ class VerifyTest extends SyncTest {
   }
 
   @Test
+  @Tag(Servers.ANY_RELEASE)
   void aColumnThatTheTargetLacksDiffersAndAMaskedOneAgrees() throws Exception {
     scene.postgres(ORDERS);
     Client floe = mirrorOrders(EMAIL_HASHED);
