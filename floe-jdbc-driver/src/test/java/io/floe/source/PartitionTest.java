@@ -239,7 +239,7 @@ CREATE VIEW orders AS SELECT * FROM stock WHERE pause()
         scene.connect(
             Scene.entity(
                 "write_mode: append",
-                "source: { %s: { connection: %s, query: 'SELECT id, pg_backend_pid() AS reader FROM %s.orders;', partition: { column: id, count: 3 } } }"
+                "source: { %s: { connection: %s, query: 'SELECT id, CAST(extract(microseconds FROM now()) AS integer) AS reader FROM %s.orders;', partition: { column: id, count: 3 } } }"
                     .formatted(source.equals("pg") ? "odbc" : "jdbc", source, scene.name)));
 
     floe.rows("CALL floe.run()");
