@@ -9,6 +9,7 @@ import io.floe.clickhouse.table.Partitions;
 import io.floe.clickhouse.table.TargetTable;
 import io.floe.config.WriteMode;
 import io.floe.gate.key.TargetKeys;
+import io.floe.load.plan.LoadPlan;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

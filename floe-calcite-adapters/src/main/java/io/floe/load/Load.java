@@ -21,6 +21,7 @@ import io.floe.ledger.Report;
 import io.floe.ledger.RunRecord;
 import io.floe.ledger.SchemaMismatch;
 import io.floe.ledger.TargetId;
+import io.floe.load.plan.LoadPlan;
 import io.floe.type.Column;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

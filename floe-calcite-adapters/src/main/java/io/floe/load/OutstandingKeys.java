@@ -14,6 +14,7 @@ import io.floe.gate.cast.ColumnMapping;
 import io.floe.gate.key.KeyIndex;
 import io.floe.ledger.OutstandingRejects;
 import io.floe.ledger.RejectReader;
+import io.floe.load.plan.LoadPlan;
 import io.floe.type.Column;
 import java.util.BitSet;
 import java.util.LinkedHashSet;

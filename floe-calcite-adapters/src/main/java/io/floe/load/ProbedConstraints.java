@@ -8,6 +8,7 @@ import io.floe.clickhouse.probe.RuleProbe;
 import io.floe.clickhouse.probe.TableRule;
 import io.floe.error.FloeException;
 import io.floe.gate.rule.TargetConstraints;
+import io.floe.load.plan.LoadPlan;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.Map;

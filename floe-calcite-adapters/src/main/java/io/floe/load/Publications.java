@@ -6,6 +6,7 @@ import io.floe.clickhouse.commit.Journal;
 import io.floe.clickhouse.publish.Publication;
 import io.floe.clickhouse.publish.PublishStrategy;
 import io.floe.ledger.Intent;
+import io.floe.load.plan.LoadPlan;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -9,6 +9,7 @@ import io.floe.error.TargetState;
 import io.floe.gate.rule.Tally;
 import io.floe.ledger.LoadKeyUse;
 import io.floe.ledger.WatermarkState;
+import io.floe.load.plan.LoadPlan;
 import java.time.Instant;
 import java.util.Optional;
 

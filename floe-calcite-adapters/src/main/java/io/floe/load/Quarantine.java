@@ -20,6 +20,7 @@ import io.floe.ledger.RejectReader;
 import io.floe.ledger.RejectRows;
 import io.floe.ledger.TargetId;
 import io.floe.ledger.file.CsvRejectSink;
+import io.floe.load.plan.LoadPlan;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.HashMap;

@@ -18,6 +18,7 @@ import io.floe.ledger.EntityLog;
 import io.floe.ledger.Report;
 import io.floe.ledger.RunRecord;
 import io.floe.ledger.RunStatus;
+import io.floe.load.plan.LoadIdentity;
 import java.sql.SQLWarning;
 import java.time.Duration;
 import java.time.Instant;

@@ -15,6 +15,8 @@ import io.floe.gate.cast.ColumnMapping;
 import io.floe.gate.rule.CastBatch;
 import io.floe.gate.rule.Tally;
 import io.floe.ledger.Ledger;
+import io.floe.load.plan.IncrementalStart;
+import io.floe.load.plan.LoadPlan;
 import io.floe.type.Cell;
 import java.util.BitSet;
 import java.util.Collections;

@@ -5,6 +5,7 @@ import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
 import io.floe.batch.ReadAhead;
 import io.floe.gate.Gate;
+import io.floe.load.plan.LoadPlan;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;

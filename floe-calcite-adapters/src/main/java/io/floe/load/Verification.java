@@ -18,6 +18,8 @@ import io.floe.gate.rule.Contract;
 import io.floe.gate.rule.Rules;
 import io.floe.gate.rule.Tally;
 import io.floe.ledger.RunLog;
+import io.floe.load.plan.Binder;
+import io.floe.load.plan.LoadPlan;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;

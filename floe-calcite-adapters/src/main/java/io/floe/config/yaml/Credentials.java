@@ -1,6 +1,10 @@
 package io.floe.config.yaml;
 
 import io.floe.config.Login;
+import io.floe.config.yaml.tree.AllowedKeys;
+import io.floe.config.yaml.tree.Variables;
+import io.floe.config.yaml.tree.YamlSection;
+import io.floe.config.yaml.tree.YamlValue;
 import io.floe.error.Spelling;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -13,6 +13,8 @@ import io.floe.config.option.Keywords;
 import io.floe.config.option.Severity;
 import io.floe.config.sync.Evolution;
 import io.floe.config.sync.OnMissing;
+import io.floe.config.yaml.tree.YamlEdits;
+import io.floe.config.yaml.tree.YamlValue;
 import io.floe.error.Spelling;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -1,6 +1,8 @@
 package io.floe.config.yaml;
 
 import com.google.common.collect.Streams;
+import io.floe.config.yaml.tree.YamlEdits;
+import io.floe.config.yaml.tree.YamlValue;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;

@@ -4,6 +4,9 @@ import io.floe.config.DeclaredType;
 import io.floe.config.Mask;
 import io.floe.config.Schema;
 import io.floe.config.option.Keywords;
+import io.floe.config.yaml.tree.AllowedKeys;
+import io.floe.config.yaml.tree.YamlSection;
+import io.floe.config.yaml.tree.YamlValue;
 import java.util.ArrayList;
 import java.util.List;
 

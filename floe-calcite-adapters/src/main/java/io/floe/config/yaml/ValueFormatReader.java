@@ -4,6 +4,8 @@ import io.floe.config.DeclaredType;
 import io.floe.config.OutOfRange;
 import io.floe.config.ValueFormat;
 import io.floe.config.option.Keywords;
+import io.floe.config.yaml.tree.YamlSection;
+import io.floe.config.yaml.tree.YamlValue;
 import io.floe.type.TimePattern;
 import java.util.EnumSet;
 import java.util.List;

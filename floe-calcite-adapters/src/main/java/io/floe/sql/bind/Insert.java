@@ -1,6 +1,6 @@
 package io.floe.sql.bind;
 
-import io.floe.load.LoadPlan;
+import io.floe.load.plan.LoadPlan;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.calcite.plan.RelOptUtil;

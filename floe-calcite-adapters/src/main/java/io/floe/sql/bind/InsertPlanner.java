@@ -14,8 +14,8 @@ import io.floe.config.option.Options;
 import io.floe.config.sync.Evolution;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
-import io.floe.load.LoadIdentity;
-import io.floe.load.LoadPlan;
+import io.floe.load.plan.LoadIdentity;
+import io.floe.load.plan.LoadPlan;
 import io.floe.mirror.MirrorTables;
 import io.floe.mirror.MirroredTable;
 import io.floe.sql.catalog.Catalog;
@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param options the session's and the statement's
  * @param mirrored the tables of the entities that a mirror has made
- * @param wideDates as {@link io.floe.load.Binder#bind} takes them
+ * @param wideDates as {@link io.floe.load.plan.Binder#bind} takes them
  */
 public record InsertPlanner(
     SessionState session,

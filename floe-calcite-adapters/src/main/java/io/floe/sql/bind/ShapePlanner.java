@@ -22,7 +22,7 @@ import io.floe.config.sync.Evolution;
 import io.floe.config.sync.TableDesign;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
-import io.floe.load.LoadIdentity;
+import io.floe.load.plan.LoadIdentity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -43,7 +43,7 @@ final class ShapePlanner {
   private final Set<String> wideDates;
 
   /**
-   * @param wideDates as {@link io.floe.load.Binder#bind} takes them
+   * @param wideDates as {@link io.floe.load.plan.Binder#bind} takes them
    */
   ShapePlanner(
       InsertTarget target, LoadIdentity identity, List<WantedColumn> query, Set<String> wideDates) {

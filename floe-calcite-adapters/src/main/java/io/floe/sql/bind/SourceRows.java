@@ -9,7 +9,7 @@ import com.google.common.collect.Lists;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
 import io.floe.gate.cast.ColumnMapping;
-import io.floe.load.LoadPlan;
+import io.floe.load.plan.LoadPlan;
 import io.floe.source.RowWindow;
 import io.floe.sql.relation.QueryPlan;
 import io.floe.type.Cell;

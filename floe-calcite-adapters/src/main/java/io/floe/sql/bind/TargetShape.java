@@ -3,7 +3,7 @@ package io.floe.sql.bind;
 import io.floe.clickhouse.schema.SchemaChange;
 import io.floe.config.Entity;
 import io.floe.config.EntityRules;
-import io.floe.load.LoadIdentity;
+import io.floe.load.plan.LoadIdentity;
 import java.util.Set;
 
 /**

@@ -2,7 +2,7 @@ package io.floe.sql.bind;
 
 import io.floe.clickhouse.publish.PublishStrategy;
 import io.floe.config.option.Keywords;
-import io.floe.load.LoadPlan;
+import io.floe.load.plan.LoadPlan;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.plan.RelTraitSet;

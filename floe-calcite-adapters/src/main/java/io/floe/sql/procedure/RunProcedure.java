@@ -1,6 +1,6 @@
 package io.floe.sql.procedure;
 
-import io.floe.load.LoadPlan;
+import io.floe.load.plan.LoadPlan;
 import io.floe.sql.parse.Signature;
 import io.floe.sql.statement.EntityChoice;
 import io.floe.sql.statement.EntityLoads;

@@ -7,7 +7,7 @@ import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.gate.ColumnProblem;
 import io.floe.ledger.file.CsvRejectSink;
-import io.floe.load.LoadPlan;
+import io.floe.load.plan.LoadPlan;
 import io.floe.sql.bind.InsertPlanner;
 
 /** Plans one entity's load, and tries what the load would only need later. No row is read. */

@@ -1,4 +1,4 @@
-package io.floe.config.yaml;
+package io.floe.config.yaml.tree;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 /**
  * Replaces {@code ${NAME}} and <code>{{name}}</code> in one pass, so a value is never rescanned.
  */
-final class Variables {
+public final class Variables {
   private static final Pattern REFERENCE =
       Pattern.compile("\\$\\$\\{|\\$\\{(?!!)([^{}]*)}|\\{\\{\\s*([A-Za-z_][\\w.-]*)\\s*}}");
 
@@ -27,23 +27,23 @@ final class Variables {
   private final Set<String> used = new HashSet<>();
   private final Set<String> secrets = new HashSet<>();
 
-  Variables(Map<String, String> properties, Map<String, String> environment) {
+  public Variables(Map<String, String> properties, Map<String, String> environment) {
     this.properties = properties;
     this.environment = environment;
   }
 
   /** Whether the text is wholly written out, with no variable in it. */
-  static boolean isLiteral(String text) {
+  public static boolean isLiteral(String text) {
     return REFERENCE.matcher(text).results().allMatch(match -> match.group().equals("$${"));
   }
 
   /** Whether the text holds a <code>${NAME}</code>, whose value may differ from run to run. */
-  static boolean varies(String text) {
+  public static boolean varies(String text) {
     return REFERENCE.matcher(text).results().anyMatch(match -> match.group(1) != null);
   }
 
   /** Text that expands to the given one. */
-  static String escape(String text) {
+  public static String escape(String text) {
     String escaped = text.replace("${", "$${");
     if (!isLiteral(escaped)) {
       throw FloeException.unsupported(
@@ -53,28 +53,28 @@ final class Variables {
     return escaped;
   }
 
-  void define(String name, String value) {
+  public void define(String name, String value) {
     templates.put(name, value);
   }
 
-  boolean wasUsed(String name) {
+  public boolean wasUsed(String name) {
     return used.contains(name);
   }
 
-  void addSecret(String secret) {
+  public void addSecret(String secret) {
     secrets.add(secret);
   }
 
-  Redactor redactor() {
+  public Redactor redactor() {
     return new Redactor(secrets);
   }
 
-  String expand(String text) {
+  public String expand(String text) {
     return REFERENCE.matcher(text).replaceAll(match -> Matcher.quoteReplacement(valueOf(match)));
   }
 
   /** As {@link #expand}, keeping each value inside its own ODBC attribute. */
-  String expandConnectionString(String text) {
+  public String expandConnectionString(String text) {
     return REFERENCE
         .matcher(text)
         .replaceAll(

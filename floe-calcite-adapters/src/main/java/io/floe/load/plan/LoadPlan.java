@@ -1,4 +1,4 @@
-package io.floe.load;
+package io.floe.load.plan;
 
 import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
@@ -86,7 +86,7 @@ public record LoadPlan(
     return identity.options().dryRun();
   }
 
-  TargetId target() {
+  public TargetId target() {
     return TargetId.of(request());
   }
 
@@ -105,7 +105,7 @@ public record LoadPlan(
   }
 
   /** Under a user's token, a repeated load must send the same rows again. */
-  boolean probesKeys() {
+  public boolean probesKeys() {
     return identity.mode() == WriteMode.APPEND
         && !contract.schema().keys().isEmpty()
         && !request().hasUserToken()
@@ -113,23 +113,23 @@ public record LoadPlan(
   }
 
   /** Whether what it does depends on the rows that the target has. */
-  boolean readsTarget() {
+  public boolean readsTarget() {
     return identity.mode() != WriteMode.APPEND || probesKeys() || increment.isPresent();
   }
 
   /** Whether another load of the same table could make it wrong. */
-  boolean takesTurns() {
+  public boolean takesTurns() {
     return readsTarget()
         || identity.options().loadKey().isPresent()
         || hasKey()
         || request().target().isChanged();
   }
 
-  boolean hasKey() {
+  public boolean hasKey() {
     return !contract.schema().primaryKey().isEmpty();
   }
 
-  List<ColumnMapping> keyMappings() {
+  public List<ColumnMapping> keyMappings() {
     return contract.mappingsOf(contract.schema().primaryKey());
   }
 }

@@ -1,4 +1,4 @@
-package io.floe.config.yaml;
+package io.floe.config.yaml.tree;
 
 import io.floe.error.Spelling;
 import java.util.List;
@@ -9,16 +9,16 @@ import java.util.stream.Stream;
  *
  * @param foreign Floe's keys for files and storages, for which this driver has no use
  */
-record AllowedKeys(List<String> valid, List<String> foreign) {
-  static AllowedKeys of(String... valid) {
+public record AllowedKeys(List<String> valid, List<String> foreign) {
+  public static AllowedKeys of(String... valid) {
     return new AllowedKeys(List.of(valid), List.of());
   }
 
-  AllowedKeys withForeign(String... keys) {
+  public AllowedKeys withForeign(String... keys) {
     return new AllowedKeys(valid, List.of(keys));
   }
 
-  void check(String key, YamlValue value) {
+  public void check(String key, YamlValue value) {
 
     if (foreign.contains(key)) {
       throw value.unsupported(
@@ -32,7 +32,7 @@ record AllowedKeys(List<String> valid, List<String> foreign) {
     }
   }
 
-  AllowedKeys plus(String... keys) {
+  public AllowedKeys plus(String... keys) {
     return new AllowedKeys(Stream.concat(valid.stream(), Stream.of(keys)).toList(), foreign);
   }
 }

@@ -1,4 +1,4 @@
-package io.floe.config.yaml;
+package io.floe.config.yaml.tree;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
@@ -19,18 +19,18 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
 /** Makes new YAML values from others. Each part keeps its line, for the errors that name it. */
-final class YamlEdits {
+public final class YamlEdits {
   private YamlEdits() {}
 
   /** Text that a database gave, in which nothing is a variable. */
-  static final class Verbatim extends ScalarNode {
+  public static final class Verbatim extends ScalarNode {
     Verbatim(String text, Mark place) {
       super(Tag.STR, text, place, place, DumperOptions.ScalarStyle.PLAIN);
     }
   }
 
   /** A value of maps, lists, texts and other values, as if it stood in that one's place. */
-  static YamlValue at(YamlValue place, Object content) {
+  public static YamlValue at(YamlValue place, Object content) {
     return new YamlValue(
         place.file(), place.variables(), node(content, place.line()), place.line(), place.path());
   }
@@ -39,7 +39,7 @@ final class YamlEdits {
    * The later value over the earlier one. Mappings merge by key, and lists of named items by name.
    * Anything else is replaced.
    */
-  static YamlValue merge(YamlValue earlier, YamlValue later) {
+  public static YamlValue merge(YamlValue earlier, YamlValue later) {
     if (earlier.isMapping() && later.isMapping()) {
       Map<String, YamlValue> both = earlier.entries();
       later.entries().forEach((key, value) -> both.merge(key, value, YamlEdits::merge));
@@ -63,7 +63,7 @@ final class YamlEdits {
   }
 
   /** The value at a path of keys with dots between them. A key with no value counts as present. */
-  static Optional<YamlValue> find(YamlValue root, String path) {
+  public static Optional<YamlValue> find(YamlValue root, String path) {
     Optional<YamlValue> found = Optional.of(root);
     for (String key : Splitter.on('.').split(path)) {
       found = found.filter(YamlValue::isMapping).map(value -> value.entries().get(key));
@@ -72,11 +72,11 @@ final class YamlEdits {
   }
 
   /** The items of the list at that path; none if there is no list. */
-  static List<YamlValue> items(YamlValue root, String path) {
+  public static List<YamlValue> items(YamlValue root, String path) {
     return find(root, path).filter(YamlValue::isList).map(YamlValue::list).orElse(List.of());
   }
 
-  static YamlValue without(YamlValue root, String... paths) {
+  public static YamlValue without(YamlValue root, String... paths) {
     YamlValue rest = root;
     for (String path : paths) {
       rest = replace(rest, path, value -> Optional.empty());
@@ -85,7 +85,7 @@ final class YamlEdits {
   }
 
   /** With what the function gives for the value at that path, if there is one. */
-  static YamlValue replace(
+  public static YamlValue replace(
       YamlValue root, String path, Function<YamlValue, Optional<YamlValue>> change) {
     if (find(root, path).isEmpty()) {
       return root;

@@ -1,4 +1,4 @@
-package io.floe.load;
+package io.floe.load.plan;
 
 import io.floe.batch.Execution;
 import io.floe.config.Entity;

@@ -1,4 +1,4 @@
-package io.floe.load;
+package io.floe.load.plan;
 
 import static com.google.common.base.Strings.nullToEmpty;
 import static java.util.Objects.requireNonNullElse;
@@ -85,7 +85,7 @@ public final class IncrementalStart {
   }
 
   /** Called with {@code UNKNOWN} before the target changes, and again with the outcome. */
-  void store(String runId, TargetState state) {
+  public void store(String runId, TargetState state) {
     Position now = position.get();
     // A replayed row may be the newest by far, so the start is kept as after a run that is not
     // settled.

@@ -1,4 +1,4 @@
-package io.floe.config.yaml;
+package io.floe.config.yaml.tree;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -33,14 +33,14 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
  * @param name as messages show it
  * @param folder where its relative paths start
  */
-record YamlFile(String name, Path folder, Node root) {
+public record YamlFile(String name, Path folder, Node root) {
   private static final String CLASSPATH = "classpath:";
   private static final int MOST_BYTES = 4 << 20;
   private static final int MOST_DEPTH = 64;
   private static final int MOST_NODES = 1_000_000;
 
   /** Reads a file, or a {@code classpath:} resource. */
-  static YamlFile read(String location) {
+  public static YamlFile read(String location) {
     try {
       if (location.startsWith(CLASSPATH)) {
         URL resource =

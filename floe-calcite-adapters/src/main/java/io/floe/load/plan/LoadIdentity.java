@@ -1,4 +1,4 @@
-package io.floe.load;
+package io.floe.load.plan;
 
 import io.floe.config.Entity;
 import io.floe.config.Sink;

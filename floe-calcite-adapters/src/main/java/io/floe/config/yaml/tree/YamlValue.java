@@ -1,4 +1,4 @@
-package io.floe.config.yaml;
+package io.floe.config.yaml.tree;
 
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Doubles;
@@ -30,37 +30,37 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
 /** One value of a YAML file. It knows its line and key path, so every mistake can name them. */
-record YamlValue(YamlFile file, Variables variables, Node node, int line, String path) {
-  static YamlValue root(YamlFile file, Variables variables) {
+public record YamlValue(YamlFile file, Variables variables, Node node, int line, String path) {
+  public static YamlValue root(YamlFile file, Variables variables) {
     return new YamlValue(file, variables, file.root(), lineOf(file.root()), "");
   }
 
-  boolean isNull() {
+  public boolean isNull() {
     return node.getTag().equals(Tag.NULL);
   }
 
-  boolean isMapping() {
+  public boolean isMapping() {
     return node instanceof MappingNode;
   }
 
-  boolean isList() {
+  public boolean isList() {
     return node instanceof SequenceNode;
   }
 
   /** As written, with no variable replaced. */
-  String literal() {
+  public String literal() {
     if (!(node instanceof ScalarNode scalar) || node.getTag().isSecondary()) {
       throw invalid("expected a single value", "Put it in quotes if it starts with {, [ or !");
     }
     return scalar.getValue();
   }
 
-  String text() {
+  public String text() {
     String literal = literal();
     return node instanceof YamlEdits.Verbatim ? literal : located(() -> variables.expand(literal));
   }
 
-  String name() {
+  public String name() {
     String name = text();
     if (name.isBlank()) {
       throw invalid("the value is blank", "Give it a name");
@@ -68,7 +68,7 @@ record YamlValue(YamlFile file, Variables variables, Node node, int line, String
     return name;
   }
 
-  Path asPath() {
+  public Path asPath() {
     if (name().strip().matches("(?s)[A-Za-z][A-Za-z0-9+.-]+://.*")) {
       throw unsupported(
           "a URL in place of a local path",
@@ -87,12 +87,12 @@ record YamlValue(YamlFile file, Variables variables, Node node, int line, String
     }
   }
 
-  boolean flag() {
+  public boolean flag() {
     return Keywords.parseFlag(text())
         .orElseThrow(() -> invalid("'" + text() + "' is not a boolean", "Use true or false"));
   }
 
-  long number(long least, long most) {
+  public long number(long least, long most) {
     Long number = Longs.tryParse(text().strip().replace("_", ""));
     if (number == null || number < least || number > most) {
       throw invalid(
@@ -102,7 +102,7 @@ record YamlValue(YamlFile file, Variables variables, Node node, int line, String
   }
 
   /** A number from 0 to 1. */
-  BigDecimal ratio() {
+  public BigDecimal ratio() {
     Double number = Doubles.tryParse(text());
     if (number == null || !(number >= 0 && number <= 1)) {
       throw invalid(
@@ -111,7 +111,7 @@ record YamlValue(YamlFile file, Variables variables, Node node, int line, String
     return BigDecimal.valueOf(number);
   }
 
-  Duration duration() {
+  public Duration duration() {
     Matcher written =
         Pattern.compile("(?i)(\\d{1,6}(?:\\.\\d+)?) *(ms|s|m|min|h|)").matcher(text().strip());
     long millis =
@@ -132,7 +132,7 @@ record YamlValue(YamlFile file, Variables variables, Node node, int line, String
     return Duration.ofMillis(millis);
   }
 
-  ZoneId zone() {
+  public ZoneId zone() {
     try {
       return ZoneId.of(Spelling.resolve(text(), ZoneId.getAvailableZoneIds()).orElse(text()))
           .normalized();
@@ -142,7 +142,7 @@ record YamlValue(YamlFile file, Variables variables, Node node, int line, String
   }
 
   /** Maps, lists and text as written, for a report to echo. */
-  Object plain() {
+  public Object plain() {
     if (node instanceof MappingNode) {
       return new LinkedHashMap<>(Maps.transformValues(entries(), YamlValue::plain));
     }
@@ -151,11 +151,11 @@ record YamlValue(YamlFile file, Variables variables, Node node, int line, String
         : literal();
   }
 
-  <E extends Enum<E>> E choice(Class<E> type) {
+  public <E extends Enum<E>> E choice(Class<E> type) {
     return Keywords.parse(type, text()).orElseThrow(() -> unknown("value", Keywords.all(type)));
   }
 
-  List<YamlValue> list() {
+  public List<YamlValue> list() {
     if (!(node instanceof SequenceNode sequence)) {
       throw invalid("expected a list", "Write [a, b], or start each item with a dash");
     }
@@ -167,12 +167,12 @@ record YamlValue(YamlFile file, Variables variables, Node node, int line, String
   }
 
   /** The items of a list, or a single value as a list of one. */
-  List<YamlValue> oneOrMore() {
+  public List<YamlValue> oneOrMore() {
     return node instanceof SequenceNode ? list() : List.of(this);
   }
 
   /** A mapping whose keys are the user's own names. */
-  Map<String, YamlValue> entries() {
+  public Map<String, YamlValue> entries() {
     if (!(node instanceof MappingNode mapping)) {
       throw invalid("expected keys with values", "Write key: value, with a space after the colon");
     }
@@ -197,14 +197,14 @@ record YamlValue(YamlFile file, Variables variables, Node node, int line, String
   }
 
   /** A mapping with fixed keys; any other is refused. */
-  YamlSection section(AllowedKeys keys) {
+  public YamlSection section(AllowedKeys keys) {
     Map<String, YamlValue> entries = entries();
     entries.forEach(keys::check);
     return new YamlSection(this, entries);
   }
 
   /** Runs a step, and adds this value's place to its failure. */
-  <T> T located(Supplier<T> step) {
+  public <T> T located(Supplier<T> step) {
     try {
       return step.get();
     } catch (FloeException e) {
@@ -212,15 +212,15 @@ record YamlValue(YamlFile file, Variables variables, Node node, int line, String
     }
   }
 
-  FloeException invalid(String problem, String remedy) {
+  public FloeException invalid(String problem, String remedy) {
     return new FloeException(ErrorCode.CONFIG_INVALID, place() + ": " + problem, remedy);
   }
 
-  FloeException unknown(String what, Collection<String> valid) {
+  public FloeException unknown(String what, Collection<String> valid) {
     return invalid("unknown " + what + " '" + text() + "'", Spelling.suggest(text(), valid));
   }
 
-  FloeException unsupported(String feature, String remedy) {
+  public FloeException unsupported(String feature, String remedy) {
     return FloeException.unsupported(place() + ": " + feature, remedy);
   }
 
