@@ -97,6 +97,22 @@
       <version>5.4.3</version>
     </dependency>
     <dependency>
+      <groupId>io.openlineage</groupId>
+      <artifactId>openlineage-java</artifactId>
+      <version>1.55.0</version>
+      <!-- Its model and its HTTP transport need neither. -->
+      <exclusions>
+        <exclusion>
+          <groupId>io.micrometer</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>commons-logging</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
     </dependency>
@@ -157,6 +173,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.floe</groupId>
+      <artifactId>floe-sandbox</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
       <scope>test</scope>
@@ -212,6 +233,7 @@
           <!-- These tests end before the optimising compiler would pay off. -->
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <forkCount>2</forkCount>
+          <excludedGroups>${floe.excludedTags}</excludedGroups>
         </configuration>
       </plugin>
       <plugin>

@@ -341,6 +341,7 @@
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/proguard/**</exclude>
                     <exclude>codegen/**</exclude>
+                    <exclude>log4j.properties</exclude>
                     <exclude>**/*.proto</exclude>
                   </excludes>
                 </filter>
@@ -416,6 +417,10 @@
                 <relocation>
                   <pattern>dev.failsafe</pattern>
                   <shadedPattern>io.floe.shaded.dev.failsafe</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.openlineage</pattern>
+                  <shadedPattern>io.floe.shaded.io.openlineage</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>net.hydromatic</pattern>

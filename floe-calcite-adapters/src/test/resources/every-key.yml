@@ -1,10 +1,20 @@
 # Every key of floe.schema.json at least once. JsonSchemaTest varies each place, and asks the reader.
 version: "0.2"
 metadata: { owner: data }
-report: { path: report, formatter: json }
+report: { path: report, formatter: json, clickhouse: { connection: ch, database: floe }, lease: 60s, retention: P90D }
+lineage:
+  url: http://marquez:5000
+  endpoint: api/v1/lineage
+  namespace: warehouse
+  api_key: "${PASSWORD}"
+  timeout_secs: 5
+  max_failures: 3
+  job_name: nightly
+  producer: urn:example
 env: { file: least.yml, vars: { region: eu } }
 credentials:
   login: { user: etl, password: "${PASSWORD}" }
+  mounted: { user: etl, password_file: least.yml }
 connections:
   erp:
     odbc:
@@ -63,8 +73,11 @@ entities:
         - { name: id, type: int64, nullable: false, unique: true, trim: true, source: key }
         - { name: card, type: string }
         - { name: phone, type: string }
+        - { name: email, type: string }
         - { name: due, type: date, format: dd/MM/yyyy, null_values: ["0"], out_of_range: clamp }
         - { name: amount, type: decimal, decimal_separator: ",", grouping_separator: "." }
+      references: [{ name: known, columns: [id], table: ch.customers, key: [id], severity: warn }]
+      assertions: [{ name: enough, expression: count(*) > 0, severity: warn }]
       checks: [{ name: positive, expression: id > 0, severity: warn }]
       normalize_columns: { enabled: true, strategy: lower }
       mismatch: { missing_columns: fill_nulls, extra_columns: ignore }
@@ -72,6 +85,7 @@ entities:
       columns:
         - { name: card, strategy: mask, mask_pattern: "{last4}" }
         - { name: phone, strategy: redact, redact_value: hidden }
+        - { name: email, strategy: hash, key: "${PASSWORD}" }
   - name: inline_odbc
     source: { odbc: { connection_string: DSN=erp, query: SELECT 1 } }
     sink:

@@ -37,6 +37,7 @@ class ArchitectureTest {
   private static final JavaClasses ENGINE =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(place -> !place.contains("sandbox"))
           .importPackages("io.floe");
 
   /** Each top-level package, and those that it may use. */
@@ -53,7 +54,9 @@ class ArchitectureTest {
                   "clickhouse", "error type batch config source",
                   "ledger", "error type batch config clickhouse",
                   "load", "error type batch config source gate clickhouse ledger",
-                  "sql", "error type batch config source gate clickhouse ledger load mirror"))
+                  "sql",
+                      "error type batch config source gate clickhouse ledger load mirror lineage"))
+          .put("lineage", "error type batch config gate clickhouse ledger load")
           .put("mirror", "error type batch config source clickhouse")
           .buildOrThrow();
 
@@ -90,14 +93,17 @@ class ArchitectureTest {
       org.apache.calcite                        ; sql
       org.apache.arrow                          ; (?!type|config|error)
       com.sun.jna                               ; source.(odbc|process)
-      com.clickhouse|org.apache.hc              ; clickhouse
+      com.clickhouse                            ; clickhouse
+          org.apache.hc                             ; clickhouse|lineage
+          io.openlineage                            ; lineage
       org.postgresql                            ; source.vendor.postgresql
       org.yaml                                  ; config.yaml
       io.floe.config.yaml                       ; config.yaml|sql.Session|sql.procedure.draft
       io.floe.source.(odbc|jdbc)                ; source.(odbc|jdbc|process|vendor)|sql.catalog.Database
       io.floe.source.vendor.Vendors             ; sql.Session|source.process.ChildMain
       io.floe.source.vendor.[a-z]               ; source.vendor
-      io.floe.ledger.file.(?!CsvRejectSink)     ; ledger.file|sql.Session
+      io.floe.ledger.file.(?!CsvRejectSink)     ; ledger.(file|clickhouse)|sql.Session
+          io.floe.ledger.clickhouse                 ; ledger.clickhouse|sql.Session
       io.floe.sql.procedure.(?!Procedures)      ; sql.procedure
       """)
   void onlyOnePlaceSees(String seen, String place) {

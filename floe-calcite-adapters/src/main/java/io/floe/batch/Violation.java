@@ -1,5 +1,6 @@
 package io.floe.batch;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.ZoneId;
 import java.util.List;
@@ -20,6 +21,7 @@ public record Violation(
     String message,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String reason) {
   public static final String TARGET_CONSTRAINT = "target_constraint";
+  private static final String ASSERTION_FAILED = "assertion failed";
 
   public Violation(String rule, @Nullable String column, @Nullable String source, String message) {
     this(rule, column, source, message, null);
@@ -56,8 +58,22 @@ public record Violation(
     return new Violation(TARGET_CONSTRAINT, column, null, "refused by the target table");
   }
 
+  public static Violation reference(String name, List<String> columns) {
+    return new Violation(name, unique(columns).column, null, "not found in the referenced table");
+  }
+
   public static Violation check(String name) {
     return new Violation(name, null, null, "check failed");
+  }
+
+  public static Violation assertion(String name) {
+    return new Violation(name, null, null, ASSERTION_FAILED);
+  }
+
+  /** Whether it is about all of a load's rows, and none in particular. */
+  @JsonIgnore
+  public boolean isOfTheLoad() {
+    return message.equals(ASSERTION_FAILED);
   }
 
   public Violation from(Optional<String> sourceName) {

@@ -114,8 +114,8 @@ public sealed interface ConnectionConfig {
   }
 
   /**
-   * A connection whose configuration uses a variable that is not set. It fails only the statements
-   * that name it.
+   * A connection whose configuration uses a variable that is not set, or a password's file that
+   * cannot be read. It fails only the statements that name it.
    */
   record Unresolved(String name, Kind kind, FloeException reason) implements ConnectionConfig {
     @Override

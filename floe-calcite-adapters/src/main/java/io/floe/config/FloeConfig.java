@@ -1,19 +1,26 @@
 package io.floe.config;
 
+import io.floe.config.report.LineageConfig;
+import io.floe.config.report.ReportConfig;
 import io.floe.error.Redactor;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * A whole configuration file.
  *
+ * @param folder where its relative paths start
+ * @param lineage throws if a variable in it is not set
  * @param redactor knows every secret that the file led to
  */
 public record FloeConfig(
     Header header,
-    Path reportPath,
+    Path folder,
+    ReportConfig report,
+    Optional<Supplier<LineageConfig>> lineage,
     ErrorFormat errorFormat,
     Map<String, ConnectionConfig> connections,
     List<Entity> entities,

@@ -2,7 +2,9 @@ package io.floe.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -11,8 +13,9 @@ import org.jspecify.annotations.Nullable;
  * A column's PII strategy.
  *
  * @param text the pattern of {@code mask}, or the value of {@code redact}
+ * @param hash throws if its key is in a variable that is not set
  */
-public record Mask(Strategy strategy, String text) {
+public record Mask(Strategy strategy, String text, Supplier<HashFunction> hash) {
   private static final Pattern TOKEN = Pattern.compile("\\{(first|last)(\\d{1,9})}");
 
   /** As Floe names them. */
@@ -24,6 +27,10 @@ public record Mask(Strategy strategy, String text) {
     DROP
   }
 
+  public Mask(Strategy strategy, String text) {
+    this(strategy, text, Hashing::sha256);
+  }
+
   public static boolean hasToken(String pattern) {
     return TOKEN.matcher(pattern).find();
   }
@@ -31,7 +38,7 @@ public record Mask(Strategy strategy, String text) {
   /** The masked form of a UTF-8 value. Null for {@code nullify} and {@code drop}. */
   public @Nullable String apply(byte[] value, int length) {
     return switch (strategy) {
-      case HASH -> Hashing.sha256().hashBytes(value, 0, length).toString();
+      case HASH -> hash.get().hashBytes(value, 0, length).toString();
       case MASK -> fill(new String(value, 0, length, UTF_8).codePoints().toArray());
       case REDACT -> text;
       case NULLIFY, DROP -> null;

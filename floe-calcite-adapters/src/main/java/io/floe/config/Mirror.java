@@ -15,6 +15,7 @@ import java.util.function.Function;
  * @param adopts whether it may load a table that it has not created
  * @param named the target of each table that stands under {@code tables}, by its name as written
  * @param defaultColumns those that its defaults name
+ * @param referenced the tables that its references name
  * @param options those of its defaults
  * @param template throws if the file's keys do not fit the table
  */
@@ -25,6 +26,7 @@ public record Mirror(
     boolean adopts,
     Map<String, Sink.Table> named,
     List<String> defaultColumns,
+    List<List<String>> referenced,
     Options options,
     Function<Table, Entity> template) {
   /** Which tables it takes. */

@@ -15,11 +15,19 @@ public record Schema(
     List<Declared> columns,
     List<String> primaryKey,
     List<List<String>> uniqueKeys,
+    List<Reference> references,
     List<Check> checks,
+    List<Check> assertions,
     Matching matching) {
   public static final Schema NONE =
       new Schema(
-          List.of(), List.of(), List.of(), List.of(), new Matching(NameStyle.NONE, false, false));
+          List.of(),
+          List.of(),
+          List.of(),
+          List.of(),
+          List.of(),
+          List.of(),
+          new Matching(NameStyle.NONE, false, false));
 
   /** One entry of {@code schema.columns}, with its entry of {@code pii.columns}. */
   public record Declared(
@@ -38,23 +46,43 @@ public record Schema(
       return new Declared(other, type, nullable, trim, format, source, mask);
     }
 
-    public Declared masked(Mask rule) {
-      return new Declared(name, type, nullable, trim, format, source, Optional.of(rule));
+    public Declared masked(Optional<Mask> rule) {
+      return new Declared(name, type, nullable, trim, format, source, rule);
     }
   }
 
   /**
-   * An SQL predicate over the cast row.
+   * An SQL predicate: over the cast row, or for an assertion over all accepted rows.
    *
    * @param severity absent if the load's severity applies
    */
   public record Check(String name, String expression, Optional<Severity> severity) {}
+
+  /**
+   * Columns whose values must stand in another table.
+   *
+   * @param columns as the entity or the target names them
+   * @param table its qualified name in SQL
+   * @param key that table's columns, in the same order
+   * @param severity absent if the load's severity applies
+   */
+  public record Reference(
+      String name,
+      List<String> columns,
+      List<String> table,
+      List<String> key,
+      Optional<Severity> severity) {}
 
   /** How BY NAME finds each column, and which mismatches stop the load. */
   public record Matching(NameStyle style, boolean refusesMissing, boolean refusesExtra) {}
 
   public boolean hasMasks() {
     return columns.stream().anyMatch(column -> column.mask.isPresent());
+  }
+
+  /** The tables that its references name. */
+  public List<List<String>> referenced() {
+    return references.stream().map(Reference::table).toList();
   }
 
   public Optional<Declared> column(String name) {
@@ -74,11 +102,13 @@ public record Schema(
         columns.stream().map(column -> column.named(translation.apply(column.name))).toList(),
         key.apply(primaryKey),
         uniqueKeys.stream().map(key).toList(),
+        references,
         checks,
+        assertions,
         matching);
   }
 
   public Schema with(List<Declared> others) {
-    return new Schema(others, primaryKey, uniqueKeys, checks, matching);
+    return new Schema(others, primaryKey, uniqueKeys, references, checks, assertions, matching);
   }
 }

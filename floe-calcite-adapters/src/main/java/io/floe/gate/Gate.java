@@ -3,6 +3,7 @@ package io.floe.gate;
 import io.floe.batch.Batch;
 import io.floe.batch.BatchBuilder;
 import io.floe.batch.BatchStream;
+import io.floe.batch.Cleanup;
 import io.floe.batch.RejectedRow;
 import io.floe.batch.RowSelection;
 import io.floe.config.option.Severity;
@@ -53,7 +54,10 @@ public final class Gate implements AutoCloseable {
     this.listener = listener;
     this.allocator = allocator;
     Rule.Context context = new Rule.Context(targetKeys, constraints, tally, allocator);
-    this.judges = rules.stream().map(rule -> rule.start(context)).toList();
+    try (Cleanup starting = new Cleanup()) {
+      this.judges = rules.stream().map(rule -> starting.own(rule.start(context))).toList();
+      starting.handOver();
+    }
   }
 
   /**

@@ -1,24 +1,29 @@
 package io.floe.ledger;
 
 import io.floe.batch.Cancellation;
-import io.floe.clickhouse.staging.StagingRecord;
 import io.floe.config.FloeConfig;
-import io.floe.error.TargetState;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
+import java.nio.file.Path;
+import java.sql.SQLWarning;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.function.Consumer;
 
 /**
- * Where the state of runs is kept. Any number of processes may share one. Every implementation
- * passes {@code LedgerSuite}.
+ * Where the state of runs is kept, as one statement reads it. It is changed through a {@link
+ * RunLog}. Any number of processes may share one. Every implementation passes {@code LedgerSuite}.
  */
 public interface Ledger {
   /** Throws unless a run could be recorded. It leaves nothing behind. */
   void checkWritable();
 
-  /** Throws if the id is on record. Nothing is stored until the run's first entity starts. */
+  /** Throws if the id is on record. */
+  void checkUnused(String runId);
+
+  /** Nothing is stored until it is used. */
   RunLog newRun(String id, FloeConfig.Header config);
 
   List<String> runIds();
@@ -31,40 +36,44 @@ public interface Ledger {
 
   OutstandingRejects outstanding();
 
+  /** By the clock that all who share it go by. */
+  Instant now();
+
   /** Removes the runs that finished before that moment and have no intent, and returns how many. */
   int purge(Instant before, Cancellation cancellation);
 
-  /** Waits until no other load has the table's turn, and holds it until the result is closed. */
-  AutoCloseable awaitTurn(TargetId target, Cancellation cancellation);
+  /**
+   * Copies all that a {@code report.path} holds and that was not copied before. Returns the runs
+   * added.
+   */
+  int importFolder(Path folder, Consumer<SQLWarning> warnings);
 
   /**
-   * Hands over the staging tables of each run that has died or has kept them. They are forgotten if
-   * the sweeper returns true.
+   * Whether a run that counts as dead may only be frozen, and so still send a request that it had
+   * recorded.
    */
-  void sweep(Predicate<List<StagingRecord>> sweeper);
+  boolean deadRunsMayWake();
 
-  /** Returns once it would survive a loss of power. It replaces the one of the same id. */
-  void storeIntent(Intent intent);
+  /** The table has its database in front. */
+  LoadKey loadKey(String table, String key);
 
-  /** Those of running loads too. */
-  List<Intent> intents();
-
-  void removeIntent(Intent intent);
+  /** What a user deletes to free the key. */
+  String locationOf(LoadKey key);
 
   /** What a user deletes to give an intent up. */
   String locationOf(Intent intent);
 
-  /** Replaces the record of a load that has ended. The caller has the table's turn. */
-  void settle(RunRecord record);
-
-  /** Absent if the key is free on that target. */
-  Optional<LoadKeyUse> loadKey(TargetId target, String key);
-
-  /** An untouched target frees the key. The caller has the table's turn. */
-  void storeLoadKey(TargetId target, String key, String runId, TargetState state);
-
   WatermarkState watermark(TargetId target, String entity);
 
-  /** The caller has the table's turn. */
-  void storeWatermark(TargetId target, String entity, WatermarkState state);
+  /** When the snapshot was taken from which the entity was last published. */
+  default Optional<Instant> lastSnapshot(TargetId target, String entity) {
+    return Optional.ofNullable(watermark(target, StoredWatermark.ofSnapshots(entity)).readAt());
+  }
+
+  static FloeException idTaken(String runId) {
+    return new FloeException(
+        ErrorCode.RUN_ID_TAKEN,
+        "The run id " + runId + " is already on record",
+        "Choose another, or leave floe.run_id out; floe.load_key is what makes a load happen once");
+  }
 }

@@ -1,16 +1,14 @@
 package io.floe.ledger;
 
+import com.google.common.collect.Iterables;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The rejects whose keys no later run has accepted or found gone. They outlast their runs. Whoever
- * changes an entity's has its table's turn.
- */
+/** The rejects whose keys no later run has accepted or found gone. They outlast their runs. */
 public interface OutstandingRejects {
   /**
    * What is left of one run's rejects for one entity. A key may stand in it twice, or in a later
@@ -47,22 +45,23 @@ public interface OutstandingRejects {
     }
   }
 
+  /** Parts of one entity and one table's name, by the server that the table is on. */
+  static List<List<Part>> byServer(List<Part> parts) {
+    List<List<Part>> groups = new ArrayList<>();
+    List<Part> rest = new ArrayList<>(parts);
+    while (!rest.isEmpty()) {
+      TargetId target = rest.get(0).targetId();
+      groups.add(rest.stream().filter(part -> part.targetId().isSameAs(target)).toList());
+      rest.removeAll(Iterables.getLast(groups));
+    }
+    return groups;
+  }
+
   /** Those of each entity and table, oldest first. */
   List<List<Part>> all();
 
   /** Oldest first. */
   List<Part> partsOf(TargetId target, String entity);
 
-  /**
-   * Adds the rejects that the run has stored so far. It returns once they would survive a loss of
-   * power.
-   */
-  Part add(RunRecord run, TargetId target);
-
   RejectReader read(Part part);
-
-  /** Keeps those that pass the test, which sees each once and in order. */
-  void retain(Part part, Predicate<StoredReject> stays);
-
-  void remove(Part part);
 }

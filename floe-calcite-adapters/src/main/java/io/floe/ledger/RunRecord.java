@@ -87,6 +87,10 @@ public record RunRecord(
         next);
   }
 
+  public boolean hasFinishedBefore(Instant moment) {
+    return progress.finishedAt != null && progress.finishedAt.isBefore(moment);
+  }
+
   /** As it reads once a later run has finished its publication. */
   public RunRecord published() {
     Counts counts = progress.counts;
@@ -118,7 +122,7 @@ public record RunRecord(
   public RunRecord died(Instant lastSeen) {
     String error =
         ErrorCode.RUN_DIED.label()
-            + ": Run %s has no outcome on record: its process was stopped, or could not write the report folder; the target's state is %s. %s"
+            + ": Run %s has no outcome on record: its process was stopped, or could not write the ledger; the target's state is %s. %s"
                 .formatted(
                     runId,
                     progress.targetState,

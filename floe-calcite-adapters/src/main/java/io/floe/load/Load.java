@@ -66,11 +66,13 @@ final class Load {
             tries.start());
     this.publications = new Publications(plan, run);
     this.publication = publications.open(plan.strategy(), execution);
-    this.quarantine = new Quarantine(plan, context, recorder, publications);
+    this.quarantine = new Quarantine(plan, run, recorder, publications);
     this.publishing = new PublishStep(plan, run, recorder, publication);
     this.recovery =
         new Recovery(
-            context, Lists.transform(plan.strategies(), strategy -> strategy.request().server()));
+            context,
+            run.log(),
+            Lists.transform(plan.strategies(), strategy -> strategy.request().server()));
   }
 
   /** Returns nothing if the load is to start again. */
@@ -117,22 +119,32 @@ final class Load {
   /** The load that had it before may have stopped half way. */
   private void takeTurn() {
     if (!hasTurn) {
-      turn.own(context.ledger().awaitTurn(plan.target(), execution.cancellation()));
+      turn.own(run.log().awaitTurn(plan.target(), execution.cancellation()));
       hasTurn = true;
-      recovery.recover(plan.target());
+      recovery.recover(plan.target(), true);
     }
   }
 
   private void end() {
     if (restarts) {
-      publications.discard();
+      publications.discard(true);
       recorder.discard();
       return;
     }
-    publishing.storeOutcome();
-    recorder.store();
-    publications.discard();
-    recorder.close(details());
+    publications.discard(
+        context.warnIfFails(
+            () ->
+                run.log()
+                    .together(
+                        () -> {
+                          publishing.storeOutcome();
+                          recorder.store();
+                          publications.removeIntents();
+                        }),
+            "The run ended as "
+                + recorder.record().progress().status()
+                + ", but is not settled in the ledger."));
+    recorder.close(Optional.of(plan), details());
   }
 
   private void stageAndPublish() {
@@ -143,7 +155,9 @@ final class Load {
     publication.begin();
     ProbedConstraints constraints = new ProbedConstraints(plan, publication::send, execution);
     SourceRead read =
-        turn.own(new SourceRead(plan, context.ledger(), publication, recorder.tally(), execution));
+        turn.own(
+            new SourceRead(
+                plan, run.log().outstanding(), publication, recorder.tally(), execution));
     try (KeyCheck keys = new KeyCheck(plan, tries.replaced(), execution)) {
       isReading = true;
       TargetKeys taken = keys.targetKeys();
@@ -155,7 +169,7 @@ final class Load {
                   taken,
                   constraints.ifAny(),
                   recorder.tally(),
-                  quarantine.telling(read::judged),
+                  quarantine.and(read::judged),
                   execution.allocator());
       new StageTask(
               StageTask.guarded(plan, read::open),
@@ -207,13 +221,8 @@ final class Load {
                   "Several servers answer at %s, and %s is not replicated, so only one of them gets these rows."
                       .formatted(plan.target().url(), plan.target().table())));
     }
-    if (plan.readsTarget() && !plan.strategy().catchUpIfAllowed(execution.cancellation())) {
-      context
-          .warnings()
-          .accept(
-              ErrorCode.REPLICA_MAY_LAG.warning(
-                  "The replica that is asked for the keys of %s may lack the latest rows. Grant SYSTEM SYNC REPLICA on it to have the load wait for them."
-                      .formatted(plan.target().table())));
+    if (plan.readsTarget()) {
+      plan.strategy().catchUp(execution);
     }
   }
 
@@ -262,7 +271,7 @@ final class Load {
         publication.state() == TargetState.UNTOUCHED
             ? execution.explain(thrown)
             : FloeException.from(thrown);
-    return plan.identity().hasMasks() && cause.getCause() != null ? cause.redacted() : cause;
+    return plan.identity().withoutValues(cause);
   }
 
   private FloeException fail(FloeException cause) {

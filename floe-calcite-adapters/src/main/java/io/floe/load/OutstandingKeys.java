@@ -12,6 +12,7 @@ import io.floe.batch.RowBatcher;
 import io.floe.gate.KeyColumns;
 import io.floe.gate.cast.ColumnMapping;
 import io.floe.gate.key.KeyIndex;
+import io.floe.ledger.OutstandingLog;
 import io.floe.ledger.OutstandingRejects;
 import io.floe.ledger.RejectReader;
 import io.floe.load.plan.LoadPlan;
@@ -34,7 +35,7 @@ final class OutstandingKeys implements AutoCloseable {
   /** With more, a source is read whole and its rows are picked here. */
   private static final int MOST_LISTED = 10_000;
 
-  private final OutstandingRejects ledger;
+  private final OutstandingLog ledger;
   private final List<OutstandingRejects.Part> parts;
   private final List<String> key;
   private final List<ColumnMapping> mappings;
@@ -46,7 +47,7 @@ final class OutstandingKeys implements AutoCloseable {
   private boolean hasMet;
 
   /** The load has its table's turn, unless it is a dry run. */
-  OutstandingKeys(LoadPlan plan, OutstandingRejects ledger, Execution execution) {
+  OutstandingKeys(LoadPlan plan, OutstandingLog ledger, Execution execution) {
     this.ledger = ledger;
     this.parts = plan.hasKey() ? ledger.partsOf(plan.target(), plan.identity().name()) : List.of();
     this.key = plan.contract().schema().primaryKey();

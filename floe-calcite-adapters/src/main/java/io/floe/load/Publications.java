@@ -5,6 +5,7 @@ import io.floe.batch.Worker;
 import io.floe.clickhouse.commit.Journal;
 import io.floe.clickhouse.publish.Publication;
 import io.floe.clickhouse.publish.PublishStrategy;
+import io.floe.clickhouse.staging.StagingLog;
 import io.floe.ledger.Intent;
 import io.floe.load.plan.LoadPlan;
 import java.time.Duration;
@@ -52,21 +53,39 @@ final class Publications {
   }
 
   Journal journalOf(Publication publication, Intent intent) {
-    return logs.computeIfAbsent(publication, any -> new IntentLog(context.ledger(), intent));
+    return logs.computeIfAbsent(publication, any -> new IntentLog(run.log(), intent));
   }
 
   /** Comes after the outcome is on record. */
-  void discard() {
+  void removeIntents() {
+    logs.forEach(
+        (publication, log) -> {
+          if (!publication.isOpen()) {
+            log.remove();
+          }
+        });
+  }
+
+  /**
+   * Without the flag, an intent may be left, and its staging tables stay as the evidence by which
+   * it is settled.
+   */
+  void discard(boolean hasRemovedIntents) {
     for (Publication publication : opened) {
       IntentLog log = logs.get(publication);
-      if (log != null && !publication.isOpen()) {
-        context.warnIfFails(log::remove, "The publication is still on record as open.");
+      if (!hasRemovedIntents && log != null && log.isStored()) {
+        publication.leaveOpen();
       }
-      if (!context.warnIfFails(
-          () -> unlessFrozen(context, publication::discard),
-          "A staging table may be left, until a later load sweeps it.")) {
-        run.log().keep();
-      }
+      discard(context, run.log(), publication::discard);
+    }
+  }
+
+  /** Drops staging tables, or leaves that to a later load. */
+  static void discard(RunContext context, StagingLog log, Runnable dropping) {
+    if (!context.warnIfFails(
+        () -> unlessFrozen(context, dropping),
+        "A staging table may be left, until a later load sweeps it.")) {
+      log.keep();
     }
   }
 }

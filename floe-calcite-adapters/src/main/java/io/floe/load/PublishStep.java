@@ -1,5 +1,6 @@
 package io.floe.load;
 
+import com.google.common.base.Suppliers;
 import io.floe.clickhouse.commit.Journal;
 import io.floe.clickhouse.publish.Publication;
 import io.floe.config.WriteMode;
@@ -7,11 +8,12 @@ import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.TargetState;
 import io.floe.gate.rule.Tally;
-import io.floe.ledger.LoadKeyUse;
-import io.floe.ledger.WatermarkState;
+import io.floe.ledger.Ledger;
+import io.floe.ledger.LoadKey;
 import io.floe.load.plan.LoadPlan;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * The last step of a load: changes the target, once. The run, its load key and its watermark are
@@ -22,7 +24,10 @@ final class PublishStep {
   private final Run run;
   private final RunRecorder recorder;
   private final Publication publication;
-  private final Optional<String> loadKey;
+
+  /** Read once, under the table's turn. */
+  private final Supplier<Optional<LoadKey>> loadKey;
+
   private boolean intended;
 
   PublishStep(LoadPlan plan, Run run, RunRecorder recorder, Publication publication) {
@@ -30,7 +35,13 @@ final class PublishStep {
     this.run = run;
     this.recorder = recorder;
     this.publication = publication;
-    this.loadKey = plan.identity().options().loadKey();
+    this.loadKey =
+        Suppliers.memoize(
+            () ->
+                plan.identity()
+                    .options()
+                    .loadKey()
+                    .map(key -> run.context().ledger().loadKey(plan.target().table(), key)));
   }
 
   /** Why the load has nothing to do, if that is so. It has the table's turn. */
@@ -55,29 +66,29 @@ final class PublishStep {
    * future is a wrong clock's.
    */
   private boolean isOvertaken(Instant snapshot) {
-    Instant last = run.context().ledger().watermark(plan.target(), snapshots()).readAt();
-    return last != null && last.isAfter(snapshot) && last.isBefore(Instant.now());
-  }
-
-  /** The name under which the ledger keeps the time of the entity's last published snapshot. */
-  private String snapshots() {
-    return "snapshot of " + plan.identity().name();
+    Ledger ledger = run.context().ledger();
+    return ledger
+        .lastSnapshot(plan.target(), plan.identity().name())
+        .filter(last -> last.isAfter(snapshot) && last.isBefore(Instant.now()))
+        .isPresent();
   }
 
   /** Throws if the load key's last try is not settled. */
   private Optional<String> runThatPublishedTheKey() {
-    Optional<LoadKeyUse> last =
-        loadKey.flatMap(key -> run.context().ledger().loadKey(plan.target(), key));
-    if (last.isPresent() && last.get().state() != TargetState.PUBLISHED) {
+    Optional<LoadKey.Use> last = loadKey.get().flatMap(key -> key.lastUse(plan.target()));
+    if (last.isPresent() && last.get().targetState() != TargetState.PUBLISHED) {
       throw new FloeException(
           ErrorCode.LOAD_KEY_UNSETTLED,
           "The load key '%s' was last tried by run %s, which left the target's state %s"
-              .formatted(loadKey.orElseThrow(), last.get().runId(), last.get().state()),
+              .formatted(
+                  loadKey.get().orElseThrow().loadKey(),
+                  last.get().runId(),
+                  last.get().targetState()),
           "Look for that run's rows in the target. If they are all there, the load is done. Else"
               + " remove any that are, then load with a new key or delete "
-              + last.get().location());
+              + run.context().ledger().locationOf(loadKey.get().orElseThrow()));
     }
-    return last.map(LoadKeyUse::runId);
+    return last.map(LoadKey.Use::runId);
   }
 
   /** Does all that can be done before the target changes, once every row is staged. */
@@ -108,26 +119,30 @@ final class PublishStep {
 
   void publish(Journal journal) {
     publication.publish(
-        steps -> {
-          // The steps come first, so that a run which reads as unknown can always be settled.
-          journal.store(steps);
-          if (!intended) {
-            recorder.intendToPublish();
-            intended = true;
-            storeLoadKey(TargetState.UNKNOWN);
-            storeWatermark(TargetState.UNKNOWN);
-            plan.rows()
-                .asOf()
-                .filter(any -> plan.purpose() == LoadPlan.Purpose.RUN)
-                .ifPresent(
-                    snapshot ->
-                        run.context()
-                            .ledger()
-                            .storeWatermark(
-                                plan.target(), snapshots(), new WatermarkState(snapshot, null)));
-          }
-        });
+        steps ->
+            run.log()
+                .together(
+                    () -> {
+                      // The steps come first, so that a run which reads as unknown can always be
+                      // settled.
+                      journal.store(steps);
+                      if (!intended) {
+                        intend();
+                      }
+                    }));
     intended = true;
+  }
+
+  private void intend() {
+    recorder.intendToPublish();
+    intended = true;
+    storeLoadKey(TargetState.UNKNOWN);
+    storeWatermark(TargetState.UNKNOWN);
+    plan.rows()
+        .asOf()
+        .filter(any -> plan.purpose() == LoadPlan.Purpose.RUN)
+        .ifPresent(
+            snapshot -> run.log().storeSnapshot(plan.target(), plan.identity().name(), snapshot));
   }
 
   /** Comes after every load, however it ended. */
@@ -144,11 +159,12 @@ final class PublishStep {
   }
 
   private void storeLoadKey(TargetState state) {
-    loadKey.ifPresent(
-        key -> run.context().ledger().storeLoadKey(plan.target(), key, run.id(), state));
+    loadKey
+        .get()
+        .ifPresent(key -> run.log().storeLoadKey(key.with(plan.target(), run.id(), state)));
   }
 
   private void storeWatermark(TargetState state) {
-    plan.increment().ifPresent(increment -> increment.store(run.id(), state));
+    plan.increment().ifPresent(increment -> increment.store(run.log(), run.id(), state));
   }
 }

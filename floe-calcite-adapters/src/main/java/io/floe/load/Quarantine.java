@@ -11,10 +11,10 @@ import io.floe.config.option.Severity;
 import io.floe.gate.Gate;
 import io.floe.gate.RejectListener;
 import io.floe.gate.key.TargetKeys;
-import io.floe.gate.rule.CastBatch;
 import io.floe.gate.rule.Rules;
 import io.floe.gate.rule.Tally;
 import io.floe.ledger.Intent;
+import io.floe.ledger.OutstandingLog;
 import io.floe.ledger.OutstandingRejects;
 import io.floe.ledger.RejectReader;
 import io.floe.ledger.RejectRows;
@@ -22,13 +22,11 @@ import io.floe.ledger.TargetId;
 import io.floe.ledger.file.CsvRejectSink;
 import io.floe.load.plan.LoadPlan;
 import java.nio.file.Path;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.arrow.memory.BufferAllocator;
@@ -42,18 +40,20 @@ final class Quarantine implements RejectListener {
   private final LoadPlan plan;
   private final RunRecorder recorder;
   private final RunContext context;
+  private final OutstandingLog outstanding;
   private final Publications publications;
   private final Optional<CsvRejectSink> files;
   private final Map<String, String> outputs = new HashMap<>();
   private Optional<Path> part = Optional.empty();
-  private BiConsumer<CastBatch, BitSet> batches = (batch, rejected) -> {};
+
   private long withoutKey;
   private boolean exported;
   private boolean isOutstanding;
 
-  Quarantine(LoadPlan plan, RunContext context, RunRecorder recorder, Publications publications) {
+  Quarantine(LoadPlan plan, Run run, RunRecorder recorder, Publications publications) {
     this.plan = plan;
-    this.context = context;
+    this.context = run.context();
+    this.outstanding = run.log().outstanding();
     this.recorder = recorder;
     this.publications = publications;
     this.files =
@@ -68,17 +68,6 @@ final class Quarantine implements RejectListener {
     recorder.writer().reject(row);
     plan.rows().reject(row.index());
     withoutKey += row.key() == null ? 1 : 0;
-  }
-
-  /** Has that listener told of each batch too. */
-  RejectListener telling(BiConsumer<CastBatch, BitSet> listener) {
-    batches = listener;
-    return this;
-  }
-
-  @Override
-  public void judged(CastBatch batch, BitSet rejected) {
-    batches.accept(batch, rejected);
   }
 
   @Override
@@ -106,7 +95,7 @@ final class Quarantine implements RejectListener {
     }
     isOutstanding = true;
     recorder.writer().flush();
-    OutstandingRejects outstanding = context.ledger().outstanding();
+
     OutstandingRejects.Part added = outstanding.add(recorder.record(), plan.target());
     if (withoutKey > 0) {
       outstanding.retain(added, reject -> reject.key() != null);

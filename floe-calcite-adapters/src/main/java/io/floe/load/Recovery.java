@@ -14,6 +14,7 @@ import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.TargetState;
 import io.floe.ledger.Intent;
+import io.floe.ledger.RunLog;
 import io.floe.ledger.RunRecord;
 import io.floe.ledger.RunStatus;
 import io.floe.ledger.TargetId;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Predicate;
 
 /**
@@ -31,12 +33,21 @@ import java.util.function.Predicate;
  *
  * @param connections those by which their servers may be reached
  */
-public record Recovery(RunContext context, List<ClickHouseServer> connections) {
+public record Recovery(RunContext context, RunLog log, List<ClickHouseServer> connections) {
   /**
    * Does so for every target, and only then throws if one failed. Returns the records that it
    * settled.
    */
-  public List<RunRecord> recoverAll() {
+  public static List<RunRecord> ofAll(RunContext context, List<ClickHouseServer> connections) {
+    RunLog log = context.ledger().newRun("recover-" + UUID.randomUUID(), context.config().header());
+    try {
+      return new Recovery(context, log, connections).recoverAll();
+    } finally {
+      context.warnIfFails(() -> log.end(List.of()), "Its turns pass on once its lease has ended.");
+    }
+  }
+
+  private List<RunRecord> recoverAll() {
     List<RunRecord> settled = new ArrayList<>();
     List<FloeException> failures = new ArrayList<>();
     for (Intent intent : open(any -> true)) {
@@ -51,7 +62,7 @@ public record Recovery(RunContext context, List<ClickHouseServer> connections) {
         failures.add(e);
       }
     }
-    sweep();
+    sweep(true);
     if (!failures.isEmpty()) {
       throw failures.get(0);
     }
@@ -61,16 +72,21 @@ public record Recovery(RunContext context, List<ClickHouseServer> connections) {
   /** Takes the table's turn for it, but only if there is something to settle. */
   void recoverInTurn(TargetId target) {
     if (!openFor(target).isEmpty()) {
-      inTurn(target, () -> recover(target));
+      inTurn(target, () -> recover(target, false));
     }
   }
 
-  /** The caller has the table's turn. */
-  void recover(TargetId target) {
+  /**
+   * The caller has the table's turn. The flag says that it relies on no other load's coming
+   * between.
+   */
+  void recover(TargetId target, boolean needsItAlone) {
     for (Intent intent : openFor(target)) {
       // One step that is not known to have begun leaves no tables in disagreement, and holds up no
-      // load.
-      if (intent.steps().size() == 1 && intent.steps().get(0).progress() == Step.Progress.NONE) {
+      // load, unless its run may yet send it.
+      if (intent.steps().size() == 1
+          && intent.steps().get(0).progress() == Step.Progress.NONE
+          && !(needsItAlone && context.ledger().deadRunsMayWake())) {
         context.warnIfFails(() -> settle(intent), "An earlier run is not settled.");
       } else {
         settle(intent);
@@ -78,16 +94,19 @@ public record Recovery(RunContext context, List<ClickHouseServer> connections) {
     }
   }
 
-  /** Drops the tables of ended runs, unless a publication still needs them. */
-  void sweep() {
+  /**
+   * Drops the tables of ended runs, unless a publication still needs them. The flag is as for
+   * {@link RunLog#sweep}.
+   */
+  void sweep(boolean thoroughly) {
     context.warnIfFails(
-        () -> Publications.unlessFrozen(context, () -> context.ledger().sweep(this::drop)),
+        () -> Publications.unlessFrozen(context, () -> log.sweep(thoroughly, this::drop)),
         "The staging tables of an earlier run are left over.");
   }
 
   private void inTurn(TargetId target, Runnable work) {
     try (Cleanup turn = new Cleanup()) {
-      turn.own(context.ledger().awaitTurn(target, context.cancellation()));
+      turn.own(log.awaitTurn(target, context.cancellation()));
       work.run();
     }
   }
@@ -107,7 +126,7 @@ public record Recovery(RunContext context, List<ClickHouseServer> connections) {
   }
 
   private List<Intent> open(Predicate<Intent> wanted) {
-    return context.ledger().intents().stream()
+    return log.intents().stream()
         .filter(wanted)
         .filter(
             intent ->
@@ -125,13 +144,13 @@ public record Recovery(RunContext context, List<ClickHouseServer> connections) {
 
   private Optional<RunRecord> settle(Intent intent) {
     Optional<RunRecord> record = recordOf(intent).filter(any -> !intent.ofRejects());
-    IntentLog log = new IntentLog(context.ledger(), intent);
+    IntentLog journal = new IntentLog(log, intent);
     // Its run got as far as to record the outcome, or not as far as to send anything.
     if (record
         .map(known -> known.progress().targetState())
         .filter(state -> state == TargetState.PUBLISHED || state == TargetState.UNTOUCHED)
         .isPresent()) {
-      log.remove();
+      journal.remove();
       return Optional.empty();
     }
     Map<ServerAddress, ClickHouseServer> servers = new HashMap<>();
@@ -139,17 +158,20 @@ public record Recovery(RunContext context, List<ClickHouseServer> connections) {
         new Commit(
             intent.steps(),
             step -> servers.computeIfAbsent(step.source().address(), any -> serverOf(step)),
-            log);
+            journal);
     String error = finish(commit, intent);
-    storeLoadKey(intent, commit.state());
     Optional<RunRecord> settled =
         record.map(
             known ->
                 commit.state() == TargetState.PUBLISHED
                     ? known.published()
                     : known.settled(commit.state(), error));
-    settled.ifPresent(context.ledger()::settle);
-    log.remove();
+    log.together(
+        () -> {
+          storeLoadKey(intent, commit.state());
+          settled.ifPresent(log::settle);
+          journal.remove();
+        });
     return settled;
   }
 
@@ -190,15 +212,14 @@ public record Recovery(RunContext context, List<ClickHouseServer> connections) {
 
   /** A user may have freed the key meanwhile, and another run have used it. */
   private void storeLoadKey(Intent intent, TargetState state) {
-    String key = intent.loadKey();
-    if (key != null
-        && context
-            .ledger()
-            .loadKey(intent.target(), key)
-            .map(use -> use.runId().equals(intent.runId()))
-            .orElse(true)) {
-      context.ledger().storeLoadKey(intent.target(), key, intent.runId(), state);
-    }
+    Optional.ofNullable(intent.loadKey())
+        .map(key -> context.ledger().loadKey(intent.table(), key))
+        .filter(
+            key ->
+                key.lastUse(intent.target())
+                    .map(use -> use.runId().equals(intent.runId()))
+                    .orElse(true))
+        .ifPresent(key -> log.storeLoadKey(key.with(intent.target(), intent.runId(), state)));
   }
 
   private ClickHouseServer serverOf(Step step) {
@@ -227,7 +248,7 @@ public record Recovery(RunContext context, List<ClickHouseServer> connections) {
   /** Returns whether all of them were dropped. */
   private boolean drop(List<StagingRecord> tables) {
     Set<String> needed =
-        context.ledger().intents().stream()
+        log.intents().stream()
             .flatMap(intent -> intent.steps().stream())
             .map(step -> step.source().uuid())
             .collect(toSet());

@@ -3,6 +3,7 @@ package io.floe.load;
 import static java.util.stream.Collectors.joining;
 
 import io.floe.batch.Execution;
+import io.floe.clickhouse.client.QueryIds;
 import io.floe.config.Entity;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
@@ -35,16 +36,20 @@ public final class Run implements AutoCloseable {
   private final RunContext context;
   private final String id;
   private final RunLog log;
+  private final RunListener listener;
   private final Map<String, RunRecord> ended = new ConcurrentHashMap<>();
   private final Map<String, FloeException> failures = new ConcurrentHashMap<>();
 
   /** The names of the entities, as they were asked for. */
   private final Set<String> order = Collections.synchronizedSet(new LinkedHashSet<>());
 
-  /** Throws if {@code floe.run_id} is taken. */
-  public Run(RunContext context) {
+  /** The calling thread works for this run alone. Throws if {@code floe.run_id} is taken. */
+  public Run(RunContext context, RunListener listener) {
     this.context = context;
+    this.listener = listener;
     this.id = context.options().runId().orElseGet(Run::newId);
+    QueryIds.belongTo(id);
+    context.options().runId().ifPresent(context.ledger()::checkUnused);
     this.log = context.ledger().newRun(id, context.config().header());
   }
 
@@ -180,7 +185,7 @@ public final class Run implements AutoCloseable {
     context.warnIfFails(recorder::start, "The run is not on record.");
     FloeException told = recorder.failed(cause, TargetState.UNTOUCHED, false);
     recorder.store();
-    recorder.close(Report.Details.NONE);
+    recorder.close(Optional.empty(), Report.Details.NONE);
     return told;
   }
 
@@ -188,11 +193,12 @@ public final class Run implements AutoCloseable {
   public void close() {
 
     context.warnIfFails(() -> log.end(records()), "The run's summary was not written.");
+    listener.runEnded(records());
   }
 
   /** One load at a time, since those of a mirror would all find the same tables. */
   synchronized void sweepAlone(Recovery recovery) {
-    recovery.sweep();
+    recovery.sweep(false);
   }
 
   RunContext context() {
@@ -203,7 +209,12 @@ public final class Run implements AutoCloseable {
     return log;
   }
 
-  void ended(RunRecord record) {
+  void started(RunRecord record) {
+    listener.started(record);
+  }
+
+  void ended(RunRecord record, Optional<LoadPlan> plan) {
+    listener.ended(record, plan);
     order.add(record.entity());
     ended.put(record.entity(), record);
   }

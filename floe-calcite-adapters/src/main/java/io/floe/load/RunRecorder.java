@@ -19,6 +19,7 @@ import io.floe.ledger.Report;
 import io.floe.ledger.RunRecord;
 import io.floe.ledger.RunStatus;
 import io.floe.load.plan.LoadIdentity;
+import io.floe.load.plan.LoadPlan;
 import java.sql.SQLWarning;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,6 +28,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -79,6 +81,7 @@ final class RunRecorder {
   }
 
   void start() {
+    run.started(record);
     writer = run.log().open(record);
     writer.write(record, false);
   }
@@ -196,8 +199,8 @@ final class RunRecorder {
     }
   }
 
-  void close(Report.Details details) {
-    run.ended(record);
+  void close(Optional<LoadPlan> plan, Report.Details details) {
+    run.ended(record, plan);
     if (writer != null) {
       run.context()
           .warnIfFails(

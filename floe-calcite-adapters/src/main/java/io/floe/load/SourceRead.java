@@ -14,7 +14,7 @@ import io.floe.gate.KeyColumns;
 import io.floe.gate.cast.ColumnMapping;
 import io.floe.gate.rule.CastBatch;
 import io.floe.gate.rule.Tally;
-import io.floe.ledger.Ledger;
+import io.floe.ledger.OutstandingLog;
 import io.floe.load.plan.IncrementalStart;
 import io.floe.load.plan.LoadPlan;
 import io.floe.type.Cell;
@@ -43,7 +43,11 @@ final class SourceRead implements AutoCloseable {
 
   /** The load has its table's turn, unless it is a dry run. */
   SourceRead(
-      LoadPlan plan, Ledger ledger, Publication publication, Tally tally, Execution execution) {
+      LoadPlan plan,
+      OutstandingLog ledger,
+      Publication publication,
+      Tally tally,
+      Execution execution) {
     this.plan = plan;
     this.publication = publication;
     this.tally = tally;
@@ -59,7 +63,7 @@ final class SourceRead implements AutoCloseable {
     this.replays =
         onlyReplays || (start.isPresent() && plan.identity().entity().orElseThrow().replays());
     this.deletes = plan.request().merge().deletes().areApplied();
-    this.outstanding = new OutstandingKeys(plan, ledger.outstanding(), execution);
+    this.outstanding = new OutstandingKeys(plan, ledger, execution);
   }
 
   BatchStream open() {

@@ -3,7 +3,6 @@ package io.floe.load;
 import static java.util.Objects.requireNonNull;
 
 import io.floe.batch.Execution;
-import io.floe.batch.RejectedRow;
 import io.floe.clickhouse.publish.Publication;
 import io.floe.clickhouse.publish.RowComparison;
 import io.floe.config.Entity;
@@ -13,14 +12,14 @@ import io.floe.gate.Gate;
 import io.floe.gate.KeyColumns;
 import io.floe.gate.RejectListener;
 import io.floe.gate.key.TargetKeys;
-import io.floe.gate.rule.CastBatch;
 import io.floe.gate.rule.Contract;
 import io.floe.gate.rule.Rules;
 import io.floe.gate.rule.Tally;
 import io.floe.ledger.RunLog;
 import io.floe.load.plan.Binder;
+import io.floe.load.plan.LoadIdentity;
 import io.floe.load.plan.LoadPlan;
-import java.util.BitSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,6 +36,9 @@ public final class Verification implements AutoCloseable {
   private final RunContext context;
   private final String id = "verify-" + UUID.randomUUID();
   private final RunLog staging;
+  private final List<String> order = new ArrayList<>();
+  private final Map<String, Result> results = new ConcurrentHashMap<>();
+  private final Map<String, FloeException> failures = new ConcurrentSkipListMap<>();
 
   /** How one entity's target differs from its source. */
   public record Result(
@@ -51,10 +53,9 @@ public final class Verification implements AutoCloseable {
     this.staging = context.ledger().newRun(id, context.config().header());
   }
 
-  /** That many at once. It tries each, and then throws if one could not be compared. */
-  public List<Result> of(List<Entity> entities, Binder binder, int atOnce) {
-    Map<String, Result> results = new ConcurrentHashMap<>();
-    Map<String, FloeException> failures = new ConcurrentSkipListMap<>();
+  /** That many at once. One that cannot be compared stops no other. */
+  public void compare(List<Entity> entities, Binder binder, int atOnce) {
+    entities.forEach(entity -> order.add(entity.name()));
     new SideBySide(context, atOnce)
         .run(
             entities,
@@ -67,15 +68,22 @@ public final class Verification implements AutoCloseable {
                           binder.bind(entity, LoadPlan.Purpose.VERIFY, Set.of(), execution),
                           execution));
                 } catch (RuntimeException e) {
-                  FloeException cause = execution.explain(e);
                   failures.put(
                       entity.name(),
-                      entity.rules().schema().hasMasks() && cause.getCause() != null
-                          ? cause.redacted()
-                          : cause);
+                      LoadIdentity.of(entity, LoadPlan.Purpose.VERIFY, context.options())
+                          .withoutValues(execution.explain(e)));
                 }
               }
             });
+  }
+
+  /** For a mirror whose tables could not be listed. */
+  public void fail(String name, FloeException failure) {
+    failures.put(name, failure);
+  }
+
+  /** In the order in which they were asked for. Throws if one could not be compared. */
+  public List<Result> results() {
     if (!failures.isEmpty()) {
       throw failures
           .values()
@@ -83,7 +91,7 @@ public final class Verification implements AutoCloseable {
           .next()
           .after("These entities could not be verified: " + String.join(", ", failures.keySet()));
     }
-    return entities.stream().map(entity -> requireNonNull(results.get(entity.name()))).toList();
+    return order.stream().map(entity -> requireNonNull(results.get(entity))).toList();
   }
 
   @Override
@@ -94,7 +102,7 @@ public final class Verification implements AutoCloseable {
   private Result compare(LoadPlan plan, Execution execution) {
     Contract contract = plan.contract();
     plan.change().checkCompatible(plan.identity().label());
-    plan.strategy().catchUpIfAllowed(execution.cancellation());
+    plan.strategy().catchUp(execution);
     execution.startLoad();
     RowComparison comparison =
         new RowComparison(
@@ -105,17 +113,12 @@ public final class Verification implements AutoCloseable {
       Tally tally = new Tally();
       ProbedConstraints constraints = new ProbedConstraints(plan, comparison::send, execution);
       RejectListener rejects =
-          new RejectListener() {
-            @Override
-            public void rejected(RejectedRow row) {}
-
-            @Override
-            public void judged(CastBatch batch, BitSet rejected) {
-              if (plan.hasKey() && !rejected.isEmpty()) {
-                KeyColumns.of(contract, batch).send(rejected, comparison::leaveOut);
-              }
-            }
-          };
+          RejectListener.NONE.and(
+              (batch, rejected) -> {
+                if (plan.hasKey() && !rejected.isEmpty()) {
+                  KeyColumns.of(contract, batch).send(rejected, comparison::leaveOut);
+                }
+              });
       new StageTask(
               StageTask.guarded(plan, () -> plan.rows().all(execution)),
               UnaryOperator.identity(),
@@ -141,11 +144,7 @@ public final class Verification implements AutoCloseable {
           found.extra(),
           found.different());
     } finally {
-      if (!context.warnIfFails(
-          () -> Publications.unlessFrozen(context, comparison::discard),
-          "A staging table may be left, until a later load sweeps it.")) {
-        staging.keep();
-      }
+      Publications.discard(context, staging, comparison::discard);
     }
   }
 }

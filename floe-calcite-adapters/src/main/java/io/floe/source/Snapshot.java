@@ -77,6 +77,11 @@ public final class Snapshot implements Source {
   }
 
   @Override
+  public String family() {
+    return source.family();
+  }
+
+  @Override
   public Dialect dialect() {
     return source.dialect();
   }

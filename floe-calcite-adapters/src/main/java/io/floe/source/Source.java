@@ -10,6 +10,9 @@ import java.util.Optional;
 public interface Source extends AutoCloseable {
   Dialect dialect();
 
+  /** As {@link io.floe.source.driver.Vendor#family}. */
+  String family();
+
   /** Takes the column's type in the database's own words. */
   default Optional<TypeHint> hint(Column column, String declared) {
     return Optional.empty();

@@ -6,7 +6,11 @@ import io.floe.batch.Execution;
 import io.floe.config.FloeConfig;
 import io.floe.config.FloeUrl;
 import io.floe.config.option.Options;
+import io.floe.config.report.ReportConfig;
 import io.floe.config.yaml.ConfigReader;
+import io.floe.ledger.Ledger;
+import io.floe.ledger.clickhouse.ClickHouseLedger;
+import io.floe.ledger.clickhouse.LedgerDatabase;
 import io.floe.ledger.file.FileLedger;
 import io.floe.source.driver.VendorList;
 import io.floe.source.vendor.Vendors;
@@ -46,7 +50,7 @@ public final class Session implements AutoCloseable {
         config.connections().values().stream()
             .map(connection -> new Database(connection, config.redactor(), VENDORS))
             .toList();
-    this.session = new SessionState(config, new FileLedger(config.reportPath()), databases);
+    this.session = new SessionState(config, ledgerOf(config.report(), databases), databases);
     this.options = new SessionOptions(Options.among(url.properties()), databases);
   }
 
@@ -102,5 +106,20 @@ public final class Session implements AutoCloseable {
     try (Cleanup cleanup = new Cleanup()) {
       session.databases().forEach(cleanup::own);
     }
+  }
+
+  private static Function<Cancellation, Ledger> ledgerOf(
+      ReportConfig report, List<Database> databases) {
+    if (report.clickHouse().isEmpty()) {
+      return cancellation -> new FileLedger(report.path().orElseThrow());
+    }
+    ReportConfig.InClickHouse place = report.clickHouse().get();
+    Database connection =
+        databases.stream()
+            .filter(one -> one.name().equals(place.connection()))
+            .findFirst()
+            .orElseThrow();
+    LedgerDatabase database = new LedgerDatabase(place, connection::writable);
+    return cancellation -> new ClickHouseLedger(database, report.path(), cancellation);
   }
 }

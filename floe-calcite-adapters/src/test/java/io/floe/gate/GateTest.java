@@ -77,6 +77,8 @@ class GateTest {
           List.of("id"),
           List.of(List.of("name", "amount")),
           List.of(),
+          List.of(),
+          List.of(),
           Schema.NONE.matching());
 
   /** What varies between two loads of the same rows. */
@@ -193,7 +195,8 @@ class GateTest {
                     new CheckRule(
                         "positive",
                         policy.checkWarns ? Severity.WARN : Severity.REJECT,
-                        GateTest::negativeAmounts)));
+                        GateTest::negativeAmounts)),
+                List.of());
     List<String> outcomes = new ArrayList<>();
     try (Execution execution = new Execution(new Cancellation(), 1 << 26, batchRows);
         BatchStream source = new RowBatcher(SOURCE, rows.iterator(), () -> {}, execution);

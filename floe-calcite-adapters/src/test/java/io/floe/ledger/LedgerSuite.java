@@ -21,11 +21,18 @@ import io.floe.error.TargetState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -35,9 +42,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** What every {@link Ledger} must do. Each one's own test extends this class. */
 @Timeout(60)
 public abstract class LedgerSuite {
-  private static final FloeConfig.Header CONFIG =
+  protected static final FloeConfig.Header CONFIG =
       new FloeConfig.Header("floe.yml", "0.2", Optional.empty());
-  private static final TargetId EVENTS =
+  protected static final TargetId EVENTS =
       new TargetId("analytics.events", "http://a:8123", Optional.of("u1"));
   private static final TargetId ORDERS =
       new TargetId("analytics.orders", "http://a:8123", Optional.of("u1"));
@@ -45,12 +52,39 @@ public abstract class LedgerSuite {
       new TargetId("analytics.events", "http://b:8123", Optional.of("u1"));
   private static final TargetId EVENTS_ELSEWHERE =
       new TargetId("analytics.events", "http://c:8123", Optional.of("u2"));
-  private static final Instant NOON = Instant.parse("2026-01-31T12:00:00.000001Z");
+  protected static final Instant NOON = Instant.parse("2026-01-31T12:00:00.000001Z");
 
   /** Within one test, each call gives another client of the same ledger, which starts out empty. */
   protected abstract Ledger open();
 
-  private static RunRecord started(String id, RunLog log, String entity, Instant at) {
+  /** Has a statement that is no run make those changes. */
+  protected <T> T asking(Function<RunLog, T> changes) {
+    RunLog log = open().newRun("other", CONFIG);
+    try {
+      return changes.apply(log);
+    } finally {
+      log.end(List.of());
+    }
+  }
+
+  protected void changing(Consumer<RunLog> changes) {
+    asking(
+        log -> {
+          changes.accept(log);
+          return log;
+        });
+  }
+
+  private void storeLoadKey(TargetId target, String key, String runId, TargetState state) {
+    changing(
+        log -> log.storeLoadKey(open().loadKey(target.table(), key).with(target, runId, state)));
+  }
+
+  private Optional<LoadKey.Use> loadKey(TargetId target, String key) {
+    return open().loadKey(target.table(), key).lastUse(target);
+  }
+
+  protected static RunRecord started(String id, RunLog log, String entity, Instant at) {
     return new RunRecord(
         RunRecord.FORMAT_VERSION,
         id,
@@ -66,7 +100,7 @@ public abstract class LedgerSuite {
         RunRecord.Progress.STARTED);
   }
 
-  private static RunRecord finished(RunRecord record) {
+  protected static RunRecord finished(RunRecord record) {
     return record.with(
         new RunRecord.Progress(
             RunStatus.REJECTED,
@@ -77,7 +111,7 @@ public abstract class LedgerSuite {
             null));
   }
 
-  private static void write(RunLog log, RunRecord record) {
+  protected static void write(RunLog log, RunRecord record) {
     try (EntityLog entity = log.open(record)) {
       entity.write(record, true);
     }
@@ -98,14 +132,20 @@ public abstract class LedgerSuite {
     }
   }
 
+  protected List<Intent> intents() {
+    return asking(RunLog::intents);
+  }
+
   private List<StagingRecord> swept(boolean succeeds) {
     List<StagingRecord> tables = new ArrayList<>();
-    open()
-        .sweep(
-            found -> {
-              tables.addAll(found);
-              return succeeds;
-            });
+    changing(
+        log ->
+            log.sweep(
+                false,
+                found -> {
+                  tables.addAll(found);
+                  return succeeds;
+                }));
     return tables;
   }
 
@@ -134,7 +174,7 @@ public abstract class LedgerSuite {
 
     assertThatThrownBy(() -> write(loser, started("a", loser, "other", NOON)))
         .hasMessageContaining("already on record");
-    assertThatThrownBy(() -> open().newRun("a", CONFIG)).hasMessageContaining("already on record");
+    assertThatThrownBy(() -> open().checkUnused("a")).hasMessageContaining("already on record");
     loser.end(List.of());
     assertThat(open().records(List.of("a"))).containsExactly(winner);
   }
@@ -167,7 +207,7 @@ public abstract class LedgerSuite {
       entity.reject(new RejectedRow(3, errors, values));
       entity.warn(4, errors);
       entity.reject(new RejectedRow(7, errors, values));
-      entity.write(record, false);
+      entity.write(record, true);
 
       assertThat(all(open().rejects(record)))
           .extracting(StoredReject::rowIndex, StoredReject::errors, StoredReject::rowData)
@@ -196,16 +236,46 @@ public abstract class LedgerSuite {
 
   @Test
   void givesATablesTurnToOneLoadAtATime() throws Exception {
-    try (AutoCloseable held = open().awaitTurn(EVENTS, new Cancellation())) {
-      open().awaitTurn(ORDERS, new Cancellation()).close();
-      Cancellation impatient = new Cancellation();
-      try (Cancellation.Registration unused = impatient.timeLimit(Duration.ofMillis(200))) {
-        assertThatThrownBy(() -> open().awaitTurn(EVENTS_BY_ANOTHER_URL, impatient))
-            .isInstanceOf(FloeException.class);
-        assertThat(impatient.isCancelled()).isTrue();
+    RunLog first = open().newRun("a", CONFIG);
+    RunLog second = open().newRun("b", CONFIG);
+    try (AutoCloseable held = first.awaitTurn(EVENTS, new Cancellation())) {
+      second.awaitTurn(ORDERS, new Cancellation()).close();
+      for (RunLog waiting : List.of(second, first)) {
+        Cancellation impatient = new Cancellation();
+        try (Cancellation.Registration unused = impatient.timeLimit(Duration.ofMillis(200))) {
+          assertThatThrownBy(() -> waiting.awaitTurn(EVENTS_BY_ANOTHER_URL, impatient))
+              .isInstanceOf(FloeException.class);
+          assertThat(impatient.isCancelled()).isTrue();
+        }
       }
     }
-    open().awaitTurn(EVENTS, new Cancellation()).close();
+    second.awaitTurn(EVENTS, new Cancellation()).close();
+    first.end(List.of());
+    second.end(List.of());
+  }
+
+  @Test
+  void keepsRacingLoadsOutOfEachOthersTurn() throws Exception {
+    AtomicInteger inside = new AtomicInteger();
+    Callable<Integer> load =
+        () -> {
+          RunLog log = open().newRun("a", CONFIG);
+          try (AutoCloseable held = log.awaitTurn(EVENTS, new Cancellation())) {
+            int together = inside.incrementAndGet();
+            Thread.sleep(30);
+            inside.decrementAndGet();
+            return together;
+          } finally {
+            log.end(List.of());
+          }
+        };
+    open().checkWritable();
+    ExecutorService threads = Executors.newFixedThreadPool(4);
+    try {
+      assertThat(threads.invokeAll(Collections.nCopies(8, load))).map(Future::get).containsOnly(1);
+    } finally {
+      threads.shutdown();
+    }
   }
 
   @Test
@@ -230,11 +300,11 @@ public abstract class LedgerSuite {
       entity.write(run, false);
     }
     log.end(List.of(run));
-    OutstandingRejects.Part part = open().outstanding().add(run, EVENTS);
+    OutstandingRejects.Part part = asking(other -> other.outstanding().add(run, EVENTS));
     assertThat(open().purge(Instant.MAX, new Cancellation())).isOne();
 
     OutstandingRejects outstanding = open().outstanding();
-    outstanding.retain(part, reject -> reject.rowIndex() != 1);
+    changing(other -> other.outstanding().retain(part, reject -> reject.rowIndex() != 1));
 
     assertThat(outstanding.all()).containsExactly(List.of(part));
     assertThat(outstanding.partsOf(EVENTS, run.entity())).containsExactly(part);
@@ -244,7 +314,7 @@ public abstract class LedgerSuite {
           .map(reject -> reject.key().get("id"))
           .containsExactly("é0", "é2");
     }
-    outstanding.retain(part, reject -> false);
+    changing(other -> other.outstanding().retain(part, reject -> false));
     assertThat(open().outstanding().all()).isEmpty();
   }
 
@@ -272,17 +342,17 @@ public abstract class LedgerSuite {
             Step.Progress.SOME,
             new Step.Attempt("q1", NOON));
     Intent intent = Intent.of(record, EVENTS, false);
-    open().storeIntent(intent);
-    open().storeIntent(intent.with(List.of(step)));
+    changing(other -> other.storeIntent(intent));
+    changing(other -> other.storeIntent(intent.with(List.of(step))));
 
-    assertThat(open().intents()).containsExactly(intent.with(List.of(step)));
+    assertThat(intents()).containsExactly(intent.with(List.of(step)));
     assertThat(open().purge(Instant.MAX, new Cancellation())).isZero();
 
     RunRecord settled = record.settled(TargetState.UNKNOWN, "in doubt");
-    open().settle(settled);
-    open().removeIntent(intent);
+    changing(other -> other.settle(settled));
+    changing(other -> other.removeIntent(intent));
     assertThat(open().records(List.of("stopped"))).containsExactly(settled);
-    assertThat(open().intents()).isEmpty();
+    assertThat(intents()).isEmpty();
     assertThat(open().purge(Instant.MAX, new Cancellation())).isOne();
   }
 
@@ -323,32 +393,34 @@ public abstract class LedgerSuite {
   @ParameterizedTest
   @EnumSource(names = {"PUBLISHED", "PARTIAL", "UNKNOWN"})
   void remembersALoadKeyForOneTableOfOneDatabase(TargetState state) {
-    open().storeLoadKey(EVENTS, "day 1", "a", state);
+    storeLoadKey(EVENTS, "day 1", "a", state);
 
-    assertThat(open().loadKey(EVENTS_BY_ANOTHER_URL, "day 1").orElseThrow())
-        .extracting(LoadKeyUse::runId, LoadKeyUse::state)
+    assertThat(loadKey(EVENTS_BY_ANOTHER_URL, "day 1").orElseThrow())
+        .extracting(LoadKey.Use::runId, LoadKey.Use::targetState)
         .containsExactly("a", state);
-    assertThat(open().loadKey(EVENTS, "day 2")).isEmpty();
-    assertThat(open().loadKey(ORDERS, "day 1")).isEmpty();
-    assertThat(open().loadKey(EVENTS_ELSEWHERE, "day 1")).isEmpty();
+    assertThat(loadKey(EVENTS, "day 2")).isEmpty();
+    assertThat(loadKey(ORDERS, "day 1")).isEmpty();
+    assertThat(loadKey(EVENTS_ELSEWHERE, "day 1")).isEmpty();
   }
 
   @Test
   void freesALoadKeyOnlyOnTheTargetThatStayedUntouched() {
-    open().storeLoadKey(EVENTS, "day 1", "a", TargetState.UNKNOWN);
-    open().storeLoadKey(EVENTS_ELSEWHERE, "day 1", "b", TargetState.PUBLISHED);
-    open().storeLoadKey(EVENTS, "day 1", "a", TargetState.UNTOUCHED);
+    storeLoadKey(EVENTS, "day 1", "a", TargetState.UNKNOWN);
+    storeLoadKey(EVENTS_ELSEWHERE, "day 1", "b", TargetState.PUBLISHED);
+    storeLoadKey(EVENTS, "day 1", "a", TargetState.UNTOUCHED);
 
-    assertThat(open().loadKey(EVENTS, "day 1")).isEmpty();
-    assertThat(open().loadKey(EVENTS_ELSEWHERE, "day 1")).map(LoadKeyUse::runId).contains("b");
+    assertThat(loadKey(EVENTS, "day 1")).isEmpty();
+    assertThat(loadKey(EVENTS_ELSEWHERE, "day 1")).map(LoadKey.Use::runId).contains("b");
   }
 
   @Test
   void keepsAWatermarkForEachEntityAndTarget() {
     WatermarkState state =
         new WatermarkState(NOON, new WatermarkState.Start("a", "updated_at", null));
-    open().storeWatermark(EVENTS, "events", new WatermarkState(NOON.minusSeconds(1), null));
-    open().storeWatermark(EVENTS, "events", state);
+    changing(
+        other ->
+            other.storeWatermark(EVENTS, "events", new WatermarkState(NOON.minusSeconds(1), null)));
+    changing(other -> other.storeWatermark(EVENTS, "events", state));
 
     assertThat(open().watermark(EVENTS_BY_ANOTHER_URL, "events")).isEqualTo(state);
     assertThat(open().watermark(EVENTS, "other")).isEqualTo(WatermarkState.NONE);

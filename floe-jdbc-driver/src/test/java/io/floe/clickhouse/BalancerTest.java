@@ -8,7 +8,9 @@ import io.floe.testing.Client;
 import io.floe.testing.ClusterTest;
 import io.floe.testing.Imitations;
 import io.floe.testing.Sales;
+import io.floe.testing.TcpProxy;
 import java.io.IOException;
+import java.net.URI;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -39,6 +41,28 @@ class BalancerTest extends ClusterTest {
     assertThat(update.warnings()).singleElement().asString().contains("FLOE-9024");
     assertThat(nodes.rows(IDS)).containsExactlyInAnyOrder("1 2 3 4", "");
     assertThat(nodes.stagingTables()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"staged", "direct"})
+  void aLargeBatchSurvivesBeingSentToTheOtherServer(String publish) throws Exception {
+    nodes.everywhere("CREATE TABLE $db.wide (v String) ENGINE = MergeTree ORDER BY tuple()");
+    try (TcpProxy connections =
+        new TcpProxy(nodes.urls().stream().mapToInt(URI::getPort).toArray())) {
+      scene.properties.put("CH_URL", "http://127.0.0.1:" + connections.port());
+      Client floe = scene.connect();
+
+      // Each load may keep to another server than the last, whose connection is still open.
+      for (int load = 0; load < 3; load++) {
+        floe.update(
+            "INSERT INTO ch.wide SELECT * FROM TABLE(floe.native_query('ch', 'SELECT repeat(''x'', 1000) FROM numbers(12000)')) SETTINGS floe.publish = "
+                + publish);
+      }
+    }
+
+    assertThat(
+            nodes.rows("SELECT count() FROM $db.wide").stream().mapToInt(Integer::parseInt).sum())
+        .isEqualTo(36_000);
   }
 
   @Test

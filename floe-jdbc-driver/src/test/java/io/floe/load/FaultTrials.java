@@ -64,7 +64,7 @@ abstract class FaultTrials {
   void start() throws IOException {
     servers =
         includes(WriteCase.SHARDS_APPEND)
-            ? EmbeddedClickHouse.startCluster(running)
+            ? EmbeddedClickHouse.startCluster(running, false)
             : List.of(running.register(EmbeddedClickHouse.start()));
     source = running.register(PostgresServer.start());
   }

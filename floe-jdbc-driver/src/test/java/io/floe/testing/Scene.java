@@ -123,6 +123,16 @@ public final class Scene implements AutoCloseable {
         + " }\n";
   }
 
+  /**
+   * The block for a ledger in ClickHouse, with further keys of report. Its database goes with the
+   * scene.
+   */
+  public String ledger(String keys) {
+    resources.add(() -> clickHouse.sql("DROP DATABASE IF EXISTS " + name + "_ledger SYNC"));
+    return "report: { clickhouse: { connection: ch, database: %s_ledger }, %s }\n"
+        .formatted(name, keys);
+  }
+
   public String postgres(String script) throws IOException {
     String create = hasSchema ? "" : "CREATE SCHEMA " + name + ";";
     hasSchema = true;

@@ -40,9 +40,9 @@ public final class Servers {
   }
 
   /** Two embedded servers, which a test may kill. */
-  static synchronized List<EmbeddedClickHouse> cluster() throws IOException {
+  public static synchronized List<EmbeddedClickHouse> cluster() throws IOException {
     if (cluster == null) {
-      cluster = EmbeddedClickHouse.startCluster(RUNNING);
+      cluster = EmbeddedClickHouse.startCluster(RUNNING, true);
     }
     for (EmbeddedClickHouse server : cluster) {
       server.restartIfDown();

@@ -23,12 +23,14 @@ public final class TcpProxy implements Closeable {
   private final AtomicReference<Map.Entry<String, Runnable>> trigger = new AtomicReference<>();
   private volatile CountDownLatch flowing = new CountDownLatch(0);
 
-  public TcpProxy(int port) throws IOException {
+  /** With several ports it is a balancer, which takes them in turn for each connection. */
+  public TcpProxy(int... ports) throws IOException {
     inBackground(
         () -> {
           while (true) {
             Socket client = listener.accept();
-            Socket server = new Socket(InetAddress.getLoopbackAddress(), port);
+            Socket server =
+                new Socket(InetAddress.getLoopbackAddress(), ports[accepted() % ports.length]);
             sockets.addAll(List.of(client, server));
             inBackground(() -> pump(client, server));
             inBackground(() -> pump(server, client));

@@ -164,9 +164,11 @@ public final class EmbeddedClickHouse implements RunningClickHouse {
 
   /**
    * Two servers, which go to the owner. They are the shards of the clusters {@code shards} and
-   * {@code weighted}, and the replicas of {@code replicas}.
+   * {@code weighted}, and the replicas of {@code replicas}. With the flag, they share a ZooKeeper
+   * for KeeperMap tables.
    */
-  public static List<EmbeddedClickHouse> startCluster(Closer owner) throws IOException {
+  public static List<EmbeddedClickHouse> startCluster(Closer owner, boolean withKeeper)
+      throws IOException {
     String password = UUID.randomUUID().toString();
     Set<Integer> ports = new LinkedHashSet<>();
     while (ports.size() < 2) {
@@ -174,7 +176,13 @@ public final class EmbeddedClickHouse implements RunningClickHouse {
     }
     String shards =
         CLUSTERS.formatted(
-            ports.stream().map(port -> REPLICA.formatted(Loopback.HOST, port, password)).toArray());
+                ports.stream()
+                    .map(port -> REPLICA.formatted(Loopback.HOST, port, password))
+                    .toArray())
+            + (withKeeper
+                ? ZooKeeperServer.start(owner).xml()
+                    + "<keeper_map_path_prefix>/maps</keeper_map_path_prefix>"
+                : "");
     List<EmbeddedClickHouse> servers = new ArrayList<>();
     for (int port : ports) {
       servers.add(owner.register(start(Release.CURRENT, password, shards, OptionalInt.of(port))));

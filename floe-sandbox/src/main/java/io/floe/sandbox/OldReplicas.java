@@ -1,12 +1,8 @@
 package io.floe.sandbox;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.io.Closer;
 import java.io.Closeable;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +22,7 @@ public final class OldReplicas implements Closeable {
         <logger><level>warning</level><console>1</console></logger>
         <listen_host>%2$s</listen_host><http_port>%3$s</http_port><tcp_port>%6$s</tcp_port>
         <interserver_http_host>%2$s</interserver_http_host><interserver_http_port>%4$s</interserver_http_port>
-        <zookeeper><node><host>%2$s</host><port>%5$s</port></node></zookeeper>
+        %5$s
         <macros><replica>r%3$s</replica></macros>
       </yandex>
       """;
@@ -48,7 +44,7 @@ public final class OldReplicas implements Closeable {
   public static OldReplicas start() throws IOException {
     OldReplicas replicas = new OldReplicas();
     try {
-      int keeper = replicas.startZooKeeper();
+      String keeper = ZooKeeperServer.start(replicas.running).xml();
       replicas.startServer(keeper);
       replicas.startServer(keeper);
       return replicas;
@@ -67,34 +63,7 @@ public final class OldReplicas implements Closeable {
     running.close();
   }
 
-  private int startZooKeeper() throws IOException {
-    Path folder = running.register(ScratchFolder.create("zookeeper")).path();
-    int port = Loopback.freePort();
-    Files.writeString(
-        folder.resolve("zoo.cfg"),
-        "dataDir=%s\nclientPortAddress=%s\nclientPort=%s\nadmin.enableServer=false\nforceSync=no\npreAllocSize=1024\n"
-            .formatted(folder, Loopback.HOST, port));
-    launch(
-        folder,
-        () -> {
-          // The port opens before sessions are served.
-          try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
-            socket.getOutputStream().write("srvr".getBytes(UTF_8));
-            if (!new String(socket.getInputStream().readAllBytes(), UTF_8).contains("Mode:")) {
-              throw new IOException("not serving yet");
-            }
-          }
-        },
-        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-        "-Xmx128m",
-        "-cp",
-        "/usr/share/java/zookeeper.jar",
-        "org.apache.zookeeper.server.ZooKeeperServerMain",
-        "zoo.cfg");
-    return port;
-  }
-
-  private void startServer(int keeper) throws IOException {
+  private void startServer(String keeper) throws IOException {
     Path folder = running.register(ScratchFolder.create("replica")).path();
     int port = Loopback.freePort();
     ClickHouseEndpoint endpoint =

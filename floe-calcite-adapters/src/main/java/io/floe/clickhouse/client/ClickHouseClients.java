@@ -3,17 +3,19 @@ package io.floe.clickhouse.client;
 import com.clickhouse.client.api.Client;
 import com.clickhouse.client.api.DataStreamWriter;
 import com.clickhouse.client.api.insert.InsertSettings;
+import com.clickhouse.client.api.query.QuerySettings;
 import com.clickhouse.data.ClickHouseFormat;
 import com.clickhouse.jdbc.ConnectionImpl;
-import com.google.common.collect.Maps;
 import io.floe.batch.Cancellation;
 import io.floe.batch.Cleanup;
+import io.floe.error.FloeException;
 import io.floe.source.driver.QueryCanceller;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -60,13 +62,9 @@ final class ClickHouseClients implements AutoCloseable {
       Map<String, String> settings,
       Cancellation cancellation) {
     cancellation.check();
-    String id = ClickHouseServer.newQueryId();
+    String id = QueryIds.next();
     InsertSettings request = new InsertSettings().setQueryId(id);
-    Maps.filterKeys(settings, name -> !name.equals(SqlClient.CLOSE))
-        .forEach(request::serverSetting);
-    if (settings.containsKey(SqlClient.CLOSE)) {
-      request.httpHeader("Connection", "close");
-    }
+    settings.forEach(request::serverSetting);
     Client client = batchClient(cancellation);
     // The cancel is repeated, since it does nothing before the request has started.
     return new QueryCanceller(cancellation, () -> client.cancelTransportRequest(id), () -> {})
@@ -79,7 +77,14 @@ final class ClickHouseClients implements AutoCloseable {
                     .close();
                 return true;
               } catch (Exception e) {
-                throw connector.errors().of(e, ClickHouseErrors::withoutValues);
+                FloeException failure = connector.errors().of(e, ClickHouseErrors::withoutValues);
+                // Not each time, or a balancer that takes two servers in turn would give the right
+                // one to that request alone.
+                if (failure.fault().number() == ServerPin.SESSION_NOT_FOUND
+                    && ThreadLocalRandom.current().nextBoolean()) {
+                  closeLastConnection(client);
+                }
+                throw failure;
               }
             });
   }
@@ -110,6 +115,20 @@ final class ClickHouseClients implements AutoCloseable {
       }
       batch.onOutput(out);
     };
+  }
+
+  /**
+   * A balancer may keep it on the wrong server. The pool hands out the connection that was used
+   * last.
+   */
+  private void closeLastConnection(Client client) {
+    try {
+      client.queryAll(
+          "SELECT 1",
+          new QuerySettings().setQueryId(QueryIds.next()).httpHeader("Connection", "close"));
+    } catch (RuntimeException e) {
+      throw connector.errors().ofConnect(e);
+    }
   }
 
   private Client batchClient(Cancellation cancellation) {

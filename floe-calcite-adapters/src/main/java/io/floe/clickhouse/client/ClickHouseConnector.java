@@ -29,7 +29,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLContext;
@@ -149,7 +148,7 @@ public final class ClickHouseConnector implements AutoCloseable {
       throws SQLException {
     StatementImpl statement = connection.createStatement().unwrap(StatementImpl.class);
     statement.setEscapeProcessing(false);
-    statement.getLocalSettings().setQueryId("floe-" + UUID.randomUUID());
+    statement.getLocalSettings().setQueryId(QueryIds.next());
     unlogged(settings).forEach(statement.getLocalSettings()::serverSetting);
     return statement;
   }
@@ -226,7 +225,7 @@ public final class ClickHouseConnector implements AutoCloseable {
 
   /** Half the connect timeout, which leaves room for a second try. */
   private QuerySettings quickly() {
-    QuerySettings settings = new QuerySettings();
+    QuerySettings settings = new QuerySettings().setQueryId(QueryIds.next());
     settings.setNetworkTimeout(
         config.transport().connectTimeout().toMillis() / 2 + 1, ChronoUnit.MILLIS);
     return settings;

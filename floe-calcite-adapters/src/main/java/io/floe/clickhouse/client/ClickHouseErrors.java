@@ -34,8 +34,8 @@ public record ClickHouseErrors(ConnectionConfig.ClickHouse config, Redactor reda
   public static final int UNKNOWN_TABLE = 60;
   public static final int READONLY = 164;
   private static final int SETTING_CONSTRAINT_VIOLATION = 452;
-  static final int UNKNOWN_DATABASE = 81;
-  private static final int THROW_IF = 395;
+  public static final int UNKNOWN_DATABASE = 81;
+  public static final int THROW_IF = 395;
   private static final Set<Integer> LOGIN_CODES = Set.of(192, 193, 194, 195, 516);
 
   private static final Pattern STATUS =

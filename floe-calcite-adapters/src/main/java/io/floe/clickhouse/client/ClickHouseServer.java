@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -58,7 +57,7 @@ public final class ClickHouseServer implements AutoCloseable {
                         new ClickHouseConnector(config.at(url), connector.errors().redactor())))
             .toList();
     this.features = new ServerFeatures(this);
-    this.settings = new ServerSettings(this);
+    this.settings = new ServerSettings(this, connector);
   }
 
   /** Another way to the same URL, which shares all that is open or known. */
@@ -157,29 +156,10 @@ public final class ClickHouseServer implements AutoCloseable {
     }
   }
 
-  /** It may be the connection's own, without which the server takes no request. */
-  public void createDatabaseIfMissing(String database, Cancellation cancellation) {
-    String create = "CREATE DATABASE IF NOT EXISTS " + Sql.name(database);
-    try {
-      // The statement needs its grant even if it does nothing.
-      if (query(
-              "SELECT 1 FROM system.databases WHERE lowerUTF8(name) = lowerUTF8(%s)"
-                  .formatted(Sql.text(database)),
-              cancellation)
-          .isEmpty()) {
-        query(create, cancellation);
-      }
-    } catch (FloeException e) {
-      if (e.fault().number() != ClickHouseErrors.UNKNOWN_DATABASE
-          || !database.equals(config.database())) {
-        throw e;
-      }
-      try (ClickHouseServer elsewhere =
-          new ClickHouseServer(
-              new ClickHouseConnector(config.in("system"), connector.errors().redactor()))) {
-        elsewhere.query(create, cancellation);
-      }
-    }
+  /** The same server by another database, for the caller to close. */
+  public ClickHouseServer in(String database) {
+    return new ClickHouseServer(
+        new ClickHouseConnector(config.in(database), connector.errors().redactor()));
   }
 
   @Override
@@ -198,10 +178,6 @@ public final class ClickHouseServer implements AutoCloseable {
         || REFUSED_AT_THE_START.contains(failure.fault().number());
   }
 
-  public static String newQueryId() {
-    return "floe-" + UUID.randomUUID();
-  }
-
   public <T> T retrying(Cancellation cancellation, Supplier<T> step) {
     return connector.retries().patiently(cancellation, step);
   }
@@ -211,7 +187,7 @@ public final class ClickHouseServer implements AutoCloseable {
    * Values come as text.
    */
   public List<List<String>> query(String sql, Cancellation cancellation) {
-    return retrying(cancellation, () -> once(sql, newQueryId(), cancellation));
+    return retrying(cancellation, () -> once(sql, QueryIds.next(), cancellation));
   }
 
   /** As {@link #query}, over a table that is sent along. */
@@ -221,11 +197,7 @@ public final class ClickHouseServer implements AutoCloseable {
         cancellation,
         () ->
             request(
-                sql,
-                Map.of("query_id", newQueryId()),
-                Optional.of(table),
-                cancellation,
-                ClickHouseErrors::withoutValues));
+                sql, Map.of(), Optional.of(table), cancellation, ClickHouseErrors::withoutValues));
   }
 
   /** The one row of a query. */
@@ -288,7 +260,14 @@ public final class ClickHouseServer implements AutoCloseable {
 
   /** Never cancelled. */
   public List<List<String>> once(String sql) {
-    return once(sql, newQueryId(), new Cancellation());
+    return once(sql, QueryIds.next(), new Cancellation());
+  }
+
+  /** Under those settings, with no value of the statement's in an error. */
+  public List<List<String>> once(
+      String sql, Map<String, String> parameters, Cancellation cancellation) {
+    return request(
+        sql, parameters, Optional.empty(), cancellation, ClickHouseErrors::withoutValues);
   }
 
   /** Under those settings, and never cancelled. */
@@ -297,40 +276,11 @@ public final class ClickHouseServer implements AutoCloseable {
   }
 
   /**
-   * Has the server take a setting, and throws if it does not. A secret stays out of the statement,
-   * which is logged.
-   */
-  void trySetting(String name, boolean isKnown, String value, Cancellation cancellation) {
-    boolean isSecret = connector.holdsASecret(value);
-    if (isSecret && name.equals("log_comment")) {
-      throw new FloeException(
-          ErrorCode.BAD_OPTION,
-          "The setting clickhouse.log_comment holds a secret, which ClickHouse would write to its query log",
-          "Take the secret out of it");
-    }
-    if (isSecret && isKnown) {
-      retrying(
-          cancellation,
-          () ->
-              request(
-                  "SELECT 1",
-                  connector.unlogged(Map.of(name, value)),
-                  Optional.empty(),
-                  cancellation,
-                  UnaryOperator.identity()));
-    } else {
-      query(
-          "SELECT 1 SETTINGS %s = %s".formatted(Sql.name(name), isSecret ? "''" : Sql.text(value)),
-          cancellation);
-    }
-  }
-
-  /**
    * Runs a statement over many rows, once. Its progress keeps the timeout away, and it is stopped
    * if its answer is given up.
    */
   public List<List<String>> work(String sql, Map<String, String> given, Cancellation cancellation) {
-    return work(sql, newQueryId(), given, cancellation);
+    return work(sql, QueryIds.next(), given, cancellation);
   }
 
   /** The same for a statement that changes a target. It is never stopped, so that it ends whole. */

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gets requests to one of the servers behind a balancer. A request names a session that only that
- * server has, so any other refuses it unread, and it is sent again.
+ * server has, so any other refuses it, and it is sent again on a new connection.
  */
 final class ServerPin {
   /**
@@ -27,7 +27,7 @@ final class ServerPin {
   static final String SERVER_ID =
       "toString(if(empty(serverUUID()), (SELECT any(uuid) FROM system.databases WHERE name = currentDatabase()), serverUUID()))";
 
-  private static final int SESSION_NOT_FOUND = 372;
+  static final int SESSION_NOT_FOUND = 372;
   private static final int MOST_TRIES = 200;
 
   /** After so many refusals, the session is taken to have expired. */
@@ -63,8 +63,9 @@ final class ServerPin {
         continue;
       }
       Map<String, String> all = new HashMap<>(parameters);
-      all.putAll(in(session));
-      all.put("session_check", "1");
+      // It must not ask for the connection to be closed, or a refusal would reset it before a large
+      // body is sent.
+      all.putAll(Map.of("session_id", session, "session_check", "1"));
       try {
         T answer = request.apply(all);
         idle.push(session);
@@ -86,21 +87,16 @@ final class ServerPin {
 
   /** Null if another server answered. */
   private @Nullable String open(Cancellation cancellation) {
-    String session = ClickHouseServer.newQueryId();
+    String session = QueryIds.next();
     return clients
             .send(
                 "SELECT " + SERVER_ID,
-                in(session),
+                Map.of("session_id", session, SqlClient.CLOSE, ""),
                 Optional.empty(),
                 cancellation,
                 UnaryOperator.identity())
             .equals(List.of(List.of(server)))
         ? session
         : null;
-  }
-
-  /** A balancer may keep a connection on one server, so none is used twice. */
-  private static Map<String, String> in(String session) {
-    return Map.of("session_id", session, SqlClient.CLOSE, "");
   }
 }

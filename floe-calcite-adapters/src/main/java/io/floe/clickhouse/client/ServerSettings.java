@@ -13,9 +13,11 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Asks a server which settings and values it accepts, and keeps the answers for the session. */
 public final class ServerSettings {
   private final ClickHouseServer server;
+  private final ClickHouseConnector connector;
   private final Set<Map.Entry<String, String>> accepted = ConcurrentHashMap.newKeySet();
 
-  ServerSettings(ClickHouseServer server) {
+  ServerSettings(ClickHouseServer server, ClickHouseConnector connector) {
+    this.connector = connector;
     this.server = server;
   }
 
@@ -61,7 +63,7 @@ public final class ServerSettings {
       return;
     }
     try {
-      server.trySetting(name, isKnown, value, cancellation);
+      trySetting(name, isKnown, value, cancellation);
     } catch (FloeException e) {
       if (e.code() != ErrorCode.CLICKHOUSE_FAILED) {
         throw e;
@@ -78,6 +80,29 @@ public final class ServerSettings {
               ErrorCode.BAD_OPTION,
               "The connection " + server.config().name() + " has no ClickHouse setting " + name,
               Spelling.suggest(name, names));
+    }
+  }
+
+  /**
+   * Has the server take a setting, and throws if it does not. A secret stays out of the statement,
+   * which is logged.
+   */
+  private void trySetting(String name, boolean isKnown, String value, Cancellation cancellation) {
+    boolean isSecret = connector.holdsASecret(value);
+    if (isSecret && name.equals("log_comment")) {
+      throw new FloeException(
+          ErrorCode.BAD_OPTION,
+          "The setting clickhouse.log_comment holds a secret, which ClickHouse would write to its query log",
+          "Take the secret out of it");
+    }
+    if (isSecret && isKnown) {
+      server.retrying(
+          cancellation,
+          () -> server.once("SELECT 1", connector.unlogged(Map.of(name, value)), cancellation));
+    } else {
+      server.query(
+          "SELECT 1 SETTINGS %s = %s".formatted(Sql.name(name), isSecret ? "''" : Sql.text(value)),
+          cancellation);
     }
   }
 }

@@ -21,6 +21,7 @@ import javax.net.ssl.SSLContext;
 import org.apache.hc.client5.http.classic.methods.HttpPost;
 import org.apache.hc.client5.http.entity.mime.AbstractContentBody;
 import org.apache.hc.client5.http.entity.mime.MultipartEntityBuilder;
+import org.apache.hc.client5.http.impl.DefaultClientConnectionReuseStrategy;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
 import org.apache.hc.client5.http.impl.io.DefaultHttpResponseParserFactory;
@@ -31,6 +32,7 @@ import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.ContentType;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpHost;
+import org.apache.hc.core5.http.HttpResponse;
 import org.apache.hc.core5.http.HttpStatus;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.io.entity.StringEntity;
@@ -51,6 +53,7 @@ public final class SqlClient implements AutoCloseable {
   static final String CLOSE = "Connection: close";
 
   private static final String ROWS = "JSONCompactStringsEachRow";
+  private static final String EXCEPTION_CODE = "X-ClickHouse-Exception-Code";
   private static final int LONGEST_ERROR = 16_384;
 
   private final ConnectionConfig.ClickHouse config;
@@ -90,6 +93,11 @@ public final class SqlClient implements AutoCloseable {
                     .proxyFor(config.url())
                     .map(proxy -> new HttpHost(proxy.getHostString(), proxy.getPort()))
                     .orElse(null))
+            .setConnectionReuseStrategy(
+                (request, response, context) ->
+                    !isOfAnotherServer(response)
+                        && DefaultClientConnectionReuseStrategy.INSTANCE.keepAlive(
+                            request, response, context))
             .disableAutomaticRetries()
             .disableRedirectHandling()
             .disableCookieManagement()
@@ -114,6 +122,9 @@ public final class SqlClient implements AutoCloseable {
         ClassicRequestBuilder.get(config.url() + "/")
             .addParameter("database", config.database())
             .addParameter("wait_end_of_query", "1");
+    if (!parameters.containsKey("query_id")) {
+      request.addParameter("query_id", QueryIds.next());
+    }
     boolean wantsRows = !parameters.containsKey(FORMAT);
     if (wantsRows) {
       request.addParameter(FORMAT, ROWS);
@@ -157,6 +168,12 @@ public final class SqlClient implements AutoCloseable {
     http.close(CloseMode.IMMEDIATE);
   }
 
+  /** A balancer may keep a connection on one server. */
+  private static boolean isOfAnotherServer(HttpResponse response) {
+    Header code = response.getFirstHeader(EXCEPTION_CODE);
+    return code != null && code.getValue().equals(String.valueOf(ServerPin.SESSION_NOT_FOUND));
+  }
+
   /** Once it has reported progress, the server gives its error under the status 200. */
   private static List<List<String>> answer(ClassicHttpResponse response, boolean wantsRows)
       throws IOException {
@@ -164,7 +181,7 @@ public final class SqlClient implements AutoCloseable {
         response.getEntity() == null
             ? InputStream.nullInputStream()
             : response.getEntity().getContent();
-    Header code = response.getFirstHeader("X-ClickHouse-Exception-Code");
+    Header code = response.getFirstHeader(EXCEPTION_CODE);
     if (code != null) {
       throw new ServerException(
           Integer.parseInt(code.getValue()),

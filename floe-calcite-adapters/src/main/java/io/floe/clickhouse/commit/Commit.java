@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.floe.batch.Cancellation;
 import io.floe.clickhouse.client.ClickHouseServer;
+import io.floe.clickhouse.client.QueryIds;
 import io.floe.clickhouse.client.ServerFeatures;
 import io.floe.clickhouse.client.Sql;
 import io.floe.clickhouse.client.TableName;
@@ -143,11 +144,11 @@ public final class Commit {
         !step.action().movesParts()
             ? Map.of()
             : server.features().thoseChangeable(SETTINGS, cancellation);
-    Step.Attempt attempt = new Step.Attempt(ClickHouseServer.newQueryId(), Instant.now());
+    Step.Attempt attempt = new Step.Attempt(QueryIds.next(), Instant.now());
     store(place, step.sentAs(attempt));
     try {
       for (String statement : statements.subList(0, statements.size() - 1)) {
-        server.commit(statement, ClickHouseServer.newQueryId(), settings);
+        server.commit(statement, QueryIds.next(), settings);
       }
       server.commit(statements.get(statements.size() - 1), attempt.queryId(), settings);
       learn(place, step.done());
@@ -302,6 +303,9 @@ public final class Commit {
       if (!isLost) {
         throw e;
       }
+      // It throws if this run counts as dead. Then the evidence may only show that another is at
+      // work.
+      journal.store(steps());
       List<String> kept = new ArrayList<>();
       for (Step step : steps) {
         if (!step.isDone() && (steps.size() > 1 || hasBegun())) {

@@ -148,6 +148,7 @@ final class DirectPublication implements Publication {
               batch.settings,
               deduplication);
       try {
+        journal.store(List.of());
         insert.run(context.cancellation());
       } catch (FloeException e) {
         // Whether or not this batch arrived, one after it did not.

@@ -62,6 +62,9 @@ public interface Publication {
     return false;
   }
 
+  /** Has it count as open, since its journal could not be closed. */
+  default void leaveOpen() {}
+
   /** What a merge did, by the names of Floe's report. */
   default Map<String, Long> mergeCounts() {
     return Map.of();

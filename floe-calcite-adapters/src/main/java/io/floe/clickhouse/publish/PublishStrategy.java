@@ -2,7 +2,7 @@ package io.floe.clickhouse.publish;
 
 import com.google.common.collect.Lists;
 import io.floe.batch.Cancellation;
-import io.floe.clickhouse.client.ClickHouseErrors;
+import io.floe.batch.Execution;
 import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.merge.MergeRequirements;
 import io.floe.clickhouse.schema.SchemaChange;
@@ -19,7 +19,6 @@ import io.floe.config.WriteMode;
 import io.floe.config.option.Keywords;
 import io.floe.config.option.Options;
 import io.floe.config.option.PublishMode;
-import io.floe.error.FloeException;
 import java.util.List;
 import java.util.Optional;
 
@@ -158,18 +157,11 @@ public final class PublishStrategy {
 
   /**
    * For a load that reads the target's keys or its highest value: brings the replicas that it may
-   * ask up to date. Returns false if the user may not.
+   * ask up to date. It warns if the user may not.
    */
-  public boolean catchUpIfAllowed(Cancellation cancellation) {
-    try {
-      catchUp(cancellation);
-      return true;
-    } catch (FloeException e) {
-      if (e.fault().number() != ClickHouseErrors.ACCESS_DENIED) {
-        throw e;
-      }
-      return false;
-    }
+  public void catchUp(Execution execution) {
+    Replicas.catchUpIfAllowed(
+        request.target().name(), execution, () -> catchUp(execution.cancellation()));
   }
 
   private void catchUp(Cancellation cancellation) {

@@ -48,6 +48,7 @@ final class StagedPublication implements Publication {
 
   private final Map<String, Long> mergeCounts = new LinkedHashMap<>();
   private @Nullable Commit commit;
+  private boolean isLeftOpen;
 
   StagedPublication(WriteRequest request, StagingPlan plan, Context context) {
     this.request = request;
@@ -148,7 +149,12 @@ final class StagedPublication implements Publication {
 
   @Override
   public boolean isOpen() {
-    return commit != null && commit.isOpen();
+    return isLeftOpen || (commit != null && commit.isOpen());
+  }
+
+  @Override
+  public void leaveOpen() {
+    isLeftOpen = true;
   }
 
   @Override

@@ -25,6 +25,11 @@ public final class ClickHouseSource implements Source {
   }
 
   @Override
+  public String family() {
+    return "clickhouse";
+  }
+
+  @Override
   public Dialect dialect() {
     return new ClickHouseDialect();
   }

@@ -5,6 +5,9 @@ public interface StagingLog {
   /** Comes before the table is made. */
   void note(StagingRecord table);
 
+  /** Comes once the table is dropped. */
+  default void forget(StagingRecord table) {}
+
   /** Has a later load look for the tables even if this one ends in order. */
   void keep();
 }

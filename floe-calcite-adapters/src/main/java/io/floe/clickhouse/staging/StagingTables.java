@@ -177,6 +177,7 @@ public final class StagingTables implements AutoCloseable {
       StagingRecord.drop(server, table.name());
     }
     tables.remove(table);
+    log.forget(table);
   }
 
   /** It stops at a failure, since the server is then likely gone. */

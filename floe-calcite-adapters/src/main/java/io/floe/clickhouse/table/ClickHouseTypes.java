@@ -212,4 +212,9 @@ public record ClickHouseTypes(boolean wideTimestamps) {
             .toList();
     return known.size() == members.size() ? Optional.of(known) : Optional.empty();
   }
+
+  /** As {@link #ofValues}, and not Nullable. */
+  public static String withoutNull(String type) {
+    return ofValues(type).replaceFirst("^Nullable\\((.*)\\)$", "$1");
+  }
 }

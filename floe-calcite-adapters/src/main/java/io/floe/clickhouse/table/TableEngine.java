@@ -87,6 +87,10 @@ public record TableEngine(String name, String clause, String sortingKey) {
     return ON_ONE_SERVER.matcher(name).matches() ? Topology.Kind.SINGLE : Topology.Kind.OTHER;
   }
 
+  public boolean isKeeperMap() {
+    return name.equals("KeeperMap");
+  }
+
   /** Whether it keeps nothing, and only feeds its views. */
   public boolean isNull() {
     return name.equals("Null");

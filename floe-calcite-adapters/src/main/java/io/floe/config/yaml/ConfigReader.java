@@ -7,6 +7,7 @@ import io.floe.config.FloeConfig;
 import io.floe.config.FloeUrl;
 import io.floe.config.Mirror;
 import io.floe.config.SourceProfiles;
+import io.floe.config.report.LineageConfig;
 import io.floe.config.sync.Glob;
 import io.floe.config.yaml.tree.AllowedKeys;
 import io.floe.config.yaml.tree.Variables;
@@ -20,7 +21,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Reads the top level of a configuration file. */
@@ -34,18 +37,19 @@ public final class ConfigReader {
               "connections",
               "entities",
               "mirrors",
+              "lineage",
               "metadata")
-          .withForeign("storages", "catalogs", "domains", "lineage");
-  private static final AllowedKeys REPORT =
-      AllowedKeys.of("path", "formatter").withForeign("storage");
+          .withForeign("storages", "catalogs", "domains");
   private static final AllowedKeys ENV = AllowedKeys.of("vars", "file");
 
   private final FloeUrl url;
+  private final Map<String, String> environment;
   private final Variables variables;
   private final YamlFile file;
 
   private ConfigReader(FloeUrl url, Map<String, String> environment) {
     this.url = url;
+    this.environment = environment;
     this.variables = new Variables(url.variables(), environment);
     this.file = YamlFile.read(url.location());
   }
@@ -67,12 +71,16 @@ public final class ConfigReader {
     ConnectionReader connections = new ConnectionReader(top, variables, profiles);
     List<Entity> entities = entities(top, new EntityReader(connections));
     List<Mirror> mirrors = mirrors(top, new MirrorReader(connections), entities);
-    YamlSection report = top.section("report", REPORT);
+    YamlSection report = top.section("report", ReportReader.KEYS);
+    Optional<Supplier<LineageConfig>> lineage =
+        top.get("lineage").map(new LineageReader(connections.credentials(), environment)::read);
     warnOfSecrets(connections.writtenSecrets(), warnings);
     return new FloeConfig(
         new FloeConfig.Header(
             file.name(), top.require("version").text(), top.get("metadata").map(YamlValue::plain)),
-        report.get("path").map(YamlValue::asPath).orElse(file.folder().resolve("report")),
+        file.folder(),
+        ReportReader.read(report, connections),
+        lineage,
         report.choice("formatter", ErrorFormat.JSON),
         connections.withShortNames(),
         entities,

@@ -17,8 +17,8 @@ import io.floe.config.yaml.tree.YamlValue;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Spelling;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,11 +28,12 @@ import java.util.stream.Stream;
 final class ConnectionReader {
   private static final AllowedKeys KINDS = AllowedKeys.of("odbc", "jdbc", "clickhouse");
 
+  private final Credentials credentials;
   private final OdbcBlock odbc;
   private final JdbcBlock jdbc;
   private final ClickHouseBlock clickHouse;
   private final Map<String, ConnectionConfig> connections = new LinkedHashMap<>();
-  private final List<String> writtenSecrets = new ArrayList<>();
+  private final Set<String> writtenSecrets = new LinkedHashSet<>();
 
   /** The identities of the distinct databases, by the short name of their kind. */
   private final SetMultimap<String, Object> databases = HashMultimap.create();
@@ -40,7 +41,7 @@ final class ConnectionReader {
   private final Map<String, ConnectionConfig> firstInline = new LinkedHashMap<>();
 
   ConnectionReader(YamlSection top, Variables variables, SourceProfiles profiles) {
-    Credentials credentials = new Credentials(top, variables, writtenSecrets::add);
+    this.credentials = new Credentials(top, variables, writtenSecrets::add);
     this.odbc = new OdbcBlock(variables, credentials, profiles, writtenSecrets::add);
     this.jdbc = new JdbcBlock(variables, credentials, profiles, writtenSecrets::add);
     this.clickHouse = new ClickHouseBlock(credentials);
@@ -49,7 +50,11 @@ final class ConnectionReader {
 
   /** The key paths at which a secret stands in the file itself. */
   List<String> writtenSecrets() {
-    return writtenSecrets;
+    return List.copyOf(writtenSecrets);
+  }
+
+  Credentials credentials() {
+    return credentials;
   }
 
   static AllowedKeys keysOf(ConnectionConfig.Kind kind) {
@@ -158,7 +163,7 @@ final class ConnectionReader {
                         : Options.NONE);
           };
     } catch (FloeException e) {
-      if (e.code() != ErrorCode.UNSET_VARIABLE) {
+      if (e.code() != ErrorCode.UNSET_VARIABLE && e.code() != ErrorCode.CONFIG_UNREADABLE) {
         throw e;
       }
       connection = new ConnectionConfig.Unresolved(name, kind, e);

@@ -18,12 +18,10 @@ import io.floe.config.yaml.tree.AllowedKeys;
 import io.floe.config.yaml.tree.Variables;
 import io.floe.config.yaml.tree.YamlSection;
 import io.floe.config.yaml.tree.YamlValue;
-import io.floe.error.FloeException;
 import io.floe.error.Spelling;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /** Reads one item of {@code entities}. */
 record EntityReader(ConnectionReader connections) {
@@ -117,7 +115,11 @@ record EntityReader(ConnectionReader connections) {
     YamlSection source = entity.section("source", SOURCE);
     YamlSection policy = entity.section("policy", POLICY);
     Schema unmasked = entity.get("schema").map(SchemaReader::read).orElse(Schema.NONE);
-    Schema schema = entity.get("pii").map(pii -> PiiReader.read(pii, unmasked)).orElse(unmasked);
+    Schema schema =
+        entity
+            .get("pii")
+            .map(pii -> new PiiReader(connections.credentials()).read(pii, unmasked))
+            .orElse(unmasked);
     BigDecimal mostDeleted =
         policy
             .get("max_deleted_ratio")
@@ -176,26 +178,15 @@ record EntityReader(ConnectionReader connections) {
     Optional<String> path = source.get("path").map(YamlValue::text);
     return Optional.of(
         kind.isEmpty()
-            ? new Entity.OwnQuery(deferringUnset(query), varies, path)
+            ? new Entity.OwnQuery(Variables.deferringUnset(query::text), varies, path)
             : new Entity.NativeQuery(
                 format.get(),
                 connections.of(kind.get(), block, entity),
-                deferringUnset(query),
+                Variables.deferringUnset(query::text),
                 varies,
                 SourceBlock.fetchSize(block),
                 block.get("partition").map(SourceBlock::partition),
                 path));
-  }
-
-  private static Supplier<String> deferringUnset(YamlValue value) {
-    try {
-      String text = value.text();
-      return () -> text;
-    } catch (FloeException unset) {
-      return () -> {
-        throw unset;
-      };
-    }
   }
 
   private static Options options(YamlSection policy, WriteMode mode, String origin) {

@@ -14,6 +14,7 @@ import io.floe.config.yaml.tree.YamlValue;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Reads one item of {@code mirrors}. */
 record MirrorReader(ConnectionReader connections) {
@@ -76,6 +77,11 @@ record MirrorReader(ConnectionReader connections) {
         to.flag("adopt", false),
         Maps.toMap(tables.keySet(), table -> template.trial(Optional.of(table)).sink().accepted()),
         new NamedColumns(defaults).inSource(),
+        Stream.concat(
+                Stream.of(Optional.<String>empty()), tables.keySet().stream().map(Optional::of))
+            .flatMap(entry -> template.trial(entry).rules().schema().referenced().stream())
+            .distinct()
+            .toList(),
         options,
         template::entity);
   }

@@ -106,6 +106,7 @@ record MirrorTemplate(
                   ? DeclaredType.DECIMAL
                   : DeclaredType.STRING);
     }
+    named.inSource().forEach(name -> columns.putIfAbsent(name, DeclaredType.STRING));
     return entity(new Mirror.Table(entry.orElse("*"), entry, columns, List.of(key)));
   }
 

@@ -23,6 +23,7 @@ record NamedColumns(YamlValue keys) {
           "schema.unique_keys",
           "sink.accepted.merge.ignore_columns",
           "sink.accepted.merge.compare_columns");
+  private static final String REFERENCES = "schema.references";
   static final String WATERMARK = "watermark.column";
 
   /** Every name that must be declared, and the watermark's. */
@@ -37,7 +38,14 @@ record NamedColumns(YamlValue keys) {
 
   /** The names under which the source must have them. */
   List<String> inSource() {
-    return all().stream().map(name -> sourceOf(name.text())).distinct().toList();
+    return Stream.concat(
+            all().stream(),
+            YamlEdits.items(keys, REFERENCES).stream()
+                .flatMap(item -> YamlEdits.find(item, "columns").stream())
+                .flatMap(NamedColumns::namesIn))
+        .map(name -> sourceOf(name.text()))
+        .distinct()
+        .toList();
   }
 
   List<YamlValue> masked() {
@@ -80,6 +88,17 @@ record NamedColumns(YamlValue keys) {
                   Optional.of(YamlEdits.at(list, list.list().stream().filter(fits).toList()))
                       .filter(some -> !some.list().isEmpty()));
     }
+    rest =
+        YamlEdits.replace(
+            rest,
+            REFERENCES,
+            list ->
+                Optional.of(
+                    YamlEdits.at(
+                        list,
+                        list.list().stream()
+                            .filter(item -> YamlEdits.find(item, "columns").stream().allMatch(fits))
+                            .toList())));
     if (YamlEdits.find(rest, MASKS).isEmpty() && !masked().isEmpty()) {
       rest = YamlEdits.without(rest, "pii");
     }

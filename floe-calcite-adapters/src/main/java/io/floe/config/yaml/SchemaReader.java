@@ -4,7 +4,6 @@ import io.floe.config.DeclaredType;
 import io.floe.config.NameStyle;
 import io.floe.config.Schema;
 import io.floe.config.option.Keywords;
-import io.floe.config.option.Severity;
 import io.floe.config.sync.Evolution;
 import io.floe.config.yaml.tree.AllowedKeys;
 import io.floe.config.yaml.tree.YamlSection;
@@ -12,7 +11,6 @@ import io.floe.config.yaml.tree.YamlValue;
 import io.floe.error.Spelling;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,7 +25,9 @@ final class SchemaReader {
           "columns",
           "primary_key",
           "unique_keys",
+          "references",
           "checks",
+          "assertions",
           "mismatch",
           "normalize_columns",
           "schema_evolution");
@@ -46,7 +46,6 @@ final class SchemaReader {
               "null_values",
               "out_of_range")
           .withForeign("width");
-  private static final AllowedKeys CHECK = AllowedKeys.of("name", "expression", "severity");
   private static final AllowedKeys MISMATCH = AllowedKeys.of("missing_columns", "extra_columns");
   private static final AllowedKeys NORMALIZE = AllowedKeys.of("enabled", "strategy");
 
@@ -136,32 +135,16 @@ final class SchemaReader {
         });
     // As in Floe, unique_keys replaces every unique: true.
     List<List<String>> keys = schema.get("unique_keys").map(this::keys).orElse(unique);
+    NamedRulesReader named = new NamedRulesReader(schema);
+    List<Schema.Check> checks = named.checks();
     return new Schema(
         List.copyOf(declared),
         primaryKey,
         keys.stream().distinct().filter(key -> !key.equals(primaryKey)).toList(),
-        checks(),
+        named.references(),
+        checks,
+        named.assertions(),
         matching());
-  }
-
-  private List<Schema.Check> checks() {
-    Set<String> names =
-        new HashSet<>(
-            Set.of("not_null", "cast_error", "unique", "precision_loss", "schema_mismatch"));
-    List<Schema.Check> checks = new ArrayList<>();
-    for (YamlValue item : schema.list("checks")) {
-      YamlSection check = item.section(CHECK);
-      YamlValue name = check.require("name");
-      if (!names.add(name.name())) {
-        throw name.invalid("another check or a built-in rule is named " + name.name(), "Rename it");
-      }
-      checks.add(
-          new Schema.Check(
-              name.name(),
-              check.require("expression").name(),
-              check.get("severity").map(severity -> severity.choice(Severity.class))));
-    }
-    return List.copyOf(checks);
   }
 
   private Schema.Matching matching() {

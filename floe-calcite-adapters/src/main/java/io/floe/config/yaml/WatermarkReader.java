@@ -2,25 +2,19 @@ package io.floe.config.yaml;
 
 import io.floe.config.Schema;
 import io.floe.config.Sink;
+import io.floe.config.sync.TimeSpan;
 import io.floe.config.sync.Watermark;
 import io.floe.config.yaml.tree.AllowedKeys;
 import io.floe.config.yaml.tree.YamlSection;
 import io.floe.config.yaml.tree.YamlValue;
-import io.floe.error.FloeException;
 import java.math.BigDecimal;
-import java.time.DateTimeException;
-import java.time.Duration;
-import java.time.Period;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads an entity's {@code incremental_mode} and {@code watermark}. */
 final class WatermarkReader {
   private static final AllowedKeys KEYS = AllowedKeys.of("column", "lookback");
   private static final Pattern NUMBER = Pattern.compile("\\d{1,40}(\\.\\d{1,40})?");
-  private static final Pattern TIME =
-      Pattern.compile("(?i)P(?=.)((?:\\d{1,6}[YMWD])*)(T[\\d.,HMS]{2,40})?");
 
   private enum Mode {
     NONE,
@@ -67,31 +61,22 @@ final class WatermarkReader {
         block
             .get("lookback")
             .map(lookback -> parse(column, lookback))
-            .orElse(new Watermark(column, BigDecimal.ZERO, Period.ZERO, Duration.ZERO)));
+            .orElse(new Watermark(column, BigDecimal.ZERO, TimeSpan.ZERO)));
   }
 
   private static Watermark parse(String column, YamlValue lookback) {
     String text = lookback.text().strip();
     if (NUMBER.matcher(text.replace("_", "")).matches()) {
-      return new Watermark(
-          column, new BigDecimal(text.replace("_", "")), Period.ZERO, Duration.ZERO);
+      return new Watermark(column, new BigDecimal(text.replace("_", "")), TimeSpan.ZERO);
     }
-    Matcher time = TIME.matcher(text);
-    FloeException refusal =
-        lookback.invalid(
-            "'" + text + "' is not a lookback",
-            "Write an ISO 8601 duration such as PT15M, PT1H or P2D, or a number for a column of numbers");
-    if (!time.matches()) {
-      throw refusal;
-    }
-    try {
-      return new Watermark(
-          column,
-          BigDecimal.ZERO,
-          time.group(1).isEmpty() ? Period.ZERO : Period.parse("P" + time.group(1)),
-          time.group(2) == null ? Duration.ZERO : Duration.parse("P" + time.group(2)));
-    } catch (DateTimeException e) {
-      throw refusal;
-    }
+    return new Watermark(
+        column,
+        BigDecimal.ZERO,
+        TimeSpan.parse(text)
+            .orElseThrow(
+                () ->
+                    lookback.invalid(
+                        "'" + text + "' is not a lookback",
+                        "Write an ISO 8601 duration such as PT15M, PT1H or P2D, or a number for a column of numbers")));
   }
 }

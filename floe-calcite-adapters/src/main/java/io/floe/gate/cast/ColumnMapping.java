@@ -1,6 +1,7 @@
 package io.floe.gate.cast;
 
 import io.floe.batch.Violation;
+import io.floe.config.DeclaredType;
 import io.floe.config.Mask;
 import io.floe.config.OutOfRange;
 import io.floe.config.Schema;
@@ -74,6 +75,37 @@ public record ColumnMapping(
         Optional.empty(),
         List.of(),
         OutOfRange.REJECT);
+  }
+
+  public ColumnMapping unmasked() {
+    return new ColumnMapping(
+        target,
+        targetType,
+        input,
+        declared.map(column -> column.masked(Optional.empty())),
+        nullValues,
+        outOfRange);
+  }
+
+  /** The same into a column of text, with that mask in place of its own. */
+  public ColumnMapping asText(Optional<Mask> mask) {
+    Schema.Declared text =
+        declared.orElse(
+            new Schema.Declared(
+                name(),
+                DeclaredType.STRING,
+                true,
+                false,
+                ValueFormat.PLAIN,
+                Optional.empty(),
+                Optional.empty()));
+    return new ColumnMapping(
+        new Column(name(), ColumnType.TEXT, true),
+        "String",
+        input,
+        Optional.of(text.masked(mask)),
+        nullValues,
+        outOfRange);
   }
 
   /** Whether a value is cast as it stands, so that its source finds it by what the target holds. */

@@ -6,8 +6,9 @@ import io.floe.type.Column;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 
-/** Says which keys the target already holds. */
+/** Says which keys a table holds: the target, or one that a reference names. */
 public interface TargetKeys {
   /** For a load that replaces or merges, to which the target's keys are no duplicates. */
   TargetKeys NONE =
@@ -22,6 +23,21 @@ public interface TargetKeys {
           return new BitSet();
         }
       };
+
+  /** For a table of which nothing is known but what the function finds. */
+  static TargetKeys askedBy(BiFunction<List<Column>, List<Batch>, BitSet> finding) {
+    return new TargetKeys() {
+      @Override
+      public boolean isEmpty() {
+        return false;
+      }
+
+      @Override
+      public BitSet findAmong(List<Column> columns, List<Batch> keys) {
+        return finding.apply(columns, keys);
+      }
+    };
+  }
 
   boolean isEmpty();
 

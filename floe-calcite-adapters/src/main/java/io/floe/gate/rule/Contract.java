@@ -16,13 +16,15 @@ import java.util.function.ToIntFunction;
  *
  * @param rules with the target's own names
  * @param mappings the columns that are fed or declared, declared ones first
+ * @param checks the rules of single rows that the entity names: its references, then its checks
  */
 public record Contract(
     Severity severity,
     EntityRules rules,
     WriteMode mode,
     List<ColumnMapping> mappings,
-    List<Rule> checks) {
+    List<Rule> checks,
+    List<Rule> assertions) {
   /** Puts the declared columns first, which is the order of their errors. */
   public static Contract bind(
       Severity severity, EntityRules rules, WriteMode mode, List<ColumnMapping> mappings) {
@@ -31,11 +33,11 @@ public record Contract(
         mapping -> mapping.declared().map(declared::indexOf).orElse(Integer.MAX_VALUE);
     List<ColumnMapping> ordered = mappings.stream().sorted(Comparator.comparingInt(place)).toList();
     ordered.forEach(ColumnMapping::checkMaskFits);
-    return new Contract(severity, rules, mode, ordered, List.of());
+    return new Contract(severity, rules, mode, ordered, List.of(), List.of());
   }
 
-  public Contract with(List<Rule> compiled) {
-    return new Contract(severity, rules, mode, mappings, compiled);
+  public Contract with(List<Rule> ofRows, List<Rule> ofAllRows) {
+    return new Contract(severity, rules, mode, mappings, ofRows, ofAllRows);
   }
 
   /** The columns of an accepted batch. */

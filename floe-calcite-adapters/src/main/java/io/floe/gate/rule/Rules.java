@@ -22,6 +22,7 @@ public final class Rules {
         new AllowedChangeRule("precision_loss", CastOutcome.ROUNDED, Violation::precisionLoss));
     rules.add(
         new AllowedChangeRule("out_of_range", CastOutcome.OUT_OF_RANGE, Violation::outOfRange));
+    rules.addAll(contract.assertions());
     rules.add(new AbortRule(contract.severity()));
     rules.add(new RejectLimitRule(contract.rules()));
     return rules;

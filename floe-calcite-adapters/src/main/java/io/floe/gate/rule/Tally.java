@@ -83,7 +83,11 @@ public final class Tally {
   /** Such as {@code not_null(email) in 2 rows, unique(id) in 1 row}. */
   public static String describe(Map<Broken, Long> counts) {
     return counts.entrySet().stream()
-        .map(count -> count.getKey().violation + " in " + rowCount(count.getValue()))
+        .map(
+            count ->
+                count.getKey().violation.isOfTheLoad()
+                    ? "the assertion " + count.getKey().violation
+                    : count.getKey().violation + " in " + rowCount(count.getValue()))
         .collect(joining(", "));
   }
 

@@ -11,16 +11,16 @@ import io.floe.clickhouse.staging.StagingRecord;
 import io.floe.config.FloeConfig;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
-import io.floe.error.TargetState;
 import io.floe.ledger.Intent;
 import io.floe.ledger.Ledger;
-import io.floe.ledger.LoadKeyUse;
+import io.floe.ledger.LoadKey;
 import io.floe.ledger.OutstandingRejects;
 import io.floe.ledger.RejectReader;
 import io.floe.ledger.RunLog;
 import io.floe.ledger.RunRecord;
 import io.floe.ledger.RunStatus;
 import io.floe.ledger.StoredJson;
+import io.floe.ledger.StoredWatermark;
 import io.floe.ledger.TargetId;
 import io.floe.ledger.WatermarkState;
 import java.io.File;
@@ -29,16 +29,19 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.time.Duration;
+import java.sql.SQLWarning;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Predicate;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * The folder {@code report.path}, which any number of processes may share. docs/storage.md has its
@@ -49,12 +52,11 @@ public record FileLedger(Path root) implements Ledger {
   static final String REPORT = "run.json";
   static final String REJECTS = "rejected.jsonl";
   private static final String INTENTS = "intents";
+  private static final String KEYS = "keys";
+  private static final String WATERMARKS = "watermarks";
   private static final String RUN = "run_";
   private static final String PURGED = ".purged_";
   private static final int LONGEST_NAME = 120;
-
-  private record StoredWatermark(
-      int formatVersion, String table, String entity, WatermarkState state) {}
 
   @Override
   public void checkWritable() {
@@ -62,6 +64,13 @@ public record FileLedger(Path root) implements Ledger {
       PrivateFiles.checkWritable(root);
     } catch (IOException e) {
       throw failure("write", root, e);
+    }
+  }
+
+  @Override
+  public void checkUnused(String runId) {
+    if (Files.exists(folderOf(runId))) {
+      throw Ledger.idTaken(runId);
     }
   }
 
@@ -84,9 +93,7 @@ public record FileLedger(Path root) implements Ledger {
   public List<RunRecord> records(Collection<String> runIds) {
     return runIds.stream()
         .filter(runId -> runId.matches("[\\w.-]{1,200}"))
-        .flatMap(runId -> PrivateFiles.list(folderOf(runId)).stream())
-        .filter(Files::isDirectory)
-        .flatMap(entity -> read(entity.resolve(RECORD)).stream())
+        .flatMap(this::recordsOf)
         .sorted(Comparator.comparing(RunRecord::startedAt))
         .toList();
   }
@@ -94,25 +101,6 @@ public record FileLedger(Path root) implements Ledger {
   @Override
   public RejectReader rejects(RunRecord record) {
     return new RejectFileReader(folderOf(record).resolve(REJECTS));
-  }
-
-  /** Tables of one name share a turn on every server, since two URLs may lead to the same one. */
-  @Override
-  public AutoCloseable awaitTurn(TargetId target, Cancellation cancellation) {
-    Path folder = root.resolve("locks");
-    try {
-      PrivateFiles.createFolders(folder);
-      while (true) {
-        Optional<FileLocks.Held> turn =
-            FileLocks.tryLock(folder.resolve(JsonFiles.digest(target.table()) + ".lock"));
-        if (turn.isPresent()) {
-          return turn.get();
-        }
-        cancellation.pause(Duration.ofMillis(25));
-      }
-    } catch (IOException e) {
-      throw failure("lock", folder, e);
-    }
   }
 
   @Override
@@ -127,12 +115,14 @@ public record FileLedger(Path root) implements Ledger {
     try {
       for (String runId : runIds()) {
         cancellation.check();
+        // A run of many entities that is still to be kept is told by its first record.
+        if (recordsOf(runId).limit(1).anyMatch(record -> !record.hasFinishedBefore(before))) {
+          continue;
+        }
         List<RunRecord> records = records(List.of(runId));
         if (!records.isEmpty()
             && !unsettled.contains(runId)
-            && records.stream()
-                .map(record -> record.progress().finishedAt())
-                .allMatch(end -> end != null && end.isBefore(before))
+            && records.stream().allMatch(record -> record.hasFinishedBefore(before))
             && !LeaseFile.isLive(root, records.get(0).lease())
             // In one step, so that no reader finds half a run.
             && BusyFiles.unlessBusy(
@@ -162,50 +152,38 @@ public record FileLedger(Path root) implements Ledger {
   }
 
   @Override
-  public void sweep(Predicate<List<StagingRecord>> sweeper) {
-    LeaseFile.sweep(root, sweeper);
+  public Instant now() {
+    return Instant.now();
   }
 
   @Override
-  public void storeIntent(Intent intent) {
-    JsonFiles.writeDurably(fileOf(intent), intent);
+  public int importFolder(Path folder, Consumer<SQLWarning> warnings) {
+    throw new FloeException(
+        ErrorCode.INVALID_STATEMENT,
+        "floe.import_ledger copies a folder into a ledger in ClickHouse, and this file names none",
+        "Add report.clickhouse to the configuration");
+  }
+
+  /** A run lives as long as its process. */
+  @Override
+  public boolean deadRunsMayWake() {
+    return false;
   }
 
   @Override
-  public List<Intent> intents() {
-    return PrivateFiles.list(root.resolve(INTENTS)).stream()
-        .filter(file -> file.getFileName().toString().matches("[\\w-]+\\.json"))
-        .flatMap(file -> JsonFiles.readIfPresent(file, Intent.class).stream())
-        .toList();
+  public LoadKey loadKey(String table, String key) {
+    LoadKey unused = LoadKey.unused(table, key);
+    return JsonFiles.readIfPresent(fileOf(unused), LoadKey.class).orElse(unused);
   }
 
   @Override
-  public void removeIntent(Intent intent) {
-    try {
-      BusyFiles.patiently(root, () -> Files.deleteIfExists(fileOf(intent)));
-    } catch (IOException e) {
-      throw failure("write", fileOf(intent), e);
-    }
+  public String locationOf(LoadKey key) {
+    return fileOf(key).toString();
   }
 
   @Override
   public String locationOf(Intent intent) {
     return fileOf(intent).toString();
-  }
-
-  @Override
-  public void settle(RunRecord record) {
-    JsonFiles.writeDurably(folderOf(record).resolve(RECORD), record);
-  }
-
-  @Override
-  public Optional<LoadKeyUse> loadKey(TargetId target, String key) {
-    return new LoadKeyFile(root, target, key).lastUse();
-  }
-
-  @Override
-  public void storeLoadKey(TargetId target, String key, String runId, TargetState state) {
-    new LoadKeyFile(root, target, key).store(runId, state);
   }
 
   @Override
@@ -215,11 +193,29 @@ public record FileLedger(Path root) implements Ledger {
         .orElse(WatermarkState.NONE);
   }
 
-  @Override
-  public void storeWatermark(TargetId target, String entity, WatermarkState state) {
-    JsonFiles.writeDurably(
-        watermarkFile(target, entity),
-        new StoredWatermark(StoredJson.FORMAT_VERSION, target.table(), entity, state));
+  public List<Intent> intents() {
+    return List.copyOf(JsonFiles.readAll(root.resolve(INTENTS), Intent.class).values());
+  }
+
+  public Collection<LoadKey> loadKeys() {
+    return JsonFiles.readAll(root.resolve(KEYS), LoadKey.class).values();
+  }
+
+  /** By {@link StoredWatermark#idOf}. */
+  public Map<String, StoredWatermark> watermarks() {
+    return JsonFiles.readAll(root.resolve(WATERMARKS), StoredWatermark.class);
+  }
+
+  /** The staging tables of each run that has died or has kept them. */
+  public List<List<StagingRecord>> leftovers() {
+    List<List<StagingRecord>> all = new ArrayList<>();
+    LeaseFile.sweep(
+        root,
+        tables -> {
+          all.add(tables);
+          return false;
+        });
+    return all;
   }
 
   static FloeException failure(String verb, Path path, IOException cause) {
@@ -244,7 +240,7 @@ public record FileLedger(Path root) implements Ledger {
       return name.replace(".", "%2E");
     }
     return name.length() > LONGEST_NAME
-        ? name.substring(0, LONGEST_NAME) + "-" + JsonFiles.digest(name)
+        ? name.substring(0, LONGEST_NAME) + "-" + StoredJson.digest(name)
         : name;
   }
 
@@ -261,14 +257,22 @@ public record FileLedger(Path root) implements Ledger {
         : run.resolve(fileName(record.entity()));
   }
 
-  private Path fileOf(Intent intent) {
+  Path fileOf(Intent intent) {
     return root.resolve(INTENTS).resolve(intent.id() + ".json");
   }
 
-  private Path watermarkFile(TargetId target, String entity) {
-    String server = target.databaseUuid().orElse(target.url());
-    return root.resolve("watermarks")
-        .resolve(JsonFiles.digest(server, target.table(), entity) + ".json");
+  Path fileOf(LoadKey key) {
+    return root.resolve(KEYS).resolve(key.id() + ".json");
+  }
+
+  Path watermarkFile(TargetId target, String entity) {
+    return root.resolve(WATERMARKS).resolve(StoredWatermark.idOf(target, entity) + ".json");
+  }
+
+  private Stream<RunRecord> recordsOf(String runId) {
+    return PrivateFiles.list(folderOf(runId)).stream()
+        .filter(Files::isDirectory)
+        .flatMap(entity -> read(entity.resolve(RECORD)).stream());
   }
 
   private Optional<RunRecord> read(Path file) {
@@ -293,6 +297,6 @@ public record FileLedger(Path root) implements Ledger {
   }
 
   private static RunRecord parse(Path file) throws IOException {
-    return JsonFiles.read(file, PrivateFiles.read(file), RunRecord.class);
+    return StoredJson.read(file, PrivateFiles.read(file), RunRecord.class);
   }
 }

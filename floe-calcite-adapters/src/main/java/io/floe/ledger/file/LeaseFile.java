@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.floe.batch.Cleanup;
 import io.floe.clickhouse.staging.StagingRecord;
-import io.floe.ledger.Ledger;
+import io.floe.ledger.RunLog;
 import io.floe.ledger.StoredJson;
 import java.io.IOException;
 import java.nio.channels.Channels;
@@ -43,7 +43,7 @@ final class LeaseFile {
     return BusyFiles.patiently(root, () -> FileLocks.isLocked(fileOf(root, name)));
   }
 
-  /** As {@link Ledger#sweep}. */
+  /** As {@link RunLog#sweep}. */
   static void sweep(Path root, Predicate<List<StagingRecord>> sweeper) {
     for (Path file : PrivateFiles.list(folder(root))) {
       try {
@@ -79,7 +79,7 @@ final class LeaseFile {
     List<StagingRecord> leftovers = new ArrayList<>();
     // A line with no end was cut short, so its table was never made.
     for (String line : text.substring(0, text.lastIndexOf('\n') + 1).lines().toList()) {
-      leftovers.add(JsonFiles.read(file, line, Line.class).leftover);
+      leftovers.add(StoredJson.read(file, line, Line.class).leftover);
     }
     return leftovers;
   }

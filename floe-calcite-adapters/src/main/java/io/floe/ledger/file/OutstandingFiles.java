@@ -1,7 +1,7 @@
 package io.floe.ledger.file;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
+import io.floe.ledger.OutstandingLog;
 import io.floe.ledger.OutstandingRejects;
 import io.floe.ledger.RejectReader;
 import io.floe.ledger.RunRecord;
@@ -11,7 +11,6 @@ import io.floe.ledger.TargetId;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
@@ -21,19 +20,13 @@ import java.util.function.Predicate;
  * A folder for each entity and table. A part is a file of rejects, and a file that describes it,
  * which is written last and removed first.
  */
-record OutstandingFiles(FileLedger ledger) implements OutstandingRejects {
+record OutstandingFiles(FileLedger ledger) implements OutstandingLog {
   @Override
   public List<List<Part>> all() {
-    List<List<Part>> all = new ArrayList<>();
-    for (Path folder : PrivateFiles.list(root()).stream().sorted().toList()) {
-      List<Part> rest = new ArrayList<>(partsIn(folder));
-      while (!rest.isEmpty()) {
-        TargetId target = rest.get(0).targetId();
-        all.add(rest.stream().filter(part -> part.targetId().isSameAs(target)).toList());
-        rest.removeAll(Iterables.getLast(all));
-      }
-    }
-    return all;
+    return PrivateFiles.list(root()).stream()
+        .sorted()
+        .flatMap(folder -> OutstandingRejects.byServer(partsIn(folder)).stream())
+        .toList();
   }
 
   @Override
@@ -99,9 +92,7 @@ record OutstandingFiles(FileLedger ledger) implements OutstandingRejects {
   }
 
   private static List<Part> partsIn(Path folder) {
-    return PrivateFiles.list(folder).stream()
-        .filter(file -> file.getFileName().toString().matches("[\\w-]+\\.json"))
-        .flatMap(file -> JsonFiles.readIfPresent(file, Part.class).stream())
+    return JsonFiles.readAll(folder, Part.class).values().stream()
         .sorted(Comparator.comparing(Part::addedAt))
         .toList();
   }
@@ -111,7 +102,7 @@ record OutstandingFiles(FileLedger ledger) implements OutstandingRejects {
   }
 
   private Path folderOf(String table, String entity) {
-    return root().resolve(JsonFiles.digest(table, entity));
+    return root().resolve(StoredJson.digest(table, entity));
   }
 
   private Path rejectsOf(Part part) {

@@ -66,7 +66,7 @@ public final class RejectFileReader extends RejectReader {
   private @Nullable StoredReject parse(String line) throws IOException {
     try {
       StoredReject reject = LINE.readValue(line.getBytes(ISO_8859_1));
-      JsonFiles.checkVersion(file, reject.formatVersion());
+      StoredJson.checkVersion(file, reject.formatVersion());
       return reject;
     } catch (JacksonException e) {
       // Only the last line may be unfinished: its writer is still running, or was killed.

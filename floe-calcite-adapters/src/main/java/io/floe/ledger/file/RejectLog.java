@@ -3,7 +3,6 @@ package io.floe.ledger.file;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import io.floe.batch.RejectedRow;
 import io.floe.ledger.RejectReader;
-import io.floe.ledger.RunRecord;
 import io.floe.ledger.StoredJson;
 import io.floe.ledger.StoredReject;
 import java.io.BufferedOutputStream;
@@ -37,15 +36,7 @@ final class RejectLog implements Closeable {
         channel = PrivateFiles.create(file);
         lines = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16);
       }
-      lines.write(
-          LINE.writeValueAsBytes(
-              new StoredReject(
-                  StoredJson.FORMAT_VERSION,
-                  row.index(),
-                  RunRecord.now().toString(),
-                  row.errors(),
-                  row.values(),
-                  row.key())));
+      lines.write(LINE.writeValueAsBytes(StoredReject.of(row)));
       lines.write('\n');
     } catch (IOException e) {
       throw FileLedger.failure("write", file, e);

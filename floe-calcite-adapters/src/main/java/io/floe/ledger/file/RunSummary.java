@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import io.floe.config.FloeConfig;
+import io.floe.ledger.BuildVersion;
 import io.floe.ledger.Report;
 import io.floe.ledger.RunRecord;
 import io.floe.ledger.RunStatus;

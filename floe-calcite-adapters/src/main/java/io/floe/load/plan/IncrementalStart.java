@@ -16,6 +16,7 @@ import io.floe.error.FloeException;
 import io.floe.error.TargetState;
 import io.floe.gate.cast.ColumnMapping;
 import io.floe.ledger.Ledger;
+import io.floe.ledger.RunLog;
 import io.floe.ledger.RunRecord;
 import io.floe.ledger.TargetId;
 import io.floe.ledger.WatermarkState;
@@ -29,7 +30,6 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -85,11 +85,11 @@ public final class IncrementalStart {
   }
 
   /** Called with {@code UNKNOWN} before the target changes, and again with the outcome. */
-  public void store(String runId, TargetState state) {
+  public void store(RunLog log, String runId, TargetState state) {
     Position now = position.get();
     // A replayed row may be the newest by far, so the start is kept as after a run that is not
     // settled.
-    ledger.storeWatermark(
+    log.storeWatermark(
         TargetId.of(request),
         entity,
         switch (isReplay && state == TargetState.PUBLISHED ? TargetState.PARTIAL : state) {
@@ -141,11 +141,8 @@ public final class IncrementalStart {
     LocalDateTime highest =
         isDate ? LocalDate.ofEpochDay(value.number()).atStartOfDay() : value.timestamp();
     LocalDateTime earlier =
-        highest
-            .minus(watermark.period())
-            .minus(
-                Comparators.min(
-                    watermark.duration(), ChronoUnit.MILLENNIA.getDuration().multipliedBy(10)));
+        LocalDateTime.ofInstant(
+            watermark.time().before(highest.toInstant(ZoneOffset.UTC)), ZoneOffset.UTC);
     value.setValue(isDate ? earlier.toLocalDate() : earlier);
     return earlier.getYear() > 1;
   }
@@ -176,7 +173,7 @@ public final class IncrementalStart {
           subject + "is not stored as an integer, a decimal, a date or a timestamp",
           "Choose such a column, with no PII strategy");
     }
-    if (isTime() ? watermark.number().signum() != 0 : watermark.looksBackInTime()) {
+    if (isTime() ? watermark.number().signum() != 0 : !watermark.time().isZero()) {
       throw new FloeException(
           ErrorCode.CONFIG_INVALID,
           subject + "is a " + column.type() + ", which its lookback does not fit",

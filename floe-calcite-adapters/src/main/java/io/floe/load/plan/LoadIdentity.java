@@ -5,6 +5,7 @@ import io.floe.config.Sink;
 import io.floe.config.WriteMode;
 import io.floe.config.option.Options;
 import io.floe.config.option.OverwriteScope;
+import io.floe.error.FloeException;
 import java.util.Optional;
 
 /**
@@ -45,5 +46,10 @@ public record LoadIdentity(Optional<Entity> entity, String label, WriteMode mode
 
   public boolean hasMasks() {
     return entity.filter(known -> known.rules().schema().hasMasks()).isPresent();
+  }
+
+  /** Under masks, without a library's exception, which may quote a value. */
+  public FloeException withoutValues(FloeException failure) {
+    return hasMasks() && failure.getCause() != null ? failure.redacted() : failure;
   }
 }

@@ -23,6 +23,7 @@ import java.util.stream.Stream;
  *
  * @param dates stops the load at a date for which a column can be widened
  * @param rejectTable present for a ClickHouse {@code sink.rejected}
+ * @param provenance worked out only if lineage is sent
  */
 public record LoadPlan(
     LoadIdentity identity,
@@ -34,7 +35,8 @@ public record LoadPlan(
     SchemaChange change,
     DateRangeRule dates,
     Optional<RejectTable> rejectTable,
-    Optional<IncrementalStart> increment) {
+    Optional<IncrementalStart> increment,
+    Provenance provenance) {
   /** What its rows are read for. */
   public enum Purpose {
     INSERT,

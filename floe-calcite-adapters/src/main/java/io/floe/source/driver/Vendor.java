@@ -17,6 +17,11 @@ public interface Vendor {
   /** As {@code profile} names it. */
   String name();
 
+  /** The word in a JDBC URL by whose rules OpenLineage names its tables. */
+  default String family() {
+    return name();
+  }
+
   /** Whether this is the database that a driver has named. */
   boolean recognizes(Product product);
 

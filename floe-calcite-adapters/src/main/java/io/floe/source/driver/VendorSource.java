@@ -73,6 +73,11 @@ public abstract class VendorSource<P> implements Source {
   }
 
   @Override
+  public final String family() {
+    return database().vendor.family();
+  }
+
+  @Override
   public final Dialect dialect() {
     return database().dialect;
   }

@@ -1,12 +1,12 @@
 package io.floe.sql.bind;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.floe.clickhouse.publish.PublishStrategy;
 import io.floe.clickhouse.schema.SchemaChange;
 import io.floe.clickhouse.table.WriteRequest;
 import io.floe.config.Entity;
 import io.floe.config.MergeOptions;
-import io.floe.config.Schema;
 import io.floe.config.Sink;
 import io.floe.config.WriteMode;
 import io.floe.config.option.Options;
@@ -14,7 +14,6 @@ import io.floe.config.option.Severity;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.gate.cast.ColumnMapping;
-import io.floe.gate.rule.CheckRule;
 import io.floe.gate.rule.Contract;
 import io.floe.gate.rule.DateRangeRule;
 import io.floe.gate.rule.Rule;
@@ -22,10 +21,9 @@ import io.floe.ledger.RejectRows;
 import io.floe.load.plan.IncrementalStart;
 import io.floe.load.plan.LoadIdentity;
 import io.floe.load.plan.LoadPlan;
+import io.floe.load.plan.Provenance;
 import io.floe.mirror.MirroredTable;
-import io.floe.sql.local.check.CheckCompiler;
-import io.floe.sql.parse.CommandParser;
-import io.floe.sql.plan.QueryPlanner;
+import io.floe.sql.plan.ProvenanceFinder;
 import io.floe.sql.plan.RewriteRule;
 import io.floe.sql.relation.QueryPlan;
 import io.floe.type.Column;
@@ -43,11 +41,12 @@ import org.apache.calcite.rel.core.TableModify;
  * The planner rule that binds an INSERT to its contract and its publication. It rewrites the INSERT
  * to write(gate(input)), and the load plan in that result is the one that runs.
  *
- * @param source narrowed to the columns that the match reads
+ * @param source the whole one, narrowed to the columns that the match reads
  */
 record GateRule(
     InsertPlanner planner,
     TargetColumns columns,
+    InsertSource whole,
     InsertSource source,
     ColumnMatch match,
     LoadPlan.Purpose purpose) {
@@ -133,10 +132,47 @@ record GateRule(
                         request,
                         purpose,
                         readsAll,
-                        planner.session().ledger(),
-                        planner.cancellation())));
+                        planner.session().ledger(planner.cancellation()),
+                        planner.cancellation())),
+            isLoad && planner.session().config().lineage().isPresent()
+                ? provenance()
+                : Provenance.NONE);
     load.checkSeesWholeTarget();
     return new WriteRel(new GateRel(input, load), load, rows);
+  }
+
+  /** Lineage never fails a load. */
+  private Provenance provenance() {
+    try {
+      ProvenanceFinder finder = new ProvenanceFinder(planner.catalog(), whole.root());
+      // A source may name a query's column after the literal that it holds.
+      return new Provenance(
+          finder.inputs(),
+          Map.copyOf(
+              Maps.transformEntries(
+                  match.positions(),
+                  (column, position) ->
+                      finder.fieldsOf(position).stream()
+                          .filter(
+                              field ->
+                                  !field.dataset().isQuery()
+                                      || field
+                                          .name()
+                                          .equalsIgnoreCase(
+                                              match.sources().getOrDefault(column, column)))
+                          .toList())));
+    } catch (RuntimeException e) {
+      planner.cancellation().check();
+      planner
+          .catalog()
+          .execution()
+          .warn(
+              ErrorCode.LINEAGE_LOST.warning(
+                  "The lineage of "
+                      + columns.label()
+                      + " is sent without its sources, which could not be traced."));
+      return Provenance.NONE;
+    }
   }
 
   private Contract contract(List<Column> read, Rule dates) {
@@ -151,12 +187,9 @@ record GateRule(
                         input.column(), input.index(), columns.takesTimestamps(name)),
                 input.source(),
                 withheld(name, input.index())));
-    Contract unchecked = columns.contract(columns.identity().options().severity(), inputs);
-    return unchecked.with(
-        Stream.concat(
-                unchecked.schema().checks().stream().map(check -> compile(check, unchecked)),
-                Stream.of(dates))
-            .toList());
+    return new NamedRules(
+            planner, columns, columns.contract(columns.identity().options().severity(), inputs))
+        .bind(purpose, dates);
   }
 
   /**
@@ -177,24 +210,6 @@ record GateRule(
             || origins.stream().anyMatch(column::equalsIgnoreCase)
         ? ColumnMapping.Withheld.NEVER
         : ColumnMapping.Withheld.IF_INVALID;
-  }
-
-  private Rule compile(Schema.Check check, Contract contract) {
-    try {
-      QueryPlanner queries = new QueryPlanner(planner.catalog(), false);
-      return new CheckRule(
-          check.name(),
-          check.severity().orElse(contract.severity()),
-          CheckCompiler.compile(
-              queries.predicate(CommandParser.expression(check.expression()), contract.checked())));
-    } catch (FloeException e) {
-      throw e.after(
-          "The check %s of the entity %s cannot be run over the columns that are fed or declared, which are %s"
-              .formatted(
-                  check.name(),
-                  columns.identity().name(),
-                  String.join(", ", Lists.transform(contract.checked(), Column::name))));
-    }
   }
 
   /** A token or a batch-scoped value of the session is meant for the accepted rows. */

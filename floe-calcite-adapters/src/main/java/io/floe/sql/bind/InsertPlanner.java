@@ -243,6 +243,6 @@ public record InsertPlanner(
                       .formatted(
                           String.join(", ", extra), String.join(", ", lacking), columns.label())));
     }
-    return new GateRule(this, columns, source, match, purpose).apply();
+    return new GateRule(this, columns, whole, source, match, purpose).apply();
   }
 }

@@ -202,10 +202,7 @@ final class TargetColumns {
                   isDropped
                       ? new Column(name, ColumnType.TEXT, true)
                       : column(name, input.map(ColumnMapping.Input::column)),
-                  isDropped
-                      ? "String"
-                      : ClickHouseTypes.ofValues(target.table().typeOf(name))
-                          .replaceFirst("^Nullable\\((.*)\\)$", "$1"),
+                  isDropped ? "String" : ClickHouseTypes.withoutNull(target.table().typeOf(name)),
                   input,
                   entry,
                   rules.nullValues(),
@@ -251,6 +248,14 @@ final class TargetColumns {
         .filter(
             name -> !fed.contains(name) && !history.contains(name) && !merge.lost().contains(name))
         .toList();
+  }
+
+  /** The target's name for a column that the entity names, whether or not it declares it. */
+  String exact(String name) {
+    return Spelling.resolve(
+            name, Lists.transform(declared.schema().columns(), Schema.Declared::name))
+        .map(this::ofDeclared)
+        .orElseGet(() -> target.column(who, name));
   }
 
   ColumnMapping watermark(Watermark watermark, List<ColumnMapping> mappings) {

@@ -31,13 +31,16 @@ import java.util.stream.Stream;
  * Finds the entities whose target a table is. That holds through any connection to the same server.
  */
 record TargetEntities(InsertTarget target, SessionState session, Catalog catalog) {
+  List<Entity> all() {
+    return Stream.concat(
+            configured().stream(),
+            session.config().mirrors().stream().flatMap(mirror -> mirrored(mirror).stream()))
+        .toList();
+  }
+
   /** The contract for an INSERT. One of the INSERT's own connection comes first. */
   Optional<Entity> choose(Optional<String> wanted) {
-    List<Entity> all =
-        Stream.concat(
-                configured().stream(),
-                session.config().mirrors().stream().flatMap(mirror -> mirrored(mirror).stream()))
-            .toList();
+    List<Entity> all = all();
     List<Entity> near =
         all.stream()
             .filter(

@@ -13,6 +13,7 @@ import io.floe.config.ConnectionConfig;
 import io.floe.config.PartitionSpec;
 import io.floe.config.option.Options;
 import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
 import io.floe.error.Redactor;
 import io.floe.source.Source;
 import io.floe.source.driver.VendorList;
@@ -79,6 +80,18 @@ public final class Database implements AutoCloseable {
   /** Absent for a source that can only be read. */
   public Optional<ClickHouseServer> server() {
     return Optional.ofNullable(server);
+  }
+
+  /** Throws unless the connection is ClickHouse, and can be used. */
+  public ClickHouseServer writable() {
+    checkResolved();
+    return server()
+        .orElseThrow(
+            () ->
+                new FloeException(
+                    ErrorCode.READ_ONLY,
+                    "The connection " + name() + " is a source, and sources are read-only",
+                    "Name a ClickHouse connection. To read a source in its own SQL, use floe.native_query"));
   }
 
   /** The schema, or ClickHouse database, whose tables need no prefix. */

@@ -1,31 +1,41 @@
 package io.floe.sql.catalog;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Streams;
+import io.floe.batch.Cancellation;
 import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.publish.UsedTokens;
 import io.floe.config.FloeConfig;
+import io.floe.config.Mirror;
 import io.floe.config.Sink;
 import io.floe.config.option.Options;
+import io.floe.config.sync.TimeSpan;
+import io.floe.error.Spelling;
 import io.floe.error.TargetState;
 import io.floe.ledger.Ledger;
 import io.floe.ledger.RunRecord;
 import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 
 /** A session's configuration, open databases and ledger, and its last run. Thread-safe. */
 public final class SessionState {
   private final FloeConfig config;
-  private final Ledger ledger;
+  private final Function<Cancellation, Ledger> ledger;
   private final List<Database> databases;
   private final UsedTokens tokens = new UsedTokens();
   private final AtomicLong publications = new AtomicLong();
   private volatile List<RunRecord> lastRun = List.of();
+  private Instant nextPurge = Instant.MIN;
 
-  public SessionState(FloeConfig config, Ledger ledger, List<Database> databases) {
+  public SessionState(
+      FloeConfig config, Function<Cancellation, Ledger> ledger, List<Database> databases) {
     this.config = config;
     this.ledger = ledger;
     this.databases = databases;
@@ -35,8 +45,23 @@ public final class SessionState {
     return config;
   }
 
-  public Ledger ledger() {
-    return ledger;
+  /** For a statement with that cancellation. */
+  public Ledger ledger(Cancellation cancellation) {
+    return ledger.apply(cancellation);
+  }
+
+  /** The retention, unless the session has asked within the last tenth of it, or the last hour. */
+  public synchronized Optional<TimeSpan> retentionIfDue() {
+    Instant now = Instant.now();
+    Optional<TimeSpan> due = config.report().retention().filter(any -> now.isAfter(nextPurge));
+    due.ifPresent(
+        kept ->
+            nextPurge =
+                now.plus(
+                    Comparators.min(
+                        Duration.between(kept.before(now), now).dividedBy(10),
+                        Duration.ofHours(1))));
+    return due;
   }
 
   public List<Database> databases() {
@@ -79,6 +104,49 @@ public final class SessionState {
         .server()
         .map(ClickHouseServer::config)
         .map(server -> Place.of(server.url(), sink.database().orElse(server.database())));
+  }
+
+  /**
+   * Whether a table's qualified name in SQL is that of a sink's table, going by the file alone.
+   * With the flag, the sink's name is only its start.
+   */
+  public boolean names(List<String> name, Sink.Table sink, boolean isPrefix) {
+    String table = name.get(name.size() - 1);
+    Optional<Place> place =
+        Spelling.resolve(name.get(0), config.connections().keySet())
+            .flatMap(
+                connection ->
+                    placeOf(
+                        new Sink.Table(
+                            connection,
+                            name.size() == 3 ? Optional.of(name.get(1)) : Optional.empty(),
+                            table,
+                            Options.NONE,
+                            Optional.empty())));
+    return place.isPresent()
+        && place.equals(placeOf(sink))
+        && (isPrefix
+            ? table.regionMatches(true, 0, sink.table(), 0, sink.table().length())
+            : table.equalsIgnoreCase(sink.table()));
+  }
+
+  /** Whether a mirror may load the table of that name. */
+  public boolean mayLoad(Mirror mirror, List<String> name) {
+    return (names(name, mirror.to(), true)
+            && mirror
+                .from()
+                .covers(name.get(name.size() - 1).substring(mirror.to().table().length())))
+        || mirror.named().values().stream().anyMatch(sink -> names(name, sink, false));
+  }
+
+  /** Whether an entity or a mirror may create the table of that name. */
+  public boolean mayCreate(List<String> name) {
+    return config.mirrors().stream().anyMatch(mirror -> mayLoad(mirror, name))
+        || config.entities().stream()
+            .anyMatch(
+                entity ->
+                    entity.sink().create().isPresent()
+                        && names(name, entity.sink().accepted(), false));
   }
 
   /** A ClickHouse database, by its server's URL and its name in any letter case. */

@@ -123,15 +123,7 @@ public final class SourceNamespace implements Namespace {
 
   /** Throws unless the connection is ClickHouse. */
   public ClickHouseServer writable() {
-    database.checkResolved();
-    return database
-        .server()
-        .orElseThrow(
-            () ->
-                new FloeException(
-                    ErrorCode.READ_ONLY,
-                    "The connection " + database.name() + " is a source, and sources are read-only",
-                    "Name a ClickHouse connection. To read a source in its own SQL, use floe.native_query"));
+    return database.writable();
   }
 
   /** Throws if the connection's block names a schema or a setting that its database lacks. */

@@ -42,6 +42,7 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.util.SqlShuttle;
@@ -58,7 +59,11 @@ public final class QueryPlanner {
   private final boolean pushdown;
 
   public QueryPlanner(Catalog catalog, boolean pushdown) {
-    this.tables = new TableResolver(catalog, types);
+    this(catalog, pushdown, List.of());
+  }
+
+  private QueryPlanner(Catalog catalog, boolean pushdown, List<String> prefix) {
+    this.tables = new TableResolver(catalog, types, prefix);
     this.catalog = catalog;
     this.pushdown = pushdown;
     VolcanoPlanner planner = new VolcanoPlanner(Contexts.of(catalog.execution().cancellation()));
@@ -66,6 +71,11 @@ public final class QueryPlanner {
     // Folding constants would cut timestamps to milliseconds.
     planner.setExecutor((builder, constants, reduced) -> reduced.addAll(constants));
     this.cluster = RelOptCluster.create(planner, new RexBuilder(types));
+  }
+
+  /** For SQL that names its tables as that connection's database does. */
+  public static QueryPlanner within(Catalog catalog, String connection) {
+    return new QueryPlanner(catalog, false, List.of(connection));
   }
 
   /** Runs a step that plans a statement, and turns any failure into a {@link FloeException}. */
@@ -155,6 +165,25 @@ public final class QueryPlanner {
       throw RowConditions.refusal();
     }
     return LogicalFilter.create(rows, RexUtil.removeNullabilityCast(types, test));
+  }
+
+  /** A condition on all of a relation's rows, as the first column of a query that gives one row. */
+  public Query assertion(SqlNode condition, Relation rows) {
+    // The count makes it a query of aggregates, in which no column may stand outside one.
+    Query query =
+        select(
+            List.of(
+                condition,
+                SqlStdOperatorTable.COUNT.createCall(
+                    SqlParserPos.ZERO, SqlIdentifier.star(SqlParserPos.ZERO))),
+            rows);
+    if (!SqlTypeUtil.isBoolean(query.root().getRowType().getFieldList().get(0).getType())) {
+      throw new FloeException(
+          ErrorCode.INVALID_STATEMENT,
+          "It is not a condition",
+          "Write one such as count(*) >= 1000");
+    }
+    return optimize(query);
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.floe.sql.plan;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import io.floe.config.Entity;
@@ -28,19 +29,29 @@ import org.apache.calcite.sql.validate.SqlNameMatchers;
 public final class RowConditions {
   private RowConditions() {}
 
-  /** A warning for each such check. The other entities can still be loaded. */
+  /**
+   * A warning for each check that does not, and for each assertion that cannot be parsed. The other
+   * entities can still be loaded.
+   */
   public static void warnOfChecks(List<Entity> entities, Consumer<SQLWarning> warnings) {
     for (Entity entity : entities) {
-      for (Schema.Check check : entity.rules().schema().checks()) {
+      Schema schema = entity.rules().schema();
+      for (Schema.Check check : Iterables.concat(schema.checks(), schema.assertions())) {
+        boolean isCheck = schema.checks().contains(check);
         try {
-          if (!isOfOneRow(CommandParser.expression(check.expression()))) {
+          if (!isOfOneRow(CommandParser.expression(check.expression())) && isCheck) {
             throw refusal();
           }
         } catch (FloeException e) {
           warnings.accept(
               ErrorCode.CHECK_CANNOT_RUN.warning(
-                  "The check %s of the entity %s can never run. %s %s"
-                      .formatted(check.name(), entity.name(), e.problem(), e.remedy())));
+                  "The %s %s of the entity %s can never run. %s %s"
+                      .formatted(
+                          isCheck ? "check" : "assertion",
+                          check.name(),
+                          entity.name(),
+                          e.problem(),
+                          e.remedy())));
         }
       }
     }

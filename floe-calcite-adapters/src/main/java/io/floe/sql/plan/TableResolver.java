@@ -38,11 +38,14 @@ import org.apache.calcite.sql.util.SqlBasicVisitor;
 final class TableResolver {
   private final Catalog catalog;
   private final SqlTypes types;
+  private final List<String> prefix;
   private final CalciteSchema root = CalciteSchema.createRootSchema(false, false);
   private final Set<List<String>> registered = new HashSet<>();
   private boolean exactCase;
 
-  TableResolver(Catalog catalog, SqlTypes types) {
+  /** The prefix goes before each name. */
+  TableResolver(Catalog catalog, SqlTypes types, List<String> prefix) {
+    this.prefix = prefix;
     this.catalog = catalog;
     this.types = types;
   }
@@ -93,7 +96,8 @@ final class TableResolver {
 
   private void resolve(SqlIdentifier table) {
     // In its exact spelling, so that ODBC.orders and odbc.ORDERS are one table.
-    List<String> name = catalog.find(table.names).name();
+    List<String> name =
+        catalog.find(Stream.concat(prefix.stream(), table.names.stream()).toList()).name();
     table.setNames(name, null);
     noteCase(register(name).getRowType().getFieldNames());
 

@@ -1,7 +1,5 @@
 package io.floe.sql.procedure;
 
-import io.floe.error.ErrorCode;
-import io.floe.error.FloeException;
 import io.floe.sql.parse.Signature;
 import io.floe.sql.statement.StatementContext;
 import io.floe.sql.statement.StatementResult;
@@ -23,12 +21,7 @@ final class NativeExecuteProcedure implements Procedure {
   @Override
   public StatementResult call(Arguments arguments, StatementContext context) {
     List<String> texts = arguments.texts("<connection>", "<its own SQL>");
-    if (context.options().dryRun()) {
-      throw new FloeException(
-          ErrorCode.BAD_OPTION,
-          "floe.native_execute has no dry run, and floe.dry_run is on",
-          "RESET floe.dry_run to run it");
-    }
+    refuseDryRun(context);
     return context.executing(
         execution -> {
           context.catalog(execution).connection(texts.get(0)).execute(texts.get(1));

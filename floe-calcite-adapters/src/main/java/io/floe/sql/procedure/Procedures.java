@@ -16,11 +16,12 @@ public final class Procedures {
   private static final ImmutableMap<Signature, Procedure> ALL =
       Maps.uniqueIndex(
           List.of(
-              new RunProcedure(),
+              RunProcedure.RUN,
               new VerifyProcedure(),
-              new ReplayProcedure(),
+              RunProcedure.REPLAY,
               new RecoverProcedure(),
               new PurgeProcedure(),
+              new ImportLedgerProcedure(),
               new NativeExecuteProcedure(),
               new RefreshProcedure(),
               new DiagnoseProcedure(),

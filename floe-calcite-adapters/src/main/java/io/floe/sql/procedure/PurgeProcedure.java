@@ -29,10 +29,7 @@ final class PurgeProcedure implements Procedure {
   @Override
   public StatementResult call(Arguments arguments, StatementContext context) {
     return StatementResult.Count.of(
-        context
-            .session()
-            .ledger()
-            .purge(moment(arguments.values()), context.request().cancellation()));
+        context.ledger().purge(moment(arguments.values()), context.request().cancellation()));
   }
 
   private static Instant moment(List<@Nullable Object> arguments) {

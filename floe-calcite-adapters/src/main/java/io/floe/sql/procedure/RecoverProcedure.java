@@ -1,7 +1,5 @@
 package io.floe.sql.procedure;
 
-import io.floe.error.ErrorCode;
-import io.floe.error.FloeException;
 import io.floe.sql.parse.Signature;
 import io.floe.sql.statement.Loads;
 import io.floe.sql.statement.StatementContext;
@@ -24,12 +22,7 @@ final class RecoverProcedure implements Procedure {
   @Override
   public StatementResult call(Arguments arguments, StatementContext context) {
     arguments.texts();
-    if (context.options().dryRun()) {
-      throw new FloeException(
-          ErrorCode.BAD_OPTION,
-          "floe.recover has no dry run, and floe.dry_run is on",
-          "RESET floe.dry_run to run it");
-    }
+    refuseDryRun(context);
     return new Loads(context).recover();
   }
 }

@@ -13,6 +13,7 @@ import io.floe.source.Source;
 import io.floe.source.SourceCatalog;
 import io.floe.source.SourceColumn;
 import io.floe.source.SourceQuery;
+import io.floe.sql.relation.Basis;
 import io.floe.sql.relation.Relation;
 import java.time.ZoneId;
 import java.util.List;
@@ -45,7 +46,8 @@ public record SourceReader(
         source.dialect().table(schema, table),
         columns,
         partition,
-        "the table " + connection + "." + table);
+        "the table " + connection + "." + table,
+        new Basis.Table(connection, schema, table));
   }
 
   /** A mirror's table, read through the mirror's own source. */
@@ -55,7 +57,8 @@ public record SourceReader(
             table.from(),
             table.columns(),
             partition,
-            "the table " + connection + "." + table.name());
+            "the table " + connection + "." + table.name(),
+            new Basis.Table(connection, table.schema(), table.name()));
   }
 
   /** A table of ClickHouse, read with FINAL. */
@@ -63,7 +66,9 @@ public record SourceReader(
     return new SourceRelation(
         this,
         SourceSelect.of(source.dialect(), source.dialect().table(schema, table), inZone(columns))
-            .modified("FINAL"));
+            .modified("FINAL"),
+        Optional.empty(),
+        Optional.of(new Basis.Table(connection, schema, table)));
   }
 
   /** Takes SQL in the source's own dialect. */
@@ -100,6 +105,13 @@ public record SourceReader(
           "Give it a SELECT");
     }
 
+    Basis basis =
+        new Basis.NativeQuery(
+            connection,
+            sql,
+            entity
+                .map(known -> List.of("src", known.name()))
+                .orElse(List.of("floe", "native_query")));
     return source.dialect().nestsQueries()
             || partition.isPresent()
             || entity.flatMap(Entity::watermark).isPresent()
@@ -107,8 +119,9 @@ public record SourceReader(
             SourceCatalog.subquery(sql),
             columns,
             partition,
-            "the query of the entity " + entity.map(Entity::name).orElse(""))
-        : VerbatimRelation.of(this, sql, inZone(columns));
+            "the query of the entity " + entity.map(Entity::name).orElse(""),
+            basis)
+        : VerbatimRelation.of(this, sql, inZone(columns), basis);
   }
 
   /** The rows of all the queries, which run at once. */
@@ -129,14 +142,19 @@ public record SourceReader(
   }
 
   private Relation over(
-      String from, List<SourceColumn> columns, Optional<PartitionSpec> partition, String subject) {
+      String from,
+      List<SourceColumn> columns,
+      Optional<PartitionSpec> partition,
+      String subject,
+      Basis basis) {
     SourceSelect whole = SourceSelect.of(source.dialect(), from, inZone(columns));
     return new SourceRelation(
         this,
         whole,
         partition
             .map(wanted -> RangeSplit.of(whole, wanted, subject))
-            .filter(split -> split.count() > 1));
+            .filter(split -> split.count() > 1),
+        Optional.of(basis));
   }
 
   private List<SourceColumn> inZone(List<SourceColumn> columns) {

@@ -11,6 +11,7 @@ import io.floe.mirror.TableEntities;
 import io.floe.source.PushdownSupport;
 import io.floe.source.RowWindow;
 import io.floe.source.Term;
+import io.floe.sql.relation.Basis;
 import io.floe.sql.relation.Relation;
 import io.floe.type.Column;
 import java.util.ArrayList;
@@ -28,10 +29,11 @@ import org.apache.calcite.rex.RexNode;
  *
  * @param split present while it is a partitioned table's rows, in no order and with no limit
  */
-record SourceRelation(SourceReader reader, SourceSelect query, Optional<RangeSplit> split)
+record SourceRelation(
+    SourceReader reader, SourceSelect query, Optional<RangeSplit> split, Optional<Basis> basis)
     implements Relation {
   SourceRelation(SourceReader reader, SourceSelect query) {
-    this(reader, query, Optional.empty());
+    this(reader, query, Optional.empty(), Optional.empty());
   }
 
   @Override
@@ -170,7 +172,7 @@ record SourceRelation(SourceReader reader, SourceSelect query, Optional<RangeSpl
   }
 
   private Relation rowByRow(SourceSelect other) {
-    return new SourceRelation(reader, other, split);
+    return new SourceRelation(reader, other, split, Optional.empty());
   }
 
   private Relation asAWhole(SourceSelect other) {

@@ -7,10 +7,12 @@ import io.floe.batch.Execution;
 import io.floe.clickhouse.schema.WantedColumn;
 import io.floe.mirror.TableEntities;
 import io.floe.source.SourceColumn;
+import io.floe.sql.relation.Basis;
 import io.floe.sql.relation.Relation;
 import io.floe.type.Column;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,11 +21,19 @@ import org.jspecify.annotations.Nullable;
  * wanted are dropped as they come.
  */
 record VerbatimRelation(
-    SourceReader reader, String sql, List<SourceColumn> all, List<Integer> selected)
+    SourceReader reader,
+    String sql,
+    List<SourceColumn> all,
+    List<Integer> selected,
+    Optional<Basis> basis)
     implements Relation {
-  static Relation of(SourceReader reader, String sql, List<SourceColumn> columns) {
+  static Relation of(SourceReader reader, String sql, List<SourceColumn> columns, Basis basis) {
     return new VerbatimRelation(
-        reader, sql, columns, IntStream.range(0, columns.size()).boxed().toList());
+        reader,
+        sql,
+        columns,
+        IntStream.range(0, columns.size()).boxed().toList(),
+        Optional.of(basis));
   }
 
   @Override
@@ -37,7 +47,8 @@ record VerbatimRelation(
         reader,
         sql,
         all,
-        columns.isEmpty() ? List.of(0) : columns.stream().map(selected::get).toList());
+        columns.isEmpty() ? List.of(0) : columns.stream().map(selected::get).toList(),
+        Optional.empty());
   }
 
   @Override

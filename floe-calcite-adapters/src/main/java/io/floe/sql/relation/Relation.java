@@ -65,6 +65,14 @@ public interface Relation extends QueryPlan {
     return List.of();
   }
 
+  /**
+   * Of a table as a statement names it, before any work is pushed into it. Absent for rows that the
+   * driver supplies.
+   */
+  default Optional<Basis> basis() {
+    return Optional.empty();
+  }
+
   /** What EXPLAIN shows, which also tells one relation from another. */
   Map<String, Object> explain();
 }

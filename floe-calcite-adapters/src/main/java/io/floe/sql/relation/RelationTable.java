@@ -18,6 +18,10 @@ public final class RelationTable extends AbstractTable implements TranslatableTa
     this.relation = Suppliers.memoize(relation::get);
   }
 
+  public Relation relation() {
+    return relation.get();
+  }
+
   @Override
   public RelDataType getRowType(RelDataTypeFactory types) {
     return ((SqlTypes) types).rowOf(relation.get().columns());

@@ -22,8 +22,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The entities that a procedure's arguments name, in their order. A mirror's are known only once
- * its source has been asked.
+ * The entities that a procedure's arguments name, in their order but for those that are referenced.
+ * A mirror's are known only once its source has been asked.
  */
 public final class EntityChoice {
   private static final Glob ALL = new Glob("*");
@@ -35,13 +35,25 @@ public final class EntityChoice {
   private final Map<String, Item> items = new LinkedHashMap<>();
 
   /** One entity, or some tables of one mirror. */
-  public sealed interface Item {}
+  public sealed interface Item {
+    String name();
+  }
 
   /** An entity of the file. The flag says that an argument is its very name. */
-  public record Single(Entity entity, boolean isNamed) implements Item {}
+  public record Single(Entity entity, boolean isNamed) implements Item {
+    @Override
+    public String name() {
+      return entity.name();
+    }
+  }
 
   /** The tables of a mirror whose entities those names match. */
   public record Tables(Mirror mirror, List<Glob> names) implements Item {
+    @Override
+    public String name() {
+      return mirror.name();
+    }
+
     boolean hasTheNameOf(Entity entity) {
       return names.stream().anyMatch(name -> name.isExact() && name.matches(entity.name()));
     }
@@ -91,7 +103,7 @@ public final class EntityChoice {
             ? List.of(ALL)
             : Lists.transform(names, name -> new Glob(String.valueOf(name))))
         .forEach(choice::add);
-    return List.copyOf(choice.items.values());
+    return new LoadOrder(context.session()).of(List.copyOf(choice.items.values()));
   }
 
   private void add(Glob name) {

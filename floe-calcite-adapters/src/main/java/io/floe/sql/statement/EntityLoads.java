@@ -3,6 +3,7 @@ package io.floe.sql.statement;
 import com.google.common.base.Ascii;
 import io.floe.batch.Cleanup;
 import io.floe.clickhouse.client.ClickHouseServer;
+import io.floe.clickhouse.schema.NewDatabase;
 import io.floe.clickhouse.table.TargetTable;
 import io.floe.config.Entity;
 import io.floe.config.Mirror;
@@ -15,7 +16,6 @@ import io.floe.load.plan.LoadPlan;
 import io.floe.mirror.MirrorTables;
 import io.floe.sql.catalog.SessionState;
 import io.floe.sql.system.RunTable;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,47 +65,52 @@ public record EntityLoads(StatementContext context) {
     return loads()
         .uninterrupted(
             () -> {
-              List<Verification.Result> results = new ArrayList<>();
               try (Verification verification = new Verification(context.forRun())) {
-                forEach(
-                    chosen,
-                    true,
-                    (entities, tables) ->
-                        results.addAll(
-                            verification.of(
+                for (EntityChoice.Item item : chosen) {
+                  try {
+                    open(
+                        item,
+                        true,
+                        (entities, tables) ->
+                            verification.compare(
                                 entities,
                                 loads().binder(Optional.empty(), tables),
-                                context.options().parallelism())));
+                                context.options().parallelism()));
+                  } catch (FloeException e) {
+                    context.request().cancellation().check();
+                    verification.fail(item.name(), e);
+                  }
+                }
+                return verification.results();
               }
-              return results;
             });
   }
 
   public ResultRows explain(List<EntityChoice.Item> chosen) {
     StringBuilder plans = new StringBuilder();
-    forEach(
-        chosen,
-        false,
-        (entities, tables) ->
-            entities.forEach(
-                entity ->
-                    plans.append(
-                        loads()
-                            .explain(
-                                planner -> planner.plan(entity, LoadPlan.Purpose.RUN), tables))));
+    for (EntityChoice.Item item : chosen) {
+      open(
+          item,
+          false,
+          (entities, tables) ->
+              entities.forEach(
+                  entity ->
+                      plans.append(
+                          loads()
+                              .explain(
+                                  planner -> planner.plan(entity, LoadPlan.Purpose.RUN), tables))));
+    }
     return context.explanation(plans.toString());
   }
 
-  private void forEach(
-      List<EntityChoice.Item> chosen, boolean reads, BiConsumer<List<Entity>, MirrorTables> work) {
-    for (EntityChoice.Item item : chosen) {
-      if (item instanceof EntityChoice.Tables some) {
-        try (MirrorTables tables = some.open(context, reads)) {
-          work.accept(tables.entities(), tables);
-        }
-      } else {
-        work.accept(List.of(((EntityChoice.Single) item).entity()), MirrorTables.NONE);
+  private void open(
+      EntityChoice.Item item, boolean reads, BiConsumer<List<Entity>, MirrorTables> work) {
+    if (item instanceof EntityChoice.Tables some) {
+      try (MirrorTables tables = some.open(context, reads)) {
+        work.accept(tables.entities(), tables);
       }
+    } else {
+      work.accept(List.of(((EntityChoice.Single) item).entity()), MirrorTables.NONE);
     }
   }
 
@@ -127,13 +132,17 @@ public record EntityLoads(StatementContext context) {
     opened.ifPresent(
         tables -> {
           try {
-            run.load(
+            List<Entity> entities =
                 tables.entities().stream()
                     .filter(entity -> takesPart(entity, some.hasTheNameOf(entity), purpose))
-                    .toList(),
-                purpose,
-                loads().binder(Optional.of(run.id()), tables),
-                context.options().parallelism());
+                    .toList();
+            for (List<Entity> group : new LoadOrder(context.session()).inGroups(entities)) {
+              run.load(
+                  group,
+                  purpose,
+                  loads().binder(Optional.of(run.id()), tables),
+                  context.options().parallelism());
+            }
           } finally {
             context
                 .forRun()
@@ -147,8 +156,10 @@ public record EntityLoads(StatementContext context) {
         execution -> {
           ClickHouseServer server =
               context.catalog(execution).connection(tables.connection()).writable();
-          server.createDatabaseIfMissing(
-              tables.database().orElse(server.config().database()), execution.cancellation());
+          NewDatabase.createIfMissing(
+              server,
+              tables.database().orElse(server.config().database()),
+              execution.cancellation());
           return server;
         });
   }

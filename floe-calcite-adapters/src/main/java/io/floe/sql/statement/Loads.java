@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.floe.batch.Execution;
 import io.floe.batch.Worker;
+import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.ledger.RunRecord;
 import io.floe.ledger.RunStatus;
+import io.floe.lineage.LineageListener;
 import io.floe.load.Recovery;
 import io.floe.load.Run;
+import io.floe.load.RunContext;
 import io.floe.mirror.MirrorTables;
 import io.floe.sql.bind.Insert;
 import io.floe.sql.bind.InsertPlanner;
@@ -58,13 +61,12 @@ public record Loads(StatementContext context) {
 
   /** Returns the rows of {@code floe.runs} that it settled. */
   public ResultRows recover() {
-    Recovery recovery =
-        new Recovery(
-            context.forRun(),
-            context.session().databases().stream()
-                .flatMap(database -> database.server().stream())
-                .toList());
-    return context.answer(RunTable.of(uninterrupted(recovery::recoverAll)));
+    List<ClickHouseServer> servers =
+        context.session().databases().stream()
+            .flatMap(database -> database.server().stream())
+            .toList();
+    return context.answer(
+        RunTable.of(uninterrupted(() -> Recovery.ofAll(context.forRun(), servers))));
   }
 
   String explain(Function<InsertPlanner, Insert> planning, MirrorTables tables) {
@@ -74,7 +76,14 @@ public record Loads(StatementContext context) {
   }
 
   <T> T inARun(Function<Run, T> loading) {
-    return uninterrupted(() -> recorded(loading));
+    return uninterrupted(
+        () -> {
+          try {
+            return recorded(loading);
+          } finally {
+            purgeOldRuns();
+          }
+        });
   }
 
   /** On a thread of its own, since an interrupt of the caller's would close the ledger's files. */
@@ -84,8 +93,24 @@ public record Loads(StatementContext context) {
     }
   }
 
+  /** Applies {@code report.retention}. A dry run removes nothing. */
+  private void purgeOldRuns() {
+    RunContext run = context.forRun();
+    if (!run.options().dryRun() && !run.cancellation().isCancelled()) {
+      context
+          .session()
+          .retentionIfDue()
+          .ifPresent(
+              kept ->
+                  run.warnIfFails(
+                      () -> run.ledger().purge(kept.before(run.ledger().now()), run.cancellation()),
+                      "Runs beyond report.retention are still on record."));
+    }
+  }
+
   private <T> T recorded(Function<Run, T> loading) {
-    try (Run run = new Run(context.forRun())) {
+    try (Run run = new Run(context.forRun(), LineageListener.of(context.forRun()))) {
+
       try {
         return loading.apply(run);
       } finally {

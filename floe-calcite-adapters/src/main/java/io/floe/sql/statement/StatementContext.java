@@ -5,6 +5,7 @@ import io.floe.batch.Cancellation;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
 import io.floe.config.option.Options;
+import io.floe.ledger.Ledger;
 import io.floe.load.RunContext;
 import io.floe.sql.catalog.Catalog;
 import io.floe.sql.catalog.SessionState;
@@ -27,11 +28,15 @@ public record StatementContext(SessionState session, Options options, StatementR
   public RunContext forRun() {
     return new RunContext(
         session.config(),
-        session.ledger(),
+        ledger(),
         session.tokens(),
         options,
         request.cancellation(),
         request.warnings());
+  }
+
+  public Ledger ledger() {
+    return session.ledger(request.cancellation());
   }
 
   Execution newExecution() {

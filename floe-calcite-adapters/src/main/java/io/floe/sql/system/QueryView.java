@@ -11,11 +11,13 @@ import io.floe.source.SourceCatalog;
 import io.floe.sql.catalog.Catalog;
 import io.floe.sql.plan.Query;
 import io.floe.sql.plan.QueryPlanner;
+import io.floe.sql.relation.Basis;
 import io.floe.sql.relation.QueryPlan;
 import io.floe.sql.relation.Relation;
 import io.floe.type.Column;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * A query in the driver's own SQL, as a table of another. Only the choice of columns is pushed into
@@ -42,6 +44,11 @@ record QueryView(String name, QueryPlanner planner, Query query) implements Rela
   @Override
   public WantedColumn wanted(int column) {
     return query.wanted().get(column);
+  }
+
+  @Override
+  public Optional<Basis> basis() {
+    return Optional.of(new Basis.View(query.root()));
   }
 
   @Override

@@ -95,7 +95,7 @@ record RunRelation(
                 Iterators.concat(
                     Iterators.transform(
                         home.records(table, runIds).iterator(),
-                        run -> table.rows(run, home.session().ledger(), owner))))
+                        run -> table.rows(run, home.ledger(), owner))))
         .select(selected);
   }
 

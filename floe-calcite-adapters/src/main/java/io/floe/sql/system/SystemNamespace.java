@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import io.floe.batch.Execution;
 import io.floe.config.option.Keywords;
 import io.floe.config.option.Options;
+import io.floe.ledger.Ledger;
 import io.floe.ledger.RunRecord;
 import io.floe.source.TableEntry;
 import io.floe.sql.catalog.Catalog;
@@ -28,7 +29,11 @@ import java.util.stream.Stream;
  * @param ownRun the statement's, which it must not read while it writes it
  */
 public record SystemNamespace(
-    SessionState session, Options options, List<RunRecord> lastRun, Optional<String> ownRun)
+    SessionState session,
+    Ledger ledger,
+    Options options,
+    List<RunRecord> lastRun,
+    Optional<String> ownRun)
     implements Namespace {
 
   private static final String OUTSTANDING = "outstanding";
@@ -43,7 +48,8 @@ public record SystemNamespace(
         session,
         options,
         execution,
-        new SystemNamespace(session, options, session.lastRun(), ownRun),
+        new SystemNamespace(
+            session, session.ledger(execution.cancellation()), options, session.lastRun(), ownRun),
         (entity, catalog) -> QueryView.of(entity, catalog, options));
   }
 
@@ -63,7 +69,7 @@ public record SystemNamespace(
   @Override
   public Relation relation(String table) {
     if (table.equals(OUTSTANDING)) {
-      return OutstandingRows.of(session.ledger().outstanding());
+      return OutstandingRows.of(ledger.outstanding());
     }
     if (table.equals(SETTINGS)) {
       return RowsRelation.of(
@@ -87,9 +93,7 @@ public record SystemNamespace(
     if (table == RunTable.LAST_RUN) {
       return lastRun;
     }
-    Collection<String> wanted = runIds.isPresent() ? runIds.get() : session.ledger().runIds();
-    return session
-        .ledger()
-        .records(wanted.stream().filter(id -> !ownRun.equals(Optional.of(id))).toList());
+    Collection<String> wanted = runIds.isPresent() ? runIds.get() : ledger.runIds();
+    return ledger.records(wanted.stream().filter(id -> !ownRun.equals(Optional.of(id))).toList());
   }
 }

@@ -95,7 +95,7 @@ class ConfigTest {
   void readsAFileAndItsDefaults() throws IOException {
     FloeConfig config = read(FILE);
 
-    assertThat(config.reportPath()).isEqualTo(folder.resolve("My Loads/report"));
+    assertThat(config.report().path().orElseThrow()).isEqualTo(folder.resolve("My Loads/report"));
     assertThat(odbc(config).reveal())
         .isEqualTo("Driver={PostgreSQL Unicode};Uid=etl;Pwd=db-secret");
     assertThat(config.entities())
@@ -284,7 +284,7 @@ class ConfigTest {
 
     assertThat(odbc(config).get("uid")).contains("vars-file-${c}");
     assertThat(odbc(config).get("pwd")).contains("${CH_PASSWORD}");
-    assertThat(config.reportPath()).isEqualTo(folder.resolve("My Loads/out"));
+    assertThat(config.report().path().orElseThrow()).isEqualTo(folder.resolve("My Loads/out"));
   }
 
   @ParameterizedTest
@@ -361,7 +361,7 @@ class ConfigTest {
             VENDORS,
             warning -> {});
 
-    assertThat(config.reportPath()).isEqualTo(Path.of("report").toAbsolutePath());
+    assertThat(config.report().path().orElseThrow()).isEqualTo(Path.of("report").toAbsolutePath());
   }
 
   @Test

@@ -21,7 +21,7 @@ import io.floe.ledger.EntityLog;
 import io.floe.ledger.Intent;
 import io.floe.ledger.Ledger;
 import io.floe.ledger.LedgerSuite;
-import io.floe.ledger.LoadKeyUse;
+import io.floe.ledger.LoadKey;
 import io.floe.ledger.OutstandingRejects;
 import io.floe.ledger.RejectReader;
 import io.floe.ledger.RunRecord;
@@ -35,7 +35,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -134,20 +133,30 @@ class FileLedgerTest extends LedgerSuite {
   @Test
   void readsTheLoadKeysOfFormatOne() throws Exception {
     FileLedger store = new FileLedger(Path.of(Resources.getResource("format-1").toURI()));
-    assertThat(store.loadKey(events("http://clickhouse:8123", null), "2026-01-31").orElseThrow())
-        .extracting(LoadKeyUse::runId, LoadKeyUse::state)
+    assertThat(
+            store
+                .loadKey("analytics.events", "2026-01-31")
+                .lastUse(events("http://clickhouse:8123", null))
+                .orElseThrow())
+        .extracting(LoadKey.Use::runId, LoadKey.Use::targetState)
         .containsExactly("2026-01-31T10-00-00Z-0123abcd", TargetState.PUBLISHED);
-    assertThat(store.loadKey(events("http://other:8123", "u1"), "2026-01-31")).isPresent();
-    assertThat(store.loadKey(events("http://other:8123", "u2"), "2026-01-31")).isEmpty();
+    assertThat(
+            store
+                .loadKey("analytics.events", "2026-01-31")
+                .lastUse(events("http://other:8123", "u1")))
+        .isPresent();
+    assertThat(
+            store
+                .loadKey("analytics.events", "2026-01-31")
+                .lastUse(events("http://other:8123", "u2")))
+        .isEmpty();
   }
 
   @Test
   void readsTheStagingTablesOfFormatOne() throws Exception {
-    List<StagingRecord> tables = new ArrayList<>();
-
-    new FileLedger(Path.of(Resources.getResource("format-1").toURI()))
-        .sweep(found -> !tables.addAll(found));
-
+    List<StagingRecord> tables =
+        Iterables.getOnlyElement(
+            new FileLedger(Path.of(Resources.getResource("format-1").toURI())).leftovers());
     TableName name = new TableName("analytics", "_floe_staging_1");
     assertThat(tables)
         .containsExactly(

@@ -310,7 +310,7 @@ class DiagnoseTest extends SceneTest {
   @Test
   void theNativePortAndMissingGrantsAreNamed() throws Exception {
     try (Closer servers = Closer.create()) {
-      ClickHouseEndpoint server = EmbeddedClickHouse.startCluster(servers).get(0).endpoint();
+      ClickHouseEndpoint server = EmbeddedClickHouse.startCluster(servers, false).get(0).endpoint();
       try (Scene own = new Scene(server, Servers.postgres())) {
         own.createEvents("id Int64");
         String nativeUrl =

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -51,6 +52,21 @@ public final class Variables {
           "Rename it in a view");
     }
     return escaped;
+  }
+
+  /** Reads a value now. If it needs a variable that is not set, only asking for it fails. */
+  public static <T> Supplier<T> deferringUnset(Supplier<T> reading) {
+    try {
+      T value = reading.get();
+      return () -> value;
+    } catch (FloeException e) {
+      if (e.code() != ErrorCode.UNSET_VARIABLE) {
+        throw e;
+      }
+      return () -> {
+        throw e;
+      };
+    }
   }
 
   public void define(String name, String value) {

@@ -53,15 +53,22 @@ public record YamlFile(String name, Path folder, Node root) {
           requireNonNullElse(file.getParent(), file),
           MoreFiles.asByteSource(file));
     } catch (IOException | IllegalArgumentException e) {
-      String reason =
-          e instanceof NoSuchFileException
-              ? "there is no file " + e.getMessage()
-              : e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
       throw new FloeException(
           ErrorCode.CONFIG_UNREADABLE,
-          "Cannot read the configuration " + location + ": " + reason,
+          "Cannot read the configuration " + location + ": " + reasonOf(e),
           "Check the path; a relative one in the URL starts at the working folder");
     }
+  }
+
+  /** Why a file could not be read, in plain words. */
+  public static String reasonOf(Exception failure) {
+    return failure instanceof NoSuchFileException
+        ? "there is no file " + failure.getMessage()
+        : failure instanceof AccessDeniedException
+            ? "permission denied"
+            : failure instanceof CharacterCodingException
+                ? "it is not UTF-8"
+                : String.valueOf(failure.getMessage());
   }
 
   private static YamlFile parse(String name, Path folder, ByteSource source) throws IOException {

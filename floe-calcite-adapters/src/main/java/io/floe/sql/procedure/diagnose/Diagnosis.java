@@ -63,7 +63,7 @@ public final class Diagnosis {
     diagnosis.tryConnections();
     diagnosis.tryEntities(session.config().entities(), MirrorTables.NONE);
     session.config().mirrors().forEach(diagnosis::tryMirror);
-    diagnosis.tryReportFolder();
+    diagnosis.tryLedger();
     return RowsRelation.of(COLUMNS, diagnosis.rows);
   }
 
@@ -136,11 +136,13 @@ public final class Diagnosis {
   }
 
   /** It has a row only if it fails. */
-  private void tryReportFolder() {
+  private void tryLedger() {
     try {
-      session.ledger().checkWritable();
+      session.ledger(execution.cancellation()).checkWritable();
     } catch (FloeException e) {
-      add("report.path", Finding.failed(e));
+      add(
+          session.config().report().clickHouse().isPresent() ? "report" : "report.path",
+          Finding.failed(e));
     }
   }
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.floe.clickhouse.table.TypeProposal;
 import io.floe.config.ConnectionConfig;
+import io.floe.config.option.DottedName;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.source.ColumnDeclaration;

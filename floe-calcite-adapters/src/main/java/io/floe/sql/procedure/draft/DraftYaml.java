@@ -2,6 +2,7 @@ package io.floe.sql.procedure.draft;
 
 import static java.util.stream.Collectors.joining;
 
+import io.floe.config.option.DottedName;
 import io.floe.config.option.Keywords;
 import io.floe.config.yaml.YamlText;
 

@@ -112,7 +112,10 @@ class CheckCompilerTest {
               warning -> {});
       Catalog catalog =
           SystemNamespace.catalog(
-              new SessionState(config, new FileLedger(config.reportPath()), List.of()),
+              new SessionState(
+                  config,
+                  cancellation -> new FileLedger(config.report().path().orElseThrow()),
+                  List.of()),
               Options.NONE,
               Optional.empty(),
               execution);

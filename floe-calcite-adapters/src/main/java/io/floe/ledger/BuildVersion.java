@@ -1,4 +1,4 @@
-package io.floe.ledger.file;
+package io.floe.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,10 +7,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 
 /** Reads the version of this build. */
-final class BuildVersion {
+public final class BuildVersion {
   private BuildVersion() {}
 
-  static String version() {
+  public static String version() {
     try {
       return Resources.toString(Resources.getResource(BuildVersion.class, "version.txt"), UTF_8)
           .strip();

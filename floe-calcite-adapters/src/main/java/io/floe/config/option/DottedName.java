@@ -1,4 +1,4 @@
-package io.floe.sql.procedure.draft;
+package io.floe.config.option;
 
 import static java.util.stream.Collectors.joining;
 
@@ -12,13 +12,13 @@ import java.util.regex.Pattern;
  * Splits and writes a table's name such as {@code odbc.orders}. Only a part with a dot or a quote
  * in it needs double quotes.
  */
-final class DottedName {
+public final class DottedName {
   private static final Pattern PART =
       Pattern.compile("\\G\\s*+(?:\"((?:[^\"]|\"\")++)\"\\s*+|([^.\"]++))(?:\\.(?!\\z)|\\z)");
 
   private DottedName() {}
 
-  static List<String> parts(String written) {
+  public static List<String> parts(String written) {
     List<MatchResult> parts = PART.matcher(written).results().toList();
     if (parts.isEmpty() || parts.get(parts.size() - 1).end() < written.length()) {
       throw new FloeException(
@@ -34,7 +34,7 @@ final class DottedName {
   }
 
   /** As a statement would have it. */
-  static String of(List<String> parts) {
+  public static String of(List<String> parts) {
     return parts.stream()
         .map(part -> part.matches("[A-Za-z_]\\w*") ? part : '"' + part.replace("\"", "\"\"") + '"')
         .collect(joining("."));
