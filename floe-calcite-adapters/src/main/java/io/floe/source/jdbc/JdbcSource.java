@@ -119,6 +119,7 @@ public final class JdbcSource extends VendorSource<JdbcProfile>
 
   @Override
   public void initialize(JdbcConnection connection, Execution execution) {
+    connection.attempt(open -> chosen().vendor.nameSession(open, config.url()));
     chosen().vendor.session(config.options().schema()).forEach(connection::execute);
     chosen().profile.initialize(connection);
     // Outside a transaction, some drivers hold a whole result in memory.

@@ -1,8 +1,11 @@
 package io.floe.source.jdbc;
 
 import io.floe.config.ConnectionConfig;
+import io.floe.config.JdbcUrl;
 import io.floe.source.driver.Product;
 import io.floe.source.driver.Vendor;
+import java.sql.Connection;
+import java.sql.SQLException;
 
 /** A vendor whose database can be read through JDBC. */
 public interface JdbcVendor extends Vendor {
@@ -15,4 +18,7 @@ public interface JdbcVendor extends Vendor {
   default JdbcLogin beforeLogin(JdbcLogin login, ConnectionConfig.Jdbc config) {
     return login;
   }
+
+  /** Gives a new session its application name, where that can follow the login. It may fail. */
+  default void nameSession(Connection connection, JdbcUrl url) throws SQLException {}
 }

@@ -87,6 +87,7 @@ public final class InProcessDriver
 
   @Override
   public void initialize(OdbcConnection connection, Execution execution) {
+    chosen().vendor.sessionNaming().ifPresent(connection::attempt);
     chosen().vendor.session(config.options().schema()).forEach(connection::execute);
     chosen().profile.initialize(connection, execution);
   }

@@ -4,13 +4,17 @@ import com.google.common.base.Strings;
 import com.sun.jna.Platform;
 import io.floe.batch.Cleanup;
 import io.floe.config.ConnectionString;
+import io.floe.error.FloeException;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One connection with its own environment. It outlives its statements. */
 public final class OdbcConnection implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(OdbcConnection.class);
   private static final int ATTR_ODBC_VERSION = 200;
   private static final int ATTR_LOGIN_TIMEOUT = 103;
   private static final short NO_PROMPT = 0;
@@ -113,6 +117,15 @@ public final class OdbcConnection implements AutoCloseable {
   public void execute(String sql) {
     try (OdbcStatement statement = newStatement()) {
       statement.execute(sql);
+    }
+  }
+
+  /** The same for a dispensable one. If the connection is lost, the next statement says so. */
+  void attempt(String sql) {
+    try {
+      execute(sql);
+    } catch (FloeException e) {
+      LOG.debug("A dispensable statement failed with {}", e.code());
     }
   }
 

@@ -2,6 +2,7 @@ package io.floe.source.odbc;
 
 import io.floe.config.ConnectionString;
 import io.floe.source.driver.Vendor;
+import java.util.Optional;
 
 /** A vendor whose database can be read through ODBC. */
 public interface OdbcVendor extends Vendor {
@@ -13,5 +14,13 @@ public interface OdbcVendor extends Vendor {
    */
   default ConnectionString beforeFirstLogin(ConnectionString string) {
     return string;
+  }
+
+  /**
+   * A statement that gives a new session its application name, which the database may refuse.
+   * Unlike an attribute of the login, it cannot keep anyone out.
+   */
+  default Optional<String> sessionNaming() {
+    return Optional.empty();
   }
 }
