@@ -4,6 +4,7 @@ import io.floe.cli.output.ExitCodes;
 import io.floe.cli.output.JsonLog;
 import io.floe.cli.output.Notice;
 import io.floe.cli.output.RunResult;
+import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -55,7 +56,7 @@ public final class FloeCommand {
       command.usage(System.err);
       return ExitCodes.FAILED;
     }
-    Notice error = Notice.of(String.valueOf(mistake.getMessage()));
+    Notice error = Notice.of(new UsageMistake(mistake, List.of(arguments)).message());
     if (RunCommand.asksForJson(arguments)) {
       new JsonLog(System.out, Optional.empty(), true).finished(RunResult.unstarted(error));
     }

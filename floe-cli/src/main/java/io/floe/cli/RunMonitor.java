@@ -31,8 +31,6 @@ record RunMonitor(
   /** The driver updates a run's record once a second. */
   private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
 
-  private static final Duration CANCEL_INTERVAL = Duration.ofMillis(100);
-
   RunResult run(RunRequest request) throws InterruptedException {
     RunResult result = null;
     try (Connection connection = config.connect();
@@ -73,13 +71,12 @@ record RunMonitor(
     long polledAt = System.nanoTime();
     while (true) {
       try {
-        load.get(CANCEL_INTERVAL.toMillis(), MILLISECONDS);
+        load.get(StopSignals.CANCEL_INTERVAL.toMillis(), MILLISECONDS);
         return Optional.empty();
       } catch (ExecutionException e) {
         return Optional.of(requireNonNull(e.getCause()));
       } catch (TimeoutException stillRunning) {
         if (signals.received()) {
-          // Again and again, since JDBC forgets a cancel that comes before the statement starts.
           call.cancel();
         }
         if (System.nanoTime() - polledAt >= POLL_INTERVAL.toNanos()) {

@@ -13,14 +13,16 @@ import sqlline.SqlLine;
  * was saved.
  */
 final class ScriptShell extends SqlLine {
+  /** Without a terminal sqlline takes the width for zero, and prints empty tables. */
+  static final String ANY_WIDTH = "--maxWidth=100000";
+
   /** Returns whether every statement succeeded. */
   boolean run(String url, Path script) throws IOException {
     setOutputStream(OutputStream.nullOutputStream());
     // Started on no input, with its prompt unseen: under its own --run, every error would get a
-    // stack
-    // trace. Without a terminal it takes the width for zero, and prints empty tables.
+    // stack trace.
     begin(
-        new String[] {"--silent=true", "--maxWidth=100000", "--isolation=TRANSACTION_NONE"},
+        new String[] {"--silent=true", ANY_WIDTH, "--isolation=TRANSACTION_NONE"},
         InputStream.nullInputStream(),
         false);
     setOutputStream(System.out);

@@ -2,6 +2,8 @@ package io.floe.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import org.jline.utils.Signals;
@@ -12,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * needs a JVM that is not shutting down in order to clean up, and its outcome sets the exit code.
  */
 final class StopSignals {
+  /** A cancel is repeated, since JDBC forgets one that comes before the statement starts. */
+  static final Duration CANCEL_INTERVAL = Duration.ofMillis(100);
+
   /** Tools such as timeout send a signal twice, to the process and to its group. */
   private static final Duration ECHO = Duration.ofSeconds(1);
 
@@ -31,6 +36,26 @@ final class StopSignals {
 
   boolean received() {
     return first != null;
+  }
+
+  /** For a caller that runs the statement itself. It lasts until the statement is closed. */
+  void forwardTo(Statement statement) {
+    Thread forwarder = new Thread(() -> cancelOnRequest(statement), "floe-cancel");
+    forwarder.setDaemon(true);
+    forwarder.start();
+  }
+
+  private void cancelOnRequest(Statement statement) {
+    try {
+      while (!statement.isClosed()) {
+        if (received()) {
+          statement.cancel();
+        }
+        Thread.sleep(CANCEL_INTERVAL.toMillis());
+      }
+    } catch (SQLException | InterruptedException closedMeanwhile) {
+      // Nothing is left to cancel.
+    }
   }
 
   /** Returns when the first one came. */

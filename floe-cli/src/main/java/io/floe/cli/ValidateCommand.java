@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -36,7 +35,7 @@ final class ValidateCommand implements Callable<Integer> {
   @Override
   public Integer call() throws SQLException {
     try (Connection connection = config.connect()) {
-      warn(connection.getWarnings());
+      Notice.warn(connection.getWarnings());
       if (Stream.iterate(connection.getWarnings(), Objects::nonNull, SQLWarning::getNextWarning)
           .anyMatch(warning -> warning.getErrorCode() == CHECK_CANNOT_RUN)) {
         System.err.println(config.file() + " is not valid.");
@@ -50,7 +49,7 @@ final class ValidateCommand implements Callable<Integer> {
       }
       try (Statement statement = connection.createStatement()) {
         Diagnosis diagnosis = Diagnosis.read(statement.executeQuery("CALL floe.diagnose()"));
-        warn(statement.getWarnings());
+        Notice.warn(statement.getWarnings());
         System.out.print("\n" + diagnosis.text());
         return diagnosis.failures() == 0 ? ExitCodes.OK : ExitCodes.FAILED;
       }
@@ -95,9 +94,5 @@ final class ValidateCommand implements Callable<Integer> {
     return "  "
         + NumberFormats.count(names.size(), one, many)
         + (names.isEmpty() ? "" : ": " + String.join(", ", names));
-  }
-
-  private static void warn(@Nullable SQLWarning first) {
-    Notice.allOf(first).forEach(warning -> System.err.println(warning.asWarning()));
   }
 }

@@ -10,7 +10,6 @@ import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -44,10 +43,8 @@ final class VerifyCommand implements Callable<Integer> {
       }
       try (ResultSet rows = call.executeQuery()) {
         Comparisons found = Comparisons.read(rows);
-        Stream.concat(
-                Notice.allOf(connection.getWarnings()).stream(),
-                Notice.allOf(call.getWarnings()).stream())
-            .forEach(warning -> System.err.println(warning.asWarning()));
+        Notice.warn(connection.getWarnings());
+        Notice.warn(call.getWarnings());
         System.out.print(found.text());
         return found.differing() == 0 ? ExitCodes.OK : ExitCodes.DIFFERS;
       }

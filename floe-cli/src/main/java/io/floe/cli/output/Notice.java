@@ -35,6 +35,11 @@ public record Notice(int code, String message) {
     return List.copyOf(warnings);
   }
 
+  /** Prints a chain of warnings on standard error. */
+  public static void warn(@Nullable SQLWarning first) {
+    allOf(first).forEach(warning -> System.err.println(warning.asWarning()));
+  }
+
   boolean isAbort() {
     return code == 4001;
   }

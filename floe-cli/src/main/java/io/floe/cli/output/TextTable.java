@@ -3,16 +3,18 @@ package io.floe.cli.output;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.stream.IntStream;
 import org.jline.utils.AttributedString;
 
 /** Rows of cells, in aligned columns. */
 final class TextTable {
   private final Set<Integer> rightAligned;
   private final List<List<String>> rows = new ArrayList<>();
+  private final Map<Integer, Integer> widths = new HashMap<>();
 
   /** Takes the columns that hold numbers, counted from 0. */
   TextTable(Integer... rightAligned) {
@@ -21,28 +23,30 @@ final class TextTable {
 
   void add(String... cells) {
     rows.add(List.of(cells));
+    for (int column = 0; column < cells.length; column++) {
+      widths.merge(column, width(cells[column]), Math::max);
+    }
   }
 
   String text() {
-    int[] widths =
-        IntStream.range(0, rows.stream().mapToInt(List::size).max().orElse(0))
-            .map(this::widthOf)
-            .toArray();
-    return rows.stream().map(cells -> line(cells, widths)).collect(joining());
+    return rows.stream().map(this::line).collect(joining());
   }
 
-  private String line(List<String> cells, int[] widths) {
+  /** The text of the rows so far, which are then forgotten. The columns keep their widths. */
+  String drain() {
+    String text = text();
+    rows.clear();
+    return text;
+  }
+
+  private String line(List<String> cells) {
     StringJoiner line = new StringJoiner("  ");
     for (int column = 0; column < cells.size(); column++) {
       String cell = cells.get(column);
-      String padding = " ".repeat(widths[column] - width(cell));
+      String padding = " ".repeat(widths.getOrDefault(column, 0) - width(cell));
       line.add(rightAligned.contains(column) ? padding + cell : cell + padding);
     }
     return line.toString().stripTrailing() + "\n";
-  }
-
-  private int widthOf(int column) {
-    return rows.stream().mapToInt(cells -> width(cells.get(column))).max().orElse(0);
   }
 
   /** On a screen, where a Chinese character takes two places. */

@@ -26,6 +26,11 @@ public final class Demo {
     try {
       if (rest.contains("--help") || rest.contains("-h")) {
         demo.help();
+      } else if (rest.stream().anyMatch(argument -> argument.startsWith("-"))) {
+        // Before any argument is quoted as an unknown example, since a --var may hold a secret.
+        throw new IllegalArgumentException(
+            arguments[0]
+                + " takes no option but --help. It brings its own files, so --var has nothing to set.");
       } else if (arguments[0].equals("sandbox")) {
         demo.serve(rest);
       } else {
