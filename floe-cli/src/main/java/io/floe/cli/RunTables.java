@@ -6,8 +6,13 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BinaryOperator;
 
 /** Reads one run from the {@code floe} tables. The filter on its id keeps other runs unopened. */
 record RunTables(Connection connection, String runId) {
@@ -26,6 +31,22 @@ record RunTables(Connection connection, String runId) {
 
   List<Violation> violations() throws SQLException {
     return query("SELECT * FROM floe.violations WHERE run_id = ?", Violation::read, runId);
+  }
+
+  /** Each entity's latest load that reached its target, in any run. */
+  static List<EntityRun> lastPublished(Connection connection) throws SQLException {
+    Map<String, EntityRun> latest = new HashMap<>();
+    try (Statement statement = connection.createStatement();
+        ResultSet rows =
+            statement.executeQuery(
+                "SELECT * FROM floe.runs WHERE target_state = 'published' AND NOT dry_run")) {
+      while (rows.next()) {
+        EntityRun run = EntityRun.read(rows);
+        latest.merge(
+            run.entity(), run, BinaryOperator.maxBy(Comparator.comparing(EntityRun::finishedAt)));
+      }
+    }
+    return List.copyOf(latest.values());
   }
 
   private <T> List<T> query(String sql, RowReader<T> reader, String... parameters)

@@ -38,6 +38,19 @@ public record EntityRun(
     return status.equals("running");
   }
 
+  boolean isSkipped() {
+    return status.equals("skipped");
+  }
+
+  /** Whether its rows reached the target. */
+  boolean isPublished() {
+    return targetState.equals("published") && !dryRun;
+  }
+
+  public Instant finishedAt() {
+    return startedAt.plus(duration);
+  }
+
   public static EntityRun read(ResultSet row) throws SQLException {
     return new EntityRun(
         row.getString("entity"),

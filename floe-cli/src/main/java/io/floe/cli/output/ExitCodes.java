@@ -9,6 +9,7 @@ public final class ExitCodes {
   public static final int FAILED = 1;
   static final int ABORTED = 2;
   public static final int DIFFERS = 2;
+  static final int REJECTED = 3;
 
   private ExitCodes() {}
 }

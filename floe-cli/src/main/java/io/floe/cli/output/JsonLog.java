@@ -79,7 +79,7 @@ public final class JsonLog implements RunLog {
           .print();
     }
     result.errors().forEach(error -> new Line("error", "error").with(error).print());
-    new Line(result.failure().isPresent() ? "error" : "info", "run_finished")
+    new Line(result.exitCode() == ExitCodes.OK ? "info" : "error", "run_finished")
         .with("status", result.status())
         .with("exit_code", result.exitCode())
         .with(result.totals())
