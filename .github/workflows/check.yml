@@ -78,6 +78,16 @@ jobs:
         env:
           FLOE_ACCEPT_LICENCES: "yes"
 
+  image:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - run: docker build --tag floe-jdbc .
+      - run: .github/image-smoke-test floe-jdbc
+
   clickhouse-images:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
