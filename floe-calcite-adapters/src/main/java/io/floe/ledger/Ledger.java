@@ -4,13 +4,14 @@ import io.floe.batch.Cancellation;
 import io.floe.config.FloeConfig;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
+import io.floe.error.TargetState;
 import java.nio.file.Path;
 import java.sql.SQLWarning;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Where the state of runs is kept, as one statement reads it. It is changed through a {@link
@@ -65,9 +66,21 @@ public interface Ledger {
 
   WatermarkState watermark(TargetId target, String entity);
 
-  /** When the snapshot was taken from which the entity was last published. */
-  default Optional<Instant> lastSnapshot(TargetId target, String entity) {
-    return Optional.ofNullable(watermark(target, StoredWatermark.ofSnapshots(entity)).readAt());
+  /**
+   * Whether a run may have published the entity from a snapshot that was taken after that moment. A
+   * time in the future is a wrong clock's.
+   */
+  default boolean hasLaterSnapshot(TargetId target, String entity, Instant moment) {
+    WatermarkState last = watermark(target, StoredWatermark.ofSnapshots(entity));
+    return last.readAt() != null
+        && last.readAt().isAfter(moment)
+        && last.readAt().isBefore(now())
+        && records(Stream.ofNullable(last.unsettled()).map(WatermarkState.Start::runId).toList())
+            .stream()
+            .noneMatch(
+                record ->
+                    record.entity().equals(entity)
+                        && record.progress().targetState() == TargetState.UNTOUCHED);
   }
 
   static FloeException idTaken(String runId) {

@@ -58,8 +58,14 @@ public interface RunLog extends StagingLog {
 
   void storeWatermark(TargetId target, String entity, WatermarkState state);
 
-  default void storeSnapshot(TargetId target, String entity, Instant takenAt) {
-    storeWatermark(target, StoredWatermark.ofSnapshots(entity), new WatermarkState(takenAt, null));
+  /**
+   * Comes before the run publishes from a snapshot of that time, which is by the ledger's clock.
+   */
+  default void storeSnapshot(RunRecord run, TargetId target, Instant takenAt) {
+    storeWatermark(
+        target,
+        StoredWatermark.ofSnapshots(run.entity()),
+        new WatermarkState(takenAt, new WatermarkState.Start(run.runId(), "", null)));
   }
 
   OutstandingLog outstanding();

@@ -12,7 +12,9 @@ public record StoredWatermark(
     return StoredJson.digest(target.databaseUuid().orElse(target.url()), target.table(), entity);
   }
 
-  /** Format 1 keeps the time of an entity's last snapshot as the watermark of this name. */
+  /**
+   * Format 1 keeps the time and the run of an entity's last snapshot as the watermark of this name.
+   */
   static String ofSnapshots(String entity) {
     return "snapshot of " + entity;
   }

@@ -7,8 +7,8 @@ import io.floe.config.WriteMode;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.TargetState;
+import io.floe.gate.rule.AssertionRule;
 import io.floe.gate.rule.Tally;
-import io.floe.ledger.Ledger;
 import io.floe.ledger.LoadKey;
 import io.floe.load.plan.LoadPlan;
 import java.time.Instant;
@@ -61,16 +61,11 @@ final class PublishStep {
                                 + " from a later snapshot of its source"));
   }
 
-  /**
-   * Its rows would undo that run's, and its keys would have newer rows deleted. A time in the
-   * future is a wrong clock's.
-   */
+  /** Its rows would undo that run's, and its keys would have newer rows deleted. */
   private boolean isOvertaken(Instant snapshot) {
-    Ledger ledger = run.context().ledger();
-    return ledger
-        .lastSnapshot(plan.target(), plan.identity().name())
-        .filter(last -> last.isAfter(snapshot) && last.isBefore(Instant.now()))
-        .isPresent();
+    return run.context()
+        .ledger()
+        .hasLaterSnapshot(plan.target(), plan.identity().name(), run.byTheLedgersClock(snapshot));
   }
 
   /** Throws if the load key's last try is not settled. */
@@ -94,6 +89,7 @@ final class PublishStep {
   /** Does all that can be done before the target changes, once every row is staged. */
   void prepare() {
     Tally tally = recorder.tally();
+    AssertionRule.checkAll(tally);
     WriteMode mode = plan.identity().mode();
     if (mode.isOverwrite()
         && tally.rows() == tally.rejected()
@@ -142,7 +138,10 @@ final class PublishStep {
         .asOf()
         .filter(any -> plan.purpose() == LoadPlan.Purpose.RUN)
         .ifPresent(
-            snapshot -> run.log().storeSnapshot(plan.target(), plan.identity().name(), snapshot));
+            snapshot ->
+                run.log()
+                    .storeSnapshot(
+                        recorder.record(), plan.target(), run.byTheLedgersClock(snapshot)));
   }
 
   /** Comes after every load, however it ended. */

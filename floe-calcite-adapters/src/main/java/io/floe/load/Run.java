@@ -2,6 +2,7 @@ package io.floe.load;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Suppliers;
 import io.floe.batch.Execution;
 import io.floe.clickhouse.client.QueryIds;
 import io.floe.config.Entity;
@@ -14,6 +15,7 @@ import io.floe.ledger.RunRecord;
 import io.floe.load.plan.Binder;
 import io.floe.load.plan.LoadIdentity;
 import io.floe.load.plan.LoadPlan;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
@@ -37,6 +39,7 @@ public final class Run implements AutoCloseable {
   private final String id;
   private final RunLog log;
   private final RunListener listener;
+  private final Supplier<Duration> clockOffset = Suppliers.memoize(this::readClockOffset);
   private final Map<String, RunRecord> ended = new ConcurrentHashMap<>();
   private final Map<String, FloeException> failures = new ConcurrentHashMap<>();
 
@@ -199,6 +202,16 @@ public final class Run implements AutoCloseable {
   /** One load at a time, since those of a mirror would all find the same tables. */
   synchronized void sweepAlone(Recovery recovery) {
     recovery.sweep(false);
+  }
+
+  /** For a time that is compared with those of other machines. */
+  Instant byTheLedgersClock(Instant local) {
+    return local.plus(clockOffset.get());
+  }
+
+  private Duration readClockOffset() {
+    Instant theirs = context.ledger().now();
+    return Duration.between(Instant.now(), theirs);
   }
 
   RunContext context() {

@@ -414,6 +414,18 @@ public abstract class LedgerSuite {
   }
 
   @Test
+  void aLaterSnapshotCountsUnlessItsRunChangedNothing() {
+    RunRecord published = finishedRun("a", NOON, log -> {});
+    changing(log -> log.storeSnapshot(published, EVENTS, NOON));
+    assertThat(open().hasLaterSnapshot(EVENTS, "events", NOON.minusSeconds(1))).isTrue();
+    assertThat(open().hasLaterSnapshot(EVENTS, "events", NOON.plusSeconds(1))).isFalse();
+
+    changing(log -> log.settle(published.settled(TargetState.UNTOUCHED, "interrupted")));
+
+    assertThat(open().hasLaterSnapshot(EVENTS, "events", NOON.minusSeconds(1))).isFalse();
+  }
+
+  @Test
   void keepsAWatermarkForEachEntityAndTarget() {
     WatermarkState state =
         new WatermarkState(NOON, new WatermarkState.Start("a", "updated_at", null));

@@ -137,6 +137,25 @@ class AssertionTest extends SceneTest {
   }
 
   @Test
+  void isJudgedOfTheReadThatIsPublished() throws Exception {
+    scene.clickHouse(
+        "CREATE TABLE $db.months (id Int32, m Int32) ENGINE = MergeTree PARTITION BY m ORDER BY id");
+    scene.clickHouse("INSERT INTO $db.months VALUES (1, 1)");
+    Client floe =
+        scene.connect(
+            Scene.entity(
+                    "write_mode: append",
+                    "policy: { severity: reject }, schema: { primary_key: [id], columns: [{ name: id, type: int32 }], assertions: [{ name: two, expression: count(*) = 2 }] }")
+                .replace("table: events", "table: months"));
+
+    assertThat(
+            floe.update(
+                    "INSERT OVERWRITE ch.months VALUES (1, 2), (2, 2), (3, 2) SETTINGS floe.overwrite = 'partitions'")
+                .count())
+        .isEqualTo(2);
+  }
+
+  @Test
   void neitherAReplayNorAVerificationJudgesIt() throws Exception {
     scene.postgres(
         "CREATE TABLE t AS SELECT g AS id, nullif(g::text, '2') AS name FROM generate_series(1, 3) g");

@@ -115,28 +115,69 @@ class ReferenceTest extends SceneTest {
     assertThat(scene.events("id")).containsExactly("1");
   }
 
-  @Test
-  void looksForAValueAsTheOtherTableMasksIt() throws Exception {
-    scene.createEvents("id Int32, parent String");
-    scene.clickHouse("CREATE TABLE $db.parents (id String) ENGINE = MergeTree ORDER BY id");
+  @ParameterizedTest
+  @CsvSource({"String, string, redact, [REDACTED]", "Nullable(Int64), int64, nullify, \\N"})
+  void looksForAValueAsTheOtherTableMasksIt(
+      String type, String declared, String strategy, String stored) throws Exception {
+    scene.createEvents("id Int32, parent " + type);
+    scene.clickHouse("CREATE TABLE $db.parents (tax_id String) ENGINE = MergeTree ORDER BY tax_id");
     Client floe =
         scene.connect(
-            Scene.entity(
-                    "write_mode: append",
-                    "policy: { severity: reject }, pii: { columns: [{ name: parent, strategy: redact }] }, schema: { columns: [{ name: parent, type: string }], "
-                        + KNOWN
-                        + " }")
+            masked(declared, strategy, KNOWN.replace("[id]", "[tax_id]"))
                 + """
-          - name: parents
-            sink: { accepted: { clickhouse: { connection: ch, table: parents } } }
-            schema: { columns: [{ name: id, type: string }] }
-            pii: { columns: [{ name: id, strategy: hash, key: "${DB_PASSWORD}" }] }
-        """);
-    floe.update("INSERT INTO ch.parents VALUES ('ada')");
+        - name: parents
+          sink: { accepted: { clickhouse: { connection: ch, table: parents } } }
+          schema: { columns: [{ name: TaxId, type: string }], normalize_columns: { enabled: true } }
+          pii: { columns: [{ name: TaxId, strategy: hash, key: "${DB_PASSWORD}" }] }
+      """);
+    floe.update("INSERT INTO ch.parents VALUES ('41'), ('')");
 
-    floe.update("INSERT INTO ch.events VALUES (1, 'ada'), (2, 'bob')");
+    floe.update("INSERT INTO ch.events VALUES (1, 41), (2, 42)");
 
-    assertThat(scene.events("*")).containsExactly("1|[REDACTED]");
+    assertThat(scene.events("*")).containsExactly("1|" + stored);
+  }
+
+  private static String masked(String type, String strategy, String references) {
+    return Scene.entity(
+        "write_mode: append",
+        "policy: { severity: reject }, pii: { columns: [{ name: parent, strategy: %s }] }, schema: { columns: [{ name: parent, type: %s }], %s }"
+            .formatted(strategy, type, references));
+  }
+
+  @Test
+  void checksAColumnThatIsDropped() throws Exception {
+    scene.createEvents("id Int32");
+    createParents("Int64", "(41)");
+
+    scene
+        .connect(masked("int64", "drop", KNOWN))
+        .update("INSERT INTO ch.events (id, parent) VALUES (1, 41), (2, 42)");
+
+    assertThat(scene.events("id")).containsExactly("1");
+  }
+
+  @Test
+  void aTableThatRefersToItselfIsFilledFromItsRoots() throws Exception {
+    scene.postgres(
+        "CREATE TABLE staff (id int PRIMARY KEY, boss int); INSERT INTO staff VALUES (1, NULL), (2, 1), (3, 9)");
+    Client floe =
+        scene.connect(
+            """
+      mirrors:
+        - name: erp
+          from: { connection: pg }
+          to: { connection: ch }
+          defaults:
+            schema:
+              references:
+                - { name: known_boss, columns: [boss], table: ch.staff, key: [id] }
+                - { name: itself, columns: [id], table: ch.staff, key: [id] }
+      """);
+
+    floe.rows("CALL floe.run()");
+    floe.rows("CALL floe.replay()");
+
+    assertThat(scene.clickHouseRows("SELECT id FROM $db.staff")).containsExactly("1", "2");
   }
 
   @ParameterizedTest

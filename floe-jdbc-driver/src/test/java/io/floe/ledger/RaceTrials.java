@@ -11,7 +11,6 @@ import io.floe.sandbox.proxy.ProxiedRequest;
 import io.floe.testing.Client;
 import io.floe.testing.Nodes;
 import io.floe.testing.Scene;
-import io.floe.testing.SceneTest;
 import io.floe.testing.Servers;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -126,7 +125,14 @@ final class RaceTrials implements AutoCloseable {
     try {
       Map<String, String> states = settle(race, trial, answers);
       return victims.stream()
-          .map(victim -> faults.get(victim) + " " + states.get(trial + "-" + victim))
+          .map(
+              victim ->
+                  faults.get(victim)
+                      + " "
+                      + states.get(trial + "-" + victim)
+                      + (answers.get(trial + "-" + victim).startsWith("ok")
+                          ? ""
+                          : " after a failure"))
           .toList();
     } catch (AssertionError | SQLException e) {
       throw new AssertionError(
@@ -191,15 +197,15 @@ final class RaceTrials implements AutoCloseable {
     String live =
         "SELECT key FROM $db_ledger.%s WHERE startsWith(key, 'live/') AND NOT removed AND "
             .formatted(nodes.servers().size() > 1 ? "live_entries" : "entries FINAL");
-    SceneTest.await(
-        () ->
-            scene
-                .clickHouse(
-                    live
-                        + "key LIKE 'live/lease/%' AND written_at > now64(6) - toIntervalMillisecond("
-                        + (LEASE.toMillis() + 10)
-                        + ")")
-                .isEmpty());
+    while (!scene
+        .clickHouse(
+            live
+                + "key LIKE 'live/lease/%' AND written_at > now64(6) - toIntervalMillisecond("
+                + (LEASE.toMillis() + 10)
+                + ")")
+        .isEmpty()) {
+      Thread.sleep(250);
+    }
     checker.rows("CALL floe.recover()");
 
     Map<String, String> states = new RaceHistory(scene, race, trial, answers).check(checker);

@@ -77,10 +77,15 @@ public record ColumnMapping(
         OutOfRange.REJECT);
   }
 
-  public ColumnMapping unmasked() {
+  /**
+   * With no mask, and for a column that is dropped into its declared type, of which the function
+   * gives ClickHouse's name.
+   */
+  public ColumnMapping unmasked(Function<Column, String> typeName) {
+    Column into = isWritten() ? target : new Column(name(), checkedType(), true);
     return new ColumnMapping(
-        target,
-        targetType,
+        into,
+        isWritten() ? targetType : typeName.apply(into),
         input,
         declared.map(column -> column.masked(Optional.empty())),
         nullValues,
@@ -90,20 +95,19 @@ public record ColumnMapping(
   /** The same into a column of text, with that mask in place of its own. */
   public ColumnMapping asText(Optional<Mask> mask) {
     Schema.Declared text =
-        declared.orElse(
-            new Schema.Declared(
-                name(),
-                DeclaredType.STRING,
-                true,
-                false,
-                ValueFormat.PLAIN,
-                Optional.empty(),
-                Optional.empty()));
+        new Schema.Declared(
+            name(),
+            DeclaredType.STRING,
+            true,
+            declared.filter(Schema.Declared::trim).isPresent(),
+            ValueFormat.PLAIN,
+            Optional.empty(),
+            mask);
     return new ColumnMapping(
         new Column(name(), ColumnType.TEXT, true),
         "String",
         input,
-        Optional.of(text.masked(mask)),
+        Optional.of(text),
         nullValues,
         outOfRange);
   }

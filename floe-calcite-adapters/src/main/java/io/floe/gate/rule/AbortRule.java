@@ -1,17 +1,12 @@
 package io.floe.gate.rule;
 
-import com.google.common.collect.Maps;
 import io.floe.batch.Violation;
 import io.floe.config.option.Severity;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import java.util.List;
-import java.util.Map;
 
-/**
- * Aborts a load after the first batch that breaks a rule whose severity is abort, or at its end for
- * such an assertion.
- */
+/** Aborts a load after the first batch that breaks a rule whose severity is abort. */
 record AbortRule(Severity severity) implements Rule {
   @Override
   public String name() {
@@ -31,20 +26,6 @@ record AbortRule(Severity severity) implements Rule {
       @Override
       public void judge(CastBatch batch, Findings findings) {
         isDue = !findings.rows(Severity.ABORT).isEmpty();
-      }
-
-      @Override
-      public void finish() {
-        Map<Tally.Broken, Long> failed =
-            Maps.filterKeys(context.tally().errors(), broken -> broken.violation().isOfTheLoad());
-        if (!failed.isEmpty()) {
-          throw new FloeException(
-              ErrorCode.LOAD_ABORTED,
-              "The accepted rows, %s in all, fail %s"
-                  .formatted(
-                      context.tally().rows() - context.tally().rejected(), Tally.describe(failed)),
-              "Check the source and floe.rejected. To load the rows all the same, give the assertion the severity warn");
-        }
       }
 
       @Override

@@ -1,12 +1,16 @@
 package io.floe.gate.rule;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.floe.batch.Violation;
 import io.floe.config.option.Severity;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
 import io.floe.gate.cast.ColumnCast;
 import io.floe.type.ColumnValues;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /**
@@ -24,6 +28,22 @@ public record AssertionRule(String name, Severity severity, Supplier<Test> tests
 
     @Override
     void close();
+  }
+
+  /**
+   * Throws if one whose severity is abort has failed. It is for the last read of the source, whose
+   * rows are those to be published.
+   */
+  public static void checkAll(Tally tally) {
+    Map<Tally.Broken, Long> failed =
+        Maps.filterKeys(tally.errors(), broken -> broken.violation().isOfTheLoad());
+    if (!failed.isEmpty()) {
+      throw new FloeException(
+          ErrorCode.LOAD_ABORTED,
+          "The accepted rows, %s in all, fail %s"
+              .formatted(tally.rows() - tally.rejected(), Tally.describe(failed)),
+          "Check the source and floe.rejected. To load the rows all the same, give the assertion the severity warn");
+    }
   }
 
   @Override

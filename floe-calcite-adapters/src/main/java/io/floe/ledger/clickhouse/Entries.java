@@ -16,9 +16,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the ledger's entries for one statement. A ledger that does not exist yet has none. */
-record Entries(LedgerDatabase database, Cancellation cancellation) {
+final class Entries {
   /** The condition that a lease's entry has been renewed in time, by the server's clock. */
   static final String LEASE_LASTS =
       "toUnixTimestamp64Milli(now64(3)) - toUnixTimestamp64Milli(written_at) <= JSONExtractInt(value, 'length_ms')";
@@ -30,6 +31,34 @@ record Entries(LedgerDatabase database, Cancellation cancellation) {
 
   /** So many stay below the limit on the size of a statement. */
   private static final int KEYS_PER_QUERY = 500;
+
+  private final LedgerDatabase database;
+  private final Cancellation cancellation;
+  private volatile @Nullable LedgerTables written;
+
+  Entries(LedgerDatabase database, Cancellation cancellation) {
+    this.database = database;
+    this.cancellation = cancellation;
+  }
+
+  LedgerDatabase database() {
+    return database;
+  }
+
+  Cancellation cancellation() {
+    return cancellation;
+  }
+
+  /** From now on it reads where the statement writes, and tables that are missing are an error. */
+  void keepTo(LedgerTables tables) {
+    written = tables;
+  }
+
+  /** For a request that writes. */
+  LedgerTables tables() {
+    LedgerTables tables = written;
+    return tables == null ? database.findOrCreate(new Cancellation()) : tables;
+  }
 
   /**
    * The live entries, and those of some other keys as they were just before or at the same time.
@@ -69,6 +98,9 @@ record Entries(LedgerDatabase database, Cancellation cancellation) {
     return request(
         "read",
         () -> {
+          if (written != null) {
+            return query.apply(tables());
+          }
           try {
             return database.find(new Cancellation()).map(query).orElse(List.of());
           } catch (FloeException e) {

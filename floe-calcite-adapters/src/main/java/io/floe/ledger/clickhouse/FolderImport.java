@@ -1,5 +1,7 @@
 package io.floe.ledger.clickhouse;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.Multimaps;
 import io.floe.batch.Cleanup;
 import io.floe.clickhouse.staging.StagingRecord;
@@ -18,10 +20,12 @@ import io.floe.ledger.file.FileLedger;
 import java.sql.SQLWarning;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -40,6 +44,7 @@ final class FolderImport {
   private final Lease lease;
   private final Turns turns;
   private final RejectTable rejects;
+  private final Set<String> leftOut = new HashSet<>();
 
   /** Its entry. No field is renamed or removed. */
   private record Mark(int formatVersion) {}
@@ -80,13 +85,30 @@ final class FolderImport {
           folder.outstanding().all().stream().flatMap(List::stream).toList(),
           OutstandingRejects.Part::id,
           this::copy);
-      eachNew(
-          folder.intents(),
-          Intent::id,
-          (intent, turn) -> Optional.of(List.of(Change.put(Kind.INTENT.key(intent.id()), intent))));
-      eachNew(folder.leftovers(), StoredJson::text, FolderImport::notes);
+      copyUnsettled();
       return added;
     }
+  }
+
+  /** Not those of a run that is left out, which would be settled by the other run's record. */
+  private void copyUnsettled() {
+    List<Intent> intents = folder.intents();
+    Set<String> needed =
+        intents.stream()
+            .filter(intent -> leftOut.contains(intent.runId()))
+            .flatMap(intent -> intent.steps().stream())
+            .map(step -> step.source().uuid())
+            .collect(toSet());
+    eachNew(
+        intents.stream().filter(intent -> !leftOut.contains(intent.runId())).toList(),
+        Intent::id,
+        (intent, turn) -> Optional.of(List.of(Change.put(Kind.INTENT.key(intent.id()), intent))));
+    eachNew(
+        folder.leftovers().stream()
+            .filter(tables -> tables.stream().noneMatch(table -> needed.contains(table.uuid())))
+            .toList(),
+        StoredJson::text,
+        FolderImport::notes);
   }
 
   /**
@@ -157,6 +179,7 @@ final class FolderImport {
             .map(entry -> entry.as(StoredRuns.Head.class))
             .findFirst();
     if (known.filter(head -> !head.startedAt().equals(first.startedAt())).isPresent()) {
+      leftOut.add(first.runId());
       warnings.accept(
           ErrorCode.RUN_NOT_IMPORTED.warning(
               "Run %s was not imported, since the ledger has another run of that id. It stays in %s."

@@ -150,9 +150,9 @@ final class Lease {
       } else if (!changes.isEmpty() || sinceRenewal().compareTo(length.dividedBy(5)) > 0) {
         send(writer, changes);
       }
-    } catch (FloeException e) {
+    } catch (RuntimeException | Error e) {
       // Before any other thread may take its own changes for written.
-      FloeException told = entries.database().explain("write", e);
+      FloeException told = entries.database().explain("write", FloeException.from(e));
       ended.cancel(told);
       throw told;
     }
@@ -163,9 +163,10 @@ final class Lease {
   /** The first write must hold nothing that would do harm if it came again after the run's end. */
   private EntryWriter begin(List<Change> changes) {
     for (boolean isRepeat = false; ; isRepeat = true) {
+      LedgerTables tables = entries.database().findOrCreate(ended);
       EntryWriter first =
           new EntryWriter(
-              entries.database().findOrCreate(ended),
+              tables,
               Kind.LEASE.key(id),
               number -> new Stored(StoredJson.FORMAT_VERSION, runId, length.toMillis(), number));
       try {
@@ -179,6 +180,7 @@ final class Lease {
         continue;
       }
       hasBegun = true;
+      entries.keepTo(tables);
       Thread renewer = new Thread(this::renew, "floe-lease");
       renewer.setDaemon(true);
       renewer.start();

@@ -52,6 +52,16 @@ public final class LedgerDatabase {
                               .isPresent()));
     }
 
+    /** A view that is missing keeps no reader from the tables. */
+    boolean hasTables() {
+      return tables()
+          .filter(
+              tables ->
+                  engines.containsKey(tables.entries(true).table())
+                      && engines.containsKey(LedgerTables.REJECTS))
+          .isPresent();
+    }
+
     boolean isWhole() {
       return tables()
           .filter(
@@ -83,7 +93,7 @@ public final class LedgerDatabase {
     }
     List<Found> all = lookEverywhere(cancellation);
     Optional<LedgerTables> found =
-        all.stream().filter(Found::isWhole).findFirst().flatMap(Found::tables);
+        all.stream().filter(Found::hasTables).findFirst().flatMap(Found::tables);
     if (all.stream().allMatch(Found::isWhole)) {
       known = found.orElseThrow();
     }
@@ -134,18 +144,20 @@ public final class LedgerDatabase {
         || failure.fault().number() == ClickHouseErrors.UNKNOWN_TABLE;
   }
 
-  /** Has the next statement look for the tables anew, and for a server that answers. */
+  /** Has the next statement look for the tables anew. */
   void forget() {
-    LedgerTables tables = known;
     known = null;
-    if (tables != null && tables.server().isPinned()) {
-      connection().refresh();
-    }
   }
 
-  /** Says that a request to the ledger failed, and forgets its tables. */
+  /** Says that a request to the ledger failed, and forgets what may be the cause. */
   FloeException explain(String verb, FloeException failure) {
-    forget();
+    if (isMissing(failure) || failure.code().isOfAConnection()) {
+      forget();
+    }
+    if (failure.code() == ErrorCode.CONNECTION_FAILED) {
+      // A balancer may no longer lead to one of its servers.
+      connection().refresh();
+    }
     String problem =
         "Could not %s the ledger in the database %s of the connection %s"
             .formatted(verb, config.database(), config.connection());

@@ -39,7 +39,7 @@ record LedgerSchema(LedgerTables tables) {
       """
       (run_id String, entity String, target String, rejected_at DateTime64(6, 'UTC'), dry_run Bool, row_index Int64,
        errors String, row_data String, primary_key Nullable(String), list_id String)
-      ENGINE = ReplacingMergeTree ORDER BY (run_id, list_id, row_index) SETTINGS\s"""
+      ENGINE = ReplacingMergeTree PARTITION BY toYYYYMM(rejected_at) ORDER BY (run_id, list_id, row_index) SETTINGS\s"""
           + DURABLE;
 
   /** The argument selects the records, as r, and whether each one's run has died. */

@@ -73,6 +73,9 @@ final class OutstandingChanges extends OutstandingEntries implements Outstanding
             parts.isEmpty()
                 ? Change.remove(key)
                 : Change.put(key, new Stored(StoredJson.FORMAT_VERSION, parts))));
-    old.ifPresent(listed -> rejects.delete(listed.rejects()));
+    // While their run is on record, they are left to its purge.
+    old.map(Listed::rejects)
+        .filter(rows -> entries.get(Kind.RUN.key(rows.runId())).isEmpty())
+        .ifPresent(rejects::delete);
   }
 }

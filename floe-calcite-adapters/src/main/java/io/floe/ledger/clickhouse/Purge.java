@@ -1,8 +1,10 @@
 package io.floe.ledger.clickhouse;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.Lists;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import io.floe.batch.Cancellation;
@@ -10,11 +12,11 @@ import io.floe.batch.Cleanup;
 import io.floe.ledger.Intent;
 import io.floe.ledger.RunRecord;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Removes old runs. Their rejects go first, so that a purge which stops half way leaves no rows
@@ -33,13 +35,20 @@ record Purge(Entries entries) {
     try (Cleanup held = new Cleanup()) {
       held.own(() -> lease.end(List.of()));
       held.own(new Turns(lease, entries).awaitHistory());
-      int purged = 0;
-      for (List<String> some : Lists.partition(ids, RUNS_AT_ONCE)) {
+      Map<String, Collection<RunRecord>> due = due(ids, moment);
+      // Only now, since a run that has ended makes no more rejects outstanding.
+      List<RejectList> outstanding =
+          due.isEmpty() ? List.of() : new OutstandingEntries(entries).lists();
+      for (List<String> some : Iterables.partition(due.keySet(), RUNS_AT_ONCE)) {
         entries.cancellation().check();
-        purged += remove(due(some, moment), lease);
+        new RejectTable(entries).deleteRuns(some, outstanding);
+        lease.write(
+            some.stream()
+                .flatMap(runId -> removal(runId, requireNonNull(due.get(runId))))
+                .toList());
       }
       emptyKeeper();
-      return purged;
+      return due.size();
     }
   }
 
@@ -48,32 +57,23 @@ record Purge(Entries entries) {
     LiveEntries live = entries.live(List.of());
     List<RunRecord> records = new StoredRuns(entries).records(runIds);
     Set<String> unsettled = live.intents().stream().map(Intent::runId).collect(toSet());
-    return Maps.filterValues(
-        Multimaps.index(records, RunRecord::runId).asMap(),
-        run ->
-            run.stream()
-                .allMatch(
-                    record ->
-                        record.hasFinishedBefore(moment)
-                            && !live.lives(record.lease())
-                            && !unsettled.contains(record.runId())));
+    return ImmutableMap.copyOf(
+        Maps.filterValues(
+            Multimaps.index(records, RunRecord::runId).asMap(),
+            run ->
+                run.stream()
+                    .allMatch(
+                        record ->
+                            record.hasFinishedBefore(moment)
+                                && !live.lives(record.lease())
+                                && !unsettled.contains(record.runId()))));
   }
 
-  private int remove(Map<String, Collection<RunRecord>> runs, Lease lease) {
-    if (runs.isEmpty()) {
-      return 0;
-    }
-    new RejectTable(entries)
-        .deleteRuns(Set.copyOf(runs.keySet()), new OutstandingEntries(entries).lists());
-    List<Change> changes = new ArrayList<>();
-    runs.forEach(
-        (runId, records) -> {
-          records.forEach(
-              record -> changes.add(Change.remove(StoredRuns.keyOf(runId, record.entity()))));
-          changes.add(Change.remove(Kind.RUN.key(runId)));
-        });
-    lease.write(changes);
-    return runs.size();
+  private static Stream<Change> removal(String runId, Collection<RunRecord> records) {
+    return Stream.concat(
+            records.stream().map(record -> StoredRuns.keyOf(runId, record.entity())),
+            Stream.of(Kind.RUN.key(runId)))
+        .map(Change::remove);
   }
 
   /** In strict mode, an entry that is written meanwhile stays. */

@@ -45,7 +45,7 @@ record RejectTable(Entries entries) {
     return entries.request(
         "write",
         () -> {
-          LedgerTables tables = entries.database().findOrCreate(new Cancellation());
+          LedgerTables tables = entries.tables();
           return new RejectList(
               runId,
               UUID.randomUUID().toString(),
@@ -124,13 +124,13 @@ record RejectTable(Entries entries) {
     change(
         list,
         tables ->
-            "INSERT INTO %1$s SELECT * REPLACE (%2$s AS run_id, %3$s AS list_id) FROM (SELECT * FROM %1$s FINAL WHERE %4$s)"
+            "INSERT INTO %1$s SELECT * REPLACE (%2$s AS run_id, %3$s AS list_id) FROM (SELECT * FROM %1$s FINAL WHERE %4$s) SETTINGS select_sequential_consistency = 1"
                 .formatted(
                     tables.rejects().sql(), Sql.text(runId), Sql.text(copy.id()), list.filter()));
     return copy;
   }
 
-  /** ClickHouse does it in the background. */
+  /** ClickHouse does it in the background, by writing the parts that hold them again. */
   void delete(RejectList list) {
     change(
         list, tables -> "ALTER TABLE " + tables.rejects().sql() + " DELETE WHERE " + list.filter());
@@ -155,7 +155,7 @@ record RejectTable(Entries entries) {
     entries.request(
         "purge",
         () -> {
-          LedgerTables tables = entries.database().findOrCreate(new Cancellation());
+          LedgerTables tables = entries.tables();
           for (ClickHouseServer server :
               tables.sharesRejects()
                   ? List.of(tables.server())
@@ -240,7 +240,7 @@ record RejectTable(Entries entries) {
     entries.request(
         "write",
         () -> {
-          LedgerTables tables = entries.database().findOrCreate(new Cancellation());
+          LedgerTables tables = entries.tables();
           return holding(list, tables).query(statement.apply(tables), new Cancellation());
         });
   }

@@ -6,6 +6,7 @@ import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.client.TableName;
 import io.floe.clickhouse.table.TargetTable;
 import io.floe.clickhouse.table.Topology;
+import io.floe.config.Sink;
 import io.floe.config.option.Options;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
@@ -76,6 +77,16 @@ record InsertTarget(SourceNamespace namespace, ClickHouseServer server, TargetTa
         + (database.equals(server.config().database()) ? "" : "." + database)
         + "."
         + table.name().table();
+  }
+
+  /** As a file would name it. */
+  Sink.Table sink() {
+    return new Sink.Table(
+        namespace.database().name(),
+        Optional.of(table.name().database()),
+        table.name().table(),
+        Options.NONE,
+        Optional.empty());
   }
 
   /** The exact name of a column that can be written. */

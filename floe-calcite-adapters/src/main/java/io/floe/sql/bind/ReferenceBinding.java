@@ -1,8 +1,12 @@
 package io.floe.sql.bind;
 
+import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import io.floe.clickhouse.probe.ReferenceProbe;
 import io.floe.clickhouse.schema.ValueKind;
+import io.floe.clickhouse.schema.WantedColumn;
 import io.floe.clickhouse.table.ClickHouseTypes;
 import io.floe.clickhouse.table.TargetTable;
 import io.floe.clickhouse.table.Topology;
@@ -35,14 +39,32 @@ record ReferenceBinding(
     if (own.stream().anyMatch(mapping -> mapping.input().isEmpty())) {
       return new ReferenceRule(reference.name(), severity, own, Optional::empty);
     }
+    boolean isOfItself = planner.session().names(reference.table(), columns.target().sink(), false);
+    // As where a mirror's default reaches the referenced table too.
+    if (isOfItself
+        && Iterables.elementsEqual(
+            Lists.transform(own, mapping -> Ascii.toLowerCase(mapping.name())),
+            Lists.transform(reference.key(), Ascii::toLowerCase))) {
+      return new ReferenceRule(reference.name(), severity, own, Optional::empty);
+    }
+    if (isOfItself && columns.identity().mode().isOverwrite()) {
+      throw new FloeException(
+          ErrorCode.UNFIT_TARGET,
+          "Its table is the one whose rows this overwrite replaces",
+          "Append or merge, where a row's parent must have come in an earlier load");
+    }
+    if (isOfItself && columns.target().table().isNew()) {
+      return new ReferenceRule(reference.name(), severity, own, () -> Optional.of(TargetKeys.NONE));
+    }
     Optional<InsertTarget> found = find();
     if (found.isEmpty()) {
       return new ReferenceRule(reference.name(), severity, own, this::withoutItsTable);
     }
     InsertTarget parent = found.get();
-    checkStays(parent);
+    checkIsWhole(parent);
     List<String> key = reference.key().stream().map(name -> columnOf(parent, name)).toList();
-    List<Entity> owners = new TargetEntities(parent, planner.session(), planner.catalog()).all();
+    List<Entity> owners =
+        new TargetEntities(parent, planner.session(), planner.catalog()).withTheirMasks();
     List<ColumnMapping> sent =
         Streams.zip(
                 own.stream(),
@@ -126,7 +148,7 @@ record ReferenceBinding(
     return Optional.empty();
   }
 
-  private void checkStays(InsertTarget parent) {
+  private void checkIsWhole(InsertTarget parent) {
     TargetTable table = parent.table();
     if (parent.server().isPinned()
         && !table.kind().isReplicated()
@@ -135,15 +157,6 @@ record ReferenceBinding(
           ErrorCode.UNFIT_TARGET,
           "Its table " + label() + " is not replicated, and several servers answer at its URL",
           "Name a Replicated or a Distributed table, or a connection to one server");
-    }
-    TargetTable target = columns.target().table();
-    if (columns.identity().mode().isOverwrite()
-        && table.name().equals(target.name())
-        && table.uuid().equals(target.uuid())) {
-      throw new FloeException(
-          ErrorCode.UNFIT_TARGET,
-          "Its table is the one whose rows this overwrite replaces",
-          "Append or merge, where a row's parent must have come in an earlier load");
     }
   }
 
@@ -166,8 +179,16 @@ record ReferenceBinding(
       ColumnMapping mapping, InsertTarget parent, String column, List<Entity> owners) {
     Optional<Mask> theirs =
         owners.stream()
-            .flatMap(entity -> entity.rules().schema().columns().stream())
-            .filter(declared -> declared.name().equalsIgnoreCase(column))
+            .map(entity -> entity.rules().schema())
+            .flatMap(
+                schema ->
+                    schema.columns().stream()
+                        .filter(
+                            declared ->
+                                (declared.source().isPresent()
+                                        ? declared.name()
+                                        : schema.matching().style().apply(declared.name()))
+                                    .equalsIgnoreCase(column)))
             .flatMap(declared -> declared.mask().stream())
             .findFirst();
     if (theirs.filter(mask -> mask.strategy() != Mask.Strategy.HASH).isPresent()) {
@@ -179,7 +200,7 @@ record ReferenceBinding(
     ColumnMapping sent =
         theirs.isPresent() || (mapping.mask().isPresent() && mapping.checkedType().isBytes())
             ? mapping.asText(theirs)
-            : mapping.unmasked();
+            : mapping.unmasked(dropped -> WantedColumn.of(dropped).type());
     Optional<ColumnType> stored = parent.table().known(column).map(Column::type);
     if (stored
             .filter(

@@ -25,22 +25,28 @@ import io.floe.sql.catalog.SourceNamespace;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
  * Finds the entities whose target a table is. That holds through any connection to the same server.
  */
 record TargetEntities(InsertTarget target, SessionState session, Catalog catalog) {
-  List<Entity> all() {
+  /** With no source asked, so a mirror's has its masks but not its key. */
+  List<Entity> withTheirMasks() {
+    return all(mirror -> sourceTableOf(mirror).flatMap(table -> fromItsTarget(mirror, table)));
+  }
+
+  private List<Entity> all(Function<Mirror, Optional<Entity>> mirrored) {
     return Stream.concat(
             configured().stream(),
-            session.config().mirrors().stream().flatMap(mirror -> mirrored(mirror).stream()))
+            session.config().mirrors().stream().flatMap(mirror -> mirrored.apply(mirror).stream()))
         .toList();
   }
 
   /** The contract for an INSERT. One of the INSERT's own connection comes first. */
   Optional<Entity> choose(Optional<String> wanted) {
-    List<Entity> all = all();
+    List<Entity> all = all(this::mirrored);
     List<Entity> near =
         all.stream()
             .filter(
@@ -128,23 +134,7 @@ record TargetEntities(InsertTarget target, SessionState session, Catalog catalog
     TableListing listing = source.listing(mirror);
     Optional<String> found = Spelling.resolve(table.get(), listing.tables());
     if (found.isEmpty()) {
-      Map<String, DeclaredType> columns =
-          Maps.toMap(
-              target.table().writable(),
-              name ->
-                  target
-                      .table()
-                      .known(name)
-                      .map(column -> DeclaredType.of(column.type()))
-                      .orElse(DeclaredType.STRING));
-      Optional<String> entry = Spelling.resolve(table.get(), mirror.named().keySet());
-      return entry
-          .or(() -> TableMark.entityOf(target.table()))
-          .map(
-              any ->
-                  mirror
-                      .template()
-                      .apply(new Mirror.Table(table.get(), entry, columns, List.of())));
+      return fromItsTarget(mirror, table.get());
     }
     try (MirrorTables tables =
         MirrorTables.describe(
@@ -155,6 +145,23 @@ record TargetEntities(InsertTarget target, SessionState session, Catalog catalog
             catalog.execution())) {
       return tables.tableOf(tables.entities().get(0)).map(MirroredTable::entity);
     }
+  }
+
+  /** The entity of a mirror's table, as far as its target tells. */
+  private Optional<Entity> fromItsTarget(Mirror mirror, String table) {
+    Map<String, DeclaredType> columns =
+        Maps.toMap(
+            target.table().writable(),
+            name ->
+                target
+                    .table()
+                    .known(name)
+                    .map(column -> DeclaredType.of(column.type()))
+                    .orElse(DeclaredType.STRING));
+    Optional<String> entry = Spelling.resolve(table, mirror.named().keySet());
+    return entry
+        .or(() -> TableMark.entityOf(target.table()))
+        .map(any -> mirror.template().apply(new Mirror.Table(table, entry, columns, List.of())));
   }
 
   /**

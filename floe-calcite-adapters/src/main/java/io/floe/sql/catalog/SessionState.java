@@ -130,8 +130,12 @@ public final class SessionState {
             : table.equalsIgnoreCase(sink.table()));
   }
 
-  /** Whether a mirror may load the table of that name. */
+  /** Whether a mirror may load the table of that name. It shares none with an entity. */
   public boolean mayLoad(Mirror mirror, List<String> name) {
+    if (config.entities().stream()
+        .anyMatch(entity -> names(name, entity.sink().accepted(), false))) {
+      return false;
+    }
     return (names(name, mirror.to(), true)
             && mirror
                 .from()

@@ -42,6 +42,7 @@ import io.floe.sandbox.proxy.FaultProxy;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.sql.SQLWarning;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -293,6 +294,26 @@ abstract class ClickHouseLedgerSuite extends LedgerSuite {
     assertThat(ledger.outstanding().all()).isEmpty();
     assertThat(intents()).isEmpty();
     assertThat(everywhere("SELECT count() FROM " + database + ".rejected")).containsOnly("0");
+  }
+
+  @Test
+  void leavesOutTheIntentOfARunWhoseIdIsTaken() throws Exception {
+    Path path = Path.of(Resources.getResource("format-1").toURI());
+    String id = new FileLedger(path).intents().get(0).runId();
+    RunLog log = open().newRun(id, CONFIG);
+    RunRecord other = finished(started(id, log, "events", NOON));
+    write(log, other);
+    log.end(List.of(other));
+    // A view is not needed to read the ledger.
+    everywhere("DROP VIEW " + database + ".violations");
+    assertThat(open().runIds()).containsExactly(id);
+    List<SQLWarning> warnings = new ArrayList<>();
+
+    assertThat(open().importFolder(path, warnings::add)).isZero();
+
+    assertThat(warnings).hasSize(1);
+    assertThat(open().records(List.of(id))).containsExactly(other);
+    assertThat(intents()).isEmpty();
   }
 
   @Test

@@ -1,4 +1,4 @@
-package io.floe.sql.plan;
+package io.floe.sql.provenance;
 
 import com.google.common.collect.Lists;
 import com.google.common.graph.Traverser;
@@ -6,6 +6,8 @@ import io.floe.error.FloeException;
 import io.floe.load.plan.Provenance;
 import io.floe.sql.catalog.Catalog;
 import io.floe.sql.parse.CommandParser;
+import io.floe.sql.plan.Query;
+import io.floe.sql.plan.QueryPlanner;
 import io.floe.sql.relation.Basis;
 import io.floe.sql.relation.ColumnLineage;
 import io.floe.sql.relation.Relation;
@@ -39,7 +41,7 @@ public final class ProvenanceFinder {
   public ProvenanceFinder(Catalog catalog, RelNode query) {
     this.catalog = catalog;
     // Its subqueries become joins, and each table keeps a scan of its own.
-    this.plan = Optimizer.optimize(query, false);
+    this.plan = new QueryPlanner(catalog, false).optimize(new Query(query, List.of())).root();
     for (RelNode node : Traverser.<RelNode>forGraph(RelNode::getInputs).depthFirstPreOrder(plan)) {
       if (node instanceof Scan scan) {
         tables.computeIfAbsent(
