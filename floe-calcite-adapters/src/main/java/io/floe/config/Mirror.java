@@ -48,7 +48,10 @@ public record Mirror(
    * @param entry its name as written under {@code tables}, if it stands there
    */
   public record Table(
-      String name, Optional<String> entry, Map<String, DeclaredType> columns, List<String> key) {}
+      String name, Optional<String> entry, Map<String, DeclaredType> columns, List<String> key) {
+    /** Stands for the key of a table whose source has not been asked. */
+    public static final String ANY_KEY = "the primary key";
+  }
 
   /**
    * An entity with no rules, under which a failure is recorded that leaves the real one unknown.

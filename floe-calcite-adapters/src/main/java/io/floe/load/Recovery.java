@@ -18,6 +18,7 @@ import io.floe.ledger.RunLog;
 import io.floe.ledger.RunRecord;
 import io.floe.ledger.RunStatus;
 import io.floe.ledger.TargetId;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -48,6 +49,7 @@ public record Recovery(RunContext context, RunLog log, List<ClickHouseServer> co
   }
 
   private List<RunRecord> recoverAll() {
+    awaitSilentRuns();
     List<RunRecord> settled = new ArrayList<>();
     List<FloeException> failures = new ArrayList<>();
     for (Intent intent : open(any -> true)) {
@@ -104,6 +106,25 @@ public record Recovery(RunContext context, RunLog log, List<ClickHouseServer> co
         "The staging tables of an earlier run are left over.");
   }
 
+  /**
+   * A run that was just killed still has its lease. So each publication that is under way is waited
+   * for, until it ends or its run counts as dead.
+   */
+  private void awaitSilentRuns() {
+    for (Intent intent : context.ledger().deadRunsMayWake() ? log.intents() : List.<Intent>of()) {
+      while (isRunning(intent)
+          && log.intents().stream().anyMatch(same -> same.id().equals(intent.id()))) {
+        context.cancellation().pause(Duration.ofMillis(250));
+      }
+    }
+  }
+
+  private boolean isRunning(Intent intent) {
+    return recordOf(intent)
+        .filter(record -> record.progress().status() == RunStatus.RUNNING)
+        .isPresent();
+  }
+
   private void inTurn(TargetId target, Runnable work) {
     try (Cleanup turn = new Cleanup()) {
       turn.own(log.awaitTurn(target, context.cancellation()));
@@ -126,14 +147,7 @@ public record Recovery(RunContext context, RunLog log, List<ClickHouseServer> co
   }
 
   private List<Intent> open(Predicate<Intent> wanted) {
-    return log.intents().stream()
-        .filter(wanted)
-        .filter(
-            intent ->
-                recordOf(intent)
-                    .filter(record -> record.progress().status() == RunStatus.RUNNING)
-                    .isEmpty())
-        .toList();
+    return log.intents().stream().filter(wanted).filter(intent -> !isRunning(intent)).toList();
   }
 
   private Optional<RunRecord> recordOf(Intent intent) {

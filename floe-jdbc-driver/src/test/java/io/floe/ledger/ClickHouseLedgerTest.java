@@ -147,6 +147,25 @@ class ClickHouseLedgerTest extends SceneTest {
   }
 
   @Test
+  void recoveryWaitsForTheLeaseOfARunThatWasCutOffAsItPublished() throws Exception {
+    FaultProxy proxy = scene.proxy();
+    AtomicBoolean isCut = new AtomicBoolean();
+    proxy.follow(
+        (index, request) ->
+            isCut.get()
+                ? Fault.FORBIDDEN
+                : isCut.compareAndSet(false, request.contains("ATTACH PARTITION")) && isCut.get()
+                    ? Fault.LOST_REPLY
+                    : Fault.NONE);
+    connect("lease: 3s").refuses(4003, LOAD);
+    proxy.follow((index, request) -> Fault.NONE);
+
+    assertThat(connect("").row("CALL floe.recover()")).contains("|rejected|published|");
+    assertThat(scene.events("id")).containsExactly("1");
+    assertThat(scene.stagingTables()).isEmpty();
+  }
+
+  @Test
   void aDirectLoadThatDiesIsUnknownUntilItsKeyIsFreed() throws Exception {
     FaultProxy proxy = scene.proxy();
     AtomicBoolean isCut = new AtomicBoolean();

@@ -22,8 +22,8 @@ import java.util.stream.Stream;
 import org.apache.arrow.vector.IntVector;
 
 /**
- * Sends keys with a query, as the table {@code _floe_keys} with the columns {@code key0} and so on,
- * and {@code row}.
+ * Sends keys with a query, as the table {@code _floe_keys} with the columns "key0" and so on, and
+ * "row".
  */
 record SentKeys(
     ClickHouseServer server,

@@ -93,7 +93,7 @@ record MirrorTemplate(
     NamedColumns named =
         new NamedColumns(
             entry.map(tables::get).map(own -> YamlEdits.merge(defaults, own)).orElse(defaults));
-    String key = "the primary key";
+    String key = Mirror.Table.ANY_KEY;
     Map<String, DeclaredType> columns = new HashMap<>(Map.of(key, DeclaredType.INT64));
     for (YamlValue name : named.all()) {
       Set<String> given =

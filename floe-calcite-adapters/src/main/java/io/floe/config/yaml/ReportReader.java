@@ -1,15 +1,18 @@
 package io.floe.config.yaml;
 
+import com.google.common.collect.Maps;
 import io.floe.config.ConnectionConfig;
 import io.floe.config.report.ReportConfig;
 import io.floe.config.sync.TimeSpan;
 import io.floe.config.yaml.tree.AllowedKeys;
 import io.floe.config.yaml.tree.YamlSection;
 import io.floe.config.yaml.tree.YamlValue;
+import io.floe.error.Spelling;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Reads the {@code report} block. */
 final class ReportReader {
@@ -38,10 +41,21 @@ final class ReportReader {
         path,
         Optional.of(
             new ReportConfig.InClickHouse(
-                connections.referred(ConnectionConfig.Kind.CLICKHOUSE, block),
+                connection(block.require("connection"), connections),
                 block.name("database", "floe"),
                 report.get("lease").map(ReportReader::lease).orElse(LEASE))),
         retention);
+  }
+
+  /** It may be one that an entity spells out. */
+  private static String connection(YamlValue name, ConnectionReader connections) {
+    Set<String> names =
+        Maps.filterValues(
+                connections.withShortNames(),
+                connection -> connection.kind() == ConnectionConfig.Kind.CLICKHOUSE)
+            .keySet();
+    return Spelling.resolve(name.text(), names)
+        .orElseThrow(() -> name.unknown("ClickHouse connection", names));
   }
 
   private static Duration lease(YamlValue value) {

@@ -2,6 +2,7 @@ package io.floe.sql.bind;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import io.floe.batch.Execution;
@@ -34,7 +35,10 @@ import java.util.stream.Stream;
 record TargetEntities(InsertTarget target, SessionState session, Catalog catalog) {
   /** With no source asked, so a mirror's has its masks but not its key. */
   List<Entity> withTheirMasks() {
-    return all(mirror -> sourceTableOf(mirror).flatMap(table -> fromItsTarget(mirror, table)));
+    return all(
+        mirror ->
+            sourceTableOf(mirror)
+                .flatMap(table -> fromItsTarget(mirror, table, List.of(Mirror.Table.ANY_KEY))));
   }
 
   private List<Entity> all(Function<Mirror, Optional<Entity>> mirrored) {
@@ -134,7 +138,7 @@ record TargetEntities(InsertTarget target, SessionState session, Catalog catalog
     TableListing listing = source.listing(mirror);
     Optional<String> found = Spelling.resolve(table.get(), listing.tables());
     if (found.isEmpty()) {
-      return fromItsTarget(mirror, table.get());
+      return fromItsTarget(mirror, table.get(), List.of());
     }
     try (MirrorTables tables =
         MirrorTables.describe(
@@ -148,20 +152,21 @@ record TargetEntities(InsertTarget target, SessionState session, Catalog catalog
   }
 
   /** The entity of a mirror's table, as far as its target tells. */
-  private Optional<Entity> fromItsTarget(Mirror mirror, String table) {
+  private Optional<Entity> fromItsTarget(Mirror mirror, String table, List<String> key) {
     Map<String, DeclaredType> columns =
         Maps.toMap(
-            target.table().writable(),
+            Iterables.concat(target.table().writable(), key),
             name ->
                 target
                     .table()
-                    .known(name)
+                    .field(name)
+                    .flatMap(field -> target.table().known(name))
                     .map(column -> DeclaredType.of(column.type()))
                     .orElse(DeclaredType.STRING));
     Optional<String> entry = Spelling.resolve(table, mirror.named().keySet());
     return entry
         .or(() -> TableMark.entityOf(target.table()))
-        .map(any -> mirror.template().apply(new Mirror.Table(table, entry, columns, List.of())));
+        .map(any -> mirror.template().apply(new Mirror.Table(table, entry, columns, key)));
   }
 
   /**
