@@ -194,6 +194,15 @@ final class RaceTrials implements AutoCloseable {
       client.proxy.follow((index, request) -> Fault.NONE);
       client.proxy.awaitQuiet();
     }
+    // A server that has stalled may still be storing a write that its client has given up.
+    for (EmbeddedClickHouse server : nodes.servers()) {
+      while (!server
+          .endpoint()
+          .sql("SELECT 1 FROM system.processes WHERE startsWith(query_id, 'floe-" + trial + "-')")
+          .isEmpty()) {
+        Thread.sleep(250);
+      }
+    }
     String live =
         "SELECT key FROM $db_ledger.%s WHERE startsWith(key, 'live/') AND NOT removed AND "
             .formatted(nodes.servers().size() > 1 ? "live_entries" : "entries FINAL");
