@@ -29,9 +29,14 @@ public final class ReadAhead implements BatchStream {
     thread.start();
   }
 
+  /** Returns once {@link #next} need not wait. */
+  public synchronized void awaitNext() {
+    awaitUntil(() -> stopped || !queue.isEmpty());
+  }
+
   @Override
   public synchronized @Nullable Batch next() {
-    awaitUntil(() -> stopped || !queue.isEmpty());
+    awaitNext();
     notifyAll();
     // Only a stream that ran to its end and closed cleanly gives the end of the data.
     Preconditions.checkState(complete || !queue.isEmpty(), "the stage stopped without a reason");

@@ -86,7 +86,8 @@ public enum ErrorCode {
   TABLE_NOT_MIRRORED(9029, "01000"),
   RUN_NOT_IMPORTED(9030, "01000"),
   REFERENCE_UNCHECKED(9031, "01000"),
-  LINEAGE_LOST(9032, "01000");
+  LINEAGE_LOST(9032, "01000"),
+  READ_NOT_SPLIT(9033, "01000");
 
   private final int number;
   private final String sqlState;

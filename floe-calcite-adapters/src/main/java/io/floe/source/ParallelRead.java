@@ -19,21 +19,21 @@ import org.jspecify.annotations.Nullable;
 public final class ParallelRead implements BatchStream {
   private final Cleanup resources;
   private final Cleanup snapshot;
-  private final Queue<BatchStream> turns = new ArrayDeque<>();
+  private final Queue<ReadAhead> turns = new ArrayDeque<>();
   private int unheard;
 
-  public ParallelRead(Source source, List<SourceQuery> queries, Execution execution) {
+  /**
+   * With the flag it waits for each query's first rows, so that none is given unless all could
+   * start.
+   */
+  public ParallelRead(
+      Source source, List<SourceQuery> queries, boolean awaitsAll, Execution execution) {
     Execution readers = execution.sharedAmong(queries.size());
     try (Cleanup opening = new Cleanup()) {
       snapshot = opening.own(new Cleanup());
       Source shared =
-          source
-              .dialect()
-              .snapshotExport(Lists.transform(queries, SourceQuery::sql))
-              .<Source>map(
-                  sql ->
-                      snapshot.own(
-                          new Snapshot(source, SourceQuery.ofText(sql, 1), false, execution)))
+          Snapshot.of(source, Lists.transform(queries, SourceQuery::sql), execution)
+              .<Source>map(snapshot::own)
               .orElse(source);
       for (SourceQuery query : queries) {
         turns.add(
@@ -41,6 +41,9 @@ public final class ParallelRead implements BatchStream {
                 new ReadAhead("fetch", () -> shared.read(query, Map.of(), readers), readers)));
         // Each close must be preceded by this.
         opening.own(readers.cancellation()::cancel);
+      }
+      if (awaitsAll) {
+        turns.forEach(ReadAhead::awaitNext);
       }
       unheard = queries.size();
       resources = opening.handOver();
@@ -54,7 +57,7 @@ public final class ParallelRead implements BatchStream {
       if (unheard == 0) {
         snapshot.close();
       }
-      BatchStream reader = turns.remove();
+      ReadAhead reader = turns.remove();
       Batch batch = reader.next();
       unheard = Math.max(0, unheard - 1);
       if (batch != null) {

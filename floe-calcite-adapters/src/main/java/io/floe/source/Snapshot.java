@@ -45,6 +45,14 @@ public final class Snapshot implements Source {
     }
   }
 
+  /** One for those queries, if their database can share it. */
+  public static Optional<Snapshot> of(Source source, List<String> queries, Execution execution) {
+    return source
+        .dialect()
+        .snapshotExport(queries)
+        .map(sql -> new Snapshot(source, SourceQuery.ofText(sql, 1), false, execution));
+  }
+
   /** A query that has a preparation has joined a snapshot that was taken within this one. */
   @Override
   public BatchStream read(SourceQuery query, Map<String, String> settings, Execution execution) {

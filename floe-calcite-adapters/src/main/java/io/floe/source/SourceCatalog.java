@@ -35,6 +35,14 @@ public interface SourceCatalog {
     return Optional.empty();
   }
 
+  /**
+   * The column that leads an index of a base table of at least that many bytes, if several readers
+   * can share a snapshot of it.
+   */
+  default Optional<String> keyOfLargeTable(String schema, String table, long leastBytes) {
+    return Optional.empty();
+  }
+
   /** Those whose parents are in the same schema. */
   default List<ChildTable> children(String schema) {
     return List.of();

@@ -35,6 +35,10 @@ public record WriteRequest(
   }
 
   public boolean hasUserToken() {
+    return hasToken(settings);
+  }
+
+  public static boolean hasToken(Map<String, String> settings) {
     return !settings.getOrDefault(TOKEN, "").isEmpty();
   }
 

@@ -5,6 +5,7 @@ import com.google.common.collect.Streams;
 import io.floe.batch.Cancellation;
 import io.floe.clickhouse.client.TableName;
 import io.floe.clickhouse.schema.WantedColumn;
+import io.floe.clickhouse.table.WriteRequest;
 import io.floe.config.Entity;
 import io.floe.config.FloeConfig;
 import io.floe.config.Schema;
@@ -221,8 +222,15 @@ public record InsertPlanner(
 
   private Insert plan(
       TargetColumns columns, InsertSource whole, ColumnMatch match, LoadPlan.Purpose purpose) {
-    InsertSource source = whole.narrowed(match.read());
     LoadIdentity identity = columns.identity();
+    // A user's token needs the same batches on any machine, and however the table has grown.
+    boolean hasToken =
+        WriteRequest.hasToken(
+            columns.target().settings().overriddenBy(identity.options()).clickHouseSettings());
+    InsertSource source =
+        whole
+            .narrowed(match.read())
+            .splitIfLarge(hasToken ? 1 : options.parallelism(), catalog.execution());
     String rejectTable = identity.rejectTable().map(Sink.Table::table).orElse("rejected");
     if (identity.hasMasks()
         && source.readsRowDataOf(ImmutableSet.of("rejected", "outstanding", rejectTable))) {

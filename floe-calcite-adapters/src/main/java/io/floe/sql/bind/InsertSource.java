@@ -1,6 +1,7 @@
 package io.floe.sql.bind;
 
 import com.google.common.collect.Lists;
+import io.floe.batch.Execution;
 import io.floe.clickhouse.schema.WantedColumn;
 import io.floe.config.Entity;
 import io.floe.error.ErrorCode;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -189,6 +191,18 @@ record InsertSource(QueryPlanner planner, List<Query> queries, int sets, Optiona
   InsertSource within(RowWindow window) {
     return new InsertSource(
         planner, queries.stream().map(query -> query.within(window)).toList(), sets, rowsPerSet);
+  }
+
+  /** With each large table read in that many ranges. A batch of parameters is many small reads. */
+  InsertSource splitIfLarge(int count, Execution execution) {
+    return count == 1 || queries.size() > 1
+        ? this
+        : over(relation -> relation.splitIfLarge(count, execution));
+  }
+
+  InsertSource over(UnaryOperator<Relation> reading) {
+    return new InsertSource(
+        planner, queries.stream().map(query -> query.over(reading)).toList(), sets, rowsPerSet);
   }
 
   QueryPlan plan(ParameterSetCounts counts) {

@@ -5,14 +5,17 @@ import io.floe.source.RowWindow;
 import io.floe.sql.local.LocalPlans;
 import io.floe.sql.relation.ColumnLineage;
 import io.floe.sql.relation.QueryPlan;
+import io.floe.sql.relation.Relation;
 import io.floe.sql.relation.Scan;
 import io.floe.sql.type.SqlTypes;
 import io.floe.type.Column;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelHomogeneousShuttle;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalSort;
 
@@ -66,6 +69,21 @@ public record Query(RelNode root, List<String> names) {
                   .as(column.type(), columns.get(index).nullable());
             })
         .toList();
+  }
+
+  /** The same operators, over what the function makes of each relation that they read. */
+  public Query over(UnaryOperator<Relation> reading) {
+    return new Query(
+        root.accept(
+            new RelHomogeneousShuttle() {
+              @Override
+              public RelNode visit(RelNode rel) {
+                return rel instanceof Scan scan
+                    ? scan.replacing(scan, reading.apply(scan.relation()))
+                    : super.visit(rel);
+              }
+            }),
+        names);
   }
 
   /** Pushes a load's window into the source, if it can filter on those columns. */

@@ -21,12 +21,16 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Cuts a SELECT into ranges of one column. The first and the last are open, so that every row is in
  * exactly one, whatever its bounds were.
+ *
+ * @param table present if the driver has chosen the split itself. The bounds are then the whole
+ *     table's, which its index gives at once
  */
-record RangeSplit(RangePredicate predicate, int count) {
+record RangeSplit(RangePredicate predicate, int count, Optional<SourceSelect> table) {
 
   /** The last argument names the table or the query, for an error. */
   static RangeSplit of(SourceSelect whole, PartitionSpec partition, String subject) {
@@ -49,27 +53,38 @@ record RangeSplit(RangePredicate predicate, int count) {
               .formatted(term.column().name(), subject, term.type()),
           "Choose an integer column or, in a database whose dates the driver can spell, a date or a timestamp");
     }
-    return new RangeSplit(predicate, partition.count());
+    return new RangeSplit(predicate, partition.count(), Optional.empty());
+  }
+
+  boolean isAutomatic() {
+    return table.isPresent();
   }
 
   /**
    * Asks the source for the least and the greatest value, and spreads the cuts evenly between them.
+   * Returns each range's conditions.
    */
-  List<SourceSelect> ranges(SourceSelect query, SourceReader reader, Execution execution) {
-    List<Object> cuts = bounds(query, reader, execution).map(this::cuts).orElse(List.of());
-    List<SourceSelect> ranges = new ArrayList<>();
-    SourceSelect rest = query;
+  List<List<String>> ranges(SourceSelect query, SourceReader reader, Execution execution) {
+    List<Object> cuts =
+        bounds(table.orElse(query), reader, execution).map(this::cuts).orElse(List.of());
+    List<List<String>> ranges = new ArrayList<>();
+    List<String> above = new ArrayList<>();
     Set<String> seen = new HashSet<>();
     for (Object cut : cuts) {
       Optional<String> below = predicate.test(Comparison.LESS_THAN, cut).filter(seen::add);
       if (below.isPresent()) {
-        ranges.add(rest.where(ranges.isEmpty() ? predicate.orNull(below.get()) : below.get()));
-        rest =
-            (keepsOrder() ? query : rest)
-                .where(predicate.test(Comparison.GREATER_THAN_OR_EQUAL, cut).orElseThrow());
+        ranges.add(
+            Stream.concat(
+                    above.stream(),
+                    Stream.of(ranges.isEmpty() ? predicate.orNull(below.get()) : below.get()))
+                .toList());
+        if (keepsOrder()) {
+          above.clear();
+        }
+        above.add(predicate.test(Comparison.GREATER_THAN_OR_EQUAL, cut).orElseThrow());
       }
     }
-    ranges.add(rest);
+    ranges.add(List.copyOf(above));
     return ranges;
   }
 

@@ -52,7 +52,7 @@ public record SourceReader(
 
   /** A mirror's table, read through the mirror's own source. */
   public Relation table(MirroredTable table, Optional<PartitionSpec> partition) {
-    return new SourceReader(connection, table.source(), zone, settings, fetchSize)
+    return through(table.source())
         .over(
             table.from(),
             table.columns(),
@@ -67,6 +67,7 @@ public record SourceReader(
         this,
         SourceSelect.of(source.dialect(), source.dialect().table(schema, table), inZone(columns))
             .modified("FINAL"),
+        Optional.empty(),
         Optional.empty(),
         Optional.of(new Basis.Table(connection, schema, table)));
   }
@@ -124,15 +125,20 @@ public record SourceReader(
         : VerbatimRelation.of(this, sql, inZone(columns), basis);
   }
 
-  /** The rows of all the queries, which run at once. */
-  BatchStream read(List<String> queries, List<SourceColumn> columns, Execution execution) {
+  SourceReader through(Source other) {
+    return new SourceReader(connection, other, zone, settings, fetchSize);
+  }
+
+  /** The rows of all the queries, which run at once. The flag is as for {@link ParallelRead}. */
+  BatchStream read(
+      List<String> queries, List<SourceColumn> columns, boolean awaitsAll, Execution execution) {
     List<SourceQuery> all =
         queries.stream()
             .map(sql -> new SourceQuery(sql, columns, Optional.empty(), fetchSize))
             .toList();
     return all.size() == 1
         ? source.read(all.get(0), settings, execution)
-        : new ParallelRead(source, all, execution);
+        : new ParallelRead(source, all, awaitsAll, execution);
   }
 
   Map<String, Object> explain(String sql) {
@@ -154,6 +160,9 @@ public record SourceReader(
         partition
             .map(wanted -> RangeSplit.of(whole, wanted, subject))
             .filter(split -> split.count() > 1),
+        partition.isEmpty() && basis instanceof Basis.Table table
+            ? Optional.of(new BaseTable(table.schema(), table.table(), whole))
+            : Optional.empty(),
         Optional.of(basis));
   }
 

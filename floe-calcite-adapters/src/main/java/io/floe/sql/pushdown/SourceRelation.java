@@ -7,6 +7,8 @@ import com.google.common.collect.Streams;
 import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
 import io.floe.clickhouse.schema.WantedColumn;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
 import io.floe.mirror.TableEntities;
 import io.floe.source.PushdownSupport;
 import io.floe.source.RowWindow;
@@ -19,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -28,12 +31,17 @@ import org.apache.calcite.rex.RexNode;
  * A relation that is read by running a SELECT on a source, into which further work can be pushed.
  *
  * @param split present while it is a partitioned table's rows, in no order and with no limit
+ * @param table likewise, for a table that has no partitions
  */
 record SourceRelation(
-    SourceReader reader, SourceSelect query, Optional<RangeSplit> split, Optional<Basis> basis)
+    SourceReader reader,
+    SourceSelect query,
+    Optional<RangeSplit> split,
+    Optional<BaseTable> table,
+    Optional<Basis> basis)
     implements Relation {
   SourceRelation(SourceReader reader, SourceSelect query) {
-    this(reader, query, Optional.empty(), Optional.empty());
+    this(reader, query, Optional.empty(), Optional.empty(), Optional.empty());
   }
 
   @Override
@@ -89,13 +97,14 @@ record SourceRelation(
             .toList();
     return tests.isEmpty() || !tests.stream().allMatch(Optional::isPresent)
         ? Optional.empty()
-        : narrowed(
-            Optional.of(
-                tests.size() == 1
-                    ? tests.get(0).orElseThrow()
-                    : tests.stream()
-                        .map(Optional::orElseThrow)
-                        .collect(joining(" OR ", "(", ")"))));
+        : ofFewRows()
+            .narrowed(
+                Optional.of(
+                    tests.size() == 1
+                        ? tests.get(0).orElseThrow()
+                        : tests.stream()
+                            .map(Optional::orElseThrow)
+                            .collect(joining(" OR ", "(", ")"))));
   }
 
   @Override
@@ -151,13 +160,52 @@ record SourceRelation(
   }
 
   @Override
+  public Relation splitIfLarge(int count, Execution execution) {
+    return table
+        .flatMap(base -> base.split(count, reader, execution))
+        .<Relation>map(
+            chosen ->
+                new SourceRelation(reader, query, Optional.of(chosen), Optional.empty(), basis))
+        .orElse(this);
+  }
+
+  @Override
   public BatchStream open(Execution execution) {
-    List<SourceSelect> ranges =
-        split.map(cut -> cut.ranges(query, reader, execution)).orElse(List.of(query));
+    return inRanges(ranges -> read(ranges, execution), execution)
+        .orElseGet(() -> read(List.of(List.of()), execution));
+  }
+
+  /**
+   * Starts a read of its ranges. Absent if it is not split, or if the database refuses a split that
+   * nobody asked for, such as for a limit on connections.
+   */
+  private <T> Optional<T> inRanges(Function<List<List<String>>, T> starting, Execution execution) {
+    try {
+      return split.map(cut -> starting.apply(cut.ranges(query, reader, execution)));
+    } catch (FloeException e) {
+      if (!split.orElseThrow().isAutomatic() || !e.code().isOfAConnection()) {
+        throw e;
+      }
+      execution.warn(
+          ErrorCode.READ_NOT_SPLIT.warning(
+              "A large table of the connection %s is read by one reader, since %s could not start (%s). If its database allows no more connections, give the table count: 1 under partitions."
+                  .formatted(reader.connection(), split.get().count(), e.code().label())));
+      return Optional.empty();
+    }
+  }
+
+  private BatchStream read(List<List<String>> ranges, Execution execution) {
     return reader.read(
-        Lists.transform(ranges, SourceSelect::sql),
+        Lists.transform(ranges, range -> query.whereAll(range).sql()),
         query.terms().stream().map(Term::source).toList(),
+        split.filter(RangeSplit::isAutomatic).isPresent(),
         execution);
+  }
+
+  /** A window's rows are few, and without an index each range would search the table for them. */
+  private SourceRelation ofFewRows() {
+    return new SourceRelation(
+        reader, query, split.filter(cut -> !cut.isAutomatic()), Optional.empty(), basis);
   }
 
   private Optional<Relation> narrowed(Optional<String> condition) {
@@ -172,7 +220,7 @@ record SourceRelation(
   }
 
   private Relation rowByRow(SourceSelect other) {
-    return new SourceRelation(reader, other, split, Optional.empty());
+    return new SourceRelation(reader, other, split, table, Optional.empty());
   }
 
   private Relation asAWhole(SourceSelect other) {

@@ -102,12 +102,16 @@ record SourceSelect(
   }
 
   SourceSelect where(String condition) {
+    return whereAll(List.of(condition));
+  }
+
+  SourceSelect whereAll(List<String> more) {
     return new SourceSelect(
         dialect,
         from,
         depth,
         terms,
-        Stream.concat(conditions.stream(), Stream.of(condition)).toList(),
+        Stream.concat(conditions.stream(), more.stream()).toList(),
         order,
         mostRows);
   }

@@ -63,7 +63,7 @@ record VerbatimRelation(
 
   @Override
   public BatchStream open(Execution execution) {
-    BatchStream whole = reader.read(List.of(sql), all, execution);
+    BatchStream whole = reader.read(List.of(sql), all, false, execution);
     return new BatchStream() {
       @Override
       public @Nullable Batch next() {

@@ -1,5 +1,6 @@
 package io.floe.sql.relation;
 
+import io.floe.batch.Execution;
 import io.floe.clickhouse.schema.WantedColumn;
 import io.floe.source.RowWindow;
 import java.util.List;
@@ -36,6 +37,11 @@ public interface Relation extends QueryPlan {
   /** At least the rows of the window. */
   default Optional<Relation> within(RowWindow window) {
     return Optional.empty();
+  }
+
+  /** To be read in that many ranges at once, if it is the rows of a large table that allows it. */
+  default Relation splitIfLarge(int count, Execution execution) {
+    return this;
   }
 
   /** That column as a load would create it. */
