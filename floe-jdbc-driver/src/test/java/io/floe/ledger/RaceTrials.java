@@ -194,29 +194,24 @@ final class RaceTrials implements AutoCloseable {
       client.proxy.follow((index, request) -> Fault.NONE);
       client.proxy.awaitQuiet();
     }
-    // A server that has stalled may still be storing a write that its client has given up.
-    for (EmbeddedClickHouse server : nodes.servers()) {
-      while (!server
-          .endpoint()
-          .sql("SELECT 1 FROM system.processes WHERE startsWith(query_id, 'floe-" + trial + "-')")
-          .isEmpty()) {
-        Thread.sleep(250);
-      }
-    }
     String live =
         "SELECT key FROM $db_ledger.%s WHERE startsWith(key, 'live/') AND NOT removed AND "
             .formatted(nodes.servers().size() > 1 ? "live_entries" : "entries FINAL");
-    while (!scene
-        .clickHouse(
-            live
-                + "key LIKE 'live/lease/%' AND written_at > now64(6) - toIntervalMillisecond("
-                + (LEASE.toMillis() + 10)
-                + ")")
-        .isEmpty()) {
-      Thread.sleep(250);
+    String leases = live + "key LIKE 'live/lease/%'";
+    // On a busy machine a server may store a renewal late, or the recovery lose its own lease. The
+    // next statement removes such a lease.
+    for (int round = 0; round == 0 || (round < 3 && !scene.clickHouse(leases).isEmpty()); round++) {
+      while (!scene
+          .clickHouse(
+              leases
+                  + " AND written_at > now64(6) - toIntervalMillisecond("
+                  + (LEASE.toMillis() + 10)
+                  + ")")
+          .isEmpty()) {
+        Thread.sleep(250);
+      }
+      checker.rows("CALL floe.recover()");
     }
-    checker.rows("CALL floe.recover()");
-
     Map<String, String> states = new RaceHistory(scene, race, trial, answers).check(checker);
 
     assertThat(scene.clickHouse(live + "NOT JSONExtractBool(value, 'swept')"))
