@@ -9,7 +9,7 @@ RUN mkdir -p /usr/share/man/man1 \
 WORKDIR /src
 COPY . .
 RUN --mount=type=cache,target=/root/.m2 \
-    mvn --batch-mode --no-transfer-progress -Dmaven.test.skip package
+    mvn --batch-mode --no-transfer-progress -Dmaven.test.skip --projects '!floe-spark' package
 # Without the demo and the sandbox, which install programs.
 RUN mkdir /opt/floe \
  && tar -xzf floe-cli/target/floe-jdbc-*.tar.gz -C /opt/floe --strip-components=1 \

@@ -15,6 +15,7 @@
     <module>floe-calcite-adapters</module>
     <module>floe-jdbc-driver</module>
     <module>floe-cli</module>
+    <module>floe-spark</module>
   </modules>
 
   <properties>

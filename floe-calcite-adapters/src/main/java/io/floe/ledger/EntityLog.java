@@ -1,15 +1,16 @@
 package io.floe.ledger;
 
-import io.floe.batch.RejectedRow;
-import io.floe.batch.Violation;
-import java.util.List;
-
 /** Writes one entity's record, report and rejects. One thread uses it at a time. */
-public interface EntityLog extends AutoCloseable {
-  void reject(RejectedRow row);
+public interface EntityLog extends RejectWriter, AutoCloseable {
+  /** What {@link Ledger#taskLog} takes. */
+  default String placeForTasks() {
+    throw new IllegalStateException("only a ledger in ClickHouse takes the rejects of tasks");
+  }
 
-  /** Keeps the errors of a row that was loaded under {@code warn}, without its values. */
-  void warn(long index, List<Violation> errors);
+  /** Adds the rows of one attempt at a task. */
+  default void adopt(String handedOver) {
+    throw new IllegalStateException("only a ledger in ClickHouse takes the rejects of tasks");
+  }
 
   /** Removes the rejected and the warned rows, for a load that starts again. */
   void discardRows();

@@ -27,6 +27,11 @@ public interface Ledger {
   /** Nothing is stored until it is used. */
   RunLog newRun(String id, FloeConfig.Header config);
 
+  /** For a task of a load that another process runs. */
+  default TaskLog taskLog(String place) {
+    throw new IllegalStateException("only a ledger in ClickHouse takes the rejects of tasks");
+  }
+
   List<String> runIds();
 
   /** Oldest first. A run whose process has died reads as failed. */

@@ -46,6 +46,15 @@ public final class StoredJson {
     }
   }
 
+  /** For what {@link #text} gave in a process of the same build. */
+  public static <T> T parse(String text, Class<T> type) {
+    try {
+      return MAPPER.readValue(text, type);
+    } catch (JacksonException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /**
    * Refuses what a later release wrote, which might mean something else. The place is for that
    * error.

@@ -65,14 +65,19 @@ final class KeyCheck implements AutoCloseable {
     keys.forEach(buffer -> buffer.add(accepted));
   }
 
+  /** Once every batch is added. */
+  Set<String> partitionsWithKeys() {
+    keys.forEach(KeyBuffer::flush);
+    return holdingAKey;
+  }
+
   /** The partitions for the next read, if the keys were checked against other ones than stay. */
-  Optional<Set<String>> nextRead(Publication publication) {
-    if (keys.isEmpty() && replaced.isEmpty()) {
+  static Optional<Set<String>> nextRead(
+      Optional<Set<String>> replaced, Set<String> holdingAKey, Publication publication) {
+    if (holdingAKey.isEmpty() && replaced.isEmpty()) {
       return Optional.empty();
     }
-    keys.forEach(KeyBuffer::flush);
-    Set<String> filled = publication.partitions();
-    return Optional.of(filled)
+    return Optional.of(publication.partitions())
         .filter(
             now ->
                 replaced.isPresent() ? !now.equals(replaced.get()) : !now.containsAll(holdingAKey));

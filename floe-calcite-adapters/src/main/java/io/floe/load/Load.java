@@ -6,13 +6,12 @@ import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
 import io.floe.batch.Violation;
 import io.floe.clickhouse.publish.Publication;
+import io.floe.clickhouse.publish.SharedPublication;
 import io.floe.clickhouse.schema.SchemaChange;
 import io.floe.config.option.Severity;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.TargetState;
-import io.floe.gate.Gate;
-import io.floe.gate.key.TargetKeys;
 import io.floe.gate.rule.Contract;
 import io.floe.gate.rule.Rules;
 import io.floe.gate.rule.Tally;
@@ -21,7 +20,10 @@ import io.floe.ledger.Report;
 import io.floe.ledger.RunRecord;
 import io.floe.ledger.SchemaMismatch;
 import io.floe.ledger.TargetId;
+import io.floe.load.plan.IncrementalStart;
 import io.floe.load.plan.LoadPlan;
+import io.floe.load.task.StageFindings;
+import io.floe.type.Cell;
 import io.floe.type.Column;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -29,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /** Runs one plan: takes the table's turn, stages, publishes, and records how that ended. */
 final class Load {
@@ -153,43 +154,20 @@ final class Load {
     execution.startLoad();
     checkServers();
     publication.begin();
-    ProbedConstraints constraints = new ProbedConstraints(plan, publication::send, execution);
+    Optional<Cell> start = plan.increment().flatMap(IncrementalStart::start);
     SourceRead read =
         turn.own(
             new SourceRead(
-                plan, run.log().outstanding(), publication, recorder.tally(), execution));
-    try (KeyCheck keys = new KeyCheck(plan, tries.replaced(), execution)) {
-      isReading = true;
-      TargetKeys taken = keys.targetKeys();
-      Supplier<Gate> gate =
-          () ->
-              new Gate(
-                  plan.contract(),
-                  Rules.of(plan.contract()),
-                  taken,
-                  constraints.ifAny(),
-                  recorder.tally(),
-                  quarantine.and(read::judged),
-                  execution.allocator());
-      new StageTask(
-              StageTask.guarded(plan, read::open),
-              read::wanted,
-              gate,
-              recorder::progress,
-              execution)
-          .runInto(
-              accepted -> {
-                constraints.send(accepted);
-                keys.add(accepted);
-              });
-      read.readOtherKeys();
-      isReading = false;
-      Optional<Set<String>> replaced = keys.nextRead(publication);
-      if (replaced.isPresent()) {
-        tries.readAgain(replaced.get());
-        restarts = true;
-        return;
-      }
+                plan, start, run.log().outstanding(), publication, recorder.tally(), execution));
+    isReading = true;
+    StageFindings findings = stage(read, start);
+    isReading = false;
+    Optional<Set<String>> replaced =
+        KeyCheck.nextRead(tries.replaced(), findings.partitionsWithKeys(), publication);
+    if (replaced.isPresent()) {
+      tries.readAgain(replaced.get());
+      restarts = true;
+      return;
     }
     publishing.prepare();
     quarantine.keepOutstanding();
@@ -205,10 +183,20 @@ final class Load {
       context.warnIfFails(
           quarantine::published, "The rejected files of earlier loads are still there.");
       context.warnIfFails(
-          read::published, "Rejects that this load has settled are still in floe.outstanding.");
+          () -> read.published(run.log().outstanding(), findings),
+          "Rejects that this load has settled are still in floe.outstanding.");
     }
     announce(plan.change());
     recorder.succeeded(publication.state());
+  }
+
+  private StageFindings stage(SourceRead read, Optional<Cell> start) {
+    return run.workers().isPresent()
+        ? new RemoteStage(
+                plan, run, tries, recorder, quarantine, (SharedPublication) publication, execution)
+            .run(run.workers().get(), start)
+        : new LocalStage(plan, read, tries.replaced(), publication, recorder.tally(), execution)
+            .run(Rules.of(plan.contract()), quarantine.listener(), recorder::progress);
   }
 
   /** Has the replicas catch up, and warns where the load does not see or reach all servers. */

@@ -16,8 +16,10 @@ import io.floe.ledger.OutstandingLog;
 import io.floe.ledger.OutstandingRejects;
 import io.floe.ledger.RejectReader;
 import io.floe.load.plan.LoadPlan;
+import io.floe.load.task.StageFindings;
 import io.floe.type.Column;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +37,7 @@ final class OutstandingKeys implements AutoCloseable {
   /** With more, a source is read whole and its rows are picked here. */
   private static final int MOST_LISTED = 10_000;
 
-  private final OutstandingLog ledger;
+  private final OutstandingRejects ledger;
   private final List<OutstandingRejects.Part> parts;
   private final List<String> key;
   private final List<ColumnMapping> mappings;
@@ -47,7 +49,7 @@ final class OutstandingKeys implements AutoCloseable {
   private boolean hasMet;
 
   /** The load has its table's turn, unless it is a dry run. */
-  OutstandingKeys(LoadPlan plan, OutstandingLog ledger, Execution execution) {
+  OutstandingKeys(LoadPlan plan, OutstandingRejects ledger, Execution execution) {
     this.ledger = ledger;
     this.parts = plan.hasKey() ? ledger.partsOf(plan.target(), plan.identity().name()) : List.of();
     this.key = plan.contract().schema().primaryKey();
@@ -97,30 +99,44 @@ final class OutstandingKeys implements AutoCloseable {
     }
   }
 
-  /** For a published load that has looked for every one of them. */
-  void resolveAll() {
-    parts.forEach(ledger::remove);
-  }
-
-  /** For any other published load. The flag says that it has seen all the keys of its source. */
-  void resolve(boolean knowsAllPresent) {
+  /** The flag says that it has seen all the keys of its source, or of its range. */
+  Map<String, StageFindings.Sightings> sightings(boolean knowsAllPresent) {
+    Map<String, StageFindings.Sightings> byPart = new HashMap<>();
     for (OutstandingRejects.Part part :
         hasMet || knowsAllPresent ? parts : List.<OutstandingRejects.Part>of()) {
-      BitSet resolved = new BitSet();
+      BitSet judged = new BitSet();
+      BitSet absent = new BitSet();
       scan(
           part,
           (keys, first) -> {
-            BitSet rows = new BitSet();
+            keys.rowsIn(met.get()).stream().forEach(row -> judged.set(first + row));
             if (knowsAllPresent) {
-              rows.or(keys.usable());
-              rows.andNot(keys.rowsIn(present.get()));
+              BitSet found = keys.rowsIn(present.get());
+              keys.usable().stream()
+                  .filter(row -> !found.get(row))
+                  .forEach(row -> absent.set(first + row));
             }
-            rows.or(keys.rowsIn(met.get()));
-            rows.stream().forEach(row -> resolved.set(first + row));
           });
+      byPart.put(part.id(), StageFindings.Sightings.of(judged, absent));
+    }
+    return byPart;
+  }
+
+  /** For a published load that has looked for every one of them. */
+  void resolveAll(OutstandingLog log) {
+    parts.forEach(log::remove);
+  }
+
+  /** For any other published load. */
+  void resolve(OutstandingLog log, Map<String, StageFindings.Sightings> sightings) {
+    for (OutstandingRejects.Part part : parts) {
+      BitSet resolved =
+          Optional.ofNullable(sightings.get(part.id()))
+              .map(StageFindings.Sightings::resolved)
+              .orElseGet(BitSet::new);
       if (!resolved.isEmpty()) {
         AtomicInteger place = new AtomicInteger();
-        ledger.retain(part, reject -> !resolved.get(place.getAndIncrement()));
+        log.retain(part, reject -> !resolved.get(place.getAndIncrement()));
       }
     }
   }

@@ -11,6 +11,7 @@ import io.floe.gate.rule.AssertionRule;
 import io.floe.gate.rule.Tally;
 import io.floe.ledger.LoadKey;
 import io.floe.load.plan.LoadPlan;
+import io.floe.source.Snapshot;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -52,7 +53,8 @@ final class PublishStep {
         .or(
             () ->
                 plan.rows()
-                    .asOf()
+                    .snapshot()
+                    .map(Snapshot::takenAt)
                     .filter(this::isOvertaken)
                     .map(
                         any ->
@@ -135,7 +137,8 @@ final class PublishStep {
     storeLoadKey(TargetState.UNKNOWN);
     storeWatermark(TargetState.UNKNOWN);
     plan.rows()
-        .asOf()
+        .snapshot()
+        .map(Snapshot::takenAt)
         .filter(any -> plan.purpose() == LoadPlan.Purpose.RUN)
         .ifPresent(
             snapshot ->

@@ -2,10 +2,9 @@ package io.floe.load;
 
 import io.floe.batch.BatchStream;
 import io.floe.batch.Execution;
-import io.floe.batch.RejectedRow;
 import io.floe.batch.RowBatcher;
-import io.floe.batch.Violation;
 import io.floe.clickhouse.publish.Publication;
+import io.floe.config.FloeConfig;
 import io.floe.config.WriteMode;
 import io.floe.config.option.Severity;
 import io.floe.gate.Gate;
@@ -24,7 +23,6 @@ import io.floe.load.plan.LoadPlan;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -36,17 +34,17 @@ import org.jspecify.annotations.Nullable;
  * Keeps a load's rejected rows: with its run as they come, and then in the entity's {@code
  * sink.rejected}.
  */
-final class Quarantine implements RejectListener {
+final class Quarantine {
   private final LoadPlan plan;
   private final RunRecorder recorder;
   private final RunContext context;
   private final OutstandingLog outstanding;
   private final Publications publications;
   private final Optional<CsvRejectSink> files;
+  private final RejectKeeper keeper;
   private final Map<String, String> outputs = new HashMap<>();
   private Optional<Path> part = Optional.empty();
 
-  private long withoutKey;
   private boolean exported;
   private boolean isOutstanding;
 
@@ -56,28 +54,26 @@ final class Quarantine implements RejectListener {
     this.outstanding = run.log().outstanding();
     this.recorder = recorder;
     this.publications = publications;
-    this.files =
-        plan.identity()
-            .entity()
-            .filter(entity -> !plan.isDryRun())
-            .flatMap(entity -> CsvRejectSink.of(context.config(), entity));
+    this.files = filesOf(plan, context.config());
+    this.keeper = new RejectKeeper(plan, context.config(), recorder::writer, 0);
   }
 
-  @Override
-  public void rejected(RejectedRow row) {
-    recorder.writer().reject(row);
-    plan.rows().reject(row.index());
-    withoutKey += row.key() == null ? 1 : 0;
+  static Optional<CsvRejectSink> filesOf(LoadPlan plan, FloeConfig config) {
+    return plan.identity()
+        .entity()
+        .filter(entity -> !plan.isDryRun())
+        .flatMap(entity -> CsvRejectSink.of(config, entity));
   }
 
-  @Override
-  public boolean wantsWarned() {
-    return files.isPresent() && plan.contract().severity() == Severity.WARN;
+  /** For a gate in this process. */
+  RejectListener listener() {
+    return keeper;
   }
 
-  @Override
-  public void warned(long index, List<Violation> errors) {
-    recorder.writer().warn(index, errors);
+  /** Takes the rejects that a task has handed over. */
+  void adopt(String rejects, long withoutKey) {
+    recorder.writer().adopt(rejects);
+    keeper.addWithoutKey(withoutKey);
   }
 
   /** Where the rows went, by the names of Floe's report. */
@@ -90,14 +86,14 @@ final class Quarantine implements RejectListener {
    * publication, so that no crash can leave one out.
    */
   void keepOutstanding() {
-    if (isOutstanding || plan.isDryRun() || recorder.tally().rejected() <= withoutKey) {
+    if (isOutstanding || plan.isDryRun() || recorder.tally().rejected() <= keeper.withoutKey()) {
       return;
     }
     isOutstanding = true;
     recorder.writer().flush();
 
     OutstandingRejects.Part added = outstanding.add(recorder.record(), plan.target());
-    if (withoutKey > 0) {
+    if (keeper.withoutKey() > 0) {
       outstanding.retain(added, reject -> reject.key() != null);
     }
   }

@@ -15,6 +15,7 @@ import io.floe.ledger.RunRecord;
 import io.floe.load.plan.Binder;
 import io.floe.load.plan.LoadIdentity;
 import io.floe.load.plan.LoadPlan;
+import io.floe.load.task.Workers;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -39,6 +40,7 @@ public final class Run implements AutoCloseable {
   private final String id;
   private final RunLog log;
   private final RunListener listener;
+  private final Optional<Workers> workers;
   private final Supplier<Duration> clockOffset = Suppliers.memoize(this::readClockOffset);
   private final Map<String, RunRecord> ended = new ConcurrentHashMap<>();
   private final Map<String, FloeException> failures = new ConcurrentHashMap<>();
@@ -47,7 +49,8 @@ public final class Run implements AutoCloseable {
   private final Set<String> order = Collections.synchronizedSet(new LinkedHashSet<>());
 
   /** The calling thread works for this run alone. Throws if {@code floe.run_id} is taken. */
-  public Run(RunContext context, RunListener listener) {
+  public Run(RunContext context, RunListener listener, Optional<Workers> workers) {
+    this.workers = workers;
     this.context = context;
     this.listener = listener;
     this.id = context.options().runId().orElseGet(Run::newId);
@@ -216,6 +219,11 @@ public final class Run implements AutoCloseable {
 
   RunContext context() {
     return context;
+  }
+
+  /** Absent if its loads are staged in this process. */
+  Optional<Workers> workers() {
+    return workers;
   }
 
   RunLog log() {

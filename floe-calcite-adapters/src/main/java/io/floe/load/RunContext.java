@@ -30,6 +30,10 @@ public record RunContext(
         cancellation.child(), options.memoryLimit(), options.batchRows(), warnings);
   }
 
+  RunContext warning(Consumer<SQLWarning> receiver) {
+    return new RunContext(config, ledger, tokens, options, cancellation, receiver);
+  }
+
   /** For a step that comes too late to change an outcome. Returns whether it succeeded. */
   public boolean warnIfFails(Runnable step, String consequence) {
     try {

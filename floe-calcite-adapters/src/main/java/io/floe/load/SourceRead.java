@@ -15,8 +15,9 @@ import io.floe.gate.cast.ColumnMapping;
 import io.floe.gate.rule.CastBatch;
 import io.floe.gate.rule.Tally;
 import io.floe.ledger.OutstandingLog;
-import io.floe.load.plan.IncrementalStart;
+import io.floe.ledger.OutstandingRejects;
 import io.floe.load.plan.LoadPlan;
+import io.floe.load.task.StageFindings;
 import io.floe.type.Cell;
 import java.util.BitSet;
 import java.util.Collections;
@@ -41,10 +42,11 @@ final class SourceRead implements AutoCloseable {
   private final boolean replays;
   private final boolean deletes;
 
-  /** The load has its table's turn, unless it is a dry run. */
+  /** The load has its table's turn, unless it is a dry run. The start is its least watermark. */
   SourceRead(
       LoadPlan plan,
-      OutstandingLog ledger,
+      Optional<Cell> start,
+      OutstandingRejects ledger,
       Publication publication,
       Tally tally,
       Execution execution) {
@@ -59,9 +61,9 @@ final class SourceRead implements AutoCloseable {
                 increment ->
                     new IncrementalFilter(
                         plan.contract(), increment.column(), execution.allocator()));
-    this.start = plan.increment().flatMap(IncrementalStart::start).filter(any -> !onlyReplays);
+    this.start = start.filter(any -> !onlyReplays);
     this.replays =
-        onlyReplays || (start.isPresent() && plan.identity().entity().orElseThrow().replays());
+        onlyReplays || (this.start.isPresent() && plan.identity().entity().orElseThrow().replays());
     this.deletes = plan.request().merge().deletes().areApplied();
     this.outstanding = new OutstandingKeys(plan, ledger, execution);
   }
@@ -138,11 +140,16 @@ final class SourceRead implements AutoCloseable {
                 }));
   }
 
-  void published() {
+  /** Once it is read. */
+  Map<String, StageFindings.Sightings> sightings() {
+    return looksForAllOutstanding() ? Map.of() : outstanding.sightings(listsKeys());
+  }
+
+  void published(OutstandingLog log, StageFindings findings) {
     if (looksForAllOutstanding()) {
-      outstanding.resolveAll();
+      outstanding.resolveAll(log);
     } else {
-      outstanding.resolve(listsKeys());
+      outstanding.resolve(log, findings.outstanding());
     }
   }
 

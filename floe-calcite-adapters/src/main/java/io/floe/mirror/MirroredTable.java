@@ -5,7 +5,6 @@ import io.floe.error.FloeException;
 import io.floe.source.Snapshot;
 import io.floe.source.Source;
 import io.floe.source.SourceColumn;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -24,8 +23,7 @@ public record MirroredTable(
     String from,
     List<SourceColumn> columns,
     Optional<FloeException> failure) {
-  /** When its snapshot was taken, if it is read from one. */
-  public Optional<Instant> asOf() {
-    return source instanceof Snapshot snapshot ? Optional.of(snapshot.takenAt()) : Optional.empty();
+  public Optional<Snapshot> snapshot() {
+    return source instanceof Snapshot snapshot ? Optional.of(snapshot) : Optional.empty();
   }
 }

@@ -21,7 +21,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  */
 public final class Snapshot implements Source {
   private final Source source;
-  private final BatchRows exporter;
+  private final Cleanup exporter;
   private final String name;
   private final Instant takenAt;
   private final boolean mayBeLeft;
@@ -35,14 +35,23 @@ public final class Snapshot implements Source {
     this.mayBeLeft = mayBeLeft;
     this.source = source;
     try (Cleanup opening = new Cleanup()) {
-      this.exporter =
+      BatchRows rows =
           opening.own(
               new BatchRows(
                   List.of(Column.text("name")), source.read(export, Map.of(), execution)));
-      this.name = String.valueOf(requireNonNull(exporter.next())[0]);
+      this.name = String.valueOf(requireNonNull(rows.next())[0]);
       this.takenAt = Instant.now();
-      opening.handOver();
+      this.exporter = opening.handOver();
     }
+  }
+
+  /** Joins one that another process holds. */
+  public Snapshot(Source source, String name, boolean mayBeLeft) {
+    this.mayBeLeft = mayBeLeft;
+    this.source = source;
+    this.name = name;
+    this.takenAt = Instant.now();
+    this.exporter = new Cleanup();
   }
 
   /** One for those queries, if their database can share it. */
@@ -79,7 +88,11 @@ public final class Snapshot implements Source {
     return source.read(query, settings, execution);
   }
 
-  /** Just after it was taken. */
+  public String name() {
+    return name;
+  }
+
+  /** Just after it was taken, or joined. */
   public Instant takenAt() {
     return takenAt;
   }

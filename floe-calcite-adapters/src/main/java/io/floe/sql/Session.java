@@ -3,15 +3,24 @@ package io.floe.sql;
 import io.floe.batch.Cancellation;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
+import io.floe.batch.Worker;
 import io.floe.config.FloeConfig;
 import io.floe.config.FloeUrl;
 import io.floe.config.option.Options;
 import io.floe.config.report.ReportConfig;
+import io.floe.config.yaml.ConfigCopy;
 import io.floe.config.yaml.ConfigReader;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
 import io.floe.ledger.Ledger;
+import io.floe.ledger.StoredJson;
 import io.floe.ledger.clickhouse.ClickHouseLedger;
 import io.floe.ledger.clickhouse.LedgerDatabase;
 import io.floe.ledger.file.FileLedger;
+import io.floe.load.task.Task;
+import io.floe.load.task.TaskResult;
+import io.floe.load.task.TaskRunner;
+import io.floe.load.task.Workers;
 import io.floe.source.driver.VendorList;
 import io.floe.source.vendor.Vendors;
 import io.floe.sql.catalog.Catalog;
@@ -26,10 +35,13 @@ import io.floe.sql.statement.Queries;
 import io.floe.sql.statement.StatementContext;
 import io.floe.sql.statement.StatementRequest;
 import io.floe.sql.statement.StatementResult;
+import io.floe.sql.statement.TaskLoad;
 import io.floe.sql.system.SystemNamespace;
 import io.floe.type.Column;
 import java.sql.SQLWarning;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -42,16 +54,55 @@ public final class Session implements AutoCloseable {
   private final SessionState session;
   private final Cancellation browsing = new Cancellation();
 
-  /** Reads the configuration, and opens no database. */
-  public Session(FloeUrl url, Consumer<SQLWarning> warnings) {
-    FloeConfig config = ConfigReader.read(url, System.getenv(), VENDORS, warnings);
-    RowConditions.warnOfChecks(config.entities(), warnings);
+  private Session(FloeConfig config, Options own, Optional<Workers> workers, boolean isWorker) {
     List<Database> databases =
         config.connections().values().stream()
             .map(connection -> new Database(connection, config.redactor(), VENDORS))
             .toList();
-    this.session = new SessionState(config, ledgerOf(config.report(), databases), databases);
-    this.options = new SessionOptions(Options.among(url.properties()), databases);
+    this.session =
+        new SessionState(
+            config, ledgerOf(config.report(), databases), databases, workers, isWorker);
+    this.options = new SessionOptions(own, databases);
+  }
+
+  /**
+   * Reads the configuration, and opens no database. With a runner, other processes stage the rows
+   * of {@code floe.run}.
+   */
+  public static Session open(
+      FloeUrl url, Optional<TaskRunner> runner, Consumer<SQLWarning> warnings) {
+    ConfigReader reader = ConfigReader.of(url, System.getenv());
+    FloeConfig config = reader.read(VENDORS, warnings);
+    RowConditions.warnOfChecks(config.entities(), warnings);
+    if (runner.isPresent() && config.report().clickHouse().isEmpty()) {
+      throw new FloeException(
+          ErrorCode.CONFIG_INVALID,
+          "On Spark, "
+              + config.header().file()
+              + " needs report.clickhouse, since the executors share no folder",
+          "Add report: { clickhouse: { connection: <a ClickHouse connection> } }");
+    }
+    return new Session(
+        config,
+        Options.among(url.properties()),
+        runner.map(tasks -> new Workers(tasks, () -> StoredJson.text(reader.copy()))),
+        false);
+  }
+
+  /**
+   * Makes one attempt at a task of a {@link TaskRunner}, and returns the answer. An interrupt stops
+   * it, and then it throws. The environment gives the secrets.
+   */
+  public static String runTask(String text, Map<String, String> environment) {
+    Task task = StoredJson.parse(text, Task.class);
+    Cancellation cancellation = new Cancellation();
+    try (Worker worker = new Worker("task", cancellation, Optional.empty())) {
+      TaskResult result =
+          worker.call(() -> attempt(task, environment, cancellation), unclaimed -> {});
+      // Another attempt may yet succeed.
+      cancellation.check();
+      return StoredJson.text(result);
+    }
   }
 
   /** How many loads have, or may have, changed a target. */
@@ -105,6 +156,27 @@ public final class Session implements AutoCloseable {
     browsing.cancel();
     try (Cleanup cleanup = new Cleanup()) {
       session.databases().forEach(cleanup::own);
+    }
+  }
+
+  private static TaskResult attempt(
+      Task task, Map<String, String> environment, Cancellation cancellation) {
+    try (Session worker =
+        new Session(
+            ConfigReader.of(StoredJson.parse(task.config(), ConfigCopy.class), environment)
+                .read(VENDORS, warning -> {}),
+            Options.NONE,
+            Optional.empty(),
+            true)) {
+      return new TaskLoad(
+              new StatementContext(
+                  worker.session,
+                  Options.ofAnotherMachine(task.load().options()),
+                  new StatementRequest(List.of(), 0, Duration.ZERO, cancellation, warning -> {})),
+              task)
+          .run();
+    } catch (FloeException e) {
+      return TaskResult.unstarted(task, e);
     }
   }
 

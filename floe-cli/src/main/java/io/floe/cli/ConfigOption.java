@@ -31,6 +31,8 @@ final class ConfigOption {
       description = "The YAML file.")
   String location = "";
 
+  Connector connector = DriverManager::getConnection;
+
   private final Properties variables = new Properties();
 
   /** Not as picocli's map, whose errors quote the value, and which splits by its quotes. */
@@ -52,7 +54,7 @@ final class ConfigOption {
 
   /** Reads the file, and opens no database. */
   Connection connect() throws SQLException {
-    return DriverManager.getConnection("jdbc:floe:" + location, variables);
+    return connector.connect("jdbc:floe:" + location, variables);
   }
 
   /** Without the URL's parameters, which may hold secrets. */

@@ -9,6 +9,7 @@ import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
@@ -35,19 +36,39 @@ public final class FloeCommand {
   }
 
   static int execute(String... arguments) {
-    CommandLine floe =
-        new CommandLine(new FloeCommand())
-            .setExpandAtFiles(false)
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setParameterExceptionHandler(FloeCommand::refuse)
-            .setExecutionExceptionHandler(FloeCommand::fail);
+    CommandLine floe = new CommandLine(new FloeCommand());
     // Not in the annotation, or each subcommand would inherit it.
     floe.getCommandSpec()
         .usageMessage()
         .footer(
             "  demo      Loads sample orders into a local ClickHouse, and shows the result.",
             "  sandbox   Keeps the demo's databases up, and prints their JDBC URL.");
-    return floe.execute(arguments);
+    return execute(floe, arguments);
+  }
+
+  /**
+   * For a program that has only the command {@code run}, and connections of its own. Returns the
+   * exit code.
+   */
+  public static int executeRun(String program, Connector connector, String... arguments) {
+    RunCommand run = new RunCommand();
+    run.config.connector = connector;
+    CommandSpec floe =
+        CommandSpec.wrapWithoutInspection(program)
+            .name(program)
+            .versionProvider(new Version())
+            .mixinStandardHelpOptions(true)
+            .scopeType(ScopeType.INHERIT);
+    floe.usageMessage().sortOptions(false).sortSynopsis(false);
+    return execute(new CommandLine(floe).addSubcommand(run), arguments);
+  }
+
+  private static int execute(CommandLine floe, String[] arguments) {
+    return floe.setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setParameterExceptionHandler(FloeCommand::refuse)
+        .setExecutionExceptionHandler(FloeCommand::fail)
+        .execute(arguments);
   }
 
   private static int refuse(ParameterException mistake, String[] arguments) {

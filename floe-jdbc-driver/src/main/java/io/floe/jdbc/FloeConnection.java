@@ -7,6 +7,7 @@ import io.floe.config.FloeUrl;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.jdbc.value.ParameterArray;
+import io.floe.load.task.TaskRunner;
 import io.floe.sql.Session;
 import java.sql.Array;
 import java.sql.CallableStatement;
@@ -19,6 +20,7 @@ import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.Executor;
 import org.apache.calcite.avatica.AvaticaConnection;
@@ -38,10 +40,10 @@ final class FloeConnection extends AvaticaConnection implements SqlExceptionProx
   private volatile boolean readOnly;
   private volatile boolean closed;
 
-  FloeConnection(AvaticaDriver driver, FloeUrl url) {
+  FloeConnection(AvaticaDriver driver, FloeUrl url, Optional<TaskRunner> runner) {
     // Avatica is given neither the URL's parameters nor the properties, which may hold secrets.
     super(driver, driver.factory(), url.toString(), new Properties());
-    this.session = new Session(url, warnings);
+    this.session = Session.open(url, runner, warnings);
     properties.putAll(
         Map.of(
             InternalProperty.CASE_SENSITIVE,

@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.logging.Logger;
 import java.util.regex.Pattern;
@@ -38,15 +39,9 @@ public final class FloeDriver implements Driver {
   @Override
   public @Nullable Connection connect(String url, @Nullable Properties properties)
       throws SQLException {
-    if (!acceptsURL(url)) {
-      return null;
-    }
-    try {
-      FloeUrl parsed = FloeUrl.parse(url, requireNonNullElse(properties, new Properties()));
-      return new FloeConnection(new AvaticaDriver(), parsed).proxy().view(Connection.class);
-    } catch (RuntimeException e) {
-      throw FloeException.from(e).toSqlException();
-    }
+    return acceptsURL(url)
+        ? Connections.open(url, requireNonNullElse(properties, new Properties()), Optional.empty())
+        : null;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.floe.clickhouse.publish;
 
 import io.floe.batch.Cancellation;
+import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.client.TableName;
 import io.floe.clickhouse.merge.MergeRequirements;
 import io.floe.clickhouse.table.CannotStage;
@@ -60,6 +61,10 @@ record Destination(
       }
     }
     return new Destination(request, graph, rebuilds, aligned);
+  }
+
+  Destination on(ClickHouseServer server) {
+    return new Destination(request.on(server, request.target()), graph, rebuilds, aligned);
   }
 
   boolean replaces() {

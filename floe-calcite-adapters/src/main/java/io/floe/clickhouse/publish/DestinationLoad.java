@@ -85,6 +85,11 @@ final class DestinationLoad {
     return staged;
   }
 
+  /** Absent unless the load deletes. */
+  Optional<StagedRows> stagedKeys() {
+    return keptKeys.map(SideTable::staged);
+  }
+
   void keep(Batch keys) {
     keptKeys.orElseThrow().send(keys);
   }

@@ -21,7 +21,7 @@ import java.util.Set;
  * The publication of a dry run. It writes nothing, but still works out each batch's settings, so
  * that it fails where a real load would.
  */
-final class DryRun implements Publication {
+final class DryRun implements SharedPublication {
   private final WriteRequest request;
   private final Cancellation cancellation;
   private final String partitionId;
@@ -74,6 +74,25 @@ final class DryRun implements Publication {
   @Override
   public void keep(Batch keys) {
     missing.ifPresent(count -> count.addKeys(keys));
+  }
+
+  @Override
+  public List<TaskModels> newModels() {
+    return List.of();
+  }
+
+  @Override
+  public TaskShare handOver() {
+    return new TaskShare(
+        List.of(), List.of(), partitions, missing.map(MissingKeyCount::present).orElse(0L));
+  }
+
+  @Override
+  public void adopt(List<TaskShare> shares) {
+    for (TaskShare share : shares) {
+      partitions.addAll(share.partitions());
+      missing.ifPresent(count -> count.addPresent(share.presentKeys()));
+    }
   }
 
   @Override

@@ -41,8 +41,17 @@ final class MissingKeyCount implements AutoCloseable {
     keys.addKeys(more);
   }
 
-  synchronized void check() {
+  /** How many of the target's rows have one of the keys so far. */
+  synchronized long present() {
     keys.flush();
+    return present;
+  }
+
+  synchronized void addPresent(long rows) {
+    present += rows;
+  }
+
+  synchronized void check() {
     long rows =
         Long.parseLong(
             request
@@ -52,7 +61,7 @@ final class MissingKeyCount implements AutoCloseable {
                         .formatted(StoredRows.of(request.target()), MergeRows.isCurrent(request)),
                     cancellation)
                 .get(0));
-    request.merge().deletes().check(rows - present, rows);
+    request.merge().deletes().check(rows - present(), rows);
   }
 
   @Override

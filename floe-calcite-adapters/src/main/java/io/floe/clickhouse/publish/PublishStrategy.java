@@ -19,6 +19,7 @@ import io.floe.config.WriteMode;
 import io.floe.config.option.Keywords;
 import io.floe.config.option.Options;
 import io.floe.config.option.PublishMode;
+import io.floe.error.FloeException;
 import java.util.List;
 import java.util.Optional;
 
@@ -74,6 +75,28 @@ public final class PublishStrategy {
               + ", since "
               + obstacle.getMessage(),
           obstacle.remedy() + otherwise(request, rebuilds));
+    }
+  }
+
+  /** For a load whose tasks may run twice, and so must not write to the target itself. */
+  public static PublishStrategy forTasks(
+      WriteRequest request, Options options, Cancellation cancellation) {
+    if (request.hasUserToken() || options.publish() == PublishMode.DIRECT) {
+      throw FloeException.unsupported(
+          "On Spark, "
+              + (request.hasUserToken() ? "an " + WriteRequest.TOKEN : "floe.publish = 'direct'"),
+          "Leave it out, or load this entity with floe run");
+    }
+    PublishStrategy usual = choose(request, options, cancellation);
+    try {
+      return usual.staging.isPresent()
+          ? usual
+          : new PublishStrategy(
+              request, Optional.of(StagingPlan.of(request, options, cancellation)));
+    } catch (CannotStage obstacle) {
+      throw request.unfit(
+          "cannot be staged, as a load on Spark must be, since " + obstacle.getMessage(),
+          obstacle.remedy() + ", or load it with floe run");
     }
   }
 
@@ -194,6 +217,17 @@ public final class PublishStrategy {
     return staging.isPresent()
         ? new StagedPublication(request, staging.get(), context)
         : new DirectPublication(request, context);
+  }
+
+  /** For one attempt at a task, of a load that was planned {@link #forTasks}. */
+  public SharedPublication openForTask(Publication.Context context, List<TaskModels> models) {
+    return context.dryRun()
+        ? new DryRun(request, localRequest(), context)
+        : new StagedPublication(
+                request,
+                staging.orElseThrow().beside(models, request.server(), context.cancellation()),
+                context)
+            .branchOff(models);
   }
 
   private List<WriteRequest> localRequests() {

@@ -35,6 +35,10 @@ final class SideTable {
     this.settings = new BatchSettings(request, context);
   }
 
+  StagedRows staged() {
+    return rows;
+  }
+
   void send(Batch batch) {
     rows.send(batch, settings.next(batch));
   }

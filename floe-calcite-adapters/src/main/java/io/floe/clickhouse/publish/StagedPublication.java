@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import io.floe.batch.Batch;
 import io.floe.batch.Cleanup;
 import io.floe.clickhouse.client.ClickHouseServer;
@@ -12,6 +13,7 @@ import io.floe.clickhouse.commit.Commit;
 import io.floe.clickhouse.commit.Journal;
 import io.floe.clickhouse.commit.Step;
 import io.floe.clickhouse.shard.ShardRouter;
+import io.floe.clickhouse.staging.Branch;
 import io.floe.clickhouse.staging.StagedRows;
 import io.floe.clickhouse.table.Partitions;
 import io.floe.clickhouse.table.WriteRequest;
@@ -33,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * A publication whose batches go to staging tables, one at each destination. All the new rows of
  * every table are made ready before the first table changes.
  */
-final class StagedPublication implements Publication {
+final class StagedPublication implements SharedPublication {
   private final WriteRequest request;
   private final Context context;
   private final BatchSettings settings;
@@ -95,19 +97,61 @@ final class StagedPublication implements Publication {
   }
 
   @Override
-  public void prepare() {
-    for (int place = 0; place < loads.size(); place++) {
-      StagedRows staged = loads.get(place).staged();
-      if (staged.rows() > 0) {
-        staged.verify();
-      }
-      if (router.isPresent()) {
-        router
-            .get()
-            .verify(
-                place, staged.rows() > 0 ? Optional.of(staged.table().name()) : Optional.empty());
-      }
+  public List<TaskModels> newModels() {
+    return loads.stream()
+        .map(
+            load ->
+                new TaskModels(
+                    load.staged().newModel(),
+                    load.stagedKeys().map(StagedRows::newModel).orElse(null)))
+        .toList();
+  }
+
+  /** For a task. */
+  SharedPublication branchOff(List<TaskModels> models) {
+    Streams.forEachPair(
+        loads.stream(),
+        models.stream(),
+        (load, model) -> {
+          load.staged().branchOff(model.rows());
+          load.stagedKeys().ifPresent(keys -> keys.branchOff(requireNonNull(model.keys())));
+        });
+    return this;
+  }
+
+  @Override
+  public TaskShare handOver() {
+    // The load counts the rows, but only the task knows the keys that it has routed.
+    verifyShards();
+    TaskShare share =
+        new TaskShare(
+            loads.stream().map(load -> load.staged().branch()).toList(),
+            loads.stream()
+                .map(load -> load.stagedKeys().map(StagedRows::branch).orElse(Branch.EMPTY))
+                .toList(),
+            Set.of(),
+            0);
+    loads.forEach(load -> load.tables().handOver());
+    return share;
+  }
+
+  @Override
+  public void adopt(List<TaskShare> shares) {
+    for (DestinationLoad load : loads) {
+      int place = loads.indexOf(load);
+      load.staged().adopt(Lists.transform(shares, share -> share.rows().get(place)));
+      load.stagedKeys()
+          .ifPresent(keys -> keys.adopt(Lists.transform(shares, share -> share.keys().get(place))));
     }
+  }
+
+  @Override
+  public void prepare() {
+    loads.stream()
+        .map(DestinationLoad::staged)
+        .filter(staged -> staged.rows() > 0)
+        .forEach(StagedRows::verify);
+    verifyShards();
     // A shard that gets no row for one of the load's partitions loses its old ones all the same.
     Partitions overwritten =
         request.mode() == WriteMode.OVERWRITE_PARTITIONS
@@ -175,6 +219,12 @@ final class StagedPublication implements Publication {
         (commit == null ? List.<Step>of() : commit.steps())
             .forEach(step -> load.tables().follow(step.source()));
       }
+    }
+  }
+
+  private void verifyShards() {
+    for (int place = 0; router.isPresent() && place < loads.size(); place++) {
+      router.get().verify(place, Optional.ofNullable(loads.get(place).staged().branch().table()));
     }
   }
 

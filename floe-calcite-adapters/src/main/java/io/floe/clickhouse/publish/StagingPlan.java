@@ -1,6 +1,8 @@
 package io.floe.clickhouse.publish;
 
+import com.google.common.collect.Streams;
 import io.floe.batch.Cancellation;
+import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.client.ServerFeatures;
 import io.floe.clickhouse.shard.Cluster;
 import io.floe.clickhouse.shard.Shard;
@@ -10,6 +12,8 @@ import io.floe.clickhouse.table.TargetTable;
 import io.floe.clickhouse.table.Topology;
 import io.floe.clickhouse.table.WriteRequest;
 import io.floe.config.option.Options;
+import io.floe.error.ErrorCode;
+import io.floe.error.FloeException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +37,32 @@ record StagingPlan(List<Destination> destinations, Optional<ShardingKey> shardin
               "its engine is " + request.target().engine().name(),
               "Load a table of the MergeTree family");
     };
+  }
+
+  /**
+   * For a task, which may by itself have chosen other replicas than its load has, or another server
+   * behind a balancer.
+   */
+  StagingPlan beside(
+      List<TaskModels> models, ClickHouseServer connection, Cancellation cancellation) {
+    return new StagingPlan(
+        Streams.zip(
+                destinations.stream(),
+                models.stream().map(model -> model.rows().address()),
+                (destination, address) ->
+                    destination.on(
+                        address
+                            .findAmong(List.of(connection), any -> true, cancellation)
+                            .orElseThrow(
+                                () ->
+                                    new FloeException(
+                                        ErrorCode.UNFIT_TARGET,
+                                        "No connection leads to "
+                                            + address.url()
+                                            + ", which has the load's staging tables",
+                                        "Give every executor the same URLs"))))
+            .toList(),
+        shardingKey);
   }
 
   Destination first() {

@@ -7,11 +7,13 @@ import io.floe.batch.Cancellation;
 import io.floe.clickhouse.client.ArrowIpc;
 import io.floe.clickhouse.client.ClickHouseServer;
 import io.floe.clickhouse.client.TableName;
+import io.floe.clickhouse.table.Partitions;
 import io.floe.clickhouse.table.WriteRequest;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +37,7 @@ public final class StagedRows {
   private final Cancellation cancellation;
   private final StagingTables tables;
   private @Nullable StagingRecord table;
+  private @Nullable StagingRecord model;
   private long batches;
   private long rows;
   private long parts;
@@ -48,9 +51,46 @@ public final class StagedRows {
 
   public StagingRecord table() {
     if (table == null) {
-      table = tables.holding(request.target(), true);
+      table = model == null ? tables.holding(request.target(), true) : tables.branchOff(model);
     }
     return table;
+  }
+
+  /** Makes the table that the load's tasks copy. */
+  public StagingRecord newModel() {
+    return tables.model(request.target());
+  }
+
+  /** For a task, before its first batch. */
+  public void branchOff(StagingRecord ofTheLoad) {
+    model = ofTheLoad;
+  }
+
+  /** What it holds, after its last batch. */
+  public Branch branch() {
+    return rows == 0 ? Branch.EMPTY : new Branch(table().name(), rows, batches);
+  }
+
+  /** Takes one branch for each task in place of any batch, as links to their parts. */
+  public void adopt(List<Branch> branches) {
+    List<TableName> filled = branches.stream().map(Branch::table).filter(Objects::nonNull).toList();
+    if (!filled.isEmpty()) {
+      // A statement whose answer is lost may yet run, so each try fills a new table.
+      table =
+          server.retrying(
+              cancellation,
+              () -> {
+                StagingRecord all = tables.holding(request.target(), false);
+                for (TableName branch : filled) {
+                  PartitionSql.attach(
+                          all.name(), branch, Partitions.filledIn(server, branch, cancellation))
+                      .forEach(sql -> server.work(sql, Map.of(), cancellation));
+                }
+                return all;
+              });
+    }
+    rows = branches.stream().mapToLong(Branch::rows).sum();
+    batches = branches.stream().mapToLong(Branch::batches).sum();
   }
 
   /** The rows of any staging table. */

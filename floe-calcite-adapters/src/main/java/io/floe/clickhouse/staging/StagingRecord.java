@@ -1,5 +1,7 @@
 package io.floe.clickhouse.staging;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Lists;
 import io.floe.batch.Cancellation;
 import io.floe.clickhouse.client.ClickHouseServer;
@@ -47,6 +49,31 @@ public record StagingRecord(
       List<StagingRecord> leftovers, ClickHouseServer server, Consumer<SQLWarning> warnings) {
     leftovers.forEach(leftover -> leftover.reattach(server));
     Lists.reverse(leftovers).forEach(leftover -> leftover.drop(server, warnings));
+    dropBranches(leftovers, server);
+  }
+
+  /** Comes after their models are dropped, so that no more can be made. */
+  static void dropBranches(List<StagingRecord> models, ClickHouseServer server) {
+    server
+        .tidy(
+            models.stream()
+                .map(
+                    model ->
+                        "(database = %s AND startsWith(name, %s))"
+                            .formatted(
+                                Sql.text(model.name.database()), Sql.text(model.branchPrefix())))
+                .collect(joining(" OR ", "SELECT database, name FROM system.tables WHERE ", "")))
+        .forEach(row -> drop(server, new TableName(row.get(0), row.get(1))));
+  }
+
+  /**
+   * A copy of this table for one attempt at a task. The ledger has no note of it, and finds it by
+   * its name.
+   */
+  StagingRecord branch() {
+    String own = UUID.randomUUID().toString();
+    return new StagingRecord(
+        url, server, pinned, name.sibling(branchPrefix() + own.replace("-", "")), own, null);
   }
 
   public ServerAddress address() {
@@ -138,6 +165,10 @@ public record StagingRecord(
     // An insert that began before the swap still goes into the old table.
     awaitQueries(on, table);
     return TableFingerprint.of(on, table, new Cancellation()).differsFrom(before);
+  }
+
+  private String branchPrefix() {
+    return PREFIX + uuid.replace("-", "") + "_";
   }
 
   private static TableName freshName(TableName beside) {

@@ -65,6 +65,8 @@ public final class StagingTables implements AutoCloseable {
   /** The UUIDs of those whose names may have passed to another table. */
   private final Set<String> moved = new HashSet<>();
 
+  private final Set<StagingRecord> models = new HashSet<>();
+
   public StagingTables(
       ClickHouseServer server,
       StagingLog log,
@@ -107,6 +109,28 @@ public final class StagingTables implements AutoCloseable {
                 structureOf(model, element -> true),
                 inherits ? "" : "ENGINE = " + engine.unreplicatedClause(),
                 Joiner.on(", ").withKeyValueSeparator(" = ").join(settings)));
+  }
+
+  /** An empty holding table, which tasks copy. Their copies are dropped with it. */
+  StagingRecord model(TargetTable of) {
+    StagingRecord model = holding(of, true);
+    models.add(model);
+    return model;
+  }
+
+  /** It fails once the model is gone, so a task that outlives its load leaves nothing. */
+  synchronized StagingRecord branchOff(StagingRecord model) {
+    StagingRecord branch = model.branch();
+    tables.add(branch);
+    create(
+        "CREATE TABLE IF NOT EXISTS " + branch.name().sql() + " AS " + model.name().sql(),
+        Map.of());
+    return branch;
+  }
+
+  /** Leaves its branches to the load that has their models. */
+  public void handOver() {
+    tables.clear();
   }
 
   /** A table that can take its model's place. */
@@ -175,6 +199,9 @@ public final class StagingTables implements AutoCloseable {
       table.drop(server, warnings);
     } else {
       StagingRecord.drop(server, table.name());
+    }
+    if (models.contains(table)) {
+      StagingRecord.dropBranches(List.of(table), server);
     }
     tables.remove(table);
     log.forget(table);

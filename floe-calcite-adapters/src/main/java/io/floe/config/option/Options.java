@@ -115,6 +115,22 @@ public final class Options {
         .toList();
   }
 
+  /** By name, with the one default that depends on the machine. */
+  public Map<String, String> forAnotherMachine() {
+    Map<String, String> values = new TreeMap<>(Maps.transformValues(settings, Setting::value));
+    values.put(Option.PARALLELISM.name(), String.valueOf(parallelism()));
+    return values;
+  }
+
+  /** The other way. */
+  public static Options ofAnotherMachine(Map<String, String> values) {
+    Options options = NONE;
+    for (Map.Entry<String, String> value : values.entrySet()) {
+      options = options.withForStatement(value.getKey(), value.getValue());
+    }
+    return options;
+  }
+
   public Severity severity() {
     return valueOf(Option.SEVERITY);
   }

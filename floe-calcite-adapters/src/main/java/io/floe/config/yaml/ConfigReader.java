@@ -10,6 +10,7 @@ import io.floe.config.SourceProfiles;
 import io.floe.config.report.LineageConfig;
 import io.floe.config.sync.Glob;
 import io.floe.config.yaml.tree.AllowedKeys;
+import io.floe.config.yaml.tree.FileText;
 import io.floe.config.yaml.tree.Variables;
 import io.floe.config.yaml.tree.YamlFile;
 import io.floe.config.yaml.tree.YamlSection;
@@ -17,6 +18,7 @@ import io.floe.config.yaml.tree.YamlValue;
 import io.floe.error.ErrorCode;
 import java.sql.SQLWarning;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -45,25 +47,34 @@ public final class ConfigReader {
   private final FloeUrl url;
   private final Map<String, String> environment;
   private final Variables variables;
+  private final Map<String, FileText> texts;
   private final YamlFile file;
 
-  private ConfigReader(FloeUrl url, Map<String, String> environment) {
+  private ConfigReader(FloeUrl url, Map<String, String> environment, Map<String, FileText> known) {
     this.url = url;
     this.environment = environment;
     this.variables = new Variables(url.variables(), environment);
-    this.file = YamlFile.read(url.location());
+    this.texts = new HashMap<>(known);
+    this.file = parse(url.location());
+  }
+
+  public static ConfigReader of(FloeUrl url, Map<String, String> environment) {
+    return new ConfigReader(url, environment, Map.of());
+  }
+
+  /** The environment gives the secrets. */
+  public static ConfigReader of(ConfigCopy copy, Map<String, String> environment) {
+    return new ConfigReader(
+        new FloeUrl(copy.location(), copy.variables()), environment, copy.files());
+  }
+
+  /** Once it is read. */
+  public ConfigCopy copy() {
+    return new ConfigCopy(url.location(), texts, variables.withoutSecrets());
   }
 
   /** Reads the file and nothing else: no database is opened. */
-  public static FloeConfig read(
-      FloeUrl url,
-      Map<String, String> environment,
-      SourceProfiles profiles,
-      Consumer<SQLWarning> warnings) {
-    return new ConfigReader(url, environment).read(profiles, warnings);
-  }
-
-  private FloeConfig read(SourceProfiles profiles, Consumer<SQLWarning> warnings) {
+  public FloeConfig read(SourceProfiles profiles, Consumer<SQLWarning> warnings) {
     YamlSection top = YamlValue.root(file, variables).section(TOP);
     checkVersion(top.require("version"));
     variables.define("config_dir", file.folder().toString());
@@ -88,6 +99,10 @@ public final class ConfigReader {
         variables.redactor());
   }
 
+  private YamlFile parse(String location) {
+    return YamlFile.parse(texts.computeIfAbsent(location, FileText::read));
+  }
+
   private static void checkVersion(YamlValue version) {
     if (!version.text().matches("\\d+\\.\\d+") || version.text().matches("0+\\.0+")) {
       throw version.invalid(
@@ -100,7 +115,7 @@ public final class ConfigReader {
     if (env.get("file").isPresent()) {
       YamlValue value = env.require("file");
       String location = value.asPath().toString();
-      YamlFile included = value.located(() -> YamlFile.read(location));
+      YamlFile included = value.located(() -> parse(location));
       templates.putAll(YamlValue.root(included, variables).entries());
     }
     templates.putAll(env.named("vars"));

@@ -5,8 +5,8 @@ import com.google.common.io.CharStreams;
 import com.google.common.io.MoreFiles;
 import io.floe.config.Login;
 import io.floe.config.yaml.tree.AllowedKeys;
+import io.floe.config.yaml.tree.FileText;
 import io.floe.config.yaml.tree.Variables;
-import io.floe.config.yaml.tree.YamlFile;
 import io.floe.config.yaml.tree.YamlSection;
 import io.floe.config.yaml.tree.YamlValue;
 import io.floe.error.ErrorCode;
@@ -107,7 +107,7 @@ final class Credentials {
                 .trimTrailingFrom(
                     CharStreams.toString(new UnicodeReader(new ByteArrayInputStream(bytes))));
           } catch (IOException e) {
-            throw unreadable(path, YamlFile.reasonOf(e));
+            throw unreadable(path, FileText.reasonOf(e));
           }
         });
   }

@@ -117,6 +117,25 @@ public record ColumnMapping(
     return !format().reinterprets() && declared.filter(Schema.Declared::trim).isEmpty();
   }
 
+  /**
+   * Whether different numbers or times stay different, with no mask, rounding or clamp between
+   * them.
+   */
+  public boolean keepsValuesApart() {
+    ColumnType read = input.orElseThrow().column().type();
+    ColumnType stored = target.type();
+    boolean keepsDigits =
+        read.kind() == ColumnType.Kind.INTEGER
+            ? stored.kind() != ColumnType.Kind.FLOAT
+            : read.kind() == stored.kind()
+                && !read.equals(ColumnType.ANY_DECIMAL)
+                && read.scale() <= stored.scale();
+    return keepsDigits
+        && takesValuesAsTheyAre()
+        && mask().isEmpty()
+        && (outOfRange == OutOfRange.REJECT || !RangeCast.isDated(stored));
+  }
+
   public Optional<Mask> mask() {
     return declared.flatMap(Schema.Declared::mask);
   }

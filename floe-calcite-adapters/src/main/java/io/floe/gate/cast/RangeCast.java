@@ -51,7 +51,7 @@ final class RangeCast {
         : type;
   }
 
-  private static boolean isDated(ColumnType type) {
+  static boolean isDated(ColumnType type) {
     return type.isPlain()
         && (type.kind() == ColumnType.Kind.DATE || type.kind() == ColumnType.Kind.TIMESTAMP);
   }

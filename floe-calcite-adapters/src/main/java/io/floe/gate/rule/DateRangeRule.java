@@ -25,6 +25,11 @@ public final class DateRangeRule implements Rule {
     return Set.copyOf(tooNarrow);
   }
 
+  /** Takes those for which it has stopped one of the load's tasks. */
+  public void addTooNarrow(Set<String> found) {
+    tooNarrow.addAll(found);
+  }
+
   @Override
   public String name() {
     return "date_range";

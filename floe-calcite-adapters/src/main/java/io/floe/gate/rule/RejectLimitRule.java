@@ -8,8 +8,12 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 
-/** Aborts a load that rejects more than {@code max_rejected_rows} or {@code max_rejected_ratio}. */
-record RejectLimitRule(EntityRules limits) implements Rule {
+/**
+ * Aborts a load that rejects more than {@code max_rejected_rows} or {@code max_rejected_ratio}.
+ *
+ * @param seesAllRows false in a task, whose ratio says nothing of the load's
+ */
+public record RejectLimitRule(EntityRules limits, boolean seesAllRows) implements Rule {
   @Override
   public String name() {
     return "max_rejected";
@@ -29,23 +33,33 @@ record RejectLimitRule(EntityRules limits) implements Rule {
 
       @Override
       public void afterBatch() {
-        Optional<Long> most = limits.maxRejectedRows();
-        if (most.isPresent() && tally.limitedRejects() > most.get()) {
-          throw overLimit(tally, "max_rejected_rows", most.get().toString());
-        }
+        checkCount(tally);
       }
 
       @Override
       public void finish() {
-        Optional<BigDecimal> ratio = limits.maxRejectedRatio();
-        BigDecimal read = BigDecimal.valueOf(tally.limitedRows());
-        if (ratio.isPresent()
-            && BigDecimal.valueOf(tally.limitedRejects()).compareTo(ratio.get().multiply(read))
-                > 0) {
-          throw overLimit(tally, "max_rejected_ratio", ratio.get().toPlainString());
+        if (seesAllRows) {
+          checkRatio(tally);
         }
       }
     };
+  }
+
+  public void checkCount(Tally tally) {
+    Optional<Long> most = limits.maxRejectedRows();
+    if (most.isPresent() && tally.limitedRejects() > most.get()) {
+      throw overLimit(tally, "max_rejected_rows", most.get().toString());
+    }
+  }
+
+  /** Once every row is counted. */
+  public void checkRatio(Tally tally) {
+    Optional<BigDecimal> ratio = limits.maxRejectedRatio();
+    BigDecimal read = BigDecimal.valueOf(tally.limitedRows());
+    if (ratio.isPresent()
+        && BigDecimal.valueOf(tally.limitedRejects()).compareTo(ratio.get().multiply(read)) > 0) {
+      throw overLimit(tally, "max_rejected_ratio", ratio.get().toPlainString());
+    }
   }
 
   private static FloeException overLimit(Tally tally, String limit, String value) {

@@ -24,8 +24,19 @@ public final class Rules {
         new AllowedChangeRule("out_of_range", CastOutcome.OUT_OF_RANGE, Violation::outOfRange));
     rules.addAll(contract.assertions());
     rules.add(new AbortRule(contract.severity()));
-    rules.add(new RejectLimitRule(contract.rules()));
+    rules.add(new RejectLimitRule(contract.rules(), true));
     return rules;
+  }
+
+  /** For a task, which may see only some of the load's rows. */
+  public static List<Rule> ofTask(Contract contract) {
+    return of(contract).stream()
+        .map(
+            rule ->
+                rule instanceof RejectLimitRule
+                    ? new RejectLimitRule(contract.rules(), false)
+                    : rule)
+        .toList();
   }
 
   /**

@@ -28,6 +28,34 @@ public final class Tally {
   /** A rule that was broken, and what that did. */
   public record Broken(Violation violation, Severity severity) {}
 
+  /** All its counts, as plain values for another process. */
+  public record Copy(
+      List<Count<Broken>> broken,
+      List<Count<List<String>>> keysInTarget,
+      long rows,
+      long rejected,
+      long passedOver,
+      long replayed,
+      long rejectedAgain) {}
+
+  /** How often that has occurred. */
+  public record Count<T>(T of, long times) {}
+
+  public Copy copy() {
+    return new Copy(
+        listed(counts), listed(keysInTarget), rows, rejected, passedOver, replayed, rejectedAgain);
+  }
+
+  public void add(Copy other) {
+    other.broken.forEach(count -> counts.merge(count.of, count.times, Long::sum));
+    other.keysInTarget.forEach(count -> keysInTarget.merge(count.of, count.times, Long::sum));
+    rows += other.rows;
+    rejected += other.rejected;
+    passedOver += other.passedOver;
+    replayed += other.replayed;
+    rejectedAgain += other.rejectedAgain;
+  }
+
   public long rows() {
     return rows;
   }
@@ -116,5 +144,11 @@ public final class Tally {
 
   void addInTarget(List<String> key, int found) {
     keysInTarget.merge(key, (long) found, Long::sum);
+  }
+
+  private static <T> List<Count<T>> listed(Map<T, Long> counts) {
+    return counts.entrySet().stream()
+        .map(count -> new Count<>(count.getKey(), count.getValue()))
+        .toList();
   }
 }

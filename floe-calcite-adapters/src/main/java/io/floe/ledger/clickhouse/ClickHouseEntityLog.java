@@ -8,6 +8,7 @@ import io.floe.ledger.RejectReader;
 import io.floe.ledger.Report;
 import io.floe.ledger.RunRecord;
 import io.floe.ledger.RunStatus;
+import io.floe.ledger.StoredJson;
 import io.floe.ledger.StoredReject;
 import io.floe.ledger.file.ReportFiles;
 import java.util.List;
@@ -55,6 +56,20 @@ final class ClickHouseEntityLog implements EntityLog {
   }
 
   @Override
+  public String placeForTasks() {
+    return StoredJson.text(
+        new ClickHouseTaskLog.Place(rejected.list(), last.entity(), last.target(), last.dryRun()));
+  }
+
+  @Override
+  public void adopt(String handedOver) {
+    ClickHouseTaskLog.HandedOver lists =
+        StoredJson.parse(handedOver, ClickHouseTaskLog.HandedOver.class);
+    Optional.ofNullable(lists.rejected()).ifPresent(rejected::addAll);
+    Optional.ofNullable(lists.warned()).ifPresent(warned::addAll);
+  }
+
+  @Override
   public void discardRows() {
     rejected = newList();
     isListed = false;
@@ -72,12 +87,12 @@ final class ClickHouseEntityLog implements EntityLog {
 
   @Override
   public RejectReader rejectedRows() {
-    return read(rejected);
+    return table.read(rejected.flushed());
   }
 
   @Override
   public RejectReader warnedRows() {
-    return read(warned);
+    return table.read(warned.flushed());
   }
 
   @Override
@@ -115,10 +130,5 @@ final class ClickHouseEntityLog implements EntityLog {
 
   private RejectTable.Appender newList() {
     return table.appender(table.newList(last.runId()), last.entity(), last.target(), last.dryRun());
-  }
-
-  private RejectReader read(RejectTable.Appender rows) {
-    rows.flush();
-    return table.read(rows.isEmpty() ? Optional.empty() : Optional.of(rows.list()));
   }
 }

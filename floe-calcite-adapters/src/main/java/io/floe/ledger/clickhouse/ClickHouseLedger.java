@@ -11,8 +11,10 @@ import io.floe.ledger.RejectReader;
 import io.floe.ledger.RunLog;
 import io.floe.ledger.RunRecord;
 import io.floe.ledger.RunStatus;
+import io.floe.ledger.StoredJson;
 import io.floe.ledger.StoredWatermark;
 import io.floe.ledger.TargetId;
+import io.floe.ledger.TaskLog;
 import io.floe.ledger.WatermarkState;
 import io.floe.ledger.file.FileLedger;
 import io.floe.ledger.file.ReportFiles;
@@ -64,6 +66,12 @@ public final class ClickHouseLedger implements Ledger {
   @Override
   public RunLog newRun(String id, FloeConfig.Header config) {
     return new ClickHouseRunLog(id, entries, reports, config);
+  }
+
+  @Override
+  public TaskLog taskLog(String place) {
+    return new ClickHouseTaskLog(
+        new RejectTable(entries), StoredJson.parse(place, ClickHouseTaskLog.Place.class));
   }
 
   @Override

@@ -58,8 +58,7 @@ final class OutstandingChanges extends OutstandingEntries implements Outstanding
     RejectTable.Appender list =
         rejects.appender(rejects.newList(runId), part.entity(), part.target(), false);
     rows.forEachRemaining(list::add);
-    list.flush();
-    replace(part, list.isEmpty() ? Optional.empty() : Optional.of(list.list()));
+    replace(part, list.flushed());
   }
 
   private void replace(Part part, Optional<RejectList> list) {

@@ -60,7 +60,7 @@ record RejectTable(Entries entries) {
     private final String target;
     private final boolean dryRun;
     private final StringBuilder lines = new StringBuilder();
-    private long rows;
+    private boolean isEmpty = true;
 
     private Appender(RejectList list, String entity, String target, boolean dryRun) {
       this.list = list;
@@ -73,8 +73,16 @@ record RejectTable(Entries entries) {
       return list;
     }
 
-    boolean isEmpty() {
-      return rows == 0;
+    /** Its list, once that has every row so far. Absent if there is none. */
+    Optional<RejectList> flushed() {
+      flush();
+      return isEmpty ? Optional.empty() : Optional.of(list);
+    }
+
+    /** Takes a list on the same server, which has rows. */
+    void addAll(RejectList other) {
+      copy(other, list);
+      isEmpty = false;
     }
 
     void add(StoredReject reject) {
@@ -93,7 +101,7 @@ record RejectTable(Entries entries) {
                       reject.key() == null ? null : StoredJson.text(reject.key()),
                       list.id())))
           .append('\n');
-      rows++;
+      isEmpty = false;
       if (lines.length() >= PAGE_CHARACTERS) {
         flush();
       }
@@ -121,13 +129,20 @@ record RejectTable(Entries entries) {
   /** A new list of that run, with the same rows. */
   RejectList copy(RejectList list, String runId) {
     RejectList copy = new RejectList(runId, UUID.randomUUID().toString(), list.server());
+    copy(list, copy);
+    return copy;
+  }
+
+  private void copy(RejectList list, RejectList copy) {
     change(
         list,
         tables ->
             "INSERT INTO %1$s SELECT * REPLACE (%2$s AS run_id, %3$s AS list_id) FROM (SELECT * FROM %1$s FINAL WHERE %4$s) SETTINGS select_sequential_consistency = 1"
                 .formatted(
-                    tables.rejects().sql(), Sql.text(runId), Sql.text(copy.id()), list.filter()));
-    return copy;
+                    tables.rejects().sql(),
+                    Sql.text(copy.runId()),
+                    Sql.text(copy.id()),
+                    list.filter()));
   }
 
   /** ClickHouse does it in the background, by writing the parts that hold them again. */

@@ -84,6 +84,14 @@ public final class IncrementalStart {
     return position.get().start;
   }
 
+  /** A start from its {@link CellText}. */
+  public Optional<Cell> parse(String text) {
+    Cell cell = new Cell();
+    cell.setText(text);
+    return Optional.of(cell)
+        .filter(any -> CellReader.parse(isTime() ? column.type() : ColumnType.ANY_DECIMAL, cell));
+  }
+
   /** Called with {@code UNKNOWN} before the target changes, and again with the outcome. */
   public void store(RunLog log, String runId, TargetState state) {
     Position now = position.get();
@@ -149,13 +157,7 @@ public final class IncrementalStart {
 
   /** None if that run read everything, or went by another column. */
   private Optional<Cell> startOf(WatermarkState.Start run) {
-    Cell cell = new Cell();
-    cell.setText(nullToEmpty(run.from()));
-    return Optional.of(cell)
-        .filter(
-            text ->
-                run.column().equals(column.name())
-                    && CellReader.parse(isTime() ? column.type() : ColumnType.ANY_DECIMAL, text));
+    return parse(nullToEmpty(run.from())).filter(any -> run.column().equals(column.name()));
   }
 
   private boolean isTime() {

@@ -10,9 +10,12 @@ import io.floe.gate.cast.ColumnMapping;
 import io.floe.gate.rule.Contract;
 import io.floe.gate.rule.DateRangeRule;
 import io.floe.ledger.SchemaMismatch;
+import io.floe.ledger.StoredJson;
 import io.floe.ledger.TargetId;
+import io.floe.source.Snapshot;
+import io.floe.source.SourceRange;
+import io.floe.source.SourceRanges;
 import io.floe.type.Cell;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -64,8 +67,20 @@ public record LoadPlan(
     /** Whether it holds a variable, and so may give another part of its source each time. */
     boolean varies();
 
-    /** The moment whose rows it gives, if that is not when it is read. */
-    Optional<Instant> asOf();
+    /** Its mirror's, if it gives the rows of an earlier moment than when it is read. */
+    Optional<Snapshot> snapshot();
+
+    /** Whether it is read in ranges of the very values that go into that column. */
+    boolean isSplitBy(ColumnMapping column);
+
+    /** Of the rows from that watermark on. Absent unless each range can be read by itself. */
+    Optional<SourceRanges> ranges(Optional<Cell> start, Execution execution);
+
+    /** One of those, for a plan that another process has bound alike. */
+    Rows range(SourceRange range);
+
+    /** As text, which may hold secrets. It is the same however the read is split. */
+    String operators();
 
     /** Takes the index of each rejected row. */
     void reject(long index);
@@ -133,5 +148,51 @@ public record LoadPlan(
 
   public List<ColumnMapping> keyMappings() {
     return contract.mappingsOf(contract.schema().primaryKey());
+  }
+
+  /**
+   * Whether ranges can pass the gate apart: equal keys are then in one range, and no rule needs all
+   * the rows.
+   */
+  public boolean judgesRangesApart() {
+    return contract.assertions().isEmpty()
+        && contract.schema().keys().stream()
+            .allMatch(
+                key ->
+                    contract.mappingsOf(key).stream()
+                        .anyMatch(column -> rows.isSplitBy(column) && column.keepsValuesApart()));
+  }
+
+  /** Equal for two plans that read the same columns, and store the same for the same values. */
+  public String digest() {
+    return StoredJson.digest(
+        rows.operators(),
+        target().table(),
+        contract.mappings().stream()
+            .map(
+                column ->
+                    List.of(
+                        column.name(),
+                        column.targetType(),
+                        column.input().map(ColumnMapping.Input::column),
+                        // A hash's key comes from each process's own environment.
+                        column.mask().map(mask -> mask.apply(new byte[1], 1))))
+            .toList()
+            .toString());
+  }
+
+  public LoadPlan reading(SourceRange range) {
+    return new LoadPlan(
+        identity,
+        purpose,
+        rows.range(range),
+        contract,
+        strategy,
+        mismatch,
+        change,
+        dates,
+        rejectTable,
+        increment,
+        provenance);
   }
 }

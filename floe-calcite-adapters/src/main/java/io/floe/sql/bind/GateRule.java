@@ -79,9 +79,11 @@ record GateRule(
             columns.merge(purpose, match.positions().keySet()),
             settings);
     PublishStrategy strategy =
-        isLoad
-            ? PublishStrategy.choose(request, settings, planner.cancellation())
-            : PublishStrategy.none(request);
+        !isLoad
+            ? PublishStrategy.none(request)
+            : planner.session().stagesInTasks()
+                ? PublishStrategy.forTasks(request, settings, planner.cancellation())
+                : PublishStrategy.choose(request, settings, planner.cancellation());
     Optional<ColumnMapping> watermark =
         identity
             .entity()
@@ -107,7 +109,7 @@ record GateRule(
             watermark,
             planner.options().pushdown(),
             varies,
-            identity.entity().flatMap(planner.mirrored()::tableOf).flatMap(MirroredTable::asOf),
+            identity.entity().flatMap(planner.mirrored()::tableOf).flatMap(MirroredTable::snapshot),
             counts);
     SchemaChange change = columns.shape().change();
     boolean readsAll =

@@ -11,16 +11,20 @@ import io.floe.batch.Execution;
 import io.floe.gate.cast.ColumnMapping;
 import io.floe.load.plan.LoadPlan;
 import io.floe.source.RowWindow;
+import io.floe.source.Snapshot;
+import io.floe.source.SourceRange;
+import io.floe.source.SourceRanges;
 import io.floe.sql.relation.QueryPlan;
+import io.floe.sql.relation.RowByRow;
 import io.floe.type.Cell;
 import io.floe.type.ColumnType;
 import java.math.BigDecimal;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.calcite.plan.RelOptUtil;
 
 /**
  * A load's query, of which the load may want some rows only.
@@ -35,7 +39,7 @@ record SourceRows(
     Optional<ColumnMapping> watermark,
     boolean pushdown,
     boolean varies,
-    Optional<Instant> asOf,
+    Optional<Snapshot> snapshot,
     ParameterSetCounts counts)
     implements LoadPlan.Rows {
   @Override
@@ -55,6 +59,32 @@ record SourceRows(
         .narrowed(Lists.transform(key, SourceRows::position))
         .plan(new ParameterSetCounts(1))
         .open(execution);
+  }
+
+  @Override
+  public boolean isSplitBy(ColumnMapping column) {
+    return column
+        .input()
+        .flatMap(input -> RowByRow.of(source.root()).filter(rows -> rows.isSplitBy(input.index())))
+        .isPresent();
+  }
+
+  @Override
+  public Optional<SourceRanges> ranges(Optional<Cell> start, Execution execution) {
+    return RowByRow.of(narrowed(start, List.of()).root())
+        .flatMap(rows -> rows.relation().ranges(execution));
+  }
+
+  @Override
+  public LoadPlan.Rows range(SourceRange range) {
+    InsertSource part = source.over(relation -> relation.range(range));
+    return new SourceRows(
+        part, part.plan(counts), key, watermark, pushdown, varies, snapshot, counts);
+  }
+
+  @Override
+  public String operators() {
+    return RelOptUtil.toString(source.over(relation -> relation.range(SourceRange.WHOLE)).root());
   }
 
   @Override

@@ -14,6 +14,7 @@ import io.floe.error.Spelling;
 import io.floe.error.TargetState;
 import io.floe.ledger.Ledger;
 import io.floe.ledger.RunRecord;
+import io.floe.load.task.Workers;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,13 +30,22 @@ public final class SessionState {
   private final FloeConfig config;
   private final Function<Cancellation, Ledger> ledger;
   private final List<Database> databases;
+  private final Optional<Workers> workers;
+  private final boolean isWorker;
   private final UsedTokens tokens = new UsedTokens();
   private final AtomicLong publications = new AtomicLong();
   private volatile List<RunRecord> lastRun = List.of();
   private Instant nextPurge = Instant.MIN;
 
+  /** With the flag, it runs a task for another session. */
   public SessionState(
-      FloeConfig config, Function<Cancellation, Ledger> ledger, List<Database> databases) {
+      FloeConfig config,
+      Function<Cancellation, Ledger> ledger,
+      List<Database> databases,
+      Optional<Workers> workers,
+      boolean isWorker) {
+    this.workers = workers;
+    this.isWorker = isWorker;
     this.config = config;
     this.ledger = ledger;
     this.databases = databases;
@@ -66,6 +76,15 @@ public final class SessionState {
 
   public List<Database> databases() {
     return databases;
+  }
+
+  public Optional<Workers> workers() {
+    return workers;
+  }
+
+  /** Whether its loads' rows are staged by tasks, here or elsewhere. */
+  public boolean stagesInTasks() {
+    return workers.isPresent() || isWorker;
   }
 
   public UsedTokens tokens() {

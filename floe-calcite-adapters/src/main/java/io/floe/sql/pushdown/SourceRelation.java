@@ -12,6 +12,9 @@ import io.floe.error.FloeException;
 import io.floe.mirror.TableEntities;
 import io.floe.source.PushdownSupport;
 import io.floe.source.RowWindow;
+import io.floe.source.Snapshot;
+import io.floe.source.SourceRange;
+import io.floe.source.SourceRanges;
 import io.floe.source.Term;
 import io.floe.sql.relation.Basis;
 import io.floe.sql.relation.Relation;
@@ -167,6 +170,29 @@ record SourceRelation(
             chosen ->
                 new SourceRelation(reader, query, Optional.of(chosen), Optional.empty(), basis))
         .orElse(this);
+  }
+
+  @Override
+  public boolean isSplitBy(int column) {
+    return split
+        .filter(cut -> cut.predicate().term().sql().equals(query.terms().get(column).sql()))
+        .isPresent();
+  }
+
+  @Override
+  public Optional<SourceRanges> ranges(Execution execution) {
+    return inRanges(
+        ranges ->
+            new SourceRanges(ranges, Snapshot.of(reader.source(), List.of(query.sql()), execution)),
+        execution);
+  }
+
+  @Override
+  public Relation range(SourceRange range) {
+    String snapshot = range.snapshot();
+    return new SourceRelation(
+        snapshot == null ? reader : reader.through(new Snapshot(reader.source(), snapshot, false)),
+        query.whereAll(range.conditions()));
   }
 
   @Override

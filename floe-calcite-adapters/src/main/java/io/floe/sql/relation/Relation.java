@@ -3,6 +3,8 @@ package io.floe.sql.relation;
 import io.floe.batch.Execution;
 import io.floe.clickhouse.schema.WantedColumn;
 import io.floe.source.RowWindow;
+import io.floe.source.SourceRange;
+import io.floe.source.SourceRanges;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,6 +43,21 @@ public interface Relation extends QueryPlan {
 
   /** To be read in that many ranges at once, if it is the rows of a large table that allows it. */
   default Relation splitIfLarge(int count, Execution execution) {
+    return this;
+  }
+
+  /** Whether it is read in ranges of that column. */
+  default boolean isSplitBy(int column) {
+    return false;
+  }
+
+  /** For other processes to read. Absent unless it is split. */
+  default Optional<SourceRanges> ranges(Execution execution) {
+    return Optional.empty();
+  }
+
+  /** One of its {@link #ranges}, which is not split again. */
+  default Relation range(SourceRange range) {
     return this;
   }
 

@@ -109,7 +109,9 @@ public record Loads(StatementContext context) {
   }
 
   private <T> T recorded(Function<Run, T> loading) {
-    try (Run run = new Run(context.forRun(), LineageListener.of(context.forRun()))) {
+    try (Run run =
+        new Run(
+            context.forRun(), LineageListener.of(context.forRun()), context.session().workers())) {
 
       try {
         return loading.apply(run);

@@ -76,11 +76,8 @@ class ConfigTest {
     Path file =
         Files.write(
             Files.createDirectories(folder.resolve("My Loads")).resolve("floe.yml"), content);
-    return ConfigReader.read(
-        FloeUrl.parse("jdbc:floe:" + file, properties),
-        environment,
-        VENDORS,
-        warning -> warnings.add(warning.getMessage()));
+    return ConfigReader.of(FloeUrl.parse("jdbc:floe:" + file, properties), environment)
+        .read(VENDORS, warning -> warnings.add(warning.getMessage()));
   }
 
   private FloeConfig read(String text) throws IOException {
@@ -355,11 +352,8 @@ class ConfigTest {
   @Test
   void readsAResourceWhosePathsStartAtTheWorkingFolder() {
     FloeConfig config =
-        ConfigReader.read(
-            FloeUrl.parse("jdbc:floe:classpath:/least.yml", properties),
-            environment,
-            VENDORS,
-            warning -> {});
+        ConfigReader.of(FloeUrl.parse("jdbc:floe:classpath:/least.yml", properties), environment)
+            .read(VENDORS, warning -> {});
 
     assertThat(config.report().path().orElseThrow()).isEqualTo(Path.of("report").toAbsolutePath());
   }

@@ -278,11 +278,9 @@ class JsonSchemaTest {
   private static String refusal(JsonNode content) {
     try {
       Path file = Files.writeString(folder.resolve("floe.yml"), content.toString());
-      ConfigReader.read(
-          FloeUrl.parse("jdbc:floe:" + file, new Properties()),
-          Map.of("PASSWORD", "secret"),
-          Vendors.all(CalciteDialect::of),
-          warning -> {});
+      ConfigReader.of(
+              FloeUrl.parse("jdbc:floe:" + file, new Properties()), Map.of("PASSWORD", "secret"))
+          .read(Vendors.all(CalciteDialect::of), warning -> {});
       return "";
     } catch (FloeException e) {
       return e.getMessage();

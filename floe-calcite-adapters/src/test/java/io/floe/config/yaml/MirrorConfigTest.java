@@ -41,11 +41,8 @@ class MirrorConfigTest {
 
   private FloeConfig read(String rest) throws IOException {
     Path file = Files.writeString(folder.resolve("floe.yml"), FILE + rest);
-    return ConfigReader.read(
-        FloeUrl.parse("jdbc:floe:" + file, new Properties()),
-        Map.of("DAY", "1"),
-        Vendors.all(CalciteDialect::of),
-        warning -> {});
+    return ConfigReader.of(FloeUrl.parse("jdbc:floe:" + file, new Properties()), Map.of("DAY", "1"))
+        .read(Vendors.all(CalciteDialect::of), warning -> {});
   }
 
   private Entity orders(String keys, String... key) throws IOException {

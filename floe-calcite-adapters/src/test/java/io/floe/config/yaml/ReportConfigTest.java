@@ -36,11 +36,8 @@ class ReportConfigTest {
             folder.resolve("nightly.v2.yml"),
             "version: '0.2'\nconnections: { ch: { clickhouse: { url: 'http://ch' } }, erp: { odbc: { connection_string: DSN=erp } } }\n"
                 + block);
-    return ConfigReader.read(
-        FloeUrl.parse("jdbc:floe:" + file, new Properties()),
-        environment,
-        Vendors.all(CalciteDialect::of),
-        warning -> {});
+    return ConfigReader.of(FloeUrl.parse("jdbc:floe:" + file, new Properties()), environment)
+        .read(Vendors.all(CalciteDialect::of), warning -> {});
   }
 
   @Test

@@ -1,19 +1,27 @@
 package io.floe.config.yaml.tree;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.Maps;
+import com.google.common.collect.SetMultimap;
 import io.floe.config.ConnectionString;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.error.Redactor;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces {@code ${NAME}} and <code>{{name}}</code> in one pass, so a value is never rescanned.
@@ -27,6 +35,9 @@ public final class Variables {
   private final Map<String, String> templates = new HashMap<>();
   private final Set<String> used = new HashSet<>();
   private final Set<String> secrets = new HashSet<>();
+
+  /** By a variable's name, the texts that its value has gone into. */
+  private final SetMultimap<String, String> expansions = HashMultimap.create();
 
   public Variables(Map<String, String> properties, Map<String, String> environment) {
     this.properties = properties;
@@ -85,26 +96,56 @@ public final class Variables {
     return new Redactor(secrets);
   }
 
+  /** The variables that were used, but for those that hold a secret or a part of one. */
+  public Map<String, String> withoutSecrets() {
+    List<String> hidden = redactor().secrets();
+    return Maps.filterEntries(
+        Maps.toMap(expansions.keySet(), name -> requireNonNull(lookUp(name))),
+        variable ->
+            hidden.stream()
+                .noneMatch(
+                    secret ->
+                        variable.getValue().contains(secret)
+                            || (secret.contains(variable.getValue())
+                                && expansions.get(variable.getKey()).stream()
+                                    .anyMatch(text -> text.contains(secret)))));
+  }
+
   public String expand(String text) {
-    return REFERENCE.matcher(text).replaceAll(match -> Matcher.quoteReplacement(valueOf(match)));
+    return expand(text, this::valueOf);
   }
 
   /** As {@link #expand}, keeping each value inside its own ODBC attribute. */
   public String expandConnectionString(String text) {
-    return REFERENCE
+    return expand(
+        text,
+        match -> {
+          String before = text.substring(0, match.start()).stripTrailing();
+          String after = text.substring(match.end()).stripLeading();
+          String value = valueOf(match);
+          if (before.endsWith("=") && (after.isEmpty() || after.startsWith(";"))) {
+            value = ConnectionString.escape(value);
+          } else if (before.endsWith("={") && after.startsWith("}")) {
+            value = value.replace("}", "}}");
+          }
+          return value;
+        });
+  }
+
+  private String expand(String text, Function<MatchResult, String> values) {
+    String expanded =
+        REFERENCE.matcher(text).replaceAll(match -> Matcher.quoteReplacement(values.apply(match)));
+    REFERENCE
         .matcher(text)
-        .replaceAll(
-            match -> {
-              String before = text.substring(0, match.start()).stripTrailing();
-              String after = text.substring(match.end()).stripLeading();
-              String value = valueOf(match);
-              if (before.endsWith("=") && (after.isEmpty() || after.startsWith(";"))) {
-                value = ConnectionString.escape(value);
-              } else if (before.endsWith("={") && after.startsWith("}")) {
-                value = value.replace("}", "}}");
-              }
-              return Matcher.quoteReplacement(value);
-            });
+        .results()
+        .map(match -> match.group(1))
+        .filter(Objects::nonNull)
+        .forEach(name -> expansions.put(name.strip(), expanded));
+    return expanded;
+  }
+
+  private @Nullable String lookUp(String name) {
+    return properties.getOrDefault(name, environment.get(name));
   }
 
   private String valueOf(MatchResult match) {
@@ -132,7 +173,7 @@ public final class Variables {
 
   private String variable(String name) {
     used.add(name);
-    String value = properties.getOrDefault(name, environment.get(name));
+    String value = lookUp(name);
     if (value == null) {
       throw new FloeException(
           ErrorCode.UNSET_VARIABLE,

@@ -1,19 +1,12 @@
 package io.floe.config.yaml.tree;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.common.collect.Lists;
-import com.google.common.io.ByteSource;
-import com.google.common.io.MoreFiles;
-import com.google.common.io.Resources;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.net.URL;
 import java.nio.charset.CharacterCodingException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -34,46 +27,14 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
  * @param folder where its relative paths start
  */
 public record YamlFile(String name, Path folder, Node root) {
-  private static final String CLASSPATH = "classpath:";
-  private static final int MOST_BYTES = 4 << 20;
+
   private static final int MOST_DEPTH = 64;
   private static final int MOST_NODES = 1_000_000;
 
-  /** Reads a file, or a {@code classpath:} resource. */
-  public static YamlFile read(String location) {
-    try {
-      if (location.startsWith(CLASSPATH)) {
-        URL resource =
-            Resources.getResource(location.substring(CLASSPATH.length()).replaceFirst("^/", ""));
-        return parse(location, Path.of("").toAbsolutePath(), Resources.asByteSource(resource));
-      }
-      Path file = Path.of(location).toAbsolutePath().normalize();
-      return parse(
-          file.toString(),
-          requireNonNullElse(file.getParent(), file),
-          MoreFiles.asByteSource(file));
-    } catch (IOException | IllegalArgumentException e) {
-      throw new FloeException(
-          ErrorCode.CONFIG_UNREADABLE,
-          "Cannot read the configuration " + location + ": " + reasonOf(e),
-          "Check the path; a relative one in the URL starts at the working folder");
-    }
-  }
-
-  /** Why a file could not be read, in plain words. */
-  public static String reasonOf(Exception failure) {
-    return failure instanceof NoSuchFileException
-        ? "there is no file " + failure.getMessage()
-        : failure instanceof AccessDeniedException
-            ? "permission denied"
-            : failure instanceof CharacterCodingException
-                ? "it is not UTF-8"
-                : String.valueOf(failure.getMessage());
-  }
-
-  private static YamlFile parse(String name, Path folder, ByteSource source) throws IOException {
-    byte[] bytes = source.slice(0, MOST_BYTES + 1L).read();
-    if (bytes.length > MOST_BYTES) {
+  public static YamlFile parse(FileText text) {
+    String name = text.name();
+    byte[] bytes = text.bytes().getBytes(ISO_8859_1);
+    if (bytes.length > FileText.MOST_BYTES) {
       throw invalid(name, "the file is larger than 4 MB", "Split it into several files");
     }
     Node root = compose(name, bytes);
@@ -81,12 +42,12 @@ public record YamlFile(String name, Path folder, Node root) {
       throw invalid(name, "the file is empty", "Start it with version: \"0.2\" and connections");
     }
     expandedSize(name, root, 0);
-    return new YamlFile(name, folder, root);
+    return new YamlFile(name, Path.of(text.folder()), root);
   }
 
   private static @Nullable Node compose(String name, byte[] bytes) {
     LoaderOptions options = new LoaderOptions();
-    options.setCodePointLimit(MOST_BYTES);
+    options.setCodePointLimit(FileText.MOST_BYTES);
     options.setNestingDepthLimit(MOST_DEPTH);
     options.setMaxAliasesForCollections(MOST_NODES);
     try {

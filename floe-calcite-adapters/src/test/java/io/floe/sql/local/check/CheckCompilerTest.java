@@ -105,17 +105,17 @@ class CheckCompilerTest {
   private static Filter plan(String sql) {
     try (Execution execution = new Execution(new Cancellation(), 1 << 24, 1)) {
       FloeConfig config =
-          ConfigReader.read(
-              FloeUrl.parse("jdbc:floe:classpath:least.yml", new Properties()),
-              Map.of(),
-              Vendors.all(CalciteDialect::of),
-              warning -> {});
+          ConfigReader.of(
+                  FloeUrl.parse("jdbc:floe:classpath:least.yml", new Properties()), Map.of())
+              .read(Vendors.all(CalciteDialect::of), warning -> {});
       Catalog catalog =
           SystemNamespace.catalog(
               new SessionState(
                   config,
                   cancellation -> new FileLedger(config.report().path().orElseThrow()),
-                  List.of()),
+                  List.of(),
+                  Optional.empty(),
+                  false),
               Options.NONE,
               Optional.empty(),
               execution);
