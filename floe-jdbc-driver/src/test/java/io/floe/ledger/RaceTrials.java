@@ -89,7 +89,7 @@ final class RaceTrials implements AutoCloseable {
     Map<Integer, AtomicReference<Future<Boolean>>> struck = new TreeMap<>();
     for (int victim = 0; victim == 0 || (victim == 1 && random.nextInt(3) == 0); victim++) {
       Nemesis nemesis = Nemesis.any(random);
-      Nemesis.Request fate = Nemesis.Request.values()[random.nextInt(3)];
+      Nemesis.Request fate = List.of(Nemesis.Request.values()).get(random.nextInt(3));
       // Mostly past the lease.
       Duration length =
           Duration.ofMillis(

@@ -28,16 +28,29 @@ class RaceTrialsTest {
   private static final boolean ALL = "all".equals(System.getProperty("floe.trials"));
 
   /**
+   * A server's log and a ledger's entries slow the checks as they grow, so each round has new ones.
+   */
+  private static final int ROUND = 102;
+
+  private final long first = Long.getLong("floe.seed", 1) * 1_000_000;
+  private final Multiset<String> outcomes = ConcurrentHashMultiset.create();
+  private final List<String> failures = new CopyOnWriteArrayList<>();
+
+  @Test
+  void noKeyIsPublishedTwiceNoRowIsLostAndEveryStateIsTrue() throws Exception {
+    int trials = Integer.getInteger("floe.races", ALL ? 10 * ROUND : 2);
+    for (int done = 0; done < trials; done += ROUND) {
+      runRound(new AtomicInteger(done), Math.min(trials, done + ROUND));
+      System.out.println("RACES " + TreeMultiset.create(outcomes));
+    }
+    assertThat(failures).isEmpty();
+  }
+
+  /**
    * Those on one server and those through Keeper run at once, since each mostly waits for a lease
    * to end.
    */
-  @Test
-  void noKeyIsPublishedTwiceNoRowIsLostAndEveryStateIsTrue() throws Exception {
-    long first = Long.getLong("floe.seed", 1) * 1_000_000;
-    int trials = Integer.getInteger("floe.races", ALL ? 1020 : 2);
-    Multiset<String> outcomes = ConcurrentHashMultiset.create();
-    List<String> failures = new CopyOnWriteArrayList<>();
-    AtomicInteger next = new AtomicInteger();
+  private void runRound(AtomicInteger next, int trials) throws Exception {
     ExecutorService lanes = Executors.newCachedThreadPool();
     try (Closer running = Closer.create()) {
       List<EmbeddedClickHouse> cluster =
@@ -54,7 +67,7 @@ class RaceTrialsTest {
                 for (int trial = next.getAndIncrement();
                     trial < trials;
                     trial = next.getAndIncrement()) {
-                  Race race = Race.values()[trial % Race.values().length];
+                  Race race = List.of(Race.values()).get(trial % Race.values().length);
                   try {
                     races
                         .run(first + trial, race)
@@ -78,8 +91,5 @@ class RaceTrialsTest {
     } finally {
       lanes.shutdown();
     }
-
-    System.out.println("RACES " + TreeMultiset.create(outcomes));
-    assertThat(failures).isEmpty();
   }
 }
