@@ -118,6 +118,14 @@ public interface Dialect {
     return Optional.of(term.orNull());
   }
 
+  /**
+   * A number that tells that field of dates or timestamps apart, as they are stored or else in UTC.
+   * A value outside the calendar has a year of its own.
+   */
+  default Optional<String> field(Term term, CalendarField field) {
+    return Optional.empty();
+  }
+
   /** It counts past 32 bits. */
   default String count(String argument) {
     return "COUNT(" + argument + ")";

@@ -79,9 +79,9 @@ class PushdownTest extends SceneTest {
         .doesNotContain("LIMIT");
     assertThat(floe.plan("SELECT x.id FROM pg.a x JOIN pg.b y ON x.k = y.k AND upper(x.s) > y.s"))
         .contains("Filter", " JOIN ")
-        .doesNotContain("LogicalJoin");
+        .doesNotContain("Join");
     assertThat(floe.plan("SELECT x.id FROM pg.a x JOIN ch.b y ON x.k = y.k WHERE y.n > 1"))
-        .contains("LogicalJoin", "`n` > ")
+        .contains("KeyedJoin", "`n` > ")
         .doesNotContain("`ts`");
     // An unknown collation may find more rows than the equal ones.
     assertThat(floe.plan("SELECT id FROM generic_maria.a WHERE s = 'a'"))

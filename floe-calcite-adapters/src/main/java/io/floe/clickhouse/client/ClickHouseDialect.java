@@ -2,6 +2,7 @@ package io.floe.clickhouse.client;
 
 import static java.util.stream.Collectors.joining;
 
+import io.floe.source.CalendarField;
 import io.floe.source.Comparison;
 import io.floe.source.Dialect;
 import io.floe.source.FetchFormat;
@@ -149,6 +150,20 @@ public final class ClickHouseDialect implements Dialect {
     return term.supports(PushdownSupport.FILTER)
         ? Optional.of(term.as("toNullable(" + term.sql() + ")").orNull())
         : Optional.empty();
+  }
+
+  /** Whatever zone the column or the server has. */
+  @Override
+  public Optional<String> field(Term term, CalendarField field) {
+    String function =
+        switch (field) {
+          case YEAR -> "toYear";
+          case QUARTER -> "toQuarter";
+          case MONTH -> "toMonth";
+          case DAY -> "toDayOfMonth";
+        };
+    return Optional.of(
+        function + "(" + term.sql() + (term.is(ColumnType.Kind.TIMESTAMP) ? ", 'UTC')" : ")"));
   }
 
   /** Over nothing but NULLs, it gives NULL. */

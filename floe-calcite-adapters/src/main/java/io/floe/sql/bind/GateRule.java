@@ -1,5 +1,7 @@
 package io.floe.sql.bind;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.floe.clickhouse.publish.PublishStrategy;
@@ -154,7 +156,7 @@ record GateRule(
               Maps.transformEntries(
                   match.positions(),
                   (column, position) ->
-                      finder.fieldsOf(position).stream()
+                      finder.fieldsOf(requireNonNull(position)).stream()
                           .filter(
                               field ->
                                   !field.dataset().isQuery()

@@ -32,6 +32,10 @@ public final class LocalScan extends AbstractRelNode implements EnumerableRel {
     this.opener = opener;
   }
 
+  Supplier<Iterator<@Nullable Object[]>> opener() {
+    return opener;
+  }
+
   /** Generated code calls this, and takes a row of one column as the bare value. */
   public Enumerable<@Nullable Object> rows() {
     boolean scalar = getRowType().getFieldCount() == 1;

@@ -12,6 +12,7 @@ import io.floe.batch.Execution;
 import io.floe.error.FloeException;
 import io.floe.sql.local.expression.ExactExpressions;
 import io.floe.sql.local.expression.LocalCalls;
+import io.floe.sql.relation.KeyedJoin;
 import io.floe.sql.relation.QueryPlan;
 import io.floe.sql.relation.RecursiveReference;
 import io.floe.sql.relation.Scan;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.adapter.enumerable.EnumerableCalc;
 import org.apache.calcite.adapter.enumerable.EnumerableLimitSort;
@@ -159,7 +161,10 @@ public final class Operators {
     if (branches.size() > MOST_GENERATED_BRANCHES && RelOptUtil.getVariablesUsed(rel).isEmpty()) {
       return oneAfterAnother(branches, rel);
     }
-    List<RelNode> inputs = rel.getInputs().stream().map(this::convert).toList();
+    List<RelNode> inputs =
+        rel instanceof KeyedJoin join
+            ? sidesOf(join)
+            : rel.getInputs().stream().map(this::convert).toList();
     if (rel instanceof RecursiveReference round) {
       return requireNonNull(recursions.get(round.name())).previousRound(round.getRowType());
     }
@@ -192,6 +197,27 @@ public final class Operators {
     throw FloeException.unsupported(
         "The operator " + rel.getRelTypeName().replace("Logical", ""),
         "Compute it with floe.native_query");
+  }
+
+  private List<RelNode> sidesOf(KeyedJoin join) {
+    JoinSides sides =
+        new JoinSides(
+            join,
+            side -> {
+              RelNode converted = convert(side);
+              return converted instanceof LocalScan scan
+                  ? scan.opener()
+                  : new CompiledProgram(converted)::run;
+            },
+            execution);
+    return IntStream.range(0, 2)
+        .<RelNode>mapToObj(
+            side ->
+                new LocalScan(
+                    join.getCluster(),
+                    calls.carried(join.getInput(side).getRowType()),
+                    () -> sides.rows(side)))
+        .toList();
   }
 
   /** Whether it reads a column's own text. Only a batch still has that of every bad value. */

@@ -1,5 +1,6 @@
 package io.floe.sql.plan;
 
+import io.floe.sql.relation.KeyedJoin;
 import io.floe.sql.relation.RecursiveReference;
 import java.util.List;
 import org.apache.calcite.plan.Contexts;
@@ -45,8 +46,9 @@ final class Optimizer {
     if (pushdown) {
       rel = trim(Pushdown.ofAll(rel), builder);
     }
-    return apply(
-        apply(rel, CoreRules.AGGREGATE_EXPAND_DISTINCT_AGGREGATES), CoreRules.PROJECT_REMOVE);
+    rel =
+        apply(apply(rel, CoreRules.AGGREGATE_EXPAND_DISTINCT_AGGREGATES), CoreRules.PROJECT_REMOVE);
+    return pushdown ? KeyedJoin.markIn(rel) : rel;
   }
 
   private static RelNode trim(RelNode rel, RelBuilder builder) {

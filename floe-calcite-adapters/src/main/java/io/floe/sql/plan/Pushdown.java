@@ -3,12 +3,16 @@ package io.floe.sql.plan;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.math.LongMath;
+import io.floe.sql.relation.CalendarKey;
 import io.floe.sql.relation.Relation;
 import io.floe.sql.relation.Scan;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelCollation;
@@ -24,6 +28,7 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
@@ -76,15 +81,58 @@ final class Pushdown extends RelHomogeneousShuttle {
       return join(join);
     }
     if (rel instanceof Aggregate aggregate) {
-      return asScan(aggregate.getInput())
-          .flatMap(
-              scan ->
-                  scan.relation()
-                      .aggregate(aggregate)
-                      .<RelNode>map(grouped -> scan.replacing(aggregate, grouped)))
-          .orElse(rel);
+      return grouped(aggregate, Map.of()).or(() -> groupedByCalendar(aggregate)).orElse(rel);
     }
     return rel;
+  }
+
+  private static Optional<RelNode> grouped(
+      Aggregate aggregate, Map<Integer, CalendarKey> calendarKeys) {
+    return asScan(aggregate.getInput())
+        .flatMap(
+            scan ->
+                scan.relation()
+                    .aggregate(aggregate, calendarKeys)
+                    .map(grouped -> scan.replacing(aggregate, grouped)));
+  }
+
+  /**
+   * The source gives one value of each day or month, and the key is computed from it here, as it
+   * would be from any row's.
+   */
+  private static Optional<RelNode> groupedByCalendar(Aggregate aggregate) {
+    if (!(aggregate.getInput() instanceof Project project)) {
+      return Optional.empty();
+    }
+    Map<Integer, CalendarKey> keys = new HashMap<>();
+    List<RexNode> inputs = new ArrayList<>(project.getProjects());
+    for (int column : aggregate.getGroupSet()) {
+      if (aggregate.getAggCallList().stream()
+          .noneMatch(call -> call.getArgList().contains(column))) {
+        CalendarKey.of(inputs.get(column)).ifPresent(key -> keys.put(column, key));
+      }
+    }
+    keys.forEach((column, key) -> inputs.set(column, key.column()));
+    RelNode bare =
+        LogicalProject.create(
+            project.getInput(), List.of(), inputs, project.getRowType().getFieldNames(), Set.of());
+    return grouped((Aggregate) aggregate.copy(aggregate.getTraitSet(), List.of(bare)), keys)
+        .map(
+            groups -> {
+              List<RexNode> outputs =
+                  new ArrayList<>(
+                      groups.getCluster().getRexBuilder().identityProjects(groups.getRowType()));
+              keys.forEach(
+                  (column, key) -> {
+                    int place = aggregate.getGroupSet().indexOf(column);
+                    outputs.set(
+                        place,
+                        RexUtil.shift(
+                            project.getProjects().get(column), place - key.column().getIndex()));
+                  });
+              return LogicalProject.create(
+                  groups, List.of(), outputs, aggregate.getRowType(), Set.of());
+            });
   }
 
   /** An expression is computed in the source only for the sake of an operator above it. */

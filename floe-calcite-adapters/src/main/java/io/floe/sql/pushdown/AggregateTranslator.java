@@ -1,13 +1,19 @@
 package io.floe.sql.pushdown;
 
-import com.google.common.collect.Lists;
 import io.floe.source.PushdownSupport;
 import io.floe.source.Term;
+import io.floe.sql.relation.CalendarKey;
 import io.floe.sql.type.SqlTypes;
 import io.floe.type.Column;
 import io.floe.type.ColumnType;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -22,13 +28,22 @@ record AggregateTranslator(SourceSelect select) {
   /** A sum over as many rows as a long can count has this many more digits. */
   private static final int ROW_DIGITS = 19;
 
-  Optional<SourceSelect> translate(Aggregate aggregate) {
-    List<Term> keys =
-        aggregate.getGroupSet().asList().stream()
-            .map(select.terms()::get)
-            .filter(key -> key.supports(PushdownSupport.KEY))
-            .map(this::exact)
-            .toList();
+  Optional<SourceSelect> translate(Aggregate aggregate, Map<Integer, CalendarKey> calendarKeys) {
+    List<Term> keys = new ArrayList<>();
+    Set<String> grouping = new LinkedHashSet<>();
+    for (int column : aggregate.getGroupSet()) {
+      Term key = select.terms().get(column);
+      CalendarKey calendar = calendarKeys.get(column);
+      List<String> parts =
+          !key.supports(PushdownSupport.KEY)
+              ? List.of()
+              : calendar == null ? List.of(exact(key).sql()) : fields(key, calendar);
+      if (parts.isEmpty()) {
+        return Optional.empty();
+      }
+      grouping.addAll(parts);
+      keys.add(calendar == null ? exact(key) : key.as("MIN(" + key.sql() + ")"));
+    }
     List<Term> calls =
         aggregate.getAggCallList().stream()
             .flatMap(call -> call(call, aggregate.getInput().getRowType()).stream())
@@ -37,8 +52,21 @@ record AggregateTranslator(SourceSelect select) {
     return Aggregate.isSimple(aggregate)
             && !terms.isEmpty()
             && terms.size() == aggregate.getRowType().getFieldCount()
-        ? Optional.of(select.selecting(terms).grouped(Lists.transform(keys, Term::sql)))
+        ? Optional.of(select.selecting(terms).grouped(List.copyOf(grouping)))
         : Optional.empty();
+  }
+
+  /** Empty unless the source reads them all as the key does. */
+  private List<String> fields(Term term, CalendarKey key) {
+    ZoneId stored =
+        term.is(ColumnType.Kind.DATE) || term.column().instants()
+            ? ZoneOffset.UTC
+            : term.column().zone();
+    List<String> fields =
+        key.fields().stream()
+            .flatMap(field -> select.dialect().field(term, field).stream())
+            .toList();
+    return stored.equals(key.zone()) && fields.size() == key.fields().size() ? fields : List.of();
   }
 
   private Optional<Term> call(AggregateCall call, RelDataType input) {

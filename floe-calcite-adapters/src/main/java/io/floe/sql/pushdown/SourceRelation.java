@@ -17,6 +17,7 @@ import io.floe.source.SourceRange;
 import io.floe.source.SourceRanges;
 import io.floe.source.Term;
 import io.floe.sql.relation.Basis;
+import io.floe.sql.relation.CalendarKey;
 import io.floe.sql.relation.Relation;
 import io.floe.type.Column;
 import java.util.ArrayList;
@@ -110,6 +111,17 @@ record SourceRelation(
                             .collect(joining(" OR ", "(", ")"))));
   }
 
+  /** A query that joins or groups may do all its work before its first row. */
+  @Override
+  public boolean hasAtMost(int rows, Execution execution) {
+    return query.depth() == 0
+        && query
+            .selecting(List.of())
+            .limit(rows + 1L)
+            .filter(probe -> new SourceRelation(reader, probe).readAll(execution).size() <= rows)
+            .isPresent();
+  }
+
   @Override
   public WantedColumn wanted(int column) {
     return TableEntities.wanted(reader.source(), query.terms().get(column).source());
@@ -139,9 +151,11 @@ record SourceRelation(
   }
 
   @Override
-  public Optional<Relation> aggregate(Aggregate aggregate) {
+  public Optional<Relation> aggregate(Aggregate aggregate, Map<Integer, CalendarKey> calendarKeys) {
     return query.canNest()
-        ? new AggregateTranslator(query.unlimited()).translate(aggregate).map(this::asAWhole)
+        ? new AggregateTranslator(query.unlimited())
+            .translate(aggregate, calendarKeys)
+            .map(this::asAWhole)
         : Optional.empty();
   }
 

@@ -61,6 +61,11 @@ public interface Relation extends QueryPlan {
     return this;
   }
 
+  /** False if it has more rows, or if finding out would cost as much as reading them. */
+  default boolean hasAtMost(int rows, Execution execution) {
+    return false;
+  }
+
   /** That column as a load would create it. */
   default WantedColumn wanted(int column) {
     return WantedColumn.of(columns().get(column));
@@ -74,8 +79,12 @@ public interface Relation extends QueryPlan {
     return Optional.empty();
   }
 
-  /** Takes an aggregate whose input has this relation's columns. */
-  default Optional<Relation> aggregate(Aggregate aggregate) {
+  /**
+   * Takes an aggregate whose input has this relation's columns. One that has a calendar key is
+   * grouped by that, and gives its least value.
+   */
+  default Optional<Relation> aggregate(
+      Aggregate aggregate, Map<Integer, CalendarKey> calendarKeys) {
     return Optional.empty();
   }
 

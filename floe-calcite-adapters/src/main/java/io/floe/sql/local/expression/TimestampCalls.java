@@ -1,5 +1,6 @@
 package io.floe.sql.local.expression;
 
+import io.floe.sql.type.Constants;
 import io.floe.sql.type.PlannerOperators;
 import io.floe.sql.type.SqlTypes;
 import java.time.ZoneOffset;
@@ -16,6 +17,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.Util;
 
 /** Rewrites a call that takes or gives a timestamp, for timestamps carried as decimal seconds. */
 record TimestampCalls(RexBuilder builder, LocalCalls calls) {
@@ -59,12 +61,19 @@ record TimestampCalls(RexBuilder builder, LocalCalls calls) {
       }
     }
     boolean ignoresFraction =
-        (call.isA(SqlKind.EXTRACT) || call.isA(SqlKind.FLOOR))
+        (call.isA(SqlKind.EXTRACT) || call.isA(SqlKind.FLOOR) || formatsNoFraction(call))
             && call.getOperands().stream()
                 .noneMatch(
                     operand ->
                         operand instanceof RexLiteral unit && FINE_UNITS.contains(unit.getValue()));
     return carried(inMillis(call, operands, ignoresFraction ? "floorMillis" : "exactMillis"));
+  }
+
+  private static boolean formatsNoFraction(RexCall call) {
+    return call.getOperator().getName().equals("TO_CHAR")
+        && Constants.valueOf(Util.last(call.getOperands()))
+            .filter(format -> !format.toString().matches("(?is).*(US|FF).*"))
+            .isPresent();
   }
 
   private RexNode cast(RexCall cast, List<RexNode> operands) {
