@@ -82,20 +82,29 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/licenses</directory>
+        <targetPath>META-INF/licenses</targetPath>
+      </resource>
+    </resources>
+
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
+        <configuration>
+          <createDependencyReducedPom>false</createDependencyReducedPom>
+        </configuration>
         <executions>
+          <!-- Spark has other versions of the command line's libraries. It takes the driver's Jackson. -->
           <execution>
+            <id>command-line</id>
             <phase>package</phase>
             <goals>
               <goal>shade</goal>
             </goals>
             <configuration>
-              <outputFile>${project.build.directory}/floe-spark.jar</outputFile>
-              <extraJars>
-                <extraJar>${project.basedir}/../floe-jdbc-driver/target/floe-jdbc-all.jar</extraJar>
-              </extraJars>
+              <outputFile>${project.build.directory}/command-line.jar</outputFile>
               <artifactSet>
                 <includes>
                   <include>io.floe:floe-cli</include>
@@ -107,21 +116,11 @@
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/maven/**</exclude>
-                    <exclude>META-INF/versions/**</exclude>
+                    <exclude>META-INF/**</exclude>
+                    <exclude>io/floe/spark/**</exclude>
                   </excludes>
                 </filter>
               </filters>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>io.floe.spark.FloeSpark</mainClass>
-                  <manifestEntries>
-                    <Implementation-Version>${project.version}</Implementation-Version>
-                  </manifestEntries>
-                </transformer>
-              </transformers>
-              <!-- Spark has other versions of these. The command line takes the driver's Jackson. -->
               <relocations>
                 <relocation>
                   <pattern>com.fasterxml</pattern>
@@ -136,6 +135,34 @@
                   <shadedPattern>io.floe.shaded.picocli</shadedPattern>
                 </relocation>
               </relocations>
+            </configuration>
+          </execution>
+          <!-- With no relocations, since the plugin cannot rewrite Calcite's classes a second time. -->
+          <execution>
+            <id>all</id>
+            <phase>package</phase>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/floe-spark.jar</outputFile>
+              <extraJars>
+                <extraJar>${project.build.directory}/command-line.jar</extraJar>
+                <extraJar>${project.basedir}/../floe-jdbc-driver/target/floe-jdbc-all.jar</extraJar>
+              </extraJars>
+              <artifactSet>
+                <includes>
+                  <include>io.floe:floe-spark</include>
+                </includes>
+              </artifactSet>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>io.floe.spark.FloeSpark</mainClass>
+                  <manifestEntries>
+                    <Implementation-Version>${project.version}</Implementation-Version>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
             </configuration>
           </execution>
         </executions>

@@ -16,6 +16,17 @@ final class SparkSubmit implements AutoCloseable {
   private static final Path HOME = Path.of("target/spark").toAbsolutePath();
   private static final String QUICK = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData";
 
+  /**
+   * Spark speculates only on another host, so every second executor goes by this machine's other
+   * name.
+   */
+  private static final String EXECUTOR_JAVA =
+      """
+      #!/usr/bin/env bash
+      [[ "$*" != *--executor-id\\ [13579]\\ * ]] || set -- "${@/#localhost/127.0.0.1}"
+      exec '%s' "$@"
+      """;
+
   private final Path folder;
   private final Process process;
 
@@ -25,9 +36,13 @@ final class SparkSubmit implements AutoCloseable {
       throws IOException {
     // Spark takes a folder with this file for an installation.
     Files.writeString(HOME.resolve("RELEASE"), "");
-    List<String> command =
-        new ArrayList<>(
-            List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    Path launcher =
+        Files.writeString(
+            Files.createDirectories(folder.resolve("bin")).resolve("java"),
+            EXECUTOR_JAVA.formatted(java));
+    assertThat(launcher.toFile().setExecutable(true)).isTrue();
+    List<String> command = new ArrayList<>(List.of(java));
     command.addAll(List.of(QUICK.split(" ")));
     command.addAll(
         List.of(
@@ -45,6 +60,7 @@ final class SparkSubmit implements AutoCloseable {
     command.addAll(List.of(arguments));
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
     builder.environment().putAll(environment);
+    builder.environment().put("JAVA_HOME", folder.toString());
     builder
         .environment()
         .putAll(
