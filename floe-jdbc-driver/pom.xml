@@ -510,6 +510,7 @@
             <!-- Only for the classes that ask for it, whose time goes into starting JVMs. -->
             <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
           </systemPropertyVariables>
+          <excludedGroups>${floe.excludedTags}</excludedGroups>
         </configuration>
         <executions>
           <execution>

@@ -22,6 +22,7 @@ import io.floe.ledger.SchemaMismatch;
 import io.floe.ledger.TargetId;
 import io.floe.load.plan.IncrementalStart;
 import io.floe.load.plan.LoadPlan;
+import io.floe.load.probe.KeyCheck;
 import io.floe.load.task.StageFindings;
 import io.floe.type.Cell;
 import io.floe.type.Column;

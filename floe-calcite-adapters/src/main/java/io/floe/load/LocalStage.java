@@ -8,6 +8,8 @@ import io.floe.gate.key.TargetKeys;
 import io.floe.gate.rule.Rule;
 import io.floe.gate.rule.Tally;
 import io.floe.load.plan.LoadPlan;
+import io.floe.load.probe.KeyCheck;
+import io.floe.load.probe.ProbedConstraints;
 import io.floe.load.task.StageFindings;
 import java.util.List;
 import java.util.Optional;

@@ -17,6 +17,7 @@ import io.floe.gate.rule.Tally;
 import io.floe.ledger.OutstandingLog;
 import io.floe.ledger.OutstandingRejects;
 import io.floe.load.plan.LoadPlan;
+import io.floe.load.probe.ProbedKeys;
 import io.floe.load.task.StageFindings;
 import io.floe.type.Cell;
 import java.util.BitSet;

@@ -4,6 +4,7 @@ import com.google.common.collect.Comparators;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.ledger.RunRecord;
+import io.floe.load.probe.KeyCheck;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;

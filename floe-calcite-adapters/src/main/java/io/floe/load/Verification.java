@@ -19,6 +19,7 @@ import io.floe.ledger.RunLog;
 import io.floe.load.plan.Binder;
 import io.floe.load.plan.LoadIdentity;
 import io.floe.load.plan.LoadPlan;
+import io.floe.load.probe.ProbedConstraints;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

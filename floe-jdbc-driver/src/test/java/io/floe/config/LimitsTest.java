@@ -22,9 +22,10 @@ class LimitsTest {
   /** Each row that has a figure: what it limits, and its constant. */
   private static final String CONSTANTS =
       """
-      a configuration file                              | config.yaml.YamlFile.MOST_BYTES
-      its nesting                                       | config.yaml.YamlFile.MOST_DEPTH
-      its values, with aliases expanded                 | config.yaml.YamlFile.MOST_NODES
+      a configuration file                              | config.yaml.tree.FileText.MOST_BYTES
+      its nesting                                       | config.yaml.tree.YamlFile.MOST_DEPTH
+      its values, with aliases expanded                 | config.yaml.tree.YamlFile.MOST_NODES
+      a `password_file`                                 | config.yaml.Credentials.LONGEST_PASSWORD_FILE
       a statement                                       | sql.parse.CommandParser.MOST_CHARACTERS
       its parentheses                                   | sql.parse.CommandParser.MOST_DEPTH
       its operators such as `+` in a row, and its SELECTs in a UNION | sql.parse.CommandParser.MOST_DEPTH
@@ -40,12 +41,13 @@ class LimitsTest {
       `floe.retries`                                    | config.option.Option.MOST_RETRIES
       `floe.parallelism`                                | config.option.Option.MOST_AT_ONCE
       the outstanding keys that a source is asked for   | load.OutstandingKeys.MOST_LISTED
+      the rows of a join's side whose keys are pushed down | sql.local.JoinSides.MOST_ROWS
       the reads of the source by one `overwrite_partitions` | load.Tries.MOST_READS
       the missing or extra columns that a report lists  | ledger.Report.MOST_LISTED
       an entity's name in the name of a report's folder | ledger.file.FileLedger.LONGEST_NAME
       """;
 
-  private static final Pattern ROW = Pattern.compile("(?m)^\\| ([^|]+) \\| ([\\d,]+)( MB)?");
+  private static final Pattern ROW = Pattern.compile("(?m)^\\| ([^|]+) \\| ([\\d,]+)( [KM]B)?");
 
   @TempDir Path folder;
 
@@ -56,7 +58,8 @@ class LimitsTest {
         ROW.matcher(Files.readString(Path.of("../docs/limits.md"))).results().toList()) {
       figures.put(
           row.group(1),
-          Long.parseLong(row.group(2).replace(",", "")) << (row.group(3) == null ? 0 : 20));
+          Long.parseLong(row.group(2).replace(",", ""))
+              << (row.group(3) == null ? 0 : row.group(3).equals(" KB") ? 10 : 20));
     }
     Map<String, Long> constants = new HashMap<>();
     for (Map.Entry<String, String> row :

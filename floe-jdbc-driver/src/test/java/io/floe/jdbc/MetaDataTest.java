@@ -275,6 +275,7 @@ class MetaDataTest extends SceneTest {
         .containsExactly(
             "floe|diagnose|2",
             "floe|draft_contract|2",
+            "floe|import_ledger|1",
             "floe|native_execute|1",
             "floe|purge|1",
             "floe|recover|2",

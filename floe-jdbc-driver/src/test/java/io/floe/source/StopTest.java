@@ -140,7 +140,7 @@ class StopTest extends SceneTest {
         "SELECT upper(v), count(*) FROM ch.endless GROUP BY upper(v)",
         "SELECT count(DISTINCT upper(v)) FROM ch.endless",
         "SELECT listagg(v) FROM ch.endless",
-        "SELECT * FROM (VALUES ('a')) t (v) JOIN ch.endless USING (v)",
+        "SELECT * FROM (VALUES ('a')) t (v) JOIN ch.endless e ON t.v < e.v",
         "SELECT v FROM ch.endless EXCEPT SELECT 'a'",
         "SELECT rank() OVER (ORDER BY v) FROM ch.endless",
         "WITH RECURSIVE r (v) AS (SELECT v FROM ch.endless UNION SELECT v FROM r) SELECT count(*) FROM r"

@@ -6,6 +6,7 @@ import io.floe.testing.Client;
 import io.floe.testing.SceneTest;
 import io.floe.testing.Sources;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 
 /** A source groups by day or month, and the answer is the one that the driver would give. */
@@ -76,5 +77,14 @@ class CalendarGroupingTest extends SceneTest {
                     + ".t GROUP BY 1"))
         .containsExactlyInAnyOrder(odd + "|2", "null|1", "2024-01-01|1");
     floe.refuses(2007, "SELECT MONTH(ts), count(*) FROM " + source + ".t GROUP BY 1");
+  }
+
+  @Test
+  void clickHousesFarDatesStayApart() throws Exception {
+    scene.clickHouse("CREATE TABLE $db.t (ts DateTime64(0, 'UTC')) ENGINE = MergeTree ORDER BY ts");
+    scene.clickHouse(
+        "INSERT INTO $db.t VALUES ('0001-01-01 00:00:00'), ('1800-01-01 00:00:00'), ('5000-12-31 00:00:00'), ('9999-12-31 00:00:00')");
+    assertThat(scene.connect().rows("SELECT CAST(ts AS DATE) FROM ch.t GROUP BY 1 ORDER BY 1"))
+        .containsExactly("0001-01-01", "1800-01-01", "5000-12-31", "9999-12-31");
   }
 }

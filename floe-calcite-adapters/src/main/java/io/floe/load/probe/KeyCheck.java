@@ -1,4 +1,4 @@
-package io.floe.load;
+package io.floe.load.probe;
 
 import io.floe.batch.Batch;
 import io.floe.batch.Execution;
@@ -23,7 +23,7 @@ import java.util.Set;
  * only when every row has passed the gate. So its first read checks no key against the target, and
  * notes which partitions hold its keys. If one of those stays, the source is read again.
  */
-final class KeyCheck implements AutoCloseable {
+public final class KeyCheck implements AutoCloseable {
   private final LoadPlan plan;
   private final Execution execution;
   private final Optional<Set<String>> replaced;
@@ -31,7 +31,7 @@ final class KeyCheck implements AutoCloseable {
   private final Set<String> holdingAKey = new HashSet<>();
 
   /** Takes the partitions that the read before this one had rows for. */
-  KeyCheck(LoadPlan plan, Optional<Set<String>> replaced, Execution execution) {
+  public KeyCheck(LoadPlan plan, Optional<Set<String>> replaced, Execution execution) {
     this.plan = plan;
     this.replaced = replaced;
     this.execution = execution;
@@ -53,7 +53,7 @@ final class KeyCheck implements AutoCloseable {
     }
   }
 
-  TargetKeys targetKeys() {
+  public TargetKeys targetKeys() {
     return plan.probesKeys() || replaced.isPresent()
         ? new ProbedKeys(
             new KeyProbe(
@@ -61,18 +61,18 @@ final class KeyCheck implements AutoCloseable {
         : TargetKeys.NONE;
   }
 
-  void add(Batch accepted) {
+  public void add(Batch accepted) {
     keys.forEach(buffer -> buffer.add(accepted));
   }
 
   /** Once every batch is added. */
-  Set<String> partitionsWithKeys() {
+  public Set<String> partitionsWithKeys() {
     keys.forEach(KeyBuffer::flush);
     return holdingAKey;
   }
 
   /** The partitions for the next read, if the keys were checked against other ones than stay. */
-  static Optional<Set<String>> nextRead(
+  public static Optional<Set<String>> nextRead(
       Optional<Set<String>> replaced, Set<String> holdingAKey, Publication publication) {
     if (holdingAKey.isEmpty() && replaced.isEmpty()) {
       return Optional.empty();

@@ -1,4 +1,4 @@
-package io.floe.load;
+package io.floe.load.probe;
 
 import io.floe.batch.Batch;
 import io.floe.batch.Execution;
@@ -20,12 +20,12 @@ import java.util.function.Consumer;
  * can refuse a batch with no harm, so there the batch is simply sent, and ClickHouse is asked for
  * the rows only after a refusal. Any other batch is asked about first.
  */
-final class ProbedConstraints implements TargetConstraints {
+public final class ProbedConstraints implements TargetConstraints {
   private final RuleProbe probe;
   private final Consumer<Batch> sender;
   private final boolean sends;
 
-  ProbedConstraints(LoadPlan plan, Consumer<Batch> sender, Execution execution) {
+  public ProbedConstraints(LoadPlan plan, Consumer<Batch> sender, Execution execution) {
     this.probe = new RuleProbe(plan.strategy().localRequest(), execution);
     this.sender = sender;
     this.sends =
@@ -33,13 +33,13 @@ final class ProbedConstraints implements TargetConstraints {
   }
 
   /** Absent if the table has no rule of its own. */
-  Optional<TargetConstraints> ifAny() {
+  public Optional<TargetConstraints> ifAny() {
     return Optional.<TargetConstraints>of(this)
         .filter(any -> probe.hasEnforcedRules() || probe.hasFlag());
   }
 
   /** Passes on a batch that the gate has accepted, unless it was sent in the asking. */
-  void send(Batch accepted) {
+  public void send(Batch accepted) {
     if (!sends) {
       sender.accept(accepted);
     }

@@ -1,4 +1,4 @@
-package io.floe.load;
+package io.floe.load.probe;
 
 import io.floe.batch.Batch;
 import io.floe.clickhouse.probe.KeyProbe;
@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Answers the gate's questions about the target's keys by asking ClickHouse. */
-record ProbedKeys(KeyProbe probe) implements TargetKeys {
+public record ProbedKeys(KeyProbe probe) implements TargetKeys {
   @Override
   public boolean isEmpty() {
     return probe.isEmpty();
