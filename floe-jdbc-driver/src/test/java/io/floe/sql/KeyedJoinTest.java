@@ -62,7 +62,9 @@ class KeyedJoinTest extends SceneTest {
             "pg", "maria", "mysql", "lite", "ch", "generic_maria", "generic_mysql")) {
       for (String on :
           List.of("x.s = y.s", "x.big = y.big", "x.k = y.n", "x.n = y.k", "x.d = y.d")) {
-        String query = "SELECT x.id, y.id FROM %s.a x JOIN jdbc_pg.b y ON %s".formatted(source, on);
+        String query =
+            "SELECT x.id, y.id FROM %s.a x JOIN %s.b y ON %s"
+                .formatted(source, source.equals("pg") ? "lite" : "pg", on);
         assertThat(floe.rows(query))
             .as(query)
             .isNotEmpty()

@@ -27,6 +27,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.net.ServerSocketFactory;
 import javax.net.ssl.SSLServerSocket;
+import javax.net.ssl.SSLSocket;
 
 /**
  * An HTTP proxy on loopback that breaks or rewrites the requests it is told to. In front of several
@@ -48,6 +49,7 @@ public final class FaultProxy implements Closeable {
   private volatile UnaryOperator<String> rewriting = UnaryOperator.identity();
   private volatile int requestsPerTurn = 1;
   private volatile Duration lateness = Duration.ZERO;
+  private volatile boolean checksClients;
   private volatile ServerSocket listener;
 
   /** Decides on each request once it has been read, and may act on the world meanwhile. */
@@ -114,7 +116,7 @@ public final class FaultProxy implements Closeable {
 
   /** For a proxy with TLS: whether a client must show a certificate. */
   public void setChecksClients(boolean checks) {
-    ((SSLServerSocket) listener).setNeedClientAuth(checks);
+    checksClients = checks;
   }
 
   /** How long after its client has given up a stalled request goes on. */
@@ -154,6 +156,10 @@ public final class FaultProxy implements Closeable {
           try {
             while (true) {
               Socket client = open.accept();
+              // Not on the listener, which has made this socket's settings before it began to wait.
+              if (checksClients) {
+                ((SSLSocket) client).setNeedClientAuth(true);
+              }
               inBackground(
                   () -> {
                     try (client) {
