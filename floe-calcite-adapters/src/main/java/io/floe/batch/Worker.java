@@ -60,7 +60,13 @@ public final class Worker implements AutoCloseable {
    * @param unclaimed frees the result of an abandoned call
    */
   public <T> T call(Supplier<T> step, Consumer<T> unclaimed) {
+    return call(step, unclaimed, () -> {});
+  }
+
+  /** The same, while the calling thread does other work, which must not throw. */
+  public <T> T call(Supplier<T> step, Consumer<T> unclaimed, Runnable meanwhile) {
     CompletableFuture<T> result = CompletableFuture.supplyAsync(step, thread);
+    meanwhile.run();
     if (abandoned || !ends(result)) {
       abandoned = true;
       var unused = result.thenAccept(unclaimed);

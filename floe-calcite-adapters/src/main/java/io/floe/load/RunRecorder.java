@@ -36,12 +36,16 @@ import org.jspecify.annotations.Nullable;
 final class RunRecorder {
   private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(1);
 
+  /** A first batch with fewer rows is most likely the last, and its outcome is soon written. */
+  private static final int FEW_ROWS = 100;
+
   private final Run run;
   private final LoadIdentity identity;
   private final Consumer<SQLWarning> warnings;
   private final List<String> ruleOrder;
   private final Tally tally = new Tally();
-  private final Stopwatch sinceWritten = Stopwatch.createUnstarted();
+  private final Stopwatch sinceWritten = Stopwatch.createStarted();
+  private boolean hasShownProgress;
   private RunRecord record;
   private @Nullable EntityLog writer;
 
@@ -90,9 +94,12 @@ final class RunRecorder {
    * Lets other connections see the first batch's counts and rejects, and then those of each second.
    */
   void progress() {
-    if (tally.rows() > 0
-        && (!sinceWritten.isRunning()
-            || sinceWritten.elapsed().compareTo(PROGRESS_INTERVAL) >= 0)) {
+    boolean isDue =
+        sinceWritten.elapsed().compareTo(PROGRESS_INTERVAL) >= 0
+            || (!hasShownProgress
+                && tally.rows() >= Math.min(FEW_ROWS, identity.options().batchRows()));
+    if (tally.rows() > 0 && isDue) {
+      hasShownProgress = true;
       advance(RunStatus.RUNNING, TargetState.UNTOUCHED, null);
       writer().writeProgress(record);
       sinceWritten.reset().start();

@@ -37,11 +37,11 @@ public final class Imitations {
   public static String replicated(String sql) {
     return sql.replaceFirst("^SYSTEM SYNC REPLICA.*", "SELECT 1")
         .replace(
-            "SELECT t.uuid, t.engine, engine_full,",
+            "SELECT 'table', toString(uuid), engine, engine_full,",
             """
-            SELECT t.uuid, if(endsWith(t.engine, 'MergeTree'), 'Replicated', '') || t.engine,
-              'Replicated' || t.engine || $$('/tables/{uuid}', '{replica}'$$
-                || if(startsWith(engine_full, t.engine || '('), ', ' || substring(engine_full, length(t.engine) + 2), ')' || substring(engine_full, length(t.engine) + 1)),
+            SELECT 'table', toString(uuid), if(endsWith(engine, 'MergeTree'), 'Replicated', '') || engine,
+              'Replicated' || engine || $$('/tables/{uuid}', '{replica}'$$
+                || if(startsWith(engine_full, engine || '('), ', ' || substring(engine_full, length(engine) + 2), ')' || substring(engine_full, length(engine) + 1)),
             """);
   }
 
@@ -52,6 +52,6 @@ public final class Imitations {
         ? sql
         : described
             .replace("'Replicated", "'Shared")
-            .replace("sorting_key, d.engine", "sorting_key, 'Shared'");
+            .replace("'database', toString(uuid), engine", "'database', toString(uuid), 'Shared'");
   }
 }

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLException;
 import org.apache.hc.client5.http.classic.methods.HttpPost;
 import org.apache.hc.client5.http.entity.mime.AbstractContentBody;
 import org.apache.hc.client5.http.entity.mime.MultipartEntityBuilder;
@@ -82,9 +83,13 @@ public final class SqlClient implements AutoCloseable {
                     .setConnectTimeout(Timeout.of(transport.connectTimeout()))
                     .setSocketTimeout(Timeout.of(transport.timeout()))
                     .build());
-    if (config.url().getScheme().equals("https")) {
-      pool.setTlsSocketStrategy(new DefaultClientTlsStrategy(trust.get()));
-    }
+    // The default would read all of the system's certificates, also for a URL without TLS.
+    pool.setTlsSocketStrategy(
+        config.url().getScheme().equals("https")
+            ? new DefaultClientTlsStrategy(trust.get())
+            : (socket, host, port, attachment, context) -> {
+              throw new SSLException("The URL is not one of https");
+            });
     this.http =
         HttpClients.custom()
             .setConnectionManager(pool.build())

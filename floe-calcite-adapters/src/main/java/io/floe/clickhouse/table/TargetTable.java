@@ -1,5 +1,7 @@
 package io.floe.clickhouse.table;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import io.floe.batch.Cancellation;
 import io.floe.clickhouse.client.ClickHouseServer;
@@ -8,6 +10,7 @@ import io.floe.clickhouse.client.TableName;
 import io.floe.error.ErrorCode;
 import io.floe.error.FloeException;
 import io.floe.type.Column;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -95,43 +98,46 @@ public record TargetTable(
   /** Absent if it does not exist, or the user may not see it. */
   public static Optional<TargetTable> find(
       ClickHouseServer server, TableName name, Cancellation cancellation) {
-    List<List<String>> rows =
-        server.query(
+    // One request, as a union: ClickHouse plans that faster than a join or a subquery.
+    ListMultimap<String, List<String>> rows = ArrayListMultimap.create();
+    server
+        .query(
             """
-            SELECT t.uuid, t.engine, engine_full, sorting_key, d.engine, d.uuid, view, partition_key, create_table_query, comment, view_database
-            FROM (SELECT uuid, engine, engine_full, sorting_key, view, partition_key, create_table_query, comment, view_database
-                  FROM system.tables LEFT ARRAY JOIN dependencies_table AS view, dependencies_database AS view_database WHERE %s) t,
-                 (SELECT engine, uuid FROM system.databases WHERE name = %s) d
-            ORDER BY view_database, view
+            SELECT 'table', toString(uuid), engine, engine_full, sorting_key, partition_key, create_table_query, comment, view_database, view
+            FROM system.tables LEFT ARRAY JOIN dependencies_table AS view, dependencies_database AS view_database WHERE %1$s
+            UNION ALL SELECT 'database', toString(uuid), engine, '', '', '', '', '', '', '' FROM system.databases WHERE name = %2$s
+            UNION ALL SELECT 'column', name, type, default_kind, toString(is_in_sorting_key), toString(is_in_partition_key),
+              default_expression, comment, toString(position), '' FROM system.columns WHERE %1$s
             """
                 .formatted(name.filter(), Sql.text(name.database())),
-            cancellation);
-    if (rows.isEmpty()) {
+            cancellation)
+        .forEach(row -> rows.put(row.get(0), row.subList(1, row.size())));
+    if (!rows.containsKey("table") || !rows.containsKey("database")) {
       return Optional.empty();
     }
-    List<String> table = rows.get(0);
-    String sql =
-        "SELECT name, type, default_kind, is_in_sorting_key, is_in_partition_key, default_expression, comment FROM system.columns WHERE "
-            + name.filter()
-            + " ORDER BY position";
-    List<Field> columns = server.query(sql, cancellation).stream().map(Field::of).toList();
+    List<String> table = rows.get("table").get(0);
+    List<String> database = rows.get("database").get(0);
     TableEngine engine = new TableEngine(table.get(1), table.get(2), table.get(3));
     List<TableName> views =
-        rows.stream()
-            .filter(row -> !row.get(6).isEmpty())
-            .map(row -> new TableName(row.get(10), row.get(6)))
+        rows.get("table").stream()
+            .filter(row -> !row.get(8).isEmpty())
+            .map(row -> new TableName(row.get(7), row.get(8)))
+            .sorted(Comparator.comparing(TableName::database).thenComparing(TableName::table))
             .toList();
     return Optional.of(
         new TargetTable(
             name,
             table.get(0),
-            Optional.of(table.get(5)).filter(known -> !known.equals(NO_UUID)),
+            Optional.of(database.get(0)).filter(known -> !known.equals(NO_UUID)),
             engine,
-            new Topology(engine.topology(), table.get(4), views),
-            columns,
-            table.get(7),
-            table.get(8),
-            table.get(9),
+            new Topology(engine.topology(), database.get(1), views),
+            rows.get("column").stream()
+                .sorted(Comparator.comparingInt(row -> Integer.parseInt(row.get(7))))
+                .map(Field::of)
+                .toList(),
+            table.get(4),
+            table.get(5),
+            table.get(6),
             new ClickHouseTypes(server.features().hasWideTimestamps(cancellation)),
             Optional.empty()));
   }

@@ -16,7 +16,10 @@ import java.util.Map;
 
 /** One entity's folder in a run's folder. */
 final class FileEntityLog implements EntityLog {
-  /** Room for the last record, which is given back just before that is written to a full disk. */
+  /**
+   * Room for the last record, which is given back just before that is written to a full disk. A
+   * load that is over at once and logs no row needs none.
+   */
   private static final String RESERVE = ".reserve";
 
   private static final int RESERVE_BYTES = 32 << 10;
@@ -24,22 +27,25 @@ final class FileEntityLog implements EntityLog {
   private final Path folder;
   private final RejectLog rejected;
   private final RejectLog warned;
+  private boolean hasReserve;
 
   FileEntityLog(Path folder) throws IOException {
     this.folder = folder;
     PrivateFiles.createFolders(folder);
-    PrivateFiles.replace(folder.resolve(RESERVE), false, out -> out.write(new byte[RESERVE_BYTES]));
+
     this.rejected = new RejectLog(folder.resolve(FileLedger.REJECTS));
     this.warned = new RejectLog(folder.resolve("warned.jsonl"));
   }
 
   @Override
   public void reject(RejectedRow row) {
+    reserve();
     rejected.add(row);
   }
 
   @Override
   public void warn(long index, List<Violation> errors) {
+    reserve();
     warned.add(new RejectedRow(index, errors, Map.of()));
   }
 
@@ -66,6 +72,7 @@ final class FileEntityLog implements EntityLog {
 
   @Override
   public void writeProgress(RunRecord record) {
+    reserve();
     rejected.flush(false);
     try {
       PrivateFiles.replaceUnlessBusy(folder.resolve(FileLedger.RECORD), record);
@@ -99,6 +106,18 @@ final class FileEntityLog implements EntityLog {
       rejected.close();
     } catch (IOException e) {
       throw FileLedger.failure("write", folder, e);
+    }
+  }
+
+  private void reserve() {
+    if (!hasReserve) {
+      try {
+        PrivateFiles.replace(
+            folder.resolve(RESERVE), false, out -> out.write(new byte[RESERVE_BYTES]));
+      } catch (IOException e) {
+        throw FileLedger.failure("write", folder, e);
+      }
+      hasReserve = true;
     }
   }
 

@@ -88,7 +88,14 @@ public record InsertPlanner(
       throw FloeException.unsupported(
           "A hint or an extension on the target of an INSERT", "Name the table alone");
     }
-    InsertTarget target = InsertTarget.find(name.names, catalog, cancellation());
+    InsertSides sides =
+        InsertSides.find(
+            () -> InsertTarget.find(name.names, catalog, cancellation()),
+            () ->
+                InsertSource.of(
+                    command, insert, sets, new QueryPlanner(catalog, options.pushdown())),
+            cancellation());
+    InsertTarget target = sides.target();
     boolean creates = command.action() == Action.CREATE;
     if (creates && !target.table().isNew()) {
       throw new FloeException(
@@ -108,8 +115,7 @@ public record InsertPlanner(
                     list.stream()
                         .map(node -> String.join(".", ((SqlIdentifier) node).names))
                         .toList());
-    InsertSource source =
-        InsertSource.of(command, insert, sets, new QueryPlanner(catalog, options.pushdown()));
+    InsertSource source = sides.source();
     // An entity that has a query takes its columns from that alone.
     boolean evolves =
         command.byName()
@@ -143,23 +149,19 @@ public record InsertPlanner(
   /** The entity's own query, BY NAME, in its write mode. */
   public Insert plan(Entity entity, LoadPlan.Purpose purpose) {
     Optional<MirroredTable> table = mirrored.tableOf(entity);
-    InsertTarget target =
-        table.isPresent() ? findExactly(entity.sink().accepted()) : find(entity.sink().accepted());
+    Sink.Table sink = entity.sink().accepted();
+    InsertSides sides =
+        InsertSides.find(
+            () -> table.isPresent() ? findExactly(sink) : find(sink),
+            () -> sourceOf(entity, table),
+            cancellation());
+    InsertTarget target = sides.target();
     LoadIdentity identity = LoadIdentity.of(entity, purpose, options);
     if (entity.sink().create().isEmpty()) {
       target.existing();
     }
     new TargetEntities(target, session, catalog).checkOwnedBy(entity);
-    QueryPlanner planner = new QueryPlanner(catalog, options.pushdown());
-    InsertSource source =
-        table
-            .map(
-                found ->
-                    InsertSource.of(
-                        found.name(),
-                        catalog.connection(entity.connections().get(0)).relation(found),
-                        planner))
-            .orElseGet(() -> InsertSource.of(entity, planner));
+    InsertSource source = sides.source();
     TargetColumns columns =
         new TargetColumns(
             target.table().isNew() || entity.evolution() != Evolution.STRICT
@@ -199,6 +201,18 @@ public record InsertPlanner(
 
   InsertTarget find(Sink.Table sink) {
     return InsertTarget.find(sink.sqlName(), catalog, cancellation());
+  }
+
+  private InsertSource sourceOf(Entity entity, Optional<MirroredTable> table) {
+    QueryPlanner planner = new QueryPlanner(catalog, options.pushdown());
+    return table
+        .map(
+            found ->
+                InsertSource.of(
+                    found.name(),
+                    catalog.connection(entity.connections().get(0)).relation(found),
+                    planner))
+        .orElseGet(() -> InsertSource.of(entity, planner));
   }
 
   /** A mirror's tables may differ in letter case alone, and its database may be yet to come. */

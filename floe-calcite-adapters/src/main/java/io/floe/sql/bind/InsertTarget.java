@@ -30,10 +30,14 @@ record InsertTarget(SourceNamespace namespace, ClickHouseServer server, TargetTa
           "Only the tables of a ClickHouse connection take INSERT");
     }
     String written = name.get(name.size() - 1);
-    return exact(
-        namespace,
-        new TableName(namespace.schema(), namespace.find(written).orElse(written)),
-        cancellation);
+    InsertTarget asWritten =
+        exact(namespace, new TableName(namespace.schema(), written), cancellation);
+    // Most names are exact, and need no list of the database's tables.
+    Optional<String> inAnotherCase =
+        asWritten.table.isNew() ? namespace.find(written) : Optional.empty();
+    return inAnotherCase
+        .map(found -> exact(namespace, new TableName(namespace.schema(), found), cancellation))
+        .orElse(asWritten);
   }
 
   /** By its exact name. Neither it nor its database need exist. */

@@ -86,6 +86,8 @@ class FileLedgerTest extends LedgerSuite {
         open()
             .newRun("r", new FloeConfig.Header("floe.yml", "0.2", Optional.empty()))
             .open(started("events"))) {
+      assertThat(reserve).doesNotExist();
+      log.writeProgress(started("events"));
       assertThat(reserve).hasSize(32 << 10);
       log.write(started("events"), true);
       assertThat(reserve).doesNotExist();
