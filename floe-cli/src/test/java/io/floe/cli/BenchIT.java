@@ -31,15 +31,13 @@ class BenchIT {
 
     assertThat(output)
         .containsSubsequence(
-            "Tuned JDBC copy",
-            "ODBC, two partitions",
-            "Shuffled append to a large table",
-            "| Ratio");
-    assertThat(output.lines().filter(line -> line.matches(".*\\| (met|missed) +\\|"))).hasSize(18);
+            "Tuned JDBC copy", "ODBC, one reader", "Shuffled append to a large table", "| Ratio");
+    assertThat(output.lines().filter(line -> line.matches(".*\\| (met|missed) +\\|")))
+        .hasSizeBetween(23, 25);
   }
 
   @Test
   void aMistakeGivesTheUsage() throws Exception {
-    assertThat(bench(1, "--rows=many")).contains("Usage", "odbc_halves");
+    assertThat(bench(1, "--rows=many")).contains("Usage", "odbc_single");
   }
 }

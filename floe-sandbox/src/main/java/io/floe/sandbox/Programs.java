@@ -7,12 +7,12 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.concurrent.CompletableFuture;
 
-/** Runs the databases' own command-line programs. */
-final class Programs {
+/** Runs command-line programs. */
+public final class Programs {
   private Programs() {}
 
   /** Returns what the program printed, and throws it if the program failed. */
-  static String run(ProcessBuilder program, String input) throws IOException {
+  public static String run(ProcessBuilder program, String input) throws IOException {
     Process process = program.redirectErrorStream(true).start();
     // Fed from another thread, since a program that prints much stops reading.
     CompletableFuture<Void> fed = CompletableFuture.runAsync(() -> feed(process, input));

@@ -69,6 +69,12 @@ public final class Bench {
     try (Closer resources = Closer.create()) {
       Databases databases = resources.register(new Databases(option("--rows")));
       for (Case load : cases.isEmpty() ? EnumSet.allOf(Case.class) : cases) {
+        if (load.isOfMySql() && Databases.MYSQL_HOME.isEmpty()) {
+          System.err.println(
+              load.label
+                  + " is left out, since MySQL comes from conda-forge and there is no micromamba.");
+          continue;
+        }
         databases.prepare(load);
         workers.put(load, resources.register(new WorkerProcess(load, databases.environment())));
       }
@@ -98,7 +104,7 @@ public final class Bench {
               all.stream().mapToDouble(Measure::seconds).summaryStatistics();
           System.out.printf(
               Locale.ROOT,
-              "| %-38s | %,10d | %6.2f | %5.2f-%-5.2f | %6.2f | %6.2f | %5.0f |%n",
+              "| %-38s | %,10d | %6.2f | %5.2f-%-5.2f | %6.2f | %6.2f | %5s |%n",
               load.label,
               load.orders.rows(option("--rows"))
                   + load.smallTables() * Orders.CHANGED.rows(option("--rows")),
@@ -107,7 +113,7 @@ public final class Bench {
               range.getMax(),
               median.clientSeconds(),
               median.serverSeconds(),
-              median.peakMegabytes());
+              load.isCold() ? "" : String.valueOf(Math.round(median.peakMegabytes())));
         });
     System.out.println("\n| Ratio | Measured | Target | |\n|---|--:|--:|---|");
     for (Target target : Target.ALL) {

@@ -7,9 +7,10 @@ enum Case {
   POSTGRESQL("ClickHouse's postgresql()", Orders.ORDERS),
   PLAIN_INSERTS("One-row INSERTs, clickhouse-jdbc", Orders.SINGLES),
   INSERTS("One-row INSERTs", Orders.SINGLES, "", "events"),
-  ODBC("ODBC, one reader", Orders.ORDERS, "odbc", "events"),
+  ODBC_SINGLE("ODBC, one reader", Orders.ORDERS, "single", "events"),
   ODBC_ISOLATED("ODBC, isolated", Orders.ORDERS, "isolated", "events"),
-  ODBC_HALVES("ODBC, two partitions", Orders.ORDERS, "halves", "events"),
+  ODBC("ODBC", Orders.ORDERS, "odbc", "events"),
+  JDBC_SINGLE("jdbc, one reader", Orders.ORDERS, "jdbc_single", "events"),
   JDBC("jdbc", Orders.ORDERS, "jdbc", "events"),
   NO_ENTITY("jdbc, no entity", Orders.ORDERS, "jdbc", "plain"),
   SHUFFLED("jdbc, shuffled keys", Orders.SHUFFLED, "jdbc", "events"),
@@ -26,6 +27,17 @@ enum Case {
   MANY_TO_FULL("Shuffled append to a large table", Orders.NEWER, "jdbc", "events"),
   MERGE_ONE_MONTH("Merge into a table of one month", Orders.CHANGED, "jdbc", "monthly"),
   MERGE_MANY_MONTHS("Merge into one of 36 months", Orders.CHANGED, "jdbc", "monthly"),
+  MYSQL_COPY("MySQL: tuned JDBC copy", Orders.ORDERS),
+  MYSQL_ODBC("MySQL: ODBC", Orders.ORDERS, "mysql_odbc", "events"),
+  MYSQL_JDBC("MySQL: jdbc", Orders.ORDERS, "mysql_jdbc", "events"),
+  COLD_COPY("Cold: tuned JDBC copy", Orders.ORDERS),
+  COLD_JDBC_RUN("Cold: floe run, jdbc", Orders.ORDERS, "jdbc", "events"),
+  COLD_JDBC_SQL("Cold: floe sql, jdbc", Orders.ORDERS, "jdbc", "events"),
+  COLD_ODBC_RUN("Cold: floe run, ODBC", Orders.ORDERS, "odbc", "events"),
+  COLD_ODBC_SQL("Cold: floe sql, ODBC", Orders.ORDERS, "odbc", "events"),
+  COLD_INSERT("Cold: one row, clickhouse-jdbc", Orders.ONE),
+  COLD_SMALL_RUN("Cold: floe run, 100 rows", Orders.HUNDRED, "odbc", "events"),
+  COLD_LEDGER("Cold: the same, ledger in ClickHouse", Orders.HUNDRED, "odbc", "events"),
   MIRROR_FIRST("Mirror of 201 tables, first night", Orders.ORDERS, "jdbc", "first"),
   MIRROR_NEXT("Mirror of 201 tables, next night", Orders.ORDERS, "jdbc", "next"),
   MIRROR_OVERWRITE("Mirror of the orders, overwrite", Orders.ORDERS, "jdbc", "replaced"),
@@ -57,6 +69,15 @@ enum Case {
     this.connection = connection;
     this.target = target;
     this.isPeer = isPeer;
+  }
+
+  boolean isOfMySql() {
+    return name().startsWith("MYSQL");
+  }
+
+  /** Whether each load is a whole process. */
+  boolean isCold() {
+    return name().startsWith("COLD");
   }
 
   boolean isMirror() {

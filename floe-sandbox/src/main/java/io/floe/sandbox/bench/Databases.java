@@ -3,6 +3,7 @@ package io.floe.sandbox.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.io.Closer;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -10,20 +11,30 @@ import com.google.common.io.Resources;
 import io.floe.sandbox.ClickHouseEndpoint;
 import io.floe.sandbox.EmbeddedClickHouse;
 import io.floe.sandbox.Loopback;
+import io.floe.sandbox.MySqlServer;
 import io.floe.sandbox.PostgresServer;
 import io.floe.sandbox.ScratchFolder;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
 /** The benchmark's servers, with the source's rows and a fresh target for each load. */
 final class Databases implements Closeable {
+  /** Where bin/bench has installed it, if it could. */
+  static final Optional<Path> MYSQL_HOME =
+      Optional.ofNullable(System.getProperty("floe.mysql")).map(Path::of);
+
+  /** The configuration again, with its ledger in ClickHouse. */
+  static final String WITH_LEDGER = "ledger.yml";
+
   private static final String CHECKSUM = "SELECT count(), sum(cityHash64(tuple(*))) FROM ";
 
   private final Closer resources = Closer.create();
@@ -31,6 +42,7 @@ final class Databases implements Closeable {
   private final ScratchFolder folder;
   private final PostgresServer postgres;
   private final ClickHouseEndpoint clickHouse;
+  private final Map<String, String> mySqlVariables = new HashMap<>();
   private final Set<Orders> made = EnumSet.noneOf(Orders.class);
   private final Map<List<Object>, String> checksums = new HashMap<>();
 
@@ -45,6 +57,9 @@ final class Databases implements Closeable {
       postgres.sql("postgres", resource("orders.sql"));
       clickHouse.sql("CREATE DATABASE bench ENGINE = Atomic");
       Files.writeString(folder.path().resolve("floe.yml"), resource("floe.yml"));
+      Files.writeString(
+          folder.path().resolve(WITH_LEDGER),
+          resource("floe.yml") + "report: { clickhouse: { connection: ch } }\n");
     } catch (IOException e) {
       resources.close();
       throw e;
@@ -53,15 +68,21 @@ final class Databases implements Closeable {
 
   /** The variables by which a worker finds them. */
   Map<String, String> environment() {
-    return Map.of(
-        "PG_URL", postgres.jdbcUrl("postgres"),
-        "PG_ODBC",
-            postgres.connectionString("postgres").replace("${DB_PASSWORD}", postgres.password()),
-        "PG_TABLE_FUNCTION", tableFunction(Orders.ORDERS),
-        "DB_PASSWORD", postgres.password(),
-        "CH_URL", clickHouse.url().toString(),
-        "CH_PASSWORD", clickHouse.password(),
-        "FLOE_URL", "jdbc:floe:" + folder.path().resolve("floe.yml"));
+    return ImmutableMap.<String, String>builder()
+        .putAll(mySqlVariables)
+        .putAll(
+            Map.of(
+                "PG_URL", postgres.jdbcUrl("postgres"),
+                "PG_ODBC",
+                    postgres
+                        .connectionString("postgres")
+                        .replace("${DB_PASSWORD}", postgres.password()),
+                "PG_TABLE_FUNCTION", tableFunction(Orders.ORDERS),
+                "DB_PASSWORD", postgres.password(),
+                "CH_URL", clickHouse.url().toString(),
+                "CH_PASSWORD", clickHouse.password(),
+                "FLOE_URL", "jdbc:floe:" + folder.path().resolve("floe.yml")))
+        .buildOrThrow();
   }
 
   /** Makes a case's source, and has ClickHouse's own reader find out what its target must hold. */
@@ -77,6 +98,9 @@ final class Databases implements Closeable {
           "OPTIMIZE TABLE bench.full FINAL SETTINGS optimize_skip_merged_partitions = 1");
     }
     make(load.orders);
+    if (load.isOfMySql() && mySqlVariables.isEmpty()) {
+      startMySql();
+    }
     if (load.isMirror()) {
       postgres.sql(
           "postgres",
@@ -148,6 +172,20 @@ final class Databases implements Closeable {
   @Override
   public void close() throws IOException {
     resources.close();
+  }
+
+  private void startMySql() throws IOException {
+    MySqlServer mySql = resources.register(MySqlServer.startMySql(MYSQL_HOME.orElseThrow()));
+    mySql.sql("mysql", "SET @total = " + rows + ";\n" + resource("orders-mysql.sql"));
+    String password = "${" + mySql.passwordVariable() + "}";
+    mySqlVariables.put(
+        "MYSQL_URL",
+        mySql.jdbcUrl("bench").replace(password, mySql.password())
+            + "&sslMode=DISABLED&allowPublicKeyRetrieval=true");
+    mySqlVariables.put(
+        "MYSQL_ODBC",
+        mySql.connectionString("bench").replace(password, mySql.password())
+            + ";SSLMODE=DISABLED;GET_SERVER_PUBLIC_KEY=1");
   }
 
   private void mergeOrders(Case load) throws IOException {

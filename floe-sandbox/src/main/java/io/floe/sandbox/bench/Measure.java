@@ -63,8 +63,10 @@ record Measure(
     return Quantiles.median().compute(rounds.stream().mapToDouble(part).toArray());
   }
 
-  private static double processSeconds() {
-    return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos() / 1e9;
+  /** With those of the children that have ended. */
+  private static double processSeconds() throws IOException {
+    return words("/proc/self/stat", "").subList(13, 17).stream().mapToLong(Long::parseLong).sum()
+        / TICKS_PER_SECOND;
   }
 
   /** All but idle, waiting and stolen time. */

@@ -27,7 +27,9 @@ enum Orders {
   /** Every tenth row lacks its email. */
   FAULTY,
   /** Up to 99 good rows, to be inserted one by one. */
-  SINGLES;
+  SINGLES,
+  ONE,
+  HUNDRED;
 
   private static final int WIDE_COPIES = 25;
   private static final Map<String, String> COLUMNS =
@@ -61,6 +63,8 @@ enum Orders {
       case CHANGED -> ofOrders / 2000;
       case WIDE -> ofOrders / WIDE_COPIES;
       case SINGLES -> Math.min(99, ofOrders / 1000);
+      case ONE -> 1;
+      case HUNDRED -> 100;
     };
   }
 
@@ -69,7 +73,7 @@ enum Orders {
     return switch (this) {
       case ORDERS, LARGE, WIDE, FAULTY -> this;
       case LARGE_SHUFFLED -> LARGE;
-      case SHUFFLED, NEWER, FEW_NEWER, CHANGED, SINGLES -> ORDERS;
+      case SHUFFLED, NEWER, FEW_NEWER, CHANGED, SINGLES, ONE, HUNDRED -> ORDERS;
     };
   }
 
@@ -91,7 +95,7 @@ enum Orders {
           "CREATE VIEW changed AS SELECT %s FROM orders WHERE id <= %s;"
               .formatted(
                   columnsWith("created_at", "timestamp '2024-01-20 00:00:00'"), rows(ofOrders));
-      case SINGLES -> view("id", " WHERE id <= " + rows(ofOrders) + " ORDER BY id");
+      case SINGLES, ONE, HUNDRED -> view("id", " WHERE id <= " + rows(ofOrders) + " ORDER BY id");
       // Else PostgreSQL would store its texts apart, and take longer to find them than to send
       // them.
       case WIDE ->

@@ -9,14 +9,25 @@ import java.util.function.ToDoubleFunction;
 record Target(String label, Case measured, Case base, ToDoubleFunction<Measure> part, double most) {
   static final List<Target> ALL =
       List.of(
-          time("ODBC, one reader / bare ODBC fetch", Case.ODBC, Case.ODBC_FETCH, 1.2),
-          time("ODBC, two partitions / tuned JDBC copy", Case.ODBC_HALVES, Case.JDBC_COPY, 1 / 1.5),
-          time("ODBC, isolated / in process", Case.ODBC_ISOLATED, Case.ODBC, 1.15),
+          time("Cold floe run, jdbc / tuned JDBC copy", Case.COLD_JDBC_RUN, Case.COLD_COPY, 0.5),
+          time("Cold floe sql, jdbc / tuned JDBC copy", Case.COLD_JDBC_SQL, Case.COLD_COPY, 0.5),
+          time("Cold floe run, ODBC / tuned JDBC copy", Case.COLD_ODBC_RUN, Case.COLD_COPY, 0.8),
+          time("Cold floe sql, ODBC / tuned JDBC copy", Case.COLD_ODBC_SQL, Case.COLD_COPY, 0.8),
+          time(
+              "Cold floe run of 100 rows / one plain row",
+              Case.COLD_SMALL_RUN,
+              Case.COLD_INSERT,
+              3),
+          time("ODBC, one reader / bare ODBC fetch", Case.ODBC_SINGLE, Case.ODBC_FETCH, 1.2),
+          time("ODBC / tuned JDBC copy", Case.ODBC, Case.JDBC_COPY, 1 / 1.5),
+          time("ODBC, isolated / in process", Case.ODBC_ISOLATED, Case.ODBC_SINGLE, 1.15),
           time("jdbc / tuned JDBC copy", Case.JDBC, Case.JDBC_COPY, 1 / 3.0),
-          time("jdbc / postgresql()", Case.JDBC, Case.POSTGRESQL, 1),
+          time("jdbc / postgresql()", Case.JDBC, Case.POSTGRESQL, 0.8),
+          time("MySQL: ODBC / tuned JDBC copy", Case.MYSQL_ODBC, Case.MYSQL_COPY, 1 / 1.5),
+          time("MySQL: jdbc / tuned JDBC copy", Case.MYSQL_JDBC, Case.MYSQL_COPY, 1 / 1.5),
           time("Rules / no entity", Case.JDBC, Case.NO_ENTITY, 1.15),
           time("Rules / no entity, shuffled keys", Case.SHUFFLED, Case.SHUFFLED_NO_ENTITY, 1.4),
-          time("One-row INSERT / clickhouse-jdbc", Case.INSERTS, Case.PLAIN_INSERTS, 20),
+          time("One-row INSERT / clickhouse-jdbc", Case.INSERTS, Case.PLAIN_INSERTS, 10),
           time("200 columns / 8, for as many values", Case.WIDE, Case.JDBC, 1.5),
           time(
               "Merge into one of 36 months / of one",

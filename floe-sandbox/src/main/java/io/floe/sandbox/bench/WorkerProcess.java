@@ -34,6 +34,11 @@ final class WorkerProcess implements Closeable {
             List.of(
                 "-cp", System.getProperty("java.class.path"), Worker.class.getName(), load.name()));
     java.environment().putAll(environment);
+    if (load == Case.MYSQL_ODBC) {
+      // Its driver needs a newer C++ library than the system's, which the JVM would load first.
+      java.environment()
+          .put("LD_PRELOAD", Databases.MYSQL_HOME.orElseThrow() + "/lib/libstdc++.so.6");
+    }
     this.load = load;
     this.process = java.redirectError(ProcessBuilder.Redirect.INHERIT).start();
     // Else what it does to get ready would slow another case.

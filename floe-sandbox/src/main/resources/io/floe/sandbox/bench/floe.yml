@@ -6,9 +6,15 @@ connections:
   odbc:
     odbc: { connection_string: "${PG_ODBC}" }
   isolated:
-    odbc: { connection_string: "${PG_ODBC}", isolation: process }
-  halves:
-    odbc: { connection_string: "${PG_ODBC}", partitions: { orders: { column: id, count: 2 } } }
+    odbc: { connection_string: "${PG_ODBC}", isolation: process, partitions: &one { orders: { column: id, count: 1 } } }
+  single:
+    odbc: { connection_string: "${PG_ODBC}", partitions: *one }
+  jdbc_single:
+    jdbc: { url: "${PG_URL}", credentials: source, partitions: *one }
+  mysql_odbc:
+    odbc: { connection_string: "${MYSQL_ODBC}" }
+  mysql_jdbc:
+    jdbc: { url: "${MYSQL_URL}" }
   jdbc:
     jdbc: { url: "${PG_URL}", credentials: source }
   ch:
@@ -16,6 +22,7 @@ connections:
 # The table ch.plain has no entity.
 entities:
   - name: events
+    source: { sql: { query: "SELECT * FROM ${SOURCE}" } }
     sink: { accepted: { clickhouse: { connection: ch, table: events } } }
     policy: { severity: reject }
     schema:
