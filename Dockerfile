@@ -27,8 +27,13 @@ RUN mkdir -p /usr/share/man/man1 \
  && ln -s /opt/floe/bin/floe /usr/local/bin/floe
 COPY --from=build /opt/floe /opt/floe
 
-# With no cache, bin/floe makes no class-data archive, which would end with the container, and JNA
-# unpacks its library into /tmp.
+# The class-data archive, which halves the start. It fits only this JVM and these jars.
+RUN gzip -dc /opt/floe/lib/cli/classes.gz >/tmp/classes \
+ && java -XX:-UsePerfData -Xshare:dump -XX:SharedClassListFile=/tmp/classes -XX:SharedArchiveFile=/opt/floe/lib/cli/classes.jsa \
+      -cp "/opt/floe/floe-jdbc-all.jar$(printf ':%s' /opt/floe/lib/cli/*.jar)" >/dev/null \
+ && rm /tmp/classes
+
+# With no cache, JNA unpacks its library into /tmp.
 ENV LANG=C.UTF-8 HOME=/tmp XDG_CACHE_HOME=/nonexistent
 # A number, so that Kubernetes can tell that it is not root.
 USER 10001:10001

@@ -17,8 +17,10 @@ rem Java 17 is the first to take this option.
 "%java%" --enable-native-access=ALL-UNNAMED -version >nul 2>&1
 if not "%errorlevel%"=="0" goto no_java
 
+rem Only the loops over rows reach the optimizing compiler, which else takes a core for seconds.
+set "compiler=-XX:Tier4InvocationThreshold=200000 -XX:Tier4MinInvocationThreshold=20000 -XX:Tier4CompileThreshold=400000 -XX:Tier4BackEdgeThreshold=1000000"
 rem The JVM would write its own warnings to standard output, where they would break JSON lines.
-"%java%" -XX:-UsePerfData -XX:+DisplayVMOutputToStderr -Xlog:disable -Xlog:all=warning:stderr -Dfile.encoding=UTF-8 -XX:+IgnoreUnrecognizedVMOptions --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow %FLOE_JAVA_OPTIONS% -cp "%driver%;%jars%" io.floe.cli.FloeCommand %*
+"%java%" -XX:-UsePerfData -XX:+DisplayVMOutputToStderr -Xlog:disable -Xlog:all=warning:stderr -Dfile.encoding=UTF-8 %compiler% -XX:+IgnoreUnrecognizedVMOptions --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow %FLOE_JAVA_OPTIONS% -cp "%driver%;%jars%" io.floe.cli.FloeCommand %*
 exit /b %errorlevel%
 
 :no_driver

@@ -73,6 +73,11 @@
       <fileMode>0644</fileMode>
     </file>
     <file>
+      <source>${project.basedir}/src/main/cds/classes.gz</source>
+      <outputDirectory>lib/cli</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
       <source>${project.basedir}/../floe-sandbox/target/floe-sandbox.jar</source>
       <outputDirectory>lib/sandbox</outputDirectory>
       <fileMode>0644</fileMode>

@@ -176,6 +176,39 @@ class ArchiveIT {
   }
 
   @Test
+  @Tag("long")
+  void theImagesOwnClassDataIsTakenWithNoCache() throws Exception {
+    Path copy = folder.resolve("copy");
+    tool("cp", "-R", "--no-preserve=mode", home.toString(), copy.toString());
+    tool("chmod", "+x", copy.resolve("bin/floe").toString());
+    environment.put("PATH", copy.resolve("bin") + ":" + environment.get("PATH"));
+    String dockerfile = Files.readString(Path.of("../Dockerfile"));
+    int step = dockerfile.indexOf("gzip -dc");
+    start(
+            dockerfile
+                .substring(step, dockerfile.indexOf("\n\n", step))
+                .replace("/tmp/classes", "classes")
+                .replace("/opt/floe", copy.toString()))
+        .finish()
+        .exits(0);
+
+    assertThat(startsFromClassData()).isTrue();
+    assertThat(folder.resolve(".cache/floe-jdbc")).doesNotExist();
+  }
+
+  @Test
+  void aCollectorOfTheUsersChoiceIsTaken() throws Exception {
+    Files.writeString(folder.resolve(".cache"), "a file");
+    Files.writeString(folder.resolve("options"), "-XX:+UseParallelGC");
+
+    start(
+            "FLOE_JAVA_OPTIONS=-XX:+UseG1GC floe --version && JAVA_TOOL_OPTIONS=-XX:+UseG1GC floe --version"
+                + " && FLOE_JAVA_OPTIONS=@options floe --version")
+        .finish()
+        .exits(0);
+  }
+
+  @Test
   void textSurvivesAnAsciiLocaleAndACacheThatCannotBeMade() throws Exception {
     Files.writeString(folder.resolve(".cache"), "a file");
     Files.writeString(
