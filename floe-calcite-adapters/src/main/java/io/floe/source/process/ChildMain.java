@@ -40,6 +40,7 @@ final class ChildMain {
   private final MessageChannel parent;
   private final OdbcDriver driver;
   private volatile Cancellation current = new Cancellation();
+  private volatile boolean isEnding;
 
   private ChildMain(MessageChannel parent, OdbcDriver driver) {
     this.parent = parent;
@@ -69,6 +70,7 @@ final class ChildMain {
     serving.start();
     try { // The system closes this pipe however the parent ends.
       ByteStreams.exhaust(System.in);
+      child.isEnding = true;
       child.current.cancel();
       parent.socket().close();
       Uninterruptibles.joinUninterruptibly(serving, GRACE);
@@ -89,6 +91,10 @@ final class ChildMain {
 
   private Message answer(Message.Request request) throws IOException {
     current = new Cancellation();
+    // The end may have come while this request was read. Its query would then outlive the process.
+    if (isEnding) {
+      current.cancel();
+    }
     Queue<SQLWarning> warnings = new ConcurrentLinkedQueue<>();
     try (Execution execution = new Execution(current, request.limits(), warnings::add)) {
       try {
