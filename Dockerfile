@@ -8,8 +8,8 @@ RUN mkdir -p /usr/share/man/man1 \
  && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends openjdk-17-jdk-headless maven
 WORKDIR /src
 COPY . .
-RUN --mount=type=cache,target=/root/.m2 \
-    mvn --batch-mode --no-transfer-progress -Dmaven.test.skip --projects '!floe-spark' package
+RUN --mount=type=cache,target=/var/cache/maven \
+    mvn --batch-mode --no-transfer-progress -Dmaven.repo.local=/var/cache/maven -Dmaven.test.skip --projects '!floe-spark' package
 # Without the demo and the sandbox, which install programs.
 RUN mkdir /opt/floe \
  && tar -xzf floe-cli/target/floe-jdbc-*.tar.gz -C /opt/floe --strip-components=1 \
