@@ -72,6 +72,11 @@ public final class Worker implements AutoCloseable {
       var unused = result.thenAccept(unclaimed);
       throw cancellation.explain(Cancellation.cancelled());
     }
+    return join(result);
+  }
+
+  /** Returns the result, or throws what its step threw. */
+  public static <T> T join(CompletableFuture<T> result) {
     try {
       return result.join();
     } catch (CompletionException e) {

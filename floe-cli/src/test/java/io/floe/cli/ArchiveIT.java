@@ -107,6 +107,15 @@ class ArchiveIT {
     }
   }
 
+  /** Java 17 takes no archived class from a jar whose path has a space. */
+  private Path useACopyWithNoSpace() throws Exception {
+    Path copy = folder.resolve("copy");
+    tool("cp", "-R", "--no-preserve=mode", home.toString(), copy.toString());
+    tool("chmod", "+x", copy.resolve("bin/floe").toString());
+    environment.put("PATH", copy.resolve("bin") + ":" + environment.get("PATH"));
+    return copy;
+  }
+
   private boolean startsFromClassData() throws Exception {
     Done run =
         start(
@@ -144,11 +153,7 @@ class ArchiveIT {
   @Test
   @Tag("long")
   void firstUsesAtOnceMakeOneClassDataArchiveWhichIsNeverStale() throws Exception {
-    // Java 17 takes no archived class from a jar whose path has a space.
-    Path copy = folder.resolve("copy");
-    tool("cp", "-R", "--no-preserve=mode", home.toString(), copy.toString());
-    tool("chmod", "+x", copy.resolve("bin/floe").toString());
-    environment.put("PATH", copy.resolve("bin") + ":" + environment.get("PATH"));
+    Path copy = useACopyWithNoSpace();
 
     List<Launch> first =
         List.of(
@@ -178,10 +183,7 @@ class ArchiveIT {
   @Test
   @Tag("long")
   void theImagesOwnClassDataIsTakenWithNoCache() throws Exception {
-    Path copy = folder.resolve("copy");
-    tool("cp", "-R", "--no-preserve=mode", home.toString(), copy.toString());
-    tool("chmod", "+x", copy.resolve("bin/floe").toString());
-    environment.put("PATH", copy.resolve("bin") + ":" + environment.get("PATH"));
+    Path copy = useACopyWithNoSpace();
     String dockerfile = Files.readString(Path.of("../Dockerfile"));
     int step = dockerfile.indexOf("gzip -dc");
     start(

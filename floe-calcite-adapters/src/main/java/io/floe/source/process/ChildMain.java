@@ -39,8 +39,9 @@ final class ChildMain {
 
   private final MessageChannel parent;
   private final OdbcDriver driver;
-  private volatile Cancellation current = new Cancellation();
-  private volatile boolean isEnding;
+
+  /** It also cancels a request that is still being read, whose query would outlive the process. */
+  private final Cancellation ending = new Cancellation();
 
   private ChildMain(MessageChannel parent, OdbcDriver driver) {
     this.parent = parent;
@@ -70,8 +71,7 @@ final class ChildMain {
     serving.start();
     try { // The system closes this pipe however the parent ends.
       ByteStreams.exhaust(System.in);
-      child.isEnding = true;
-      child.current.cancel();
+      child.ending.cancel();
       parent.socket().close();
       Uninterruptibles.joinUninterruptibly(serving, GRACE);
     } finally {
@@ -90,13 +90,10 @@ final class ChildMain {
   }
 
   private Message answer(Message.Request request) throws IOException {
-    current = new Cancellation();
-    // The end may have come while this request was read. Its query would then outlive the process.
-    if (isEnding) {
-      current.cancel();
-    }
+    Cancellation current = new Cancellation();
     Queue<SQLWarning> warnings = new ConcurrentLinkedQueue<>();
-    try (Execution execution = new Execution(current, request.limits(), warnings::add)) {
+    try (Cancellation.Registration unused = ending.onCancel(current::cancel);
+        Execution execution = new Execution(current, request.limits(), warnings::add)) {
       try {
         if (request instanceof Message.Read read) {
           sendRows(read.rows(), warnings, execution);

@@ -1,13 +1,9 @@
 package io.floe.sql.bind;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.base.Throwables;
 import io.floe.batch.Cancellation;
 import io.floe.batch.Worker;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
 /** A load's target and source, which are looked up at once so that their logins overlap. */
@@ -30,11 +26,6 @@ record InsertSides(InsertTarget target, CompletableFuture<InsertSource> planned)
   }
 
   InsertSource source() {
-    try {
-      return planned.join();
-    } catch (CompletionException e) {
-      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
-      throw e;
-    }
+    return Worker.join(planned);
   }
 }
