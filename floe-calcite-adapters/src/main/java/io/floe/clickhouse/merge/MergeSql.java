@@ -49,7 +49,7 @@ public final class MergeSql {
   /**
    * The target's rows before the merge.
    *
-   * @param current those that are neither closed nor marked
+   * @param current those that are neither closed nor marked, if deletes are applied
    * @param matched the staged keys that it has
    * @param missing the current rows whose keys the source lacks
    * @param returned the marked rows whose keys the source has again
@@ -258,20 +258,25 @@ public final class MergeSql {
   }
 
   /**
-   * One read of the target. The matched keys are told apart only where the target may hold one
-   * twice.
+   * Only deletes need a read of the whole target. Else its index can find the matched keys, which
+   * are told apart since it may hold one twice.
    */
   private Tally countRows() {
     if (request.target().isNew()) {
       return new Tally(0, 0, 0, 0, 0);
     }
-    String matched =
-        options.deletes().areApplied()
-            ? "least(countIf(%s), %s)".formatted(rows.keyIn(staged), stagedRows)
-            : "uniqExactIf((%s), %s)".formatted(key, rows.keyIn(staged));
     String sql =
-        "SELECT count(), countIf(%s), %s, countIf(%s), countIf(%s) FROM %s"
-            .formatted(rows.isCurrent(), matched, rows.isMissing(), rows.hasReturned(), old);
+        options.deletes().areApplied()
+            ? "SELECT count(), countIf(%s), least(countIf(%s), %s), countIf(%s), countIf(%s) FROM %s"
+                .formatted(
+                    rows.isCurrent(),
+                    rows.keyIn(staged),
+                    stagedRows,
+                    rows.isMissing(),
+                    rows.hasReturned(),
+                    old)
+            : "SELECT (SELECT count() FROM %1$s), 0, (SELECT uniqExact((%2$s)) FROM %1$s WHERE %3$s), 0, 0"
+                .formatted(old, key, rows.keyIn(staged));
     List<Long> counts =
         Lists.transform(
             request.server().retrying(cancellation, () -> run(sql)).get(0), Long::valueOf);
