@@ -83,6 +83,32 @@ class SourceTest extends SceneTest {
   }
 
   @ParameterizedTest
+  @Sources({"pg", "maria", "mysql", "generic_mysql"})
+  void theColumnsAroundALongValueArriveWithIt(String source) throws Exception {
+    scene.source(
+        source,
+        """
+      CREATE TABLE orders (a text, id integer, b text, c varchar(9));
+      INSERT INTO orders SELECT CASE WHEN g %% 3 > 0 THEN repeat('a', g %% 2 * (4070 + g)) END, g,
+        CASE WHEN g %% 5 > 0 THEN repeat('é', g %% 4 * 1500) END, CASE WHEN g %% 7 > 0 THEN repeat('c', g %% 2) END FROM %s
+      """
+            .formatted(series(source, 60)));
+
+    assertThat(scene.connect().rows("SELECT * FROM " + source + ".orders"))
+        .isEqualTo(
+            IntStream.rangeClosed(1, 60)
+                .mapToObj(
+                    g ->
+                        "%s|%s|%s|%s"
+                            .formatted(
+                                g % 3 > 0 ? "a".repeat(g % 2 * (4070 + g)) : null,
+                                g,
+                                g % 5 > 0 ? "é".repeat(g % 4 * 1500) : null,
+                                g % 7 > 0 ? "c".repeat(g % 2) : null))
+                .toList());
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"pg", "jdbc_pg"})
   void aRowOfManyOrLongNumbersArrivesWhole(String source) throws Exception {
     String many =

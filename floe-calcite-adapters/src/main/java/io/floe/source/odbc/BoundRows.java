@@ -1,5 +1,6 @@
 package io.floe.source.odbc;
 
+import com.google.common.primitives.Ints;
 import io.floe.batch.BufferView;
 import io.floe.batch.Cleanup;
 import io.floe.batch.Execution;
@@ -12,13 +13,16 @@ import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 
 /**
- * The buffers for a result's leading short columns, which one fetch fills. If no column is long it
- * fills many rows; else one, since a block allows no SQLGetData.
+ * The buffers for a result's leading short columns, or for all, which one fetch fills. If no column
+ * is long it fills many rows; else one, since a block allows no SQLGetData.
  */
 final class BoundRows implements AutoCloseable {
   private static final int MOST_ROWS = 1024;
   private static final int MOST_BYTES = 4 << 20;
   private static final int LONGEST_SHORT_TEXT = 4000;
+
+  /** For a column that may be long. Most of its values are not. */
+  private static final int GUESSED_BYTES = 4096;
 
   /** For the text of a number, a date or a UUID. */
   private static final int SCALAR_BYTES = 192;
@@ -98,16 +102,24 @@ final class BoundRows implements AutoCloseable {
   }
 
   /**
-   * Takes each column's C type and {@link #widthOf width}. Absent if the first is long, or a row
-   * too wide.
+   * Takes each column's C type and {@link #widthOf width}, and whether to bind long ones too.
+   * Absent if none is bound, or a row is too wide.
    */
   static Optional<BoundRows> of(
-      OdbcStatement statement, short[] types, int[] widths, Execution execution) {
-    int[] leading = Arrays.stream(widths).takeWhile(width -> width > 0).toArray();
+      OdbcStatement statement,
+      short[] types,
+      int[] widths,
+      boolean bindsLong,
+      Execution execution) {
+    int[] leading =
+        Arrays.stream(widths)
+            .takeWhile(width -> width > 0 || bindsLong)
+            .map(width -> width > 0 ? width : GUESSED_BYTES)
+            .toArray();
     long affordable =
         Math.min(MOST_BYTES, execution.batchBytes())
             / Math.max(1, Arrays.stream(leading).mapToLong(width -> width + Long.BYTES).sum());
-    int rows = (int) Math.min(affordable, leading.length == widths.length ? MOST_ROWS : 1);
+    int rows = (int) Math.min(affordable, Ints.contains(widths, 0) ? 1 : MOST_ROWS);
     return leading.length == 0 || rows == 0
         ? Optional.empty()
         : Optional.of(new BoundRows(statement, types, leading, rows, execution.allocator()));

@@ -1,5 +1,6 @@
 package io.floe.source.odbc;
 
+import com.google.common.primitives.Ints;
 import com.google.common.primitives.Shorts;
 import io.floe.batch.BufferView;
 import io.floe.batch.Cleanup;
@@ -40,7 +41,20 @@ public final class RowFetcher implements Fetcher {
   private long digest;
   private boolean started;
   private boolean ended;
-  private final boolean binds;
+  private final Binding binding;
+
+  /** Whether long columns are bound too, and a row that outgrows its buffers is read once more. */
+  private boolean rereads;
+
+  private boolean isCut;
+
+  /** Which columns a driver may be trusted to bind. */
+  public enum Binding {
+    NONE,
+    SHORT,
+    /** For a driver whose SQLGetData gives a bound column's value from its start. */
+    ALL
+  }
 
   /**
    * Turns what a driver gave for a value of varying length into what its vector holds. It may
@@ -51,26 +65,26 @@ public final class RowFetcher implements Fetcher {
     void append(int column, BufferView buffer, long start, int length, ColumnAppender target);
   }
 
-  /** Takes each column's C type, and whether its driver may be trusted to bind columns. */
+  /** Takes each column's C type. */
   public RowFetcher(
       OdbcStatement statement,
       List<Short> types,
       Decoder decoder,
-      boolean binds,
+      Binding binding,
       Execution execution) {
     this.statement = statement;
     this.types = Shorts.toArray(types);
     this.decoder = decoder;
-    this.binds = binds;
+    this.binding = binding;
     this.execution = execution;
     this.whole = buffers.own(new ValueReader(statement, execution.allocator()));
   }
 
   /** For a driver that gives text as UTF-16. */
   public static RowFetcher of(
-      OdbcStatement statement, List<FetchFormat> formats, boolean binds, Execution execution) {
+      OdbcStatement statement, List<FetchFormat> formats, Binding binding, Execution execution) {
     TextDecoder text = new TextDecoder(formats, true);
-    return new RowFetcher(statement, text.types(), text, binds, execution);
+    return new RowFetcher(statement, text.types(), text, binding, execution);
   }
 
   @Override
@@ -96,7 +110,7 @@ public final class RowFetcher implements Fetcher {
   private long copyRow(List<ColumnAppender> targets) {
     long bytes = 0;
     int column = 0;
-    for (; bound != null && column < bound.columns(); column++) {
+    for (; bound != null && !isCut && column < bound.columns(); column++) {
       bytes +=
           store(
               column,
@@ -129,8 +143,10 @@ public final class RowFetcher implements Fetcher {
     IntStream.range(0, types.length)
         .filter(column -> widths[column] == 0 && types[column] == Odbc.C_WCHAR)
         .forEach(longText::set);
-    if (binds && mostRows > 1 && SqlText.onlyReads(statement.sql())) {
-      bound = BoundRows.of(statement, types, widths, execution).map(buffers::own).orElse(null);
+    if (binding != Binding.NONE && mostRows > 1 && SqlText.onlyReads(statement.sql())) {
+      rereads = binding == Binding.ALL && Ints.contains(widths, 0);
+      bound =
+          BoundRows.of(statement, types, widths, rereads, execution).map(buffers::own).orElse(null);
       if (bound != null && !bound.bind()) {
         unbind();
       }
@@ -144,7 +160,10 @@ public final class RowFetcher implements Fetcher {
     execution.cancellation().check();
     row = 0;
     boundRows = bound == null ? 0 : bound.fetch();
-    if (boundRows == BoundRows.MISFIT) {
+    isCut = boundRows == BoundRows.MISFIT;
+    if (isCut && rereads) {
+      boundRows = 1;
+    } else if (isCut) {
       startOver();
     }
     ended = bound == null ? !statement.fetch() : boundRows == 0;
@@ -189,7 +208,7 @@ public final class RowFetcher implements Fetcher {
   }
 
   private long store(int column, BufferView buffer, long start, int length, ColumnAppender target) {
-    if (bound != null) {
+    if (bound != null && !rereads) {
       digest = mix(digest, buffer, start, length);
     }
     if (length == ValueReader.NULL) {
