@@ -258,9 +258,24 @@ final class Load {
     // A cancel that comes during publication is not why its outcome is open.
     FloeException cause =
         publication.state() == TargetState.UNTOUCHED
-            ? execution.explain(thrown)
+            ? orLostLease(execution.explain(thrown))
             : FloeException.from(thrown);
     return plan.identity().withoutValues(cause);
+  }
+
+  /**
+   * Others drop a dead run's staging tables. A run that was paused may miss one before it finds its
+   * lease ended.
+   */
+  private FloeException orLostLease(FloeException failure) {
+    try {
+      if (failure.code() == ErrorCode.CLICKHOUSE_FAILED) {
+        run.log().checkLives();
+      }
+      return failure;
+    } catch (FloeException lost) {
+      return lost;
+    }
   }
 
   private FloeException fail(FloeException cause) {

@@ -12,9 +12,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.ResultSet;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -144,6 +147,34 @@ class ClickHouseLedgerTest extends SceneTest {
     assertThat(next.rows("SELECT status, target_state FROM floe.runs"))
         .containsExactly("failed|untouched", "rejected|published");
     assertThat(scene.stagingTables()).isEmpty();
+  }
+
+  @Test
+  void aStagingTableThatIsDroppedAfterTheLeaseIsBlamedOnTheLease() throws Exception {
+    AtomicLong lastHeard = new AtomicLong();
+    AtomicBoolean isCutOff = new AtomicBoolean();
+    scene
+        .proxy()
+        .follow(
+            (index, request) -> {
+              if (request.contains("live/lease/")) {
+                // A renewal that hangs keeps its thread from seeing the lease end.
+                if (isCutOff.get()) {
+                  return Fault.STALL;
+                }
+                lastHeard.set(System.nanoTime());
+              } else if (request.body().startsWith("SELECT count(), 0,")) {
+                isCutOff.set(true);
+                scene.clickHouse("DROP TABLE $db." + scene.stagingTables().get(0));
+                TimeUnit.NANOSECONDS.sleep(
+                    lastHeard.get() + Duration.ofMillis(3650).toNanos() - System.nanoTime());
+              }
+              return Fault.NONE;
+            });
+
+    assertThat(connect("lease: 4s").error(4015, LOAD)).contains("untouched", "report.lease");
+    assertThat(isCutOff).isTrue();
+    assertThat(scene.events("id")).isEmpty();
   }
 
   @Test
