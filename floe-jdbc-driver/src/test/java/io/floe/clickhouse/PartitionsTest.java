@@ -267,24 +267,6 @@ class PartitionsTest extends SceneTest {
   }
 
   @Test
-  void aMergeReadsNoKeyOfThePartitionsThatStay() throws Exception {
-    scene.clickHouse(
-        "INSERT INTO $db.events SELECT 100 + number, '2023-01-01', 1 FROM numbers(100000)");
-
-    scene
-        .connect(Sales.keyed("merge_scd1"))
-        .update("INSERT INTO ch.events VALUES (3, '2024-02-06', 31)");
-
-    assertThat(scene.events("count(), sum(amount)")).containsExactly("100004|100101");
-    scene.clickHouse("SYSTEM FLUSH LOGS");
-    assertThat(
-            Long.parseLong(
-                scene.clickHouse(
-                    "SELECT max(read_rows) FROM system.query_log WHERE current_database = '$db' AND has(tables, '$db.events') AND startsWith(query_id, 'floe-')")))
-        .isBetween(1L, 50_000L);
-  }
-
-  @Test
   void scd2ClosesVersionsInTheirOwnPartitionsAndAnUnchangedLoadSwapsNothing() throws Exception {
     scene.clickHouseScript(
         """

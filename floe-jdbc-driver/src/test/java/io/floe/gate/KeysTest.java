@@ -3,6 +3,7 @@ package io.floe.gate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.floe.testing.Client;
+import io.floe.testing.Sales;
 import io.floe.testing.Scene;
 import io.floe.testing.SceneTest;
 import java.io.IOException;
@@ -108,5 +109,21 @@ class KeysTest extends SceneTest {
                 .asLong())
         .isEqualTo(1000);
     assertThat(probes()).isOne();
+  }
+
+  @Test
+  void aMergeReadsNoKeyOfThePartitionsThatStay() throws Exception {
+    scene.clickHouse(
+        "CREATE TABLE $db.events (id Int64, v Int64) ENGINE = MergeTree PARTITION BY id > 9 ORDER BY id AS SELECT number, 1 FROM numbers(100000)");
+
+    scene.connect(Sales.keyed("merge_scd1")).update("INSERT INTO ch.events VALUES (3, 2)");
+
+    assertThat(scene.events("count(), sum(v)")).containsExactly("100000|100001");
+    scene.clickHouse("SYSTEM FLUSH LOGS");
+    assertThat(
+            Long.parseLong(
+                scene.clickHouse(
+                    "SELECT max(read_rows) FROM system.query_log WHERE has(tables, '$db.events') AND startsWith(query_id, 'floe-')")))
+        .isBetween(1L, 50_000L);
   }
 }
