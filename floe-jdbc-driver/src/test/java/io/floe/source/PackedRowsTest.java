@@ -3,10 +3,8 @@ package io.floe.source;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.floe.sandbox.PostgresServer;
 import io.floe.testing.Client;
 import io.floe.testing.SceneTest;
-import io.floe.testing.Servers;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -94,28 +92,17 @@ class PackedRowsTest extends SceneTest {
   @ValueSource(strings = {"UTF8", "LATIN1", "WIN1252"})
   void theDatabasesEncodingAndSettingsChangeNoValue(String encoding) throws Exception {
     scene.postgres("SELECT 1");
-    PostgresServer server = Servers.postgres();
-    server.sql(
-        "postgres",
-        """
-        CREATE DATABASE %1$s ENCODING '%2$s' LOCALE_PROVIDER libc LOCALE 'C' TEMPLATE template0;
+    Client floe =
+        scene.connectInEncoding(
+            encoding,
+            """
         ALTER DATABASE %1$s SET bytea_output = escape;
         ALTER DATABASE %1$s SET extra_float_digits = -5;
-        ALTER DATABASE %1$s SET TimeZone = 'Asia/Tokyo'
-        """
-            .formatted(scene.name, encoding));
-    server.sql(
-        scene.name,
-        """
+        ALTER DATABASE %1$s SET TimeZone = 'Asia/Tokyo';
         CREATE TABLE t AS SELECT (chr(233) || ',')::varchar(2) AS v, 0.1::float8 + 0.2 AS f,
           TIMESTAMP '2024-01-02 03:04:05' AS wall, TIMESTAMPTZ '2024-01-02 03:04:05+00' AS instant
-        """);
-    Client floe =
-        scene.connect(
-            "",
-            yaml ->
-                yaml.replace("schema: " + scene.name, "schema: public")
-                    .replace("Database=postgres", "Database=" + scene.name));
+        """
+                .formatted(scene.name));
 
     assertThat(floe.row("SELECT * FROM pg.t"))
         .isEqualTo("é,|0.30000000000000004|2024-01-02 03:04:05|2024-01-02 03:04:05");

@@ -139,6 +139,23 @@ public final class Scene implements AutoCloseable {
     return postgres.sql("postgres", create + "SET search_path = " + name + ";\n" + script);
   }
 
+  /**
+   * Connects to a new PostgreSQL database of that encoding and this scene's name, once it has run
+   * the script.
+   */
+  public Client connectInEncoding(String encoding, String script) throws IOException, SQLException {
+    postgres.sql(
+        "postgres",
+        "CREATE DATABASE %s ENCODING '%s' LOCALE_PROVIDER libc LOCALE 'C' TEMPLATE template0"
+            .formatted(name, encoding));
+    postgres.sql(name, script);
+    return connect(
+        "",
+        yaml ->
+            yaml.replace("schema: " + name, "schema: public")
+                .replaceAll("(?<=Database=|\\d/)postgres", name));
+  }
+
   public String sqlite(String script) throws IOException {
     return new SqliteFile(folder().resolve("shop.sqlite")).sql(script);
   }

@@ -3,10 +3,8 @@ package io.floe.type;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.floe.sandbox.PostgresServer;
 import io.floe.testing.Client;
 import io.floe.testing.SceneTest;
-import io.floe.testing.Servers;
 import io.floe.testing.Sources;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -87,22 +85,12 @@ class InvalidValuesTest extends SceneTest {
   void aByteWithNoUtf8CostsAtMostItsRow(
       String source, String encoding, String good, String utf8, String bad) throws Exception {
     scene.source(source, "SELECT 1");
-    PostgresServer server = Servers.postgres();
-    server.sql(
-        "postgres",
-        "CREATE DATABASE %s ENCODING '%s' LOCALE_PROVIDER libc LOCALE 'C' TEMPLATE template0"
-            .formatted(scene.name, encoding));
-    server.sql(
-        scene.name,
-        "CREATE TABLE t AS SELECT id, v, v::char(1) AS c FROM (SELECT id, convert_from(decode(h, 'hex'), '%s') AS v FROM (VALUES (1, '%s'), (2, '%s'), (3, NULL)) r (id, h)) q"
-            .formatted(encoding, good, bad));
-    scene.createEvents("id Int32, v Nullable(String), c Nullable(String)");
     Client floe =
-        scene.connect(
-            "",
-            yaml ->
-                yaml.replace("schema: " + scene.name, "schema: public")
-                    .replaceAll("(?<=Database=|\\d/)postgres", scene.name));
+        scene.connectInEncoding(
+            encoding,
+            "CREATE TABLE t AS SELECT id, v, v::char(1) AS c FROM (SELECT id, convert_from(decode(h, 'hex'), '%s') AS v FROM (VALUES (1, '%s'), (2, '%s'), (3, NULL)) r (id, h)) q"
+                .formatted(encoding, good, bad));
+    scene.createEvents("id Int32, v Nullable(String), c Nullable(String)");
     floe.update(
         "INSERT INTO ch.events SELECT * FROM " + source + ".t SETTINGS floe.severity = 'reject'");
     // A database with no encoding has bytes, not characters.
