@@ -265,6 +265,14 @@ public final class EmbeddedClickHouse implements RunningClickHouse {
             classPath,
             main.getName());
     java.command().addAll(arguments);
+    if (main == HttpFront.class) {
+      // That build resets the JVM's signal handlers, after which a null check in compiled code
+      // kills the process. The JDK's chaining library keeps them in place.
+      java.environment()
+          .put(
+              "LD_PRELOAD",
+              Path.of(System.getProperty("java.home"), "lib", "libjsig.so").toString());
+    }
     Process child =
         java.directory(folder.path().toFile())
             .redirectErrorStream(true)
